@@ -1,0 +1,105 @@
+#include "base/job.h"
+
+#include <glib/gi18n-lib.h>
+#include <stdatomic.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+
+enum
+{
+  /* What may be allocated between two checks, and what reporting the refusal needs. */
+  HEADROOM = 40 << 20,
+  /* Asking the kernel takes some 20 µs. No work allocates more than a few megabytes in this time. */
+  RECHECK_US = 1000,
+};
+
+struct SlJob
+{
+  GCancellable *cancellable;
+  _Atomic uint64_t expected, done;
+};
+
+SlJob *
+sl_job_new (GCancellable *cancellable)
+{
+  SlJob *job = g_atomic_rc_box_new0 (SlJob);
+
+  g_set_object (&job->cancellable, cancellable);
+  return job;
+}
+
+SlJob *
+sl_job_ref (SlJob *job)
+{
+  return job ? g_atomic_rc_box_acquire (job) : NULL;
+}
+
+static void
+clear_job (gpointer data)
+{
+  g_clear_object (&((SlJob *) data)->cancellable);
+}
+
+void
+sl_job_unref (SlJob *job)
+{
+  if (job)
+    g_atomic_rc_box_release_full (job, clear_job);
+}
+
+gboolean
+sl_job_cancelled (const SlJob *job)
+{
+  return job && g_cancellable_is_cancelled (job->cancellable);
+}
+
+gboolean
+sl_job_check (SlJob *job, GError **error)
+{
+  return sl_job_reserve (job, 0, error);
+}
+
+gboolean
+sl_job_reserve (SlJob *job, uint64_t bytes, GError **error)
+{
+  static _Atomic int64_t fine_until;
+  int64_t now = g_get_monotonic_time ();
+
+  if (job && g_cancellable_set_error_if_cancelled (job->cancellable, error))
+    return FALSE;
+  if (bytes < HEADROOM / 16 && now < fine_until)
+    return TRUE;
+
+  uint64_t room = sl_memory_room ();
+  if (room > HEADROOM && room - HEADROOM > bytes)
+    {
+      fine_until = now + RECHECK_US;
+      return TRUE;
+    }
+  g_autofree char *left = g_format_size_full (room, G_FORMAT_SIZE_IEC_UNITS);
+  g_set_error (error, SL_ERROR, SL_ERROR_LIMIT, _ ("this needs more memory than there is (%s left)"), left);
+  return FALSE;
+}
+
+void
+sl_job_expect (SlJob *job, uint64_t more_units)
+{
+  if (job)
+    job->expected += more_units;
+}
+
+void
+sl_job_advance (SlJob *job, uint64_t units)
+{
+  if (job)
+    job->done += units;
+}
+
+double
+sl_job_fraction (const SlJob *job)
+{
+  uint64_t expected = job ? job->expected : 0;
+
+  return expected == 0 ? -1 : MIN (1, (double) job->done / (double) expected);
+}

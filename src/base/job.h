@@ -1,0 +1,31 @@
+/* Cancellation, progress and the memory check for one piece of long work.
+ *
+ * Every function is thread-safe and takes NULL for work that nobody watches. */
+#pragma once
+
+#include <gio/gio.h>
+#include <stdint.h>
+
+typedef struct SlJob SlJob;
+
+SlJob *sl_job_new (GCancellable *cancellable);
+SlJob *sl_job_ref (SlJob *job);
+void sl_job_unref (SlJob *job);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlJob, sl_job_unref)
+
+/* Cheap enough for inner loops: call it every few thousand spans. */
+gboolean sl_job_cancelled (const SlJob *job);
+
+/* Fails with G_IO_ERROR_CANCELLED, or with SL_ERROR_LIMIT if memory is nearly gone. Call it once for every few
+ * megabytes allocated. */
+gboolean sl_job_check (SlJob *job, GError **error);
+
+/* The same, and also fails unless `bytes` more can be allocated. */
+gboolean sl_job_reserve (SlJob *job, uint64_t bytes, GError **error);
+
+/* Progress is counted in any one unit. The watcher polls it. */
+void sl_job_expect (SlJob *job, uint64_t more_units);
+void sl_job_advance (SlJob *job, uint64_t units);
+
+/* From 0 to 1, or negative while the amount of work is unknown. */
+double sl_job_fraction (const SlJob *job);

@@ -1,0 +1,11 @@
+/* Converts between plain text and the inside of a JSON string. */
+#pragma once
+
+#include "base/interner.h"
+
+/* Appends `text`, which is UTF-8, in quotes. Control characters are escaped, DEL and the C1 range too. */
+void sl_json_append_string (GString *out, SlText text);
+
+/* Appends the text that `escaped` stands for. An escape that JSON does not have stays as it is written, and makes
+ * the result FALSE. A NUL or half a surrogate pair becomes U+FFFD. */
+gboolean sl_json_append_unescaped (GString *out, SlText escaped);

@@ -1,0 +1,111 @@
+#include "base/memory.h"
+
+#include <fcntl.h>
+#include <malloc.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum
+{
+  MIB = 1 << 20,
+  /* Blocks from this size on are mappings of their own: they grow in place and go back to the kernel when freed. */
+  MAPPED_FROM = MIB,
+  /* A block wastes half a huge page on average, so only those several pages long get them. */
+  HUGE_FROM = 8 * MIB,
+};
+
+static uint64_t
+address_space_limit (void)
+{
+  struct rlimit limit;
+
+  return getrlimit (RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY ? limit.rlim_cur : UINT64_MAX;
+}
+
+__attribute__ ((constructor)) static void
+tune_allocator (void)
+{
+  mallopt (M_MMAP_THRESHOLD, MAPPED_FROM);
+  mallopt (M_TRIM_THRESHOLD, 4 * MAPPED_FROM);
+  /* Each further arena reserves 64 MiB of address space without being asked. */
+  if (address_space_limit () != UINT64_MAX)
+    mallopt (M_ARENA_MAX, 1);
+}
+
+/* Reads the number after `label` in a kernel file, without allocating. */
+static uint64_t
+read_figure (const char *path, const char *label, uint64_t missing)
+{
+  char text[4096];
+  int fd = open (path, O_RDONLY | O_CLOEXEC);
+
+  if (fd < 0)
+    return missing;
+  ssize_t length = read (fd, text, sizeof text - 1);
+  close (fd);
+  text[MAX (length, 0)] = '\0';
+
+  const char *found = strstr (text, label);
+  char *end = NULL;
+  uint64_t figure = found ? g_ascii_strtoull (found + strlen (label), &end, 10) : 0;
+  return found && end != found + strlen (label) ? figure : missing;
+}
+
+static uint64_t
+left_of (uint64_t limit, uint64_t used)
+{
+  return limit > used ? limit - used : 0;
+}
+
+uint64_t
+sl_memory_room (void)
+{
+  uint64_t room = read_figure ("/proc/meminfo", "MemAvailable:", UINT64_MAX / 1024) * 1024;
+  uint64_t group_limit = read_figure ("/sys/fs/cgroup/memory.max", "", UINT64_MAX);
+  uint64_t space_limit = address_space_limit ();
+
+  if (group_limit != UINT64_MAX)
+    room = MIN (room, left_of (group_limit, read_figure ("/sys/fs/cgroup/memory.stat", "anon ", 0)));
+  if (space_limit != UINT64_MAX)
+    room = MIN (room, left_of (space_limit, read_figure ("/proc/self/statm", "", 0) * (uint64_t) getpagesize ()));
+  return room;
+}
+
+/* The advice covers the whole mapping: advising a part would split it, and a split mapping cannot be remapped. */
+static gpointer
+with_huge_pages (gpointer block, uint64_t bytes)
+{
+  if (bytes >= HUGE_FROM)
+    {
+      size_t lead = (uintptr_t) block % (size_t) getpagesize ();
+      madvise ((char *) block - lead, lead + malloc_usable_size (block), MADV_HUGEPAGE);
+    }
+  return block;
+}
+
+gpointer
+sl_memory_resize (gpointer block, uint64_t bytes)
+{
+  return with_huge_pages (g_realloc (block, MAX (bytes, 1)), bytes);
+}
+
+gpointer
+sl_memory_zeroed (uint64_t bytes)
+{
+  return with_huge_pages (g_malloc0 (MAX (bytes, 1)), bytes);
+}
+
+gpointer
+sl_array_grow (gpointer items, uint64_t *capacity, uint64_t needed, size_t item_size)
+{
+  uint64_t spare = needed;
+
+  /* Spare room is never touched, but it counts against `ulimit -v`. */
+  if (spare * item_size > MAPPED_FROM && address_space_limit () != UINT64_MAX)
+    spare = MIN (spare / 4, sl_memory_room () / 16 / item_size);
+  else if (spare * item_size > (uint64_t) 256 * MIB)
+    spare = (uint64_t) 256 * MIB / item_size;
+  *capacity = needed + spare;
+  return sl_memory_resize (items, *capacity * item_size);
+}

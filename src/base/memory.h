@@ -1,0 +1,37 @@
+/* Large allocations and growing arrays.
+ *
+ * Allocation never returns NULL. Work that can exhaust memory asks first, through sl_job_check() as it goes and
+ * sl_job_reserve() before a large step, and is refused while there is still room to say so. Free with g_free(). */
+#pragma once
+
+#include <glib.h>
+#include <stdint.h>
+
+/* Bytes that the process can still take, by the kernel's, the cgroup's and `ulimit -v`'s count. */
+uint64_t sl_memory_room (void);
+
+/* Like g_realloc() and g_malloc0(), but large blocks get huge pages, which fault in eight times faster. */
+gpointer sl_memory_resize (gpointer block, uint64_t bytes);
+gpointer sl_memory_zeroed (uint64_t bytes);
+#define sl_new(Type, n) ((Type *) sl_memory_resize (NULL, sizeof (Type) * (uint64_t) (n)))
+#define sl_new0(Type, n) ((Type *) sl_memory_zeroed (sizeof (Type) * (uint64_t) (n)))
+
+/* A typed array with 64-bit counts. All zeroes is empty. Large ones grow by remapping, not by copying. */
+#define SL_ARRAY(Type)                                                                                                 \
+  struct                                                                                                               \
+  {                                                                                                                    \
+    Type *items;                                                                                                       \
+    uint64_t len, capacity;                                                                                            \
+  }
+
+gpointer sl_array_grow (gpointer items, uint64_t *capacity, uint64_t needed, size_t item_size);
+
+#define sl_array_reserve(array, needed)                                                                                \
+  ((void) (G_LIKELY ((needed) <= (array)->capacity)                                                                    \
+           || ((array)->items                                                                                          \
+               = sl_array_grow ((array)->items, &(array)->capacity, (needed), sizeof *(array)->items))))
+
+/* Adds an item that is not initialised, and gives its address. */
+#define sl_array_add(array) (sl_array_reserve ((array), (array)->len + 1), &(array)->items[(array)->len++])
+#define sl_array_last(array) (&(array)->items[(array)->len - 1])
+#define sl_array_clear(array) (g_free ((array)->items), (array)->items = NULL, (array)->len = (array)->capacity = 0)

@@ -1,0 +1,188 @@
+#include "base/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n-lib.h>
+#include <glib/gstdio.h>
+#include <stdint.h>
+#include <unistd.h>
+
+/* g_file_replace() would not do: it leaves a partial file when there was none before, and writes over the old one
+ * when the folder is read-only. */
+
+enum
+{
+  BUFFER_BYTES = 256 << 10
+};
+
+struct SlOutput
+{
+  GString *buffer;
+  int fd;          /* −1 for memory */
+  int failure;     /* an errno */
+  char *name;      /* for messages */
+  char *target;    /* NULL unless a file is being replaced */
+  char *temporary; /* NULL while the new file has no name, so that not even a kill leaves it behind */
+};
+
+static gboolean
+report (const SlOutput *output, GError **error)
+{
+  if (output->failure)
+    g_set_error (error, G_IO_ERROR, g_io_error_from_errno (output->failure), _ ("%s: cannot be written: %s"),
+                 output->name, g_strerror (output->failure));
+  return !output->failure;
+}
+
+static char *
+temporary_name (const char *target)
+{
+  g_autofree char *folder = g_path_get_dirname (target);
+
+  return g_strdup_printf ("%s/.spanlane-%08x%08x", folder, g_random_int (), g_random_int ());
+}
+
+static int
+open_replacement (SlOutput *output, const char *path)
+{
+  char *resolved = realpath (path, NULL);
+
+  output->target = g_strdup (resolved ? resolved : path);
+  free (resolved);
+
+  g_autofree char *folder = g_path_get_dirname (output->target);
+  int fd = open (folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  if (fd >= 0)
+    return fd;
+  output->temporary = temporary_name (output->target);
+  return open (output->temporary, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+}
+
+static int
+open_path (SlOutput *output, const char *path)
+{
+  struct stat old;
+  gboolean exists = stat (path, &old) == 0;
+
+  if (exists && !S_ISREG (old.st_mode))
+    return open (path, O_WRONLY | O_CLOEXEC);
+  if (exists && access (path, W_OK) != 0)
+    return -1;
+
+  int fd = open_replacement (output, path);
+  if (fd >= 0 && exists)
+    fchmod (fd, old.st_mode & 0777);
+  return fd;
+}
+
+SlOutput *
+sl_output_open (const char *path, GError **error)
+{
+  g_autoptr (SlOutput) output = g_new0 (SlOutput, 1);
+
+  output->buffer = g_string_new (NULL);
+  output->name = path ? g_filename_display_name (path) : g_strdup (_ ("standard output"));
+  output->fd = path ? open_path (output, path) : dup (STDOUT_FILENO);
+  output->failure = output->fd < 0 ? errno : 0;
+  return report (output, error) ? g_steal_pointer (&output) : NULL;
+}
+
+SlOutput *
+sl_output_to_string (GString *text)
+{
+  SlOutput *output = g_new0 (SlOutput, 1);
+
+  output->buffer = text;
+  output->fd = -1;
+  return output;
+}
+
+static void
+flush_from (SlOutput *output, size_t threshold)
+{
+  if (output->fd < 0 || output->buffer->len < threshold)
+    return;
+  for (size_t done = 0; done < output->buffer->len && !output->failure;)
+    {
+      ssize_t written = write (output->fd, output->buffer->str + done, output->buffer->len - done);
+      if (written >= 0)
+        done += (size_t) written;
+      else if (errno != EINTR)
+        output->failure = errno;
+    }
+  g_string_truncate (output->buffer, 0);
+}
+
+void
+sl_output_write (SlOutput *output, const char *bytes, size_t length)
+{
+  g_string_append_len (output->buffer, bytes, (gssize) length);
+  flush_from (output, BUFFER_BYTES);
+}
+
+void
+sl_output_print (SlOutput *output, const char *text)
+{
+  sl_output_write (output, text, strlen (text));
+}
+
+void
+sl_output_printf (SlOutput *output, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_string_append_vprintf (output->buffer, format, arguments);
+  va_end (arguments);
+  flush_from (output, BUFFER_BYTES);
+}
+
+gboolean
+sl_output_failed (const SlOutput *output)
+{
+  return output->failure != 0;
+}
+
+static gboolean
+put_in_place (SlOutput *output)
+{
+  if (fsync (output->fd) != 0)
+    return FALSE;
+  if (!output->temporary)
+    {
+      g_autofree char *unnamed = g_strdup_printf ("/proc/self/fd/%d", output->fd);
+      output->temporary = temporary_name (output->target);
+      if (linkat (AT_FDCWD, unnamed, AT_FDCWD, output->temporary, AT_SYMLINK_FOLLOW) != 0)
+        return FALSE;
+    }
+  if (rename (output->temporary, output->target) != 0)
+    return FALSE;
+  g_clear_pointer (&output->temporary, g_free);
+  return TRUE;
+}
+
+gboolean
+sl_output_commit (SlOutput *output, GError **error)
+{
+  flush_from (output, 0);
+  if (!output->failure && output->target && !put_in_place (output))
+    output->failure = errno;
+  return report (output, error);
+}
+
+void
+sl_output_free (SlOutput *output)
+{
+  if (!output)
+    return;
+  if (output->fd >= 0)
+    close (output->fd);
+  if (output->temporary)
+    g_unlink (output->temporary);
+  if (output->name)
+    g_string_free (output->buffer, TRUE);
+  g_free (output->name);
+  g_free (output->target);
+  g_free (output->temporary);
+  g_free (output);
+}

@@ -1,0 +1,29 @@
+subdir('base')
+subdir('model')
+subdir('load')
+subdir('analysis')
+subdir('analysis/layout')
+subdir('analysis/calltree')
+subdir('analysis/report')
+subdir('draw/timeline')
+subdir('draw/flame')
+subdir('export/table')
+subdir('export/timeline')
+subdir('export/flame')
+subdir('export/chrome')
+subdir('cli')
+subdir('app')
+subdir('app/timeline')
+subdir('app/flame')
+subdir('app/panes')
+
+core = static_library('spanlane-core', core_sources, dependencies: core_deps, include_directories: includes)
+core_dep = declare_dependency(link_whole: core, dependencies: core_deps, include_directories: includes)
+
+spanlane_cli = executable('spanlane-cli', cli_sources, dependencies: core_dep, install: true)
+
+# Everything of the application but main(), so that benchmarks can drive the real widgets.
+app = static_library('spanlane-app', app_sources, dependencies: [core_deps, gtk_deps], include_directories: includes)
+app_dep = declare_dependency(link_whole: app, dependencies: [core_dep, gtk_deps])
+
+spanlane = executable('spanlane', 'app/main.c', dependencies: app_dep, install: true)

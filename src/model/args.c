@@ -1,0 +1,293 @@
+#include "model/args.h"
+
+#include "base/json-text.h"
+
+static inline gboolean
+is_space (char c)
+{
+  return (uint8_t) c <= ' ' && c != '\0';
+}
+
+static inline const char *
+skip_separators (const char *at)
+{
+  while (is_space (*at) || *at == ',' || *at == ':')
+    at++;
+  return at;
+}
+
+/* From just inside a string to its closing quote. */
+static inline const char *
+string_end (const char *at, gboolean *escaped)
+{
+  for (;;)
+    {
+      const char *quote = rawmemchr (at, '"');
+      const char *backslash = memchr (at, '\\', quote - at);
+
+      if (!backslash)
+        return quote;
+      *escaped = TRUE;
+      for (at = backslash; at < quote; at++)
+        at += *at == '\\';
+      if (at == quote)
+        return quote;
+    }
+}
+
+static const char *
+container_end (const char *at)
+{
+  uint32_t depth = 0;
+  gboolean escaped;
+
+  do
+    {
+      if (*at == '"')
+        at = string_end (at + 1, &escaped);
+      else if (*at == '{' || *at == '[')
+        depth++;
+      else if (*at == '}' || *at == ']')
+        depth--;
+      at++;
+    }
+  while (depth > 0);
+  return at;
+}
+
+static inline const char *
+read_value (const char *at, SlValue *value)
+{
+  const char *end = at;
+
+  value->escaped = FALSE;
+  if (*at == '"')
+    {
+      end = string_end (at + 1, &value->escaped);
+      value->type = SL_VALUE_STRING;
+      value->raw = (SlText){ at + 1, end - at - 1 };
+      return end + 1;
+    }
+  if (*at == '{' || *at == '[')
+    {
+      end = container_end (at);
+      value->type = *at == '{' ? SL_VALUE_OBJECT : SL_VALUE_ARRAY;
+    }
+  else
+    {
+      while (g_ascii_isalnum (*end) || *end == '-' || *end == '+' || *end == '.')
+        end++;
+      value->type = g_ascii_isalpha (*at) ? SL_VALUE_LITERAL : SL_VALUE_NUMBER;
+    }
+  value->raw = (SlText){ at, end - at };
+  return end;
+}
+
+SlValue
+sl_value_from_json (const char *json)
+{
+  SlValue value;
+
+  read_value (skip_separators (json), &value);
+  return value;
+}
+
+void
+sl_value_append_json (const SlValue *value, GString *out)
+{
+  const char *at = value->raw.bytes, *end = at + value->raw.length;
+  gboolean escaped;
+
+  if (value->type == SL_VALUE_STRING && value->escaped)
+    {
+      g_autoptr (GString) text = g_string_new (NULL);
+      sl_json_append_unescaped (text, value->raw);
+      sl_json_append_string (out, (SlText){ text->str, text->len });
+    }
+  else if (value->type == SL_VALUE_STRING)
+    sl_json_append_string (out, value->raw);
+  else
+    while (at < end)
+      {
+        const char *next = *at == '"' ? string_end (at + 1, &escaped) + 1 : at + 1;
+        if (!is_space (*at))
+          g_string_append_len (out, at, next - at);
+        at = next;
+      }
+}
+
+/* 12.0 and 12.50 read as 12 and 12.5, so that the way a number is written does not split a group. */
+static SlText
+without_trailing_zeros (SlText number)
+{
+  if (!memchr (number.bytes, '.', number.length) || memchr (number.bytes, 'e', number.length)
+      || memchr (number.bytes, 'E', number.length))
+    return number;
+  while (number.bytes[number.length - 1] == '0')
+    number.length--;
+  number.length -= number.bytes[number.length - 1] == '.';
+  return number;
+}
+
+SlText
+sl_value_text (const SlValue *value, GString *scratch)
+{
+  if (value->type == SL_VALUE_NUMBER)
+    return without_trailing_zeros (value->raw);
+  if (!value->escaped && value->type != SL_VALUE_OBJECT && value->type != SL_VALUE_ARRAY)
+    return value->raw;
+
+  g_string_truncate (scratch, 0);
+  if (value->escaped)
+    sl_json_append_unescaped (scratch, value->raw);
+  else
+    sl_value_append_json (value, scratch);
+  return (SlText){ scratch->str, scratch->len };
+}
+
+void
+sl_args_iter_init_stored (SlArgsIter *iter, const char *stored)
+{
+  iter->shape = *stored == SL_ARGS_JSON ? SL_ITER_MEMBERS : SL_ITER_TEXTS;
+  iter->at = stored + (iter->shape == SL_ITER_MEMBERS);
+  iter->position = 0;
+}
+
+void
+sl_args_iter_init (SlArgsIter *iter, const SlTrace *trace, uint32_t args)
+{
+  sl_args_iter_init_stored (iter, trace->arg_sets.items[args]);
+}
+
+void
+sl_args_iter_init_value (SlArgsIter *iter, const SlValue *value)
+{
+  iter->shape = value->type == SL_VALUE_OBJECT  ? SL_ITER_MEMBERS
+                : value->type == SL_VALUE_ARRAY ? SL_ITER_ITEMS
+                                                : SL_ITER_DONE;
+  iter->at = iter->shape == SL_ITER_DONE ? NULL : value->raw.bytes + 1;
+  iter->position = 0;
+}
+
+static SlValue
+numbered_key (SlArgsIter *iter, SlText prefix)
+{
+  char *end = iter->key + sizeof iter->key, *start = end;
+  uint32_t number = iter->position++;
+
+  do
+    *--start = (char) ('0' + number % 10);
+  while ((number /= 10) > 0);
+  start = memcpy (start - prefix.length, prefix.bytes, prefix.length);
+  return (SlValue){ SL_VALUE_STRING, FALSE, { start, end - start } };
+}
+
+static void
+next_text (SlArgsIter *iter, SlValue *key, SlValue *value)
+{
+  const char *end = rawmemchr (iter->at, (uint8_t) SL_ARGS_END);
+  const char *separator = memchr (iter->at, SL_ARGS_SEPARATOR, end - iter->at);
+
+  *key = numbered_key (iter, SL_TEXT ("arg"));
+  *value = (SlValue){ SL_VALUE_STRING, FALSE, { iter->at, (separator ? separator : end) - iter->at } };
+  if (separator)
+    iter->at = separator + 1;
+  else
+    iter->shape = SL_ITER_DONE;
+}
+
+gboolean
+sl_args_iter_next (SlArgsIter *iter, SlValue *key, SlValue *value)
+{
+  if (iter->shape == SL_ITER_DONE)
+    return FALSE;
+  if (iter->shape == SL_ITER_TEXTS)
+    {
+      next_text (iter, key, value);
+      return TRUE;
+    }
+
+  const char *at = skip_separators (iter->at);
+  if (*at == SL_ARGS_END || *at == '}' || *at == ']')
+    return FALSE;
+  if (iter->shape == SL_ITER_ITEMS)
+    *key = numbered_key (iter, SL_TEXT (""));
+  else
+    at = skip_separators (read_value (at, key));
+  iter->at = read_value (at, value);
+  return TRUE;
+}
+
+static inline gboolean
+key_is (const SlValue *key, SlText wanted)
+{
+  if (G_LIKELY (!key->escaped))
+    return sl_text_equal (key->raw, wanted);
+
+  g_autoptr (GString) scratch = g_string_new (NULL);
+  return sl_text_equal (sl_value_text (key, scratch), wanted);
+}
+
+gboolean
+sl_args_iter_find (SlArgsIter *iter, SlText key, SlValue *value)
+{
+  SlValue candidate;
+
+  while (sl_args_iter_next (iter, &candidate, value))
+    if (key_is (&candidate, key))
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+sl_args_lookup (const SlTrace *trace, uint32_t args, const char *const *path, SlValue *value)
+{
+  SlArgsIter iter;
+
+  sl_args_iter_init (&iter, trace, args);
+  for (; *path; path++)
+    {
+      if (!sl_args_iter_find (&iter, sl_text (*path), value))
+        return FALSE;
+      sl_args_iter_init_value (&iter, value);
+    }
+  return TRUE;
+}
+
+gboolean
+sl_args_detail (const SlTrace *trace, uint32_t args, const char *span_name, SlValue *value)
+{
+  const SlText keys[] = { sl_text (span_name), SL_TEXT ("detail"), SL_TEXT ("arg0") };
+  size_t best = G_N_ELEMENTS (keys);
+  SlArgsIter iter;
+  SlValue key, candidate;
+
+  sl_args_iter_init (&iter, trace, args);
+  while (best > 0 && sl_args_iter_next (&iter, &key, &candidate))
+    for (size_t rank = 0; rank < best; rank++)
+      if (key_is (&key, keys[rank]))
+        {
+          best = rank;
+          *value = candidate;
+        }
+  return best < G_N_ELEMENTS (keys);
+}
+
+void
+sl_args_append_json (const SlTrace *trace, uint32_t args, GString *out)
+{
+  SlArgsIter iter;
+  SlValue key, value;
+
+  g_string_append_c (out, '{');
+  sl_args_iter_init (&iter, trace, args);
+  for (gboolean first = TRUE; sl_args_iter_next (&iter, &key, &value); first = FALSE)
+    {
+      if (!first)
+        g_string_append_c (out, ',');
+      sl_value_append_json (&key, out);
+      g_string_append_c (out, ':');
+      sl_value_append_json (&value, out);
+    }
+  g_string_append_c (out, '}');
+}

@@ -1,0 +1,1 @@
+core_sources += files('args.c', 'note.c', 'row.c', 'trace.c')

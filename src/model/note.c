@@ -1,0 +1,38 @@
+#include "model/note.h"
+
+#include <glib/gi18n-lib.h>
+
+static const struct
+{
+  const char *name, *title;
+  gboolean harmless;
+} CODES[SL_N_NOTE_CODES] = {
+  [SL_NOTE_TRUNCATED] = { "truncated", N_ ("The file is cut short") },
+  [SL_NOTE_BAD_EVENT] = { "bad-event", N_ ("Broken events") },
+  [SL_NOTE_BAD_TEXT] = { "bad-text", N_ ("Repaired text") },
+  [SL_NOTE_UNMATCHED_END] = { "unmatched-end", N_ ("Ends without a begin") },
+  [SL_NOTE_UNFINISHED] = { "unfinished", N_ ("Unfinished spans"), TRUE },
+  [SL_NOTE_OVERLAP] = { "overlap", N_ ("Crossing spans") },
+  [SL_NOTE_NEGATIVE_DURATION] = { "negative-duration", N_ ("Negative durations") },
+  [SL_NOTE_UNBOUND_FLOW] = { "unbound-flow", N_ ("Flows without an arrow"), TRUE },
+  [SL_NOTE_UNSUPPORTED_EVENT] = { "unsupported-event", N_ ("Events that are not shown"), TRUE },
+  [SL_NOTE_SKIPPED_FILE] = { "skipped-file", N_ ("Skipped files") },
+};
+
+const char *
+sl_note_code_name (SlNoteCode code)
+{
+  return CODES[code].name;
+}
+
+const char *
+sl_note_code_title (SlNoteCode code)
+{
+  return _ (CODES[code].title);
+}
+
+gboolean
+sl_note_code_is_harmless (SlNoteCode code)
+{
+  return CODES[code].harmless;
+}

@@ -1,0 +1,41 @@
+#include "model/row.h"
+
+const char *
+sl_kind_name (SlKind kind)
+{
+  static const char *const names[SL_N_KINDS] = { "thread", "async", "instant", "sample", "total" };
+
+  return names[kind];
+}
+
+uint64_t
+sl_row_count_started (const SlRow *row, int64_t time)
+{
+  uint64_t low = 0, high = row->n_spans;
+
+  while (low < high)
+    {
+      uint64_t middle = low + (high - low) / 2;
+      if (row->spans[middle].start <= time)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}
+
+uint64_t
+sl_row_first_reaching (const SlRow *row, int64_t time)
+{
+  uint64_t low = 0, high = row->n_spans;
+
+  while (low < high)
+    {
+      uint64_t middle = low + (high - low) / 2;
+      if (row->spans[middle].end < time)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}

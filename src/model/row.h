@@ -1,0 +1,73 @@
+/* Spans, and the rows that hold them.
+ *
+ * A row's spans are sorted and disjoint, though they may touch and may have no length. Rows form stacks: a row of
+ * depth 0 starts one, and each following row of the next depth holds the children of the row before it. A span's
+ * parent is the last span of the row above that starts at or before it. So nothing stores a parent or a self time. */
+#pragma once
+
+#include <glib.h>
+#include <stdint.h>
+
+#define SL_NONE UINT32_MAX
+
+typedef enum
+{
+  SL_KIND_THREAD,
+  SL_KIND_ASYNC,
+  SL_KIND_INSTANT,
+  SL_KIND_SAMPLE,
+  SL_KIND_TOTAL,
+  SL_N_KINDS,
+} SlKind;
+
+/* "thread", "async", and so on. */
+const char *sl_kind_name (SlKind kind);
+
+typedef struct
+{
+  int64_t start, end; /* from the trace's start, in the trace's unit */
+  uint32_t name : 31; /* index into the trace's names */
+  uint32_t unfinished : 1;
+  uint32_t args; /* an argument set; 0 is the empty one */
+} SlSpan;
+
+typedef struct
+{
+  SlSpan *spans;
+  uint64_t n_spans;  /* never 0 */
+  int64_t *cpu;      /* NULL, or each span's CPU time, −1 where unknown */
+  uint32_t *threads; /* NULL, or each span's thread, on tracks that several threads write to */
+  uint32_t track;
+  uint32_t depth;
+  SlKind kind;
+} SlRow;
+
+/* The number of spans that start at or before `time`. */
+uint64_t sl_row_count_started (const SlRow *row, int64_t time);
+
+/* The index of the first span that ends at or after `time`, or n_spans. */
+uint64_t sl_row_first_reaching (const SlRow *row, int64_t time);
+
+/* One span of a trace: the row's index in the upper 24 bits, the span's index in the rest. */
+typedef uint64_t SlSpanRef;
+
+#define SL_NO_SPAN UINT64_MAX
+#define SL_MAX_ROWS ((1u << 24) - 1)
+
+static inline SlSpanRef
+sl_span_ref (uint32_t row, uint64_t index)
+{
+  return (uint64_t) row << 40 | index;
+}
+
+static inline uint32_t
+sl_span_ref_row (SlSpanRef ref)
+{
+  return (uint32_t) (ref >> 40);
+}
+
+static inline uint64_t
+sl_span_ref_index (SlSpanRef ref)
+{
+  return ref & ((UINT64_C (1) << 40) - 1);
+}

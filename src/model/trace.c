@@ -1,0 +1,133 @@
+#include "model/trace.h"
+
+const char *
+sl_producer_name (SlProducer producer)
+{
+  static const char *const names[] = { "other", "rustc", "clang", "miri", "swift", "v8" };
+
+  return names[producer];
+}
+
+SlTrace *
+sl_trace_new (void)
+{
+  SlTrace *trace = g_atomic_rc_box_new0 (SlTrace);
+
+  trace->unit = "ns";
+  trace->texts = sl_interner_new ();
+  trace->arg_stores = g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref);
+  return trace;
+}
+
+SlTrace *
+sl_trace_ref (const SlTrace *trace)
+{
+  return g_atomic_rc_box_acquire ((SlTrace *) trace);
+}
+
+static void
+clear_trace (gpointer data)
+{
+  SlTrace *trace = data;
+
+  for (uint64_t i = 0; i < trace->rows.len; i++)
+    {
+      g_free (trace->rows.items[i].spans);
+      g_free (trace->rows.items[i].cpu);
+      g_free (trace->rows.items[i].threads);
+    }
+  for (uint64_t i = 0; i < trace->counters.len; i++)
+    {
+      g_free (trace->counters.items[i].times);
+      g_free (trace->counters.items[i].values);
+    }
+  for (uint64_t i = 0; i < trace->notes.len; i++)
+    g_free (trace->notes.items[i].message);
+
+  sl_array_clear (&trace->scales);
+  sl_array_clear (&trace->names);
+  sl_array_clear (&trace->arg_sets);
+  sl_array_clear (&trace->files);
+  sl_array_clear (&trace->processes);
+  sl_array_clear (&trace->threads);
+  sl_array_clear (&trace->tracks);
+  sl_array_clear (&trace->rows);
+  sl_array_clear (&trace->counters);
+  sl_array_clear (&trace->flows);
+  sl_array_clear (&trace->tallies);
+  sl_array_clear (&trace->notes);
+  g_ptr_array_unref (trace->arg_stores);
+  sl_interner_free (trace->texts);
+  g_free (trace->metadata);
+}
+
+void
+sl_trace_unref (SlTrace *trace)
+{
+  if (trace)
+    g_atomic_rc_box_release_full (trace, clear_trace);
+}
+
+SlSpanRef
+sl_trace_parent (const SlTrace *trace, SlSpanRef ref)
+{
+  const SlRow *row = sl_trace_row (trace, ref);
+
+  if (row->depth == 0)
+    return SL_NO_SPAN;
+  return sl_span_ref (sl_span_ref_row (ref) - 1, sl_row_count_started (row - 1, sl_trace_span (trace, ref)->start) - 1);
+}
+
+uint64_t
+sl_trace_children (const SlTrace *trace, SlSpanRef ref, SlSpanRef *first)
+{
+  const SlRow *row = sl_trace_row (trace, ref);
+  const SlSpan *span = sl_trace_span (trace, ref);
+
+  *first = SL_NO_SPAN;
+  if (!sl_trace_row_has_children (trace, sl_span_ref_row (ref)))
+    return 0;
+
+  gboolean is_last = sl_span_ref_index (ref) + 1 == row->n_spans;
+  uint64_t from = sl_row_count_started (row + 1, span->start - 1);
+  uint64_t to = is_last ? row[1].n_spans : sl_row_count_started (row + 1, span[1].start - 1);
+  if (from < to)
+    *first = sl_span_ref (sl_span_ref_row (ref) + 1, from);
+  return to - from;
+}
+
+int64_t
+sl_trace_self_time (const SlTrace *trace, SlSpanRef ref)
+{
+  const SlSpan *span = sl_trace_span (trace, ref);
+  int64_t self = span->end - span->start;
+  SlSpanRef first;
+  uint64_t n_children = sl_trace_children (trace, ref, &first);
+
+  for (uint64_t i = 0; i < n_children; i++)
+    {
+      const SlSpan *child = sl_trace_span (trace, first + i);
+      self -= child->end - child->start;
+    }
+  return self;
+}
+
+SlSpanRef
+sl_trace_enclosing (const SlTrace *trace, uint32_t top_row, int64_t time)
+{
+  SlSpanRef found = SL_NO_SPAN;
+  int64_t parent_start = INT64_MIN;
+
+  for (uint32_t index = top_row;; index++)
+    {
+      const SlRow *row = &trace->rows.items[index];
+      uint64_t started = sl_row_count_started (row, time);
+
+      if (started == 0 || row->spans[started - 1].end < time || row->spans[started - 1].start < parent_start)
+        return found;
+      found = sl_span_ref (index, started - 1);
+      parent_start = row->spans[started - 1].start;
+      if (!sl_trace_row_has_children (trace, index))
+        return found;
+    }
+}

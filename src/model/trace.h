@@ -1,0 +1,186 @@
+/* A loaded trace. It never changes once built, so threads share it without locks, and it does not refer to its files.
+ *
+ * All text is valid UTF-8 and may hold control characters. Times run from 0 to `duration`. Tables refer to each
+ * other by index. */
+#pragma once
+
+#include "base/interner.h"
+#include "model/note.h"
+#include "model/row.h"
+
+typedef enum
+{
+  SL_PRODUCER_OTHER,
+  SL_PRODUCER_RUSTC,
+  SL_PRODUCER_CLANG,
+  SL_PRODUCER_MIRI,
+  SL_PRODUCER_SWIFT,
+  SL_PRODUCER_V8,
+} SlProducer;
+
+/* "rustc", "clang", "miri", "swift", "v8" or "other". */
+const char *sl_producer_name (SlProducer producer);
+
+/* Equal texts have equal ids in the trace's `texts`, and equal addresses. */
+typedef struct
+{
+  const char *name, *cat;
+  uint32_t name_text, cat_text;
+} SlName;
+
+typedef struct
+{
+  const char *name; /* its path within the folder or archive, or else its base name */
+  SlProducer producer;
+} SlFile;
+
+/* Only processes and threads with events are listed. */
+typedef struct
+{
+  const char *pid;
+  const char *name;   /* as shown: "Process 7" if the file gives none; the crate for rustc */
+  const char *labels; /* "" if there are none */
+  gboolean named;
+  int64_t sort_index;
+  uint32_t file;
+} SlProcess;
+
+typedef struct
+{
+  const char *tid;
+  const char *name; /* as shown: "Thread 7" if the file gives none */
+  gboolean named;
+  int64_t sort_index;
+  uint32_t process;
+} SlThread;
+
+typedef enum
+{
+  SL_TRACK_GLOBAL_INSTANTS, /* on the whole trace; listed under the process that wrote them */
+  SL_TRACK_PROCESS_INSTANTS,
+  SL_TRACK_ASYNC,
+  SL_TRACK_THREAD,
+  SL_TRACK_SAMPLES,
+  SL_TRACK_TOTALS, /* clang's summaries: one track per process, a stack of one row for each */
+} SlTrackType;
+
+/* A track's rows are its stacks, then at most one row of instants. A thread has more than one stack where spans
+ * cross, and an async lane where its ids overlap. */
+typedef struct
+{
+  SlTrackType type;
+  const char *name;
+  uint32_t process;
+  uint32_t thread; /* SL_NONE for totals, and where the rows list their spans' threads */
+  uint32_t first_row, n_rows;
+  uint64_t n_spans;
+  int64_t start, end;
+} SlTrack;
+
+/* One series. A value holds until the next. */
+typedef struct
+{
+  const char *name, *id, *series; /* `id` is "" if there is none */
+  uint32_t process;
+  uint64_t n_samples; /* never 0 */
+  int64_t *times;     /* ascending */
+  double *values;     /* finite */
+} SlCounter;
+
+typedef struct
+{
+  SlSpanRef from, to;
+  int64_t from_time, to_time;
+  uint32_t name;
+} SlFlow;
+
+/* The sum of one process's integer events of one name and kind, such as rustc's ArtifactSize. */
+typedef struct
+{
+  uint32_t name, process;
+  uint64_t value;
+} SlTally;
+
+/* A multiple of the trace's unit, such as "ms" and 1000000. */
+typedef struct
+{
+  const char *name;
+  int64_t factor;
+} SlScale;
+
+typedef struct
+{
+  SlProducer producer;       /* SL_PRODUCER_OTHER if its files disagree */
+  const char *unit;          /* "ns", "snapshots", or what a profile counted, such as "instructions" */
+  SL_ARRAY (SlScale) scales; /* ascending from factor 1, for showing values */
+  int64_t origin;            /* the earliest event's time on the file's own clock */
+  int64_t duration;
+  char *metadata; /* a JSON object; with several files, one member for each that has any */
+
+  SlInterner *texts;
+  SL_ARRAY (SlName) names;
+  SL_ARRAY (const char *) arg_sets; /* read through model/args.h; two sets may be equal */
+  SL_ARRAY (SlFile) files;
+  SL_ARRAY (SlProcess) processes; /* in the order to show them */
+  SL_ARRAY (SlThread) threads;    /* by process, in the order to show them */
+  SL_ARRAY (SlTrack) tracks;      /* by process: instants, async lanes, each thread and its samples, totals */
+  SL_ARRAY (SlRow) rows;          /* by track */
+  SL_ARRAY (SlCounter) counters;  /* by process, the series of one counter together */
+  SL_ARRAY (SlFlow) flows;        /* by `from` */
+  SL_ARRAY (SlTally) tallies;
+  SL_ARRAY (SlNote) notes;
+  uint64_t span_counts[SL_N_KINDS];
+
+  GPtrArray *arg_stores; /* GBytes that own what `arg_sets` points to */
+} SlTrace;
+
+SlTrace *sl_trace_new (void);
+SlTrace *sl_trace_ref (const SlTrace *trace);
+void sl_trace_unref (SlTrace *trace);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlTrace, sl_trace_unref)
+
+static inline const SlRow *
+sl_trace_row (const SlTrace *trace, SlSpanRef ref)
+{
+  return &trace->rows.items[sl_span_ref_row (ref)];
+}
+
+static inline const SlSpan *
+sl_trace_span (const SlTrace *trace, SlSpanRef ref)
+{
+  return &sl_trace_row (trace, ref)->spans[sl_span_ref_index (ref)];
+}
+
+static inline const SlName *
+sl_trace_name (const SlTrace *trace, const SlSpan *span)
+{
+  return &trace->names.items[span->name];
+}
+
+/* The thread that wrote a span, or SL_NONE. */
+static inline uint32_t
+sl_trace_span_thread (const SlTrace *trace, SlSpanRef ref)
+{
+  const SlRow *row = sl_trace_row (trace, ref);
+
+  return row->threads ? row->threads[sl_span_ref_index (ref)] : trace->tracks.items[row->track].thread;
+}
+
+/* Whether the next row holds the children of this one. */
+static inline gboolean
+sl_trace_row_has_children (const SlTrace *trace, uint32_t row)
+{
+  return row + 1 < trace->rows.len && trace->rows.items[row + 1].depth > 0;
+}
+
+/* SL_NO_SPAN at depth 0, and so for every instant. */
+SlSpanRef sl_trace_parent (const SlTrace *trace, SlSpanRef ref);
+
+/* Gives the number of direct children. They follow each other in one row, from `first`. */
+uint64_t sl_trace_children (const SlTrace *trace, SlSpanRef ref, SlSpanRef *first);
+
+/* Costs a step per child. For many spans, merge the two rows instead. */
+int64_t sl_trace_self_time (const SlTrace *trace, SlSpanRef ref);
+
+/* The innermost span at `time`, edges included, in the stack that starts at `top_row`, or SL_NO_SPAN. */
+SlSpanRef sl_trace_enclosing (const SlTrace *trace, uint32_t top_row, int64_t time);

@@ -1,0 +1,33 @@
+test_env = environment({
+  'G_TEST_SRCDIR': meson.current_source_dir(),
+  'G_DEBUG': 'fatal-warnings',
+  'LC_ALL': 'C.UTF-8',
+  'SPANLANE': spanlane.full_path(),
+  'SPANLANE_CLI': spanlane_cli.full_path(),
+  'SPANLANE_TEST_DATA': meson.current_source_dir() / 'data',
+  'PYTHONDONTWRITEBYTECODE': '1',
+})
+python = find_program('python3')
+
+test_support = static_library('test-support', 'unit/support.c', dependencies: core_deps, include_directories: includes)
+test_dep = declare_dependency(link_with: test_support, dependencies: core_dep, include_directories: 'unit')
+
+# Each folder under unit/ adds {'name': files(...)} entries.
+unit_tests = {}
+subdir('unit/load')
+subdir('unit/analysis')
+subdir('unit/timeline')
+subdir('unit/flame')
+subdir('unit/report')
+foreach name, sources : unit_tests
+  test(name, executable('test-' + name, sources, dependencies: test_dep),
+    env: test_env, protocol: 'tap', suite: 'unit', timeout: 300)
+endforeach
+
+subdir('cli')
+subdir('gui')
+subdir('browser')
+subdir('ruby')
+subdir('desktop')
+subdir('fuzz')
+subdir('bench')

@@ -1,0 +1,3 @@
+subdir('panes')
+subdir('timeline')
+subdir('flame')
