@@ -1,0 +1,53 @@
+/* Keys: the properties of a span that views group, label, summarise and filter by.
+ *
+ * Views and most functions hold a key as text, such as `name` or `arg."avg ms"`. For the value of many spans at
+ * once, see key-values.h. */
+#pragma once
+
+#include "model/trace.h"
+
+typedef enum
+{
+  SL_KEY_NAME,
+  SL_KEY_CAT,
+  SL_KEY_DETAIL,
+  SL_KEY_KIND,
+  SL_KEY_THREAD,
+  SL_KEY_PROCESS,
+  SL_KEY_FILE,
+  SL_KEY_PID,
+  SL_KEY_TID,
+  SL_KEY_TRACK,
+  SL_KEY_DEPTH,
+  SL_KEY_ARG,
+} SlKeyType;
+
+typedef struct
+{
+  SlKeyType type;
+  GStrv path; /* for SL_KEY_ARG; NULL otherwise */
+  char *text; /* the one way to write it */
+} SlKey;
+
+/* Fails with SL_ERROR_USAGE. */
+SlKey *sl_key_parse (const char *text, GError **error);
+void sl_key_free (SlKey *key);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlKey, sl_key_free)
+
+/* Reads the key that `text` starts with, and says where it ends. NULL if there is none. */
+SlKey *sl_key_scan (const char *text, const char **end);
+
+/* Splits `a,arg."b,c"` into keys, each written the one way and given once. Join them again with ",". */
+GStrv sl_key_split (const char *text, GError **error);
+
+/* The key of an argument, quoted where it must be. `path` ends with NULL. */
+char *sl_key_for_argument (const char *const *path);
+
+/* How a key other than an argument is written. */
+const char *sl_key_type_name (SlKeyType type);
+
+/* A translated heading: "Category" for `cat`, and the bare path for an argument. */
+char *sl_key_title (const char *key);
+
+/* One span's value, which is empty if it lacks the key. The result points into the trace or into `scratch`. */
+SlText sl_key_text (const SlKey *key, const SlTrace *trace, SlSpanRef ref, GString *scratch);

@@ -1,0 +1,82 @@
+/* A view: what to show of a trace and how. It is plain data that names no trace, so it applies to the next one.
+ *
+ * The view owns its strings and arrays; replace a string with sl_view_set(). */
+#pragma once
+
+#include <glib.h>
+#include <stdint.h>
+
+/* Times from the trace's start, both included. */
+typedef struct
+{
+  int64_t from, to;
+} SlRange;
+
+#define SL_ALL_TIME ((SlRange){ 0, INT64_MAX })
+
+static inline gboolean
+sl_range_is_all (SlRange range)
+{
+  return range.from <= 0 && range.to == INT64_MAX;
+}
+
+typedef enum
+{
+  SL_WEIGHT_TIME,
+  SL_WEIGHT_COUNT,
+} SlWeight;
+
+/* A pinned track of the spans that pass a filter of its own. */
+typedef struct
+{
+  char *title;
+  char *filter;
+  char *label; /* a key, or NULL for the view's */
+  char *split; /* a key that gives a track per value, or NULL */
+} SlAddedTrack;
+
+typedef struct
+{
+  char *name;        /* this and the next two are NULL unless the view is a saved or built-in one */
+  char *description; /* a sentence, or NULL */
+  char *producer;    /* the sl_producer_name() that it is offered for, or NULL for any */
+
+  char *filter; /* NULL for none */
+  gboolean only_matches;
+  SlRange range; /* SL_ALL_TIME for none */
+  char *group;   /* a key, or NULL for a track per thread */
+  char *label;   /* a key, or NULL for the name and then the detail */
+  GStrv by;      /* the keys of the summary and the flamegraph; never empty */
+
+  gboolean inverted;
+  SlWeight weight;
+
+  GPtrArray *added_tracks; /* of SlAddedTrack */
+  /* Each holds the strings by which the timeline knows tracks and groups. */
+  GPtrArray *hidden, *pinned, *collapsed, *expanded, *order;
+  gboolean merge_threads; /* threads that never run at the same time share a track */
+
+  char *pane; /* "details", "summary", "flamegraph", "spans", "gaps", "counters" or "report"; NULL leaves it be */
+} SlView;
+
+/* Everything, by name. */
+SlView *sl_view_new (void);
+SlView *sl_view_copy (const SlView *view);
+void sl_view_free (SlView *view);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlView, sl_view_free)
+
+/* Whether two views show the same. Their names, descriptions and producers do not count. */
+gboolean sl_view_equal (const SlView *a, const SlView *b);
+
+/* Copies `text` into one of a view's strings, as in sl_view_set (&view->group, "cat"). Empty text becomes NULL. */
+void sl_view_set (char **field, const char *text);
+
+/* With NULL or no keys, it is `name`. */
+void sl_view_set_by (SlView *view, const char *const *keys);
+
+/* Does nothing if the view has just this track already. */
+void sl_view_add_track (SlView *view, const char *title, const char *filter, const char *label, const char *split);
+
+/* For `hidden`, `pinned` and the other lists of tracks. A new member goes last. */
+gboolean sl_view_list_has (const GPtrArray *list, const char *identity);
+void sl_view_list_set (GPtrArray *list, const char *identity, gboolean member);

@@ -1,0 +1,73 @@
+/* Visits a scope's spans depth first, with no recursion, in slices that can run in parallel.
+ *
+ *   g_autoptr (GArray) slices = sl_slices_new (scope, SL_ALL_KINDS);
+ *   … then in a task per slice:
+ *   g_auto (SlWalk) walk;
+ *   sl_walk_init (&walk, scope, &g_array_index (slices, SlSlice, task), job);
+ *   for (SlVisit *visit; (visit = sl_walk_next (&walk));)
+ *     if (visit->passes && visit->leaving)
+ *       self[name] += visit->self, count[name] += visit->first;
+ *
+ * Every span in the range is entered and left, whether it passes or not. One that crosses the edge between slices
+ * is visited in each, so that its children always have their parents. */
+#pragma once
+
+#include "analysis/scope.h"
+
+#define SL_KIND_BIT(kind) (1u << (kind))
+#define SL_ALL_KINDS (SL_KIND_BIT (SL_N_KINDS) - 1)
+
+/* A stretch of time on one stack. A track's row of instants is a stack of its own. */
+typedef struct
+{
+  uint32_t top_row, n_rows;
+  SlRange range; /* the spans that start in here are this slice's own */
+} SlSlice;
+
+/* An array of SlSlice, by stack and then by time, of about 130,000 spans each. `kinds` has SL_KIND_BIT()s. Stacks
+ * where nothing passes are left out. The cuts do not depend on the number of threads. */
+GArray *sl_slices_new (const SlScope *scope, uint32_t kinds);
+
+/* The whole stack that starts at `top_row`, as one slice. */
+SlSlice sl_slice_of_stack (const SlScope *scope, uint32_t top_row);
+
+typedef struct
+{
+  const SlSpan *span;
+  SlSpanRef ref;
+  int64_t start, end; /* cut to the scope's range, not to the slice */
+  int64_t time;       /* the part of that in this slice: it adds up over slices */
+  int64_t self;       /* `time` less that of the direct children; final only when leaving */
+  uint64_t mark;      /* the caller's own: set on entering, it stays until leaving */
+  uint32_t depth;     /* above 0, visit[-1] is the parent's visit, and so on up */
+  uint8_t leaving;
+  uint8_t passes;
+  uint8_t first; /* the span starts in this slice: count it here */
+} SlVisit;
+
+typedef struct SlWalkLevel SlWalkLevel;
+
+typedef struct
+{
+  const SlScope *scope;
+  SlJob *job;
+  SlSlice slice;
+  SlVisit *visits;
+  SlWalkLevel *levels;
+  uint32_t n_open, steps;
+} SlWalk;
+
+/* If the job is cancelled the walk ends early, with spans still open. Check the job afterwards. */
+void sl_walk_init (SlWalk *walk, const SlScope *scope, const SlSlice *slice, SlJob *job);
+void sl_walk_clear (SlWalk *walk);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlWalk, sl_walk_clear)
+
+/* The next entering or leaving, or NULL. A span's visit has the same address for both. */
+SlVisit *sl_walk_next (SlWalk *walk);
+
+/* For sums of times, which are never negative: they stop at INT64_MAX instead of wrapping. */
+static inline int64_t
+sl_time_add (int64_t a, int64_t b)
+{
+  return (int64_t) MIN ((uint64_t) a + (uint64_t) b, (uint64_t) INT64_MAX);
+}

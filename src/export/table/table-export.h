@@ -1,0 +1,24 @@
+/* Writes tables, row by row: for a terminal, as JSON, as CSV, or as text for the clipboard. */
+#pragma once
+
+#include "analysis/table.h"
+#include "base/output.h"
+
+typedef enum
+{
+  SL_TABLE_TEXT, /* aligned columns with readable units, and a line that says how many rows are left out */
+  SL_TABLE_JSON, /* an array of objects */
+  SL_TABLE_CSV,
+} SlTableFormat;
+
+#define SL_ALL_ROWS UINT64_MAX
+
+typedef struct
+{
+  SlTableFormat format;
+  uint64_t limit; /* rows, or SL_ALL_ROWS */
+  uint32_t width; /* the columns that text must fit, or 0 for any */
+} SlTableStyle;
+
+/* It fails only if the job does. The caller commits the output, which reports a failed write. */
+gboolean sl_table_write (const SlTable *table, const SlTableStyle *style, SlOutput *output, SlJob *job, GError **error);
