@@ -1,1 +1,45 @@
+datadir = get_option('datadir')
+po_dir = meson.project_source_root() / 'po'
+
+subdir('icons')
 subdir('views')
+
+# Exec is absolute because a desktop session's PATH often lacks the prefix.
+desktop_file = i18n.merge_file(
+  input: configure_file(
+    input: app_id + '.desktop.in.in',
+    output: '@BASENAME@',
+    configuration: {'bindir': prefix / get_option('bindir')},
+  ),
+  output: app_id + '.desktop',
+  type: 'desktop',
+  po_dir: po_dir,
+  install: true,
+  install_dir: datadir / 'applications',
+)
+
+metainfo_file = i18n.merge_file(
+  input: app_id + '.metainfo.xml.in',
+  output: app_id + '.metainfo.xml',
+  po_dir: po_dir,
+  install: true,
+  install_dir: datadir / 'metainfo',
+)
+
+install_data(app_id + '.mime.xml', rename: app_id + '.xml', install_dir: datadir / 'mime' / 'packages')
+
+fs = import('fs')
+if fs.exists(app_id + '.gschema.xml')
+  install_data(app_id + '.gschema.xml', install_dir: datadir / 'glib-2.0' / 'schemas')
+  compiled_schemas = gnome.compile_schemas(build_by_default: true, depend_files: app_id + '.gschema.xml')
+endif
+if fs.exists('recorders/spanlane.rb')
+  install_data('recorders/spanlane.rb', install_dir: pkgdatadir / 'recorders')
+endif
+
+gnome.post_install(
+  glib_compile_schemas: true,
+  gtk_update_icon_cache: true,
+  update_desktop_database: true,
+  update_mime_database: true,
+)
