@@ -1,0 +1,16 @@
+/* The lower panes of the window.
+ *
+ * Each follows its document by itself, and computes only while it is mapped. */
+#pragma once
+
+#include "app/document.h"
+
+GtkWidget *sl_details_pane_new (SlDocument *document);
+GtkWidget *sl_summary_pane_new (SlDocument *document);
+GtkWidget *sl_spans_pane_new (SlDocument *document);
+GtkWidget *sl_gaps_pane_new (SlDocument *document);
+GtkWidget *sl_counters_pane_new (SlDocument *document);
+GtkWidget *sl_report_pane_new (SlDocument *document);
+
+/* Of use only while the document has a baseline. */
+GtkWidget *sl_compare_pane_new (SlDocument *document);
