@@ -1,0 +1,250 @@
+/* The Details pane: the selected span, or else the selected range or the whole trace. */
+#include "analysis/filter.h"
+#include "app/panes/detail-row.h"
+#include "app/panes/pane.h"
+#include "app/panes/panes.h"
+#include "app/panes/source-location.h"
+
+enum
+{
+  ROWS_AT_ONCE = 18, /* further rows are made as a column is scrolled */
+};
+
+typedef struct
+{
+  GtkScrolledWindow *scroller;
+  GtkBox *box;
+  GtkSizeGroup *titles;
+  const GArray *lines;
+  guint n_shown;
+} Column;
+
+#define SL_TYPE_DETAILS_PANE (sl_details_pane_get_type ())
+G_DECLARE_FINAL_TYPE (SlDetailsPane, sl_details_pane, SL, DETAILS_PANE, SlPane)
+
+struct _SlDetailsPane
+{
+  SlPane parent_instance;
+  GtkBox *box;
+  Column columns[SL_DETAILS_COLUMNS];
+  SlDetails *details;
+  SlRunner *opener;
+  guint fill_idle;
+};
+
+G_DEFINE_FINAL_TYPE (SlDetailsPane, sl_details_pane, SL_TYPE_PANE)
+
+static void
+column_extend (Column *column)
+{
+  guint end = MIN (column->n_shown + ROWS_AT_ONCE, column->lines->len);
+
+  for (; column->n_shown < end; column->n_shown++)
+    gtk_box_append (column->box,
+                    sl_detail_row_new (&g_array_index (column->lines, SlDetail, column->n_shown), column->titles));
+}
+
+static void
+column_show (Column *column, const GArray *lines)
+{
+  g_clear_object (&column->titles);
+  column->titles = gtk_size_group_new (GTK_SIZE_GROUP_HORIZONTAL);
+  column->box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 0));
+  column->lines = lines;
+  column->n_shown = 0;
+  gtk_widget_add_css_class (GTK_WIDGET (column->box), "details-column");
+  column_extend (column);
+  gtk_scrolled_window_set_child (column->scroller, GTK_WIDGET (column->box));
+  gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (column->scroller), 0);
+}
+
+static gboolean
+column_wants_rows (const Column *column)
+{
+  GtkAdjustment *adjustment = gtk_scrolled_window_get_vadjustment (column->scroller);
+  double ahead = gtk_adjustment_get_value (adjustment) + 1.5 * gtk_adjustment_get_page_size (adjustment);
+
+  return column->lines && column->n_shown < column->lines->len && ahead >= gtk_adjustment_get_upper (adjustment);
+}
+
+static gboolean
+fill_columns (gpointer data)
+{
+  SlDetailsPane *self = data;
+
+  self->fill_idle = 0;
+  for (int i = 0; i < SL_DETAILS_COLUMNS; i++)
+    if (column_wants_rows (&self->columns[i]))
+      column_extend (&self->columns[i]);
+  return G_SOURCE_REMOVE;
+}
+
+/* Adjustments change during layout, when no widget may be added. */
+static void
+queue_fill (SlDetailsPane *self)
+{
+  if (self->details && !self->fill_idle)
+    self->fill_idle = g_idle_add (fill_columns, self);
+}
+
+typedef struct
+{
+  SlScope *scope;
+  SlSpanRef span;
+  gboolean is_range;
+  SlDetails *details;
+} Request;
+
+static void
+request_free (gpointer data)
+{
+  Request *request = data;
+
+  sl_scope_unref (request->scope);
+  g_clear_pointer (&request->details, sl_details_free);
+  g_free (request);
+}
+
+static gboolean
+request_run (gpointer data, SlJob *job, GError **error)
+{
+  Request *request = data;
+
+  request->details = sl_details_new ();
+  if (request->span == SL_NO_SPAN)
+    return sl_details_describe_scope (request->details, request->scope, request->is_range, job, error);
+  sl_details_describe_span (request->details, request->scope->trace, request->span);
+  return TRUE;
+}
+
+static void
+request_done (gpointer owner, gpointer data)
+{
+  SlDetailsPane *self = owner;
+  Request *request = data;
+  GtkWidget *focused = gtk_widget_get_focus_child (GTK_WIDGET (self->box));
+
+  /* Keep the keyboard in its column when the link that has the focus goes. */
+  if (focused)
+    gtk_widget_grab_focus (focused);
+  for (int i = 0; i < SL_DETAILS_COLUMNS; i++)
+    column_show (&self->columns[i], request->details->columns[i]);
+
+  SlDetails *old = self->details;
+  self->details = request->details;
+  request->details = old;
+}
+
+static void
+sl_details_pane_refresh (SlPane *pane, SlDocument *document)
+{
+  static const SlWork work = { request_run, request_done, request_free };
+  Request *request = g_new0 (Request, 1);
+  SlRange range;
+
+  request->scope = sl_scope_ref (sl_document_get_scope (document));
+  request->span = sl_document_get_selection (document);
+  request->is_range = sl_document_get_range (document, &range);
+  sl_pane_start (pane, &work, request);
+}
+
+static void
+on_scope_changed (SlPane *pane, SlDocument *document)
+{
+  if (sl_document_get_selection (document) == SL_NO_SPAN)
+    sl_pane_invalidate (pane);
+}
+
+static void
+sl_details_pane_attach (SlPane *pane, SlDocument *document)
+{
+  SL_DETAILS_PANE (pane)->opener = sl_runner_new (document, document);
+  sl_pane_follow (pane, "selection-changed");
+  g_signal_connect_object (document, "scope-changed", G_CALLBACK (on_scope_changed), pane, G_CONNECT_SWAPPED);
+}
+
+static void
+reveal (GtkWidget *widget, const char *action, GVariant *span)
+{
+  sl_document_reveal_span (sl_pane_get_document (SL_PANE (widget)), g_variant_get_uint64 (span));
+}
+
+static void
+narrow (GtkWidget *widget, const char *action, GVariant *term)
+{
+  SlDocument *document = sl_pane_get_document (SL_PANE (widget));
+  g_autoptr (SlView) view = sl_view_copy (sl_document_get_view (document));
+  g_autofree char *filter = sl_filter_and (view->filter, g_variant_get_string (term, NULL));
+
+  sl_view_set (&view->filter, filter);
+  sl_document_set_view (document, view);
+}
+
+static void
+open_source (GtkWidget *widget, const char *action, GVariant *location)
+{
+  sl_location_open (SL_DETAILS_PANE (widget)->opener, sl_pane_get_document (SL_PANE (widget)),
+                    g_variant_get_string (location, NULL));
+}
+
+static void
+copy (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  SlDetailsPane *self = SL_DETAILS_PANE (widget);
+  g_autofree char *text = self->details ? sl_details_to_text (self->details) : NULL;
+
+  if (text)
+    gtk_widget_activate_action (widget, "win.copy-text", "s", text);
+}
+
+static void
+sl_details_pane_dispose (GObject *object)
+{
+  SlDetailsPane *self = SL_DETAILS_PANE (object);
+  g_autoptr (SlDetails) details = g_steal_pointer (&self->details);
+
+  g_clear_handle_id (&self->fill_idle, g_source_remove);
+  g_clear_pointer (&self->opener, sl_runner_free);
+  for (int i = 0; i < SL_DETAILS_COLUMNS; i++)
+    g_clear_object (&self->columns[i].titles);
+  G_OBJECT_CLASS (sl_details_pane_parent_class)->dispose (object);
+}
+
+static void
+sl_details_pane_class_init (SlDetailsPaneClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = sl_details_pane_dispose;
+  SL_PANE_CLASS (klass)->attach = sl_details_pane_attach;
+  SL_PANE_CLASS (klass)->refresh = sl_details_pane_refresh;
+  gtk_widget_class_install_action (widget_class, "details.reveal", "t", reveal);
+  gtk_widget_class_install_action (widget_class, "details.narrow", "s", narrow);
+  gtk_widget_class_install_action (widget_class, "details.open-source", "s", open_source);
+  gtk_widget_class_install_action (widget_class, "pane.copy", NULL, copy);
+}
+
+static void
+sl_details_pane_init (SlDetailsPane *self)
+{
+  self->box = g_object_new (GTK_TYPE_BOX, "homogeneous", TRUE, NULL);
+  adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (self->box));
+  for (int i = 0; i < SL_DETAILS_COLUMNS; i++)
+    {
+      GtkScrolledWindow *scroller = GTK_SCROLLED_WINDOW (gtk_scrolled_window_new ());
+      GtkAdjustment *adjustment = gtk_scrolled_window_get_vadjustment (scroller);
+
+      if (i > 0)
+        gtk_widget_add_css_class (GTK_WIDGET (scroller), "divided");
+      g_signal_connect_object (adjustment, "changed", G_CALLBACK (queue_fill), self, G_CONNECT_SWAPPED);
+      g_signal_connect_object (adjustment, "value-changed", G_CALLBACK (queue_fill), self, G_CONNECT_SWAPPED);
+      gtk_box_append (self->box, GTK_WIDGET (scroller));
+      self->columns[i].scroller = scroller;
+    }
+}
+
+GtkWidget *
+sl_details_pane_new (SlDocument *document)
+{
+  return sl_pane_new (SL_TYPE_DETAILS_PANE, document);
+}

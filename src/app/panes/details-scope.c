@@ -1,0 +1,98 @@
+/* The details of the selected range, or of the whole trace. */
+#include <glib/gi18n-lib.h>
+
+#include "analysis/format.h"
+#include "analysis/gaps.h"
+#include "analysis/summary.h"
+#include "app/panes/details.h"
+
+enum
+{
+  TOP_NAMES = 7,
+  /* This pane is open from the start, so it must not keep every core busy on a huge trace. */
+  MAX_SUMMARISED = 5000000,
+};
+
+static void
+add_facts (GArray *column, const SlScope *scope, gboolean is_range)
+{
+  const SlTrace *trace = scope->trace;
+  SlRange range = scope->range;
+
+  sl_details_add (column, SL_DETAIL_HEADING, is_range ? _ ("Selected Range") : _ ("Whole Trace"), NULL);
+  if (is_range)
+    {
+      sl_details_add (column, SL_DETAIL_VALUE, _ ("Start"), sl_format_moment (trace, range.from, 1));
+      sl_details_add (column, SL_DETAIL_VALUE, _ ("End"), sl_format_moment (trace, range.to, 1));
+    }
+  sl_details_add (column, SL_DETAIL_VALUE, _ ("Duration"), sl_format_moment (trace, range.to - range.from, 1));
+  sl_details_add (column, SL_DETAIL_VALUE, scope->filter ? _ ("Matches") : _ ("Spans"),
+                  sl_format_count ((int64_t) sl_scope_count (scope)));
+  if (!is_range)
+    {
+      sl_details_add (column, SL_DETAIL_VALUE, _ ("Processes"), sl_format_count ((int64_t) trace->processes.len));
+      sl_details_add (column, SL_DETAIL_VALUE, _ ("Threads"), sl_format_count ((int64_t) trace->threads.len));
+    }
+}
+
+static gboolean
+add_coverage (GArray *column, const SlScope *scope, SlJob *job, GError **error)
+{
+  SlCoverage coverage;
+
+  if (!sl_coverage (scope, &coverage, job, error))
+    return FALSE;
+  if (coverage.length > 0)
+    sl_details_add (column, SL_DETAIL_VALUE, _ ("Covered"),
+                    sl_format_percent (100.0 * (double) coverage.covered / (double) coverage.length));
+  return TRUE;
+}
+
+static gboolean
+add_top_names (GArray *column, const SlScope *scope, SlJob *job, GError **error)
+{
+  g_autoptr (SlSummary) summary = sl_summary_new (scope, (const char *const[]){ "name", NULL }, job, error);
+  SlKind kind = sl_scope_main_kind (scope);
+
+  if (!summary)
+    return FALSE;
+  for (uint64_t group = 0; group < sl_summary_n_groups (summary) && column->len <= TOP_NAMES; group++)
+    {
+      SlGroupTotals totals = sl_summary_totals (summary, group);
+
+      if (totals.kind != kind)
+        continue;
+
+      g_autofree char *time = sl_format_time (scope->trace, totals.self);
+      sl_details_add (column, SL_DETAIL_LINK, time, sl_format_line (sl_summary_value (summary, group, 0), 200))->span
+          = totals.longest;
+    }
+  if (column->len == 1)
+    sl_details_add (column, SL_DETAIL_NOTE, _ ("No spans"), NULL);
+  return TRUE;
+}
+
+static void
+add_hints (GArray *column)
+{
+  sl_details_add (column, SL_DETAIL_HEADING, _ ("Getting Around"), NULL);
+  sl_details_add (column, SL_DETAIL_NOTE, _ ("Click a span to see its times, arguments and parents."), NULL);
+  sl_details_add (column, SL_DETAIL_NOTE, _ ("Drag across tracks to select a range. Every pane follows it."), NULL);
+  sl_details_add (column, SL_DETAIL_NOTE, _ ("W and S zoom, A and D pan, and 0 shows the whole trace."), NULL);
+}
+
+gboolean
+sl_details_describe_scope (SlDetails *details, const SlScope *scope, gboolean is_range, SlJob *job, GError **error)
+{
+  add_facts (details->columns[0], scope, is_range);
+  sl_details_add_counters (details->columns[2], scope->trace, scope->range);
+  if (details->columns[2]->len == 0)
+    add_hints (details->columns[2]);
+
+  sl_details_add (details->columns[1], SL_DETAIL_HEADING, _ ("Most Self Time"), NULL);
+  if (sl_scope_count (scope) <= MAX_SUMMARISED)
+    return add_coverage (details->columns[0], scope, job, error)
+           && add_top_names (details->columns[1], scope, job, error);
+  sl_details_add (details->columns[1], SL_DETAIL_NOTE, _ ("Open the Summary pane, or select a shorter range."), NULL);
+  return TRUE;
+}

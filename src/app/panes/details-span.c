@@ -1,0 +1,233 @@
+/* The details of one span. */
+#include <glib/gi18n-lib.h>
+
+#include "analysis/format.h"
+#include "analysis/key.h"
+#include "app/panes/details.h"
+#include "app/panes/source-location.h"
+
+enum
+{
+  NEAREST_PARENTS = 12,
+  OUTERMOST_PARENTS = 3,
+  MAX_FLOWS = 500,
+  MAX_ARGUMENTS = 2000,
+  MAX_NESTING = 8, /* deeper values are shown as JSON */
+  MAX_LABEL = 200,
+};
+
+static SlDetail *
+add_key (GArray *column, const SlTrace *trace, SlSpanRef ref, SlKeyType type)
+{
+  g_autoptr (SlKey) key = sl_key_parse (sl_key_type_name (type), NULL);
+  g_autoptr (GString) scratch = g_string_new (NULL);
+  g_autofree char *title = sl_key_title (key->text);
+  SlText text = sl_key_text (key, trace, ref, scratch);
+  SlDetail *detail
+      = sl_details_add (column, SL_DETAIL_VALUE, title, g_strndup (text.bytes ? text.bytes : "", text.length));
+
+  detail->key = g_strdup (key->text);
+  return detail;
+}
+
+static char *
+filter_at_least (const SlTrace *trace, const char *field, int64_t time)
+{
+  g_autofree char *option = sl_format_time_option (trace, time);
+
+  return g_strconcat (field, ">=", option, NULL);
+}
+
+/* `time`, and then its share of `whole`. */
+static char *
+format_share (const SlTrace *trace, int64_t time, int64_t whole)
+{
+  g_autofree char *text = sl_format_time (trace, time);
+  g_autofree char *percent = whole > 0 ? sl_format_percent (100.0 * (double) time / (double) whole) : NULL;
+
+  return percent ? g_strdup_printf ("%s  (%s)", text, percent) : g_steal_pointer (&text);
+}
+
+static void
+add_times (GArray *column, const SlTrace *trace, SlSpanRef ref)
+{
+  const SlRow *row = sl_trace_row (trace, ref);
+  const SlSpan *span = sl_trace_span (trace, ref);
+  int64_t duration = span->end - span->start;
+  int64_t self = sl_trace_self_time (trace, ref);
+  int64_t cpu = row->cpu ? row->cpu[sl_span_ref_index (ref)] : -1;
+
+  sl_details_add (column, SL_DETAIL_VALUE, _ ("Start"), sl_format_moment (trace, span->start, 1));
+  if (row->kind == SL_KIND_INSTANT)
+    return;
+  sl_details_add (column, SL_DETAIL_VALUE, _ ("Duration"), sl_format_moment (trace, duration, 1))->at_least
+      = filter_at_least (trace, "dur", duration);
+  if (span->unfinished)
+    sl_details_add (column, SL_DETAIL_VALUE, _ ("Unfinished"), g_strdup (_ ("The trace has no end for it")));
+  sl_details_add (column, SL_DETAIL_VALUE, _ ("Self time"), format_share (trace, self, duration))->at_least
+      = filter_at_least (trace, "self", self);
+  if (cpu >= 0)
+    sl_details_add (column, SL_DETAIL_VALUE, _ ("CPU time"), format_share (trace, cpu, duration));
+}
+
+static void
+add_facts (GArray *column, const SlTrace *trace, SlSpanRef ref)
+{
+  const SlName *name = sl_trace_name (trace, sl_trace_span (trace, ref));
+  SlKind kind = sl_trace_row (trace, ref)->kind;
+
+  sl_details_add (column, SL_DETAIL_HEADING, kind == SL_KIND_INSTANT ? _ ("Instant") : _ ("Span"), NULL);
+  add_key (column, trace, ref, SL_KEY_NAME)->location = sl_location_from_text (sl_text (name->name));
+  if (*name->cat)
+    add_key (column, trace, ref, SL_KEY_CAT);
+  add_times (column, trace, ref);
+  if (sl_trace_span_thread (trace, ref) != SL_NONE)
+    add_key (column, trace, ref, SL_KEY_THREAD);
+  if (trace->processes.len > 1)
+    add_key (column, trace, ref, SL_KEY_PROCESS);
+  if (trace->files.len > 1)
+    add_key (column, trace, ref, SL_KEY_FILE);
+  if (kind != SL_KIND_THREAD)
+    add_key (column, trace, ref, SL_KEY_KIND);
+}
+
+static char *
+copy_text (const SlValue *value)
+{
+  g_autoptr (GString) scratch = g_string_new (NULL);
+  SlText text = sl_value_text (value, scratch);
+
+  return g_strndup (text.length ? text.bytes : "", text.length);
+}
+
+/* `path` has the argument's own name last, at `depth`. */
+static void
+add_argument (GArray *column, const GPtrArray *path, uint32_t depth, const SlValue *value)
+{
+  SlDetail *detail = sl_details_add (column, SL_DETAIL_VALUE, path->pdata[depth], copy_text (value));
+
+  if (depth > 0)
+    detail[-1].has_members = detail[-1].depth < depth;
+  detail->depth = depth;
+  detail->key = sl_key_for_argument ((const char *const *) path->pdata);
+  if (value->type == SL_VALUE_STRING)
+    detail->location = sl_location_from_text (sl_text (detail->value));
+}
+
+static void
+add_arguments (GArray *column, const SlTrace *trace, uint32_t args)
+{
+  g_autoptr (GPtrArray) path = g_ptr_array_new_null_terminated (MAX_NESTING, g_free, TRUE);
+  SlArgsIter iters[MAX_NESTING];
+  int depth = 0;
+
+  sl_args_iter_init (&iters[0], trace, args);
+  while (depth >= 0 && column->len < MAX_ARGUMENTS)
+    {
+      SlValue key;
+      SlValue value;
+
+      if (!sl_args_iter_next (&iters[depth], &key, &value))
+        {
+          depth--;
+          continue;
+        }
+      g_ptr_array_set_size (path, depth);
+      g_ptr_array_add (path, copy_text (&key));
+      add_argument (column, path, depth, &value);
+      if (depth + 1 < MAX_NESTING)
+        sl_args_iter_init_value (&iters[++depth], &value);
+    }
+  if (depth >= 0)
+    sl_details_add (column, SL_DETAIL_NOTE, _ ("The rest are left out here. The Spans pane exports them all."), NULL);
+}
+
+static void
+add_argument_column (GArray *column, const SlTrace *trace, uint32_t args)
+{
+  char *location = sl_location_from_arguments (trace, args);
+
+  sl_details_add (column, SL_DETAIL_HEADING, _ ("Arguments"), NULL);
+  if (location)
+    sl_details_add (column, SL_DETAIL_VALUE, _ ("Source"), g_strdup (location))->location = location;
+  add_arguments (column, trace, args);
+  if (column->len == 1)
+    sl_details_add (column, SL_DETAIL_NOTE, _ ("No arguments"), NULL);
+}
+
+static void
+add_link (GArray *column, const SlTrace *trace, SlSpanRef ref, const char *prefix)
+{
+  const SlSpan *span = sl_trace_span (trace, ref);
+  const char *name = sl_trace_name (trace, span)->name;
+  g_autoptr (GString) scratch = g_string_new (NULL);
+  g_autofree char *duration = sl_format_time (trace, span->end - span->start);
+  GString *label = g_string_new (prefix);
+  SlValue subject;
+
+  sl_append_line (label, sl_text (name), MAX_LABEL);
+  if (sl_args_detail (trace, span->args, name, &subject))
+    sl_append_value (g_string_append_c (label, ' '), sl_value_text (&subject, scratch), MAX_LABEL);
+  sl_details_add (column, SL_DETAIL_LINK, duration, g_string_free (label, FALSE))->span = ref;
+}
+
+static void
+add_skipped_parents (GArray *column, SlSpanRef nearest, uint32_t count)
+{
+  g_autofree char *number = sl_format_count (count);
+  char *text = g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "… %s more parent", "… %s more parents", count), number);
+
+  sl_details_add (column, SL_DETAIL_LINK, "", text)->span = nearest;
+}
+
+/* Innermost first. The middle of a long chain is one link, which leads further up. */
+static void
+add_parents (GArray *column, const SlTrace *trace, SlSpanRef ref)
+{
+  uint32_t count = sl_trace_row (trace, ref)->depth;
+  gboolean is_long = count > NEAREST_PARENTS + OUTERMOST_PARENTS + 1;
+
+  sl_details_add (column, SL_DETAIL_HEADING, _ ("Parents"), NULL);
+  if (count == 0)
+    sl_details_add (column, SL_DETAIL_NOTE, _ ("No parent"), NULL);
+  for (uint32_t i = 0; (ref = sl_trace_parent (trace, ref)) != SL_NO_SPAN; i++)
+    if (!is_long || i < NEAREST_PARENTS || i >= count - OUTERMOST_PARENTS)
+      add_link (column, trace, ref, "");
+    else if (i == NEAREST_PARENTS)
+      add_skipped_parents (column, ref, count - NEAREST_PARENTS - OUTERMOST_PARENTS);
+}
+
+static void
+add_flows (GArray *column, const SlTrace *trace, SlSpanRef ref)
+{
+  uint32_t count = 0;
+
+  for (uint64_t i = 0; i < trace->flows.len && count < MAX_FLOWS; i++)
+    {
+      const SlFlow *flow = &trace->flows.items[i];
+
+      if (flow->from != ref && flow->to != ref)
+        continue;
+      if (count++ == 0)
+        sl_details_add (column, SL_DETAIL_HEADING, _ ("Flows"), NULL);
+      if (flow->to == ref)
+        add_link (column, trace, flow->from, "← ");
+      else
+        add_link (column, trace, flow->to, "→ ");
+    }
+  if (count == MAX_FLOWS)
+    sl_details_add (column, SL_DETAIL_NOTE, _ ("Further flows are left out here"), NULL);
+}
+
+void
+sl_details_describe_span (SlDetails *details, const SlTrace *trace, SlSpanRef ref)
+{
+  const SlSpan *span = sl_trace_span (trace, ref);
+
+  add_facts (details->columns[0], trace, ref);
+  add_argument_column (details->columns[1], trace, span->args);
+  if (span->end > span->start)
+    sl_details_add_counters (details->columns[1], trace, (SlRange){ span->start, span->end });
+  add_flows (details->columns[2], trace, ref);
+  add_parents (details->columns[2], trace, ref);
+}

@@ -1,0 +1,13 @@
+/* Builds the menus of values, for the Details pane and the tables alike. */
+#pragma once
+
+#include <gio/gio.h>
+
+/* The section belongs to `menu`. */
+GMenu *sl_menu_append_section (GMenu *menu);
+
+/* `target` is floating, or NULL. */
+void sl_menu_append (GMenu *menu, const char *label, const char *action, GVariant *target);
+
+/* Show only, hide, group by, label by, summarise by, and add as a track. */
+void sl_menu_append_for_value (GMenu *menu, const char *key, const char *value);

@@ -1,0 +1,145 @@
+#include "app/panes/pane.h"
+
+#include "analysis/filter.h"
+#include "analysis/format.h"
+
+typedef struct
+{
+  SlDocument *document;
+  SlRunner *runner;
+  gboolean stale;
+  guint idle;
+} SlPanePrivate;
+
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (SlPane, sl_pane, ADW_TYPE_BIN)
+
+static gboolean
+refresh_now (gpointer data)
+{
+  SlPane *self = data;
+  SlPanePrivate *priv = sl_pane_get_instance_private (self);
+
+  priv->idle = 0;
+  priv->stale = FALSE;
+  SL_PANE_GET_CLASS (self)->refresh (self, priv->document);
+  return G_SOURCE_REMOVE;
+}
+
+/* One change often comes as several signals, so the refresh waits for the main loop. */
+static void
+queue_refresh (SlPane *self)
+{
+  SlPanePrivate *priv = sl_pane_get_instance_private (self);
+
+  if (priv->stale && !priv->idle && gtk_widget_get_mapped (GTK_WIDGET (self)))
+    priv->idle = g_idle_add_full (G_PRIORITY_HIGH_IDLE, refresh_now, self, NULL);
+}
+
+void
+sl_pane_invalidate (SlPane *self)
+{
+  SlPanePrivate *priv = sl_pane_get_instance_private (self);
+
+  if (!priv->runner)
+    return;
+  sl_runner_cancel (priv->runner);
+  priv->stale = TRUE;
+  queue_refresh (self);
+}
+
+void
+sl_pane_follow (SlPane *self, const char *signal)
+{
+  g_signal_connect_object (sl_pane_get_document (self), signal, G_CALLBACK (sl_pane_invalidate), self,
+                           G_CONNECT_SWAPPED);
+}
+
+void
+sl_pane_start (SlPane *self, const SlWork *work, gpointer data)
+{
+  SlPanePrivate *priv = sl_pane_get_instance_private (self);
+
+  sl_runner_start (priv->runner, work, data);
+}
+
+SlDocument *
+sl_pane_get_document (SlPane *self)
+{
+  SlPanePrivate *priv = sl_pane_get_instance_private (self);
+
+  return priv->document;
+}
+
+static void
+add_track (GtkWidget *widget, const char *action, GVariant *pair)
+{
+  SlDocument *document = sl_pane_get_document (SL_PANE (widget));
+  g_autoptr (SlView) view = sl_view_copy (sl_document_get_view (document));
+  const char *key;
+  const char *value;
+
+  g_variant_get (pair, "(&s&s)", &key, &value);
+
+  g_autofree char *filter = sl_filter_term (key, sl_text (value));
+  g_autofree char *title = sl_format_line (sl_text (*value ? value : filter), 80);
+  sl_view_add_track (view, title, filter, NULL, NULL);
+  sl_document_set_view (document, view);
+}
+
+static void
+sl_pane_map (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (sl_pane_parent_class)->map (widget);
+  queue_refresh (SL_PANE (widget));
+}
+
+static void
+sl_pane_unmap (GtkWidget *widget)
+{
+  SlPanePrivate *priv = sl_pane_get_instance_private (SL_PANE (widget));
+
+  GTK_WIDGET_CLASS (sl_pane_parent_class)->unmap (widget);
+  g_clear_handle_id (&priv->idle, g_source_remove);
+  if (priv->runner && sl_runner_is_busy (priv->runner))
+    sl_pane_invalidate (SL_PANE (widget));
+}
+
+static void
+sl_pane_dispose (GObject *object)
+{
+  SlPanePrivate *priv = sl_pane_get_instance_private (SL_PANE (object));
+
+  g_clear_handle_id (&priv->idle, g_source_remove);
+  g_clear_pointer (&priv->runner, sl_runner_free);
+  G_OBJECT_CLASS (sl_pane_parent_class)->dispose (object);
+  g_clear_object (&priv->document);
+}
+
+static void
+sl_pane_class_init (SlPaneClass *klass)
+{
+  G_OBJECT_CLASS (klass)->dispose = sl_pane_dispose;
+  GTK_WIDGET_CLASS (klass)->map = sl_pane_map;
+  GTK_WIDGET_CLASS (klass)->unmap = sl_pane_unmap;
+  gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "pane.add-track", "(ss)", add_track);
+}
+
+static void
+sl_pane_init (SlPane *self)
+{
+  gtk_widget_add_css_class (GTK_WIDGET (self), "lower-pane");
+  gtk_widget_add_css_class (GTK_WIDGET (self), "view");
+}
+
+GtkWidget *
+sl_pane_new (GType type, SlDocument *document)
+{
+  SlPane *self = g_object_new (type, NULL);
+  SlPanePrivate *priv = sl_pane_get_instance_private (self);
+
+  priv->document = g_object_ref (document);
+  priv->runner = sl_runner_new (document, self);
+  priv->stale = TRUE;
+  SL_PANE_GET_CLASS (self)->attach (self, document);
+  return GTK_WIDGET (self);
+}

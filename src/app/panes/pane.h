@@ -1,0 +1,33 @@
+/* What the panes share: a document, a runner, and refreshing only while they can be seen. */
+#pragma once
+
+#include <adwaita.h>
+
+#include "app/runner.h"
+
+#define SL_PANE_RESOURCE(name) "/io/github/spanlane/Spanlane/panes/" name
+
+#define SL_TYPE_PANE (sl_pane_get_type ())
+G_DECLARE_DERIVABLE_TYPE (SlPane, sl_pane, SL, PANE, AdwBin)
+
+struct _SlPaneClass
+{
+  AdwBinClass parent_class;
+
+  /* Called once, when the pane has its document. */
+  void (*attach) (SlPane *pane, SlDocument *document);
+  /* Starts the work for what the pane should show now. */
+  void (*refresh) (SlPane *pane, SlDocument *document);
+};
+
+GtkWidget *sl_pane_new (GType type, SlDocument *document);
+SlDocument *sl_pane_get_document (SlPane *self);
+
+/* Cancels the work in progress, and refreshes once the pane is mapped. */
+void sl_pane_invalidate (SlPane *self);
+
+/* Invalidates the pane at each such signal of its document. */
+void sl_pane_follow (SlPane *self, const char *signal);
+
+/* The pane is the work's owner. */
+void sl_pane_start (SlPane *self, const SlWork *work, gpointer data);

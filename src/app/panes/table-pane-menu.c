@@ -1,0 +1,226 @@
+/* A table pane's choice of columns, its menu, and the actions in it. */
+#include <glib/gi18n-lib.h>
+
+#include "analysis/format.h"
+#include "analysis/key.h"
+#include "app/panes/menu.h"
+#include "app/panes/table-pane-private.h"
+
+static const SlTable *
+shown_table (SlTablePane *self)
+{
+  return sl_sheet_table (sl_table_pane_private (self)->state->sheet);
+}
+
+static uint32_t
+count_kinds (const SlTrace *trace)
+{
+  uint32_t count = 0;
+
+  for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
+    count += kind != SL_KIND_TOTAL && trace->span_counts[kind] > 0;
+  return count;
+}
+
+/* Whether every row of every table of the trace would say the same in this column. */
+static gboolean
+is_always_alike (const SlTrace *trace, const char *id)
+{
+  return (g_str_equal (id, "kind") && count_kinds (trace) <= 1)
+         || (g_str_equal (id, "process") && trace->processes.len <= 1)
+         || (g_str_equal (id, "thread") && trace->threads.len <= 1);
+}
+
+gboolean
+sl_table_pane_shows_column (SlTablePane *self, uint32_t column)
+{
+  SlTablePanePrivate *priv = sl_table_pane_private (self);
+  const SlColumn *about = sl_table_column (shown_table (self), column);
+  const SlTrace *trace = sl_document_get_trace (sl_pane_get_document (SL_PANE (self)));
+  gpointer shown;
+
+  if (g_hash_table_lookup_extended (priv->overrides, g_intern_string (about->id), NULL, &shown))
+    return GPOINTER_TO_INT (shown);
+  if (about->type == SL_COLUMN_KEY || g_strcmp0 (about->id, priv->state->sort.column) == 0)
+    return TRUE;
+  return !about->minor && sl_sheet_column (priv->state->sheet, column)->chars > 0
+         && !is_always_alike (trace, about->id);
+}
+
+GArray *
+sl_table_pane_list_columns (SlTablePane *self)
+{
+  const SlTable *table = shown_table (self);
+  GArray *columns = g_array_new (FALSE, TRUE, sizeof (uint32_t));
+
+  for (uint32_t i = 0; i < sl_table_n_columns (table); i++)
+    if (sl_table_pane_shows_column (self, i))
+      g_array_append_val (columns, i);
+  if (columns->len == 0)
+    g_array_set_size (columns, 1);
+
+  /* A row is known by its name, so the kind follows the other texts. */
+  uint32_t *shown = &g_array_index (columns, uint32_t, 0);
+  uint32_t kind = sl_table_find_column (table, "kind");
+  for (guint i = 0;
+       i + 1 < columns->len && shown[i] == kind && sl_column_is_text (sl_table_column (table, shown[i + 1])); i++)
+    {
+      shown[i] = shown[i + 1];
+      shown[i + 1] = kind;
+    }
+  return columns;
+}
+
+static void
+toggle_column (GSimpleAction *action, GVariant *shown, gpointer data)
+{
+  const char *name = g_action_get_name (G_ACTION (action));
+  const SlColumn *about = sl_table_column (shown_table (data), (uint32_t) g_ascii_strtoull (name, NULL, 10));
+
+  g_hash_table_insert (sl_table_pane_private (data)->overrides, (gpointer) g_intern_string (about->id),
+                       GINT_TO_POINTER (g_variant_get_boolean (shown)));
+  g_simple_action_set_state (action, shown);
+  sl_table_pane_update_view (data);
+}
+
+/* Labels in a menu have mnemonics, and a key may have underscores. */
+static char *
+menu_label (const SlColumn *about)
+{
+  GString *label = g_string_new (NULL);
+
+  sl_append_line (label, sl_text (about->title), 60);
+  g_string_replace (label, "_", "__", 0);
+  return g_string_free (label, FALSE);
+}
+
+static void
+append_column_menus (SlTablePane *self, GMenu *section)
+{
+  g_autoptr (GSimpleActionGroup) group = g_simple_action_group_new ();
+  g_autoptr (GMenu) sorts = g_menu_new ();
+  g_autoptr (GMenu) columns = g_menu_new ();
+
+  for (uint32_t i = 0; i < sl_table_n_columns (shown_table (self)); i++)
+    {
+      g_autofree char *label = menu_label (sl_table_column (shown_table (self), i));
+      g_autofree char *name = g_strdup_printf ("column.%u", i);
+      gboolean shown = sl_table_pane_shows_column (self, i);
+      g_autoptr (GSimpleAction) action
+          = g_simple_action_new_stateful (strchr (name, '.') + 1, NULL, g_variant_new_boolean (shown));
+
+      g_signal_connect_object (action, "change-state", G_CALLBACK (toggle_column), self, 0);
+      g_action_map_add_action (G_ACTION_MAP (group), G_ACTION (action));
+      sl_menu_append (columns, label, name, NULL);
+      if (shown)
+        sl_menu_append (sorts, label, "table.sort", g_variant_new_uint32 (i));
+    }
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "column", G_ACTION_GROUP (group));
+  g_menu_append_submenu (section, _ ("Sort _By"), G_MENU_MODEL (sorts));
+  g_menu_append_submenu (section, _ ("Colu_mns"), G_MENU_MODEL (columns));
+}
+
+/* Text whole, and numbers as they are shown. */
+static char *
+cell_text (const SlSheetRow *row, uint32_t column)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  if (!sl_column_is_text (sl_table_column (row->table, column)))
+    {
+      sl_table_append_cell (row->table, row->row, column, 100, text);
+      return g_strdup (text->str);
+    }
+
+  SlText whole = sl_table_cell (row->table, row->row, column, text).text;
+  return g_strndup (whole.length ? whole.bytes : "", whole.length);
+}
+
+static gboolean
+is_key_column (const SlTable *table, uint32_t column)
+{
+  const SlColumn *about = sl_table_column (table, column);
+  g_autoptr (SlKey) key = sl_key_parse (about->id, NULL);
+
+  return key && sl_column_is_text (about);
+}
+
+static void
+append_row_items (SlTablePane *self, GMenu *menu, const SlSheetRow *row, uint32_t clicked)
+{
+  g_autoptr (GArray) columns = sl_table_pane_list_columns (self);
+  uint32_t first = g_array_index (columns, uint32_t, 0);
+  uint32_t subject = clicked != SL_NONE && is_key_column (row->table, clicked) ? clicked : first;
+  g_autofree char *value = cell_text (row, subject);
+
+  sl_menu_append (sl_menu_append_section (menu), _ ("Show in T_imeline"), "table.activate", NULL);
+  if (is_key_column (row->table, subject))
+    sl_menu_append_for_value (menu, sl_table_column (row->table, subject)->id, value);
+}
+
+void
+sl_table_pane_open_menu (SlTablePane *self, guint column, int x, int y)
+{
+  SlTablePanePrivate *priv = sl_table_pane_private (self);
+  g_autoptr (GMenu) menu = g_menu_new ();
+  SlSheetRow row;
+  gboolean has_row = column != SL_NONE && sl_table_pane_get_row (self, &row);
+
+  if (has_row)
+    append_row_items (self, menu, &row, column);
+
+  GMenu *copies = sl_menu_append_section (menu);
+  if (has_row)
+    {
+      sl_menu_append (copies, _ ("_Copy"), "win.copy-text", g_variant_new_take_string (cell_text (&row, column)));
+      sl_menu_append (copies, _ ("Copy _Row"), "table.copy-row", NULL);
+    }
+  sl_menu_append (copies, _ ("Copy T_able"), "pane.copy", NULL);
+  sl_menu_append (copies, _ ("_Export as CSV…"), "pane.export", NULL);
+  append_column_menus (self, sl_menu_append_section (menu));
+  gtk_popover_menu_set_menu_model (GTK_POPOVER_MENU (priv->menu), G_MENU_MODEL (menu));
+  gtk_popover_set_pointing_to (priv->menu, &(GdkRectangle){ x, y, 1, 1 });
+  gtk_popover_popup (priv->menu);
+}
+
+static void
+activate_row (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  sl_table_pane_activate_row (SL_TABLE_PANE (widget));
+}
+
+static void
+sort_by (GtkWidget *widget, const char *action, GVariant *column)
+{
+  sl_table_pane_sort (SL_TABLE_PANE (widget), g_variant_get_uint32 (column));
+}
+
+static void
+copy_row (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  SlSheetRow row;
+
+  if (!sl_table_pane_get_row (SL_TABLE_PANE (widget), &row))
+    {
+      gtk_widget_activate_action (widget, "pane.copy", NULL);
+      return;
+    }
+
+  g_autoptr (GArray) columns = sl_table_pane_list_columns (SL_TABLE_PANE (widget));
+  g_autoptr (GString) text = g_string_new (NULL);
+  for (guint i = 0; i < columns->len; i++)
+    sl_table_append_cell (row.table, row.row, g_array_index (columns, uint32_t, i), SIZE_MAX,
+                          g_string_append (text, i ? "\t" : ""));
+  gtk_widget_activate_action (widget, "win.copy-text", "s", text->str);
+}
+
+void
+sl_table_pane_install_actions (GtkWidgetClass *widget_class)
+{
+  gtk_widget_class_install_action (widget_class, "table.activate", NULL, activate_row);
+  gtk_widget_class_install_action (widget_class, "table.sort", "u", sort_by);
+  gtk_widget_class_install_action (widget_class, "table.copy-row", NULL, copy_row);
+  gtk_widget_class_install_action (widget_class, "pane.copy", NULL, sl_table_pane_copy);
+  gtk_widget_class_install_action (widget_class, "pane.export", NULL, sl_table_pane_export);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "table.copy-row", NULL);
+}

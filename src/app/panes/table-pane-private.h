@@ -1,0 +1,53 @@
+/* What a table pane shares with its menu and its actions. */
+#pragma once
+
+#include "app/panes/table-pane.h"
+#include "app/panes/table-view.h"
+
+/* One result, as it is shown. */
+typedef struct
+{
+  char *name, *footer, *when_empty, *advice;
+  SlTable *table;
+  GArray *branches;
+  GPtrArray *context;
+  SlSort order; /* of `branches` */
+  SlSort sort;  /* of `sheet` */
+  gboolean keep_place;
+  SlSheet *sheet;
+} SlTableState;
+
+typedef struct
+{
+  GtkBox *box;
+  GtkStack *stack;
+  GtkSpinner *spinner;
+  GtkImage *empty_icon;
+  GtkLabel *empty_title, *empty_advice, *footer;
+  SlTableView *view;
+  GtkPopover *menu;
+
+  SlRunner *sorter, *copier;
+  SlTableState *state;   /* NULL until the first result */
+  SlSort sort;           /* the user's choice */
+  GHashTable *overrides; /* interned ids of the columns that the user has shown or hidden, to whether they show */
+} SlTablePanePrivate;
+
+SlTablePanePrivate *sl_table_pane_private (SlTablePane *self);
+
+/* FALSE if no row is selected. */
+gboolean sl_table_pane_get_row (SlTablePane *self, SlSheetRow *row);
+
+void sl_table_pane_activate_row (SlTablePane *self);
+void sl_table_pane_sort (SlTablePane *self, uint32_t column);
+void sl_table_pane_update_view (SlTablePane *self);
+
+gboolean sl_table_pane_shows_column (SlTablePane *self, uint32_t column);
+
+/* The uint32_t indexes of the columns to show, in order. */
+GArray *sl_table_pane_list_columns (SlTablePane *self);
+
+void sl_table_pane_install_actions (GtkWidgetClass *widget_class);
+void sl_table_pane_open_menu (SlTablePane *self, guint column, int x, int y);
+void sl_table_pane_copy (GtkWidget *widget, const char *action, GVariant *parameter);
+void sl_table_pane_export (GtkWidget *widget, const char *action, GVariant *parameter);

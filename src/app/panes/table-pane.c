@@ -1,0 +1,286 @@
+#include <glib/gi18n-lib.h>
+
+#include "app/panes/table-pane-private.h"
+
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (SlTablePane, sl_table_pane, SL_TYPE_PANE)
+
+SlTablePanePrivate *
+sl_table_pane_private (SlTablePane *self)
+{
+  return sl_table_pane_get_instance_private (self);
+}
+
+static void
+state_free (gpointer data)
+{
+  SlTableState *state = data;
+
+  g_free (state->name);
+  g_free (state->footer);
+  g_free (state->when_empty);
+  g_free (state->advice);
+  g_clear_pointer (&state->table, sl_table_unref);
+  g_clear_pointer (&state->branches, g_array_unref);
+  g_clear_pointer (&state->context, g_ptr_array_unref);
+  g_clear_pointer (&state->sheet, sl_sheet_free);
+  g_free (state);
+}
+
+static gboolean
+state_run (gpointer data, SlJob *job, GError **error)
+{
+  SlTableState *state = data;
+  gboolean in_order = state->sort.column == state->order.column && state->sort.descending == state->order.descending;
+
+  state->sheet = sl_sheet_new (state->branches, in_order ? (SlSort){ 0 } : state->sort, job, error);
+  return state->sheet != NULL;
+}
+
+static void
+show_page (SlTablePane *self, const char *name)
+{
+  SlTablePanePrivate *priv = sl_table_pane_private (self);
+  gboolean has_table = g_str_equal (name, "table");
+
+  gtk_stack_set_visible_child_name (priv->stack, name);
+  gtk_spinner_set_spinning (priv->spinner, g_str_equal (name, "busy"));
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "pane.export", has_table);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "pane.copy", has_table);
+}
+
+static void
+show_message (SlTablePane *self, const char *icon, const char *title, const char *advice)
+{
+  SlTablePanePrivate *priv = sl_table_pane_private (self);
+
+  gtk_image_set_from_icon_name (priv->empty_icon, icon);
+  gtk_label_set_text (priv->empty_title, title);
+  gtk_label_set_text (priv->empty_advice, advice);
+  show_page (self, "empty");
+}
+
+void
+sl_table_pane_failed (gpointer self, const GError *error)
+{
+  g_clear_pointer (&sl_table_pane_private (self)->sorter, sl_runner_free);
+  show_message (self, "dialog-warning-symbolic", _ ("Could Not Make the Table"), error->message);
+}
+
+void
+sl_table_pane_update_view (SlTablePane *self)
+{
+  SlTablePanePrivate *priv = sl_table_pane_private (self);
+  g_autoptr (GArray) columns = sl_table_pane_list_columns (self);
+
+  sl_table_view_set_sheet (priv->view, priv->state->sheet, columns, priv->state->sort);
+}
+
+static void
+state_done (gpointer owner, gpointer data)
+{
+  SlTablePanePrivate *priv = sl_table_pane_private (owner);
+  SlTableState *old = priv->state;
+  SlTableState *state = g_memdup2 (data, sizeof (SlTableState));
+
+  *(SlTableState *) data = (SlTableState){ 0 };
+  priv->state = state;
+  gtk_popover_popdown (priv->menu);
+  sl_table_pane_update_view (owner);
+  sl_free_later (old, state_free);
+  if (!state->keep_place)
+    sl_table_view_select (priv->view, SL_NO_ROW);
+
+  gtk_label_set_text (priv->footer, state->footer ? state->footer : "");
+  gtk_widget_set_visible (GTK_WIDGET (priv->footer), state->footer != NULL);
+  if (sl_sheet_n_rows (state->sheet) > 0)
+    show_page (owner, "table");
+  else
+    show_message (owner, "edit-find-symbolic", state->when_empty,
+                  state->advice ? state->advice : _ ("Try a wider filter, or clear the selected range."));
+}
+
+static SlSort
+natural_sort (const SlTable *table, const char *id)
+{
+  uint32_t column = id ? sl_table_find_column (table, id) : SL_NONE;
+
+  if (column == SL_NONE)
+    return (SlSort){ 0 };
+  return (SlSort){ g_intern_string (id), sl_column_sorts_descending (sl_table_column (table, column)) };
+}
+
+static GArray *
+single_branch (const SlTable *table)
+{
+  SlBranch branch = { .table = sl_table_ref (table), .parent = SL_NONE };
+
+  return g_array_append_val (sl_branches_new (), branch);
+}
+
+void
+sl_table_pane_show (SlTablePane *self, const SlTableContent *content)
+{
+  static const SlWork work = { state_run, state_done, state_free };
+  SlTablePanePrivate *priv = sl_table_pane_private (self);
+  SlTableState *state = g_new (SlTableState, 1);
+
+  *state = (SlTableState){
+    .name = g_strdup (content->name),
+    .footer = g_strdup (content->footer),
+    .when_empty = g_strdup (content->when_empty),
+    .advice = g_strdup (content->advice),
+    .table = sl_table_ref (content->table),
+    .branches = content->branches ? g_array_ref (content->branches) : single_branch (content->table),
+    .context = content->context ? g_ptr_array_ref (content->context) : NULL,
+    .order = natural_sort (content->table, content->order),
+    .keep_place = content->keep_place,
+  };
+  state->sort = natural_sort (content->table, priv->sort.column).column ? priv->sort : state->order;
+  if (!priv->sorter)
+    priv->sorter = sl_runner_new (sl_pane_get_document (SL_PANE (self)), self);
+  sl_runner_start (priv->sorter, &work, state);
+}
+
+void
+sl_table_pane_sort (SlTablePane *self, uint32_t column)
+{
+  SlTablePanePrivate *priv = sl_table_pane_private (self);
+  const SlTableState *state = priv->state;
+  const SlTable *table = sl_sheet_table (state->sheet);
+
+  priv->sort = natural_sort (table, sl_table_column (table, column)->id);
+  if (priv->sort.column == state->sort.column)
+    priv->sort.descending = !state->sort.descending;
+
+  /* A newer result may be on its way, and must not be lost. */
+  if (sl_runner_is_busy (priv->sorter))
+    sl_pane_invalidate (SL_PANE (self));
+  else
+    sl_table_pane_show (self,
+                        &(SlTableContent){ state->name, state->table, state->branches, state->context,
+                                           state->order.column, state->footer, state->when_empty, state->advice });
+}
+
+gboolean
+sl_table_pane_get_row (SlTablePane *self, SlSheetRow *row)
+{
+  SlTablePanePrivate *priv = sl_table_pane_private (self);
+  uint64_t position = sl_table_view_get_selected (priv->view);
+
+  if (position != SL_NO_ROW)
+    *row = sl_sheet_row (priv->state->sheet, position);
+  return position != SL_NO_ROW;
+}
+
+void
+sl_table_pane_activate_row (SlTablePane *self)
+{
+  SlDocument *document = sl_pane_get_document (SL_PANE (self));
+  SlSheetRow row;
+
+  if (!sl_table_pane_get_row (self, &row))
+    return;
+
+  SlTarget target = sl_table_target (row.table, row.row);
+  if (target.span != SL_NO_SPAN)
+    sl_document_reveal_span (document, target.span);
+  if (!sl_range_is_all (target.range))
+    sl_document_reveal_range (document, target.range);
+  else if (target.span == SL_NO_SPAN)
+    sl_document_toast (document, _ ("This row has no place in the timeline"));
+}
+
+static void
+on_selected (SlTablePane *self)
+{
+  const SlTableState *state = sl_table_pane_private (self)->state;
+  gboolean has_rows = sl_sheet_n_rows (state->sheet) > 0;
+  SlSheetRow row;
+
+  if (has_rows && !sl_table_pane_get_row (self, &row))
+    row = sl_sheet_row (state->sheet, 0);
+  if (SL_TABLE_PANE_GET_CLASS (self)->selected)
+    SL_TABLE_PANE_GET_CLASS (self)->selected (self, has_rows ? &row : NULL, state->context);
+}
+
+static void
+on_toggled (SlTablePane *self)
+{
+  SlSheetRow row;
+
+  if (sl_table_pane_get_row (self, &row))
+    SL_TABLE_PANE_GET_CLASS (self)->toggled (self, &row, sl_table_pane_private (self)->state->context);
+}
+
+void
+sl_table_pane_add_panel (SlTablePane *self, GtkWidget *panel)
+{
+  GtkBox *box = sl_table_pane_private (self)->box;
+  GtkWidget *scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "hexpand", FALSE,
+                                      "child", panel, NULL);
+
+  gtk_widget_add_css_class (scroller, "side-panel");
+  gtk_box_prepend (box, scroller);
+}
+
+static void
+sl_table_pane_unmap (GtkWidget *widget)
+{
+  SlTablePanePrivate *priv = sl_table_pane_private (SL_TABLE_PANE (widget));
+
+  GTK_WIDGET_CLASS (sl_table_pane_parent_class)->unmap (widget);
+  if (priv->sorter && sl_runner_is_busy (priv->sorter))
+    {
+      sl_runner_cancel (priv->sorter);
+      sl_pane_invalidate (SL_PANE (widget));
+    }
+}
+
+static void
+sl_table_pane_dispose (GObject *object)
+{
+  SlTablePanePrivate *priv = sl_table_pane_private (SL_TABLE_PANE (object));
+
+  g_clear_pointer (&priv->sorter, sl_runner_free);
+  g_clear_pointer (&priv->copier, sl_runner_free);
+  g_clear_pointer (&priv->overrides, g_hash_table_unref);
+  G_OBJECT_CLASS (sl_table_pane_parent_class)->dispose (object);
+  sl_clear_later (&priv->state, state_free);
+}
+
+static void
+sl_table_pane_class_init (SlTablePaneClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = sl_table_pane_dispose;
+  widget_class->unmap = sl_table_pane_unmap;
+  sl_table_pane_install_actions (widget_class);
+
+  g_type_ensure (SL_TYPE_TABLE_VIEW);
+  gtk_widget_class_set_template_from_resource (widget_class, SL_PANE_RESOURCE ("table-pane.ui"));
+  gtk_widget_class_bind_template_child_private (widget_class, SlTablePane, box);
+  gtk_widget_class_bind_template_child_private (widget_class, SlTablePane, stack);
+  gtk_widget_class_bind_template_child_private (widget_class, SlTablePane, spinner);
+  gtk_widget_class_bind_template_child_private (widget_class, SlTablePane, empty_icon);
+  gtk_widget_class_bind_template_child_private (widget_class, SlTablePane, empty_title);
+  gtk_widget_class_bind_template_child_private (widget_class, SlTablePane, empty_advice);
+  gtk_widget_class_bind_template_child_private (widget_class, SlTablePane, footer);
+  gtk_widget_class_bind_template_child_private (widget_class, SlTablePane, view);
+  gtk_widget_class_bind_template_child_private (widget_class, SlTablePane, menu);
+}
+
+static void
+sl_table_pane_init (SlTablePane *self)
+{
+  SlTablePanePrivate *priv = sl_table_pane_private (self);
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+  priv->overrides = g_hash_table_new (NULL, NULL);
+  g_signal_connect_swapped (priv->view, "selected", G_CALLBACK (on_selected), self);
+  g_signal_connect_swapped (priv->view, "toggled", G_CALLBACK (on_toggled), self);
+  g_signal_connect_swapped (priv->view, "activated", G_CALLBACK (sl_table_pane_activate_row), self);
+  g_signal_connect_swapped (priv->view, "sorted", G_CALLBACK (sl_table_pane_sort), self);
+  g_signal_connect_swapped (priv->view, "menu", G_CALLBACK (sl_table_pane_open_menu), self);
+  show_page (self, "busy");
+}

@@ -1,0 +1,39 @@
+/* A pane that shows a table. It sorts it, has its menu, copies and exports it, and leads from a row to the timeline. */
+#pragma once
+
+#include "app/panes/pane.h"
+#include "app/panes/sheet.h"
+
+#define SL_TYPE_TABLE_PANE (sl_table_pane_get_type ())
+G_DECLARE_DERIVABLE_TYPE (SlTablePane, sl_table_pane, SL, TABLE_PANE, SlPane)
+
+struct _SlTablePaneClass
+{
+  SlPaneClass parent_class;
+
+  /* Optional. `context` is that of the content on display. With no selection the row is the first, or else NULL. */
+  void (*selected) (SlTablePane *pane, const SlSheetRow *row, const GPtrArray *context);
+  void (*toggled) (SlTablePane *pane, const SlSheetRow *row, const GPtrArray *context);
+};
+
+/* The pane copies or references all of it. */
+typedef struct
+{
+  const char *name;       /* for the exported file */
+  const SlTable *table;   /* it is what is exported; without `branches` it is also what is shown */
+  GArray *branches;       /* of SlBranch, or NULL */
+  GPtrArray *context;     /* for the subclass, or NULL */
+  const char *order;      /* the column that the table comes sorted by, or NULL */
+  const char *footer;     /* or NULL */
+  const char *when_empty; /* a heading */
+  const char *advice;     /* NULL says to widen the filter and the range */
+  gboolean keep_place;    /* only rows below the selected one have changed */
+} SlTableContent;
+
+void sl_table_pane_show (SlTablePane *self, const SlTableContent *content);
+
+/* For SlWork's `failed`: shows the error in place of the table. */
+void sl_table_pane_failed (gpointer self, const GError *error);
+
+/* Puts a panel of controls beside the table. */
+void sl_table_pane_add_panel (SlTablePane *self, GtkWidget *panel);
