@@ -1,4 +1,4 @@
-app_sources += files(
+pane_sources = files(
   'compare-pane.c',
   'detail-row.c',
   'details-pane.c',

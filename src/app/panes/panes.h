@@ -3,6 +3,8 @@
  * Each follows its document by itself, and computes only while it is mapped. */
 #pragma once
 
+#include <gtk/gtk.h>
+
 #include "app/document.h"
 
 GtkWidget *sl_details_pane_new (SlDocument *document);
