@@ -17,6 +17,7 @@ config.set_quoted('SL_APP_ID', app_id)
 config.set_quoted('SL_VERSION', meson.project_version())
 config.set_quoted('SL_LOCALEDIR', prefix / get_option('localedir'))
 config.set_quoted('SL_PKGDATADIR', pkgdatadir)
+config.set_quoted('SL_SCHEMADIR', prefix / get_option('datadir') / 'glib-2.0' / 'schemas')
 configure_file(output: 'config.h', configuration: config)
 
 # The version macros are pinned, so newer libraries neither warn nor offer what Debian 12 lacks.
