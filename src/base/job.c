@@ -48,6 +48,12 @@ sl_job_unref (SlJob *job)
     g_atomic_rc_box_release_full (job, clear_job);
 }
 
+GCancellable *
+sl_job_cancellable (const SlJob *job)
+{
+  return job ? job->cancellable : NULL;
+}
+
 gboolean
 sl_job_cancelled (const SlJob *job)
 {

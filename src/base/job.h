@@ -13,6 +13,9 @@ SlJob *sl_job_ref (SlJob *job);
 void sl_job_unref (SlJob *job);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlJob, sl_job_unref)
 
+/* For GIO calls; may be NULL. */
+GCancellable *sl_job_cancellable (const SlJob *job);
+
 /* Cheap enough for inner loops: call it every few thousand spans. */
 gboolean sl_job_cancelled (const SlJob *job);
 

@@ -240,6 +240,15 @@ sl_args_iter_find (SlArgsIter *iter, SlText key, SlValue *value)
 }
 
 gboolean
+sl_value_member (const SlValue *container, const char *key, SlValue *value)
+{
+  SlArgsIter iter;
+
+  sl_args_iter_init_value (&iter, container);
+  return sl_args_iter_find (&iter, sl_text (key), value);
+}
+
+gboolean
 sl_args_lookup (const SlTrace *trace, uint32_t args, const char *const *path, SlValue *value)
 {
   SlArgsIter iter;

@@ -62,6 +62,9 @@ gboolean sl_args_iter_next (SlArgsIter *iter, SlValue *key, SlValue *value);
 /* Advances to the member with this key. */
 gboolean sl_args_iter_find (SlArgsIter *iter, SlText key, SlValue *value);
 
+/* An object's member or an array's item. */
+gboolean sl_value_member (const SlValue *container, const char *key, SlValue *value);
+
 /* Follows `path`, which ends with NULL, through objects and arrays. */
 gboolean sl_args_lookup (const SlTrace *trace, uint32_t args, const char *const *path, SlValue *value);
 

@@ -18,6 +18,8 @@ typedef enum
   SL_PRODUCER_V8,
 } SlProducer;
 
+#define SL_N_PRODUCERS (SL_PRODUCER_V8 + 1)
+
 /* "rustc", "clang", "miri", "swift", "v8" or "other". */
 const char *sl_producer_name (SlProducer producer);
 

@@ -1,0 +1,239 @@
+/* Loads a measureme profile.
+ *
+ * Spans are written as they end, so the events are read from the last to the first: parents then come before their
+ * children, and each span goes straight into its row. Workers decode batches, and merge them in that order. */
+#include <glib/gi18n-lib.h>
+
+#include "base/parallel.h"
+#include "load/formats.h"
+#include "load/measureme/decode.h"
+#include "load/measureme/metadata.h"
+#include "model/args.h"
+
+enum
+{
+  RECORDS_PER_BATCH = 4096,
+  RECENT_SETS = 1 << 12,
+};
+
+typedef struct
+{
+  SlDecoder *decoder;
+  char *bytes;
+  uint64_t first, n_records;
+} Batch;
+
+typedef struct
+{
+  SlBuilder *builder;
+  SlPages *pages;
+  SlStringTable *strings;
+  Batch *batches; /* one for each worker */
+  uint64_t n_unread;
+
+  GHashTable *threads; /* from a thread's id to one more than its index */
+  uint32_t last_id, last_thread;
+  SlInterner *copied_sets;
+  SL_ARRAY (uint32_t) copied_ids;    /* the trace's id for each of those */
+  uint32_t recent_sets[RECENT_SETS]; /* ids of sets that are in the string table, by a hash of their address */
+  SL_ARRAY (uint32_t) tallies;       /* by name: one more than the index, or 0 */
+} Loader;
+
+static gboolean
+fetch_batch (uint32_t worker, gpointer data)
+{
+  Loader *loader = data;
+  Batch *batch = &loader->batches[worker];
+  uint64_t size = sl_record_bytes (loader->pages->word);
+
+  if (loader->n_unread == 0)
+    return FALSE;
+  batch->n_records = MIN (loader->n_unread, RECORDS_PER_BATCH);
+  batch->first = loader->n_unread -= batch->n_records;
+  batch->bytes = batch->bytes ? batch->bytes : g_malloc (batch->n_records * size);
+  if (loader->pages->fd >= 0)
+    return TRUE;
+
+  /* Events in memory are copied here, one batch at a time, so that their memory can go as the rows grow. */
+  uint64_t position = SL_STREAM_HEADER_BYTES + batch->first * size;
+  sl_pages_read (loader->pages, SL_STREAM_EVENTS, position, batch->bytes, batch->n_records * size);
+  sl_pages_drop_from (loader->pages, SL_STREAM_EVENTS, position);
+  return TRUE;
+}
+
+static void
+decode_batch (uint32_t worker, gpointer data)
+{
+  const Loader *loader = data;
+  Batch *batch = &loader->batches[worker];
+  uint64_t size = sl_record_bytes (loader->pages->word);
+  gboolean read = loader->pages->fd < 0
+                  || sl_pages_read (loader->pages, SL_STREAM_EVENTS, SL_STREAM_HEADER_BYTES + batch->first * size,
+                                    batch->bytes, batch->n_records * size);
+
+  batch->decoder = batch->decoder ? batch->decoder : sl_decoder_new (loader->strings);
+  sl_decoder_run (batch->decoder, batch->bytes, read ? batch->n_records : 0);
+}
+
+static void
+switch_thread (Loader *loader, uint32_t id)
+{
+  SlBuilder *builder = loader->builder;
+  uint32_t known = GPOINTER_TO_UINT (g_hash_table_lookup (loader->threads, GUINT_TO_POINTER (id)));
+
+  if (known == 0)
+    {
+      g_autofree char *tid = g_strdup_printf ("%u", id);
+      known = 1 + sl_builder_thread (builder, sl_text (builder->processes.items[0].info.pid), sl_text (tid));
+      g_hash_table_insert (loader->threads, GUINT_TO_POINTER (id), GUINT_TO_POINTER (known));
+      builder->threads.items[known - 1].has_events = TRUE;
+      sl_stacks_at (&builder->threads.items[known - 1].stacks, 0);
+    }
+  loader->last_id = id;
+  loader->last_thread = known - 1;
+}
+
+static uint32_t
+add_set (SlTrace *trace, const char *stored)
+{
+  *sl_array_add (&trace->arg_sets) = stored;
+  return (uint32_t) trace->arg_sets.len - 1;
+}
+
+static uint32_t
+keep_copied_set (Loader *loader, const char *stored)
+{
+  SlText set = { stored, (const char *) rawmemchr (stored, (uint8_t) SL_ARGS_END) + 1 - stored };
+  uint32_t copy = sl_interner_add (loader->copied_sets, set) - 1;
+
+  if (copy == loader->copied_ids.len)
+    *sl_array_add (&loader->copied_ids)
+        = add_set (loader->builder->trace, sl_interner_get (loader->copied_sets, copy + 1).bytes);
+  return loader->copied_ids.items[copy];
+}
+
+/* Equal sets need not share an id, so recent ones are enough to remember. */
+static inline uint32_t
+set_id (Loader *loader, const char *stored)
+{
+  SlTrace *trace = loader->builder->trace;
+  uint64_t address = (uintptr_t) stored - (uintptr_t) loader->strings->data;
+
+  if (G_UNLIKELY (address >= loader->strings->length))
+    return keep_copied_set (loader, stored);
+
+  uint32_t *recent = &loader->recent_sets[address * 0x9e3779b97f4a7c15 >> 52];
+  if (trace->arg_sets.items[*recent] != stored)
+    *recent = add_set (trace, stored);
+  return *recent;
+}
+
+static void
+add_to_tally (Loader *loader, uint32_t name, uint64_t value)
+{
+  SlTrace *trace = loader->builder->trace;
+
+  while (loader->tallies.len <= name)
+    *sl_array_add (&loader->tallies) = 0;
+  if (loader->tallies.items[name] == 0)
+    {
+      *sl_array_add (&trace->tallies) = (SlTally){ name };
+      loader->tallies.items[name] = (uint32_t) trace->tallies.len;
+    }
+  trace->tallies.items[loader->tallies.items[name] - 1].value += value;
+}
+
+static inline void
+add_timed (Loader *loader, const SlRecord *record, uint32_t name)
+{
+  if (G_UNLIKELY (record->thread != loader->last_id || loader->last_thread == SL_NONE))
+    switch_thread (loader, record->thread);
+
+  SlDraftThread *thread = &loader->builder->threads.items[loader->last_thread];
+  gboolean is_instant = record->second == SL_INSTANT_MARK;
+  SlSpan span = { (int64_t) record->first, (int64_t) (is_instant ? record->first : MAX (record->first, record->second)),
+                  name, FALSE, record->args ? set_id (loader, record->args) : 0 };
+
+  if (G_UNLIKELY (record->second < record->first))
+    sl_builder_note (loader->builder, SL_NOTE_NEGATIVE_DURATION, sl_place_on_thread (loader->last_thread, span.start),
+                     NULL);
+  sl_builder_cover (loader->builder, span.start, span.end);
+  if (G_UNLIKELY (is_instant))
+    sl_draft_row_add (&thread->instants, span, -1);
+  else if (G_UNLIKELY (!sl_stack_add_backwards (&thread->stacks.items[0], span, -1)))
+    sl_draft_row_add (&thread->spans, span, -1);
+}
+
+static gboolean
+merge_batch (uint32_t worker, gpointer data)
+{
+  Loader *loader = data;
+  SlDecoder *decoder = loader->batches[worker].decoder;
+
+  for (uint64_t i = decoder->records.len; i-- > 0;)
+    {
+      const SlRecord *record = &decoder->records.items[i];
+      uint32_t name = sl_local_ids_index (&decoder->names, record->name, sl_builder_name, loader->builder);
+      if (G_UNLIKELY (record->second == SL_INTEGER_MARK))
+        add_to_tally (loader, name, record->first);
+      else
+        add_timed (loader, record, name);
+    }
+  return sl_builder_check (loader->builder) && sl_builder_reserve (loader->builder, 24 * loader->copied_ids.len);
+}
+
+static void
+load_events (SlPages *pages, SlStringTable *strings)
+{
+  static const SlPipeline steps = { fetch_batch, decode_batch, merge_batch };
+  SlBuilder *builder = pages->builder;
+  g_autoptr (GHashTable) threads = g_hash_table_new (NULL, NULL);
+  g_autofree Batch *batches = g_new0 (Batch, sl_parallel_workers ());
+  Loader loader = { builder,
+                    pages,
+                    strings,
+                    batches,
+                    sl_pages_count_records (pages, SL_STREAM_EVENTS, sl_record_bytes (pages->word)),
+                    threads,
+                    .last_thread = SL_NONE,
+                    .copied_sets = sl_interner_new () };
+
+  if (pages->fd < 0 || sl_builder_reserve (builder, loader.n_unread * sizeof (SlSpan)))
+    sl_parallel_pipeline (&steps, &loader);
+  for (uint32_t worker = 0; worker < sl_parallel_workers (); worker++)
+    {
+      sl_decoder_free (batches[worker].decoder);
+      g_free (batches[worker].bytes);
+    }
+  sl_array_clear (&loader.copied_ids);
+  sl_array_clear (&loader.tallies);
+  sl_trace_keep_sets (builder->trace, loader.copied_sets);
+  g_ptr_array_add (builder->trace->arg_stores, g_bytes_ref (strings->store));
+}
+
+static void
+load_streams (SlPages *pages)
+{
+  g_autoptr (SlStringTable) strings = sl_string_table_load (pages);
+  SlPlace nowhere = sl_place_in_file (SL_NO_OFFSET);
+
+  if (!strings)
+    return;
+  sl_measureme_read_metadata (strings);
+  load_events (pages, strings);
+  if (pages->builder->threads.len > 0 && (strings->has_lost_strings || pages->streams[SL_STREAM_INDEX].length == 0))
+    sl_builder_note (pages->builder, SL_NOTE_TRUNCATED, nowhere, _ ("the names of some events were never written"));
+  if (strings->has_bad_text)
+    sl_builder_note (pages->builder, SL_NOTE_BAD_TEXT, nowhere, _ ("the string table"));
+}
+
+SlPart *
+sl_load_measureme (SlSource *source, SlJob *job, GError **error)
+{
+  g_autoptr (SlBuilder) builder = sl_builder_new (job);
+  g_auto (SlPages) pages = { 0 };
+
+  if (sl_pages_open (&pages, source, builder))
+    load_streams (&pages);
+  return sl_builder_finish (builder, error);
+}

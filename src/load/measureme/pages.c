@@ -1,0 +1,202 @@
+#include "load/measureme/pages.h"
+
+#include <errno.h>
+#include <glib/gi18n-lib.h>
+#include <unistd.h>
+
+#include "base/error.h"
+
+enum
+{
+  FILE_HEADER_BYTES = 8,
+  PAGE_HEADER_BYTES = 5,
+  LARGEST_PAGE = 16 << 20, /* measureme writes up to 256 KiB */
+};
+
+static gboolean
+read_file (const SlPages *pages, uint64_t offset, char *buffer, uint64_t size)
+{
+  for (uint64_t done = 0; done < size;)
+    {
+      ssize_t length = pread (pages->fd, buffer + done, size - done, (off_t) (offset + done));
+      if (length > 0)
+        done += (uint64_t) length;
+      else if (length == 0 || errno != EINTR)
+        return sl_builder_fail (pages->builder,
+                                g_error_new_literal (SL_ERROR, SL_ERROR_INPUT,
+                                                     length ? g_strerror (errno) : _ ("it changed while it was read")));
+    }
+  sl_job_advance (pages->builder->job, size);
+  return TRUE;
+}
+
+/* Going through the file from front to back. */
+typedef struct
+{
+  SlPages *pages;
+  SlSource *source;
+  uint64_t offset, file_size;
+} Walk;
+
+/* Gives the number of bytes that were there. With a regular file, a NULL buffer skips them. */
+static uint64_t
+take (Walk *walk, char *buffer, uint64_t size)
+{
+  GError *error = NULL;
+
+  if (walk->pages->fd >= 0)
+    {
+      size = MIN (size, walk->file_size - walk->offset);
+      size = !buffer || read_file (walk->pages, walk->offset, buffer, size) ? size : 0;
+    }
+  else
+    {
+      int64_t length = sl_source_read (walk->source, buffer, size, &error);
+      size = length >= 0 || sl_builder_fail (walk->pages->builder, error) ? (uint64_t) length : 0;
+    }
+  walk->offset += size;
+  return size;
+}
+
+static gboolean
+read_header (Walk *walk)
+{
+  SlBuilder *builder = walk->pages->builder;
+  char header[FILE_HEADER_BYTES];
+
+  if (take (walk, header, sizeof header) < sizeof header)
+    return sl_builder_fail (builder, g_error_new_literal (SL_ERROR, SL_ERROR_NOT_A_TRACE,
+                                                          _ ("it is cut short, with no events before the cut")));
+
+  uint32_t version = sl_read_u32 (header + 4);
+  walk->pages->word = version == 8 ? 4 : 8;
+  return version == 8 || version == 9
+         || sl_builder_fail (builder,
+                             g_error_new (SL_ERROR, SL_ERROR_INPUT,
+                                          _ ("it is a measureme profile of version %u; versions 8 and 9 can be read"),
+                                          version));
+}
+
+/* Gives FALSE after the last page. */
+static gboolean
+read_page (Walk *walk)
+{
+  SlBuilder *builder = walk->pages->builder;
+  SlPlace place = sl_place_in_file (walk->offset);
+  char header[PAGE_HEADER_BYTES] = { 0 };
+  uint64_t found = take (walk, header, sizeof header), length = sl_read_u32 (header + 1);
+
+  if (found < sizeof header || (uint8_t) header[0] >= SL_N_STREAMS || length == 0 || length > LARGEST_PAGE)
+    {
+      if (found == sizeof header && length == 0 && header[0] > 0 && header[0] < SL_N_STREAMS)
+        return TRUE;
+      if (found > 0 || sl_source_was_cut (walk->source))
+        sl_builder_note (builder, SL_NOTE_TRUNCATED, place, found == sizeof header ? _ ("a page is damaged") : NULL);
+      return FALSE;
+    }
+
+  SlStream *stream = &walk->pages->streams[(uint8_t) header[0]];
+  if (walk->pages->fd >= 0)
+    *sl_array_add (&stream->pages) = (SlPage){ stream->length, walk->offset };
+  else
+    sl_array_reserve (&stream->bytes, stream->length + length);
+  found = take (walk, walk->pages->fd >= 0 ? NULL : stream->bytes.items + stream->length, length);
+  stream->length += found;
+  if (found < length)
+    sl_builder_note (builder, SL_NOTE_TRUNCATED, sl_place_in_file (walk->offset), NULL);
+  return found == length;
+}
+
+static gboolean
+check_stream (const SlPages *pages, SlStreamTag tag)
+{
+  static const char *const signatures[SL_N_STREAMS] = { "MMES", "MMSD", "MMSI" };
+  char header[SL_STREAM_HEADER_BYTES];
+
+  if (pages->streams[tag].length < sizeof header)
+    return TRUE;
+  return sl_pages_read (pages, tag, 0, header, sizeof header)
+         && (memcmp (header, signatures[tag], 4) == 0
+             || sl_builder_fail (pages->builder,
+                                 g_error_new (SL_ERROR, SL_ERROR_INPUT,
+                                              _ ("it is damaged: a stream does not start with %s"), signatures[tag])));
+}
+
+gboolean
+sl_pages_open (SlPages *pages, SlSource *source, SlBuilder *builder)
+{
+  Walk walk = { pages, source };
+
+  *pages = (SlPages){ builder, sl_source_file (source, &walk.file_size) };
+  if (!read_header (&walk))
+    return FALSE;
+  while (sl_builder_reserve (builder, 0) && read_page (&walk))
+    continue;
+  return !builder->failed && check_stream (pages, SL_STREAM_EVENTS) && check_stream (pages, SL_STREAM_STRINGS)
+         && check_stream (pages, SL_STREAM_INDEX);
+}
+
+void
+sl_pages_clear (SlPages *pages)
+{
+  for (SlStreamTag tag = 0; tag < SL_N_STREAMS; tag++)
+    {
+      sl_array_clear (&pages->streams[tag].pages);
+      sl_array_clear (&pages->streams[tag].bytes);
+    }
+}
+
+static uint64_t
+page_at (const SlStream *stream, uint64_t position)
+{
+  uint64_t low = 0, high = stream->pages.len;
+
+  while (high - low > 1)
+    {
+      uint64_t middle = low + (high - low) / 2;
+      *(stream->pages.items[middle].position <= position ? &low : &high) = middle;
+    }
+  return low;
+}
+
+gboolean
+sl_pages_read (const SlPages *pages, SlStreamTag tag, uint64_t position, char *buffer, uint64_t size)
+{
+  const SlStream *stream = &pages->streams[tag];
+
+  if (pages->fd < 0 && size > 0)
+    memcpy (buffer, stream->bytes.items + position, size);
+  for (uint64_t index = page_at (stream, position), done = 0; pages->fd >= 0 && done < size; index++)
+    {
+      const SlPage *page = &stream->pages.items[index];
+      uint64_t page_end = index + 1 < stream->pages.len ? page[1].position : stream->length;
+      uint64_t length = MIN (size - done, page_end - (position + done));
+      if (!read_file (pages, page->file_offset + position + done - page->position, buffer + done, length))
+        return FALSE;
+      done += length;
+    }
+  return TRUE;
+}
+
+void
+sl_pages_drop_from (SlPages *pages, SlStreamTag tag, uint64_t position)
+{
+  const uint64_t worth_it = 16 << 20;
+  SlStream *stream = &pages->streams[tag];
+
+  if (stream->bytes.capacity > position + worth_it || (position == 0 && stream->bytes.items))
+    {
+      stream->bytes.items = g_realloc (stream->bytes.items, position);
+      stream->bytes.capacity = position;
+    }
+}
+
+uint64_t
+sl_pages_count_records (const SlPages *pages, SlStreamTag tag, uint64_t record_bytes)
+{
+  uint64_t length = pages->streams[tag].length, body = length - MIN (length, SL_STREAM_HEADER_BYTES);
+
+  if (body % record_bytes != 0)
+    sl_builder_note (pages->builder, SL_NOTE_TRUNCATED, sl_place_in_file (SL_NO_OFFSET), NULL);
+  return body / record_bytes;
+}

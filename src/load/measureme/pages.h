@@ -1,0 +1,68 @@
+/* The three streams of a measureme file, which is their pages interleaved, for reading at any position. */
+#pragma once
+
+#include "load/build/builder.h"
+#include "load/source.h"
+
+typedef enum
+{
+  SL_STREAM_EVENTS,
+  SL_STREAM_STRINGS,
+  SL_STREAM_INDEX,
+  SL_N_STREAMS,
+} SlStreamTag;
+
+enum
+{
+  SL_STREAM_HEADER_BYTES = 8
+};
+
+typedef struct
+{
+  uint64_t position; /* in its stream */
+  uint64_t file_offset;
+} SlPage;
+
+typedef struct
+{
+  uint64_t length;
+  SL_ARRAY (SlPage) pages;
+  SL_ARRAY (char) bytes; /* the whole stream, if the file can be read only once */
+} SlStream;
+
+typedef struct
+{
+  SlBuilder *builder;
+  int fd;        /* −1 if the streams are in memory */
+  uint32_t word; /* the size of an id or an address: 8 in version 9, 4 in version 8 */
+  SlStream streams[SL_N_STREAMS];
+} SlPages;
+
+/* Failures here and below go to the builder. */
+gboolean sl_pages_open (SlPages *pages, SlSource *source, SlBuilder *builder);
+void sl_pages_clear (SlPages *pages);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlPages, sl_pages_clear)
+
+/* Thread-safe. The bytes lie within the stream. */
+gboolean sl_pages_read (const SlPages *pages, SlStreamTag tag, uint64_t position, char *buffer, uint64_t size);
+
+/* Says that nothing from `position` on is read again, so that its memory can go. */
+void sl_pages_drop_from (SlPages *pages, SlStreamTag tag, uint64_t position);
+
+/* The number of whole records after a stream's header. Notes a cut one. */
+uint64_t sl_pages_count_records (const SlPages *pages, SlStreamTag tag, uint64_t record_bytes);
+
+static inline uint32_t
+sl_read_u32 (const char *bytes)
+{
+  uint32_t value;
+
+  memcpy (&value, bytes, sizeof value);
+  return GUINT32_FROM_LE (value);
+}
+
+static inline uint64_t
+sl_read_word (const char *bytes, uint32_t word)
+{
+  return word == 4 ? sl_read_u32 (bytes) : sl_read_u32 (bytes) | (uint64_t) sl_read_u32 (bytes + 4) << 32;
+}

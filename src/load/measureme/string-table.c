@@ -1,0 +1,170 @@
+#include "load/measureme/string-table.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "base/error.h"
+#include "base/parallel.h"
+
+enum
+{
+  SLICE_BYTES = 4 << 20,
+  ENTRIES_PER_READ = 8192,
+  END_PADDING = 32,
+  MAX_REFERENCE_DEPTH = 1000,
+  /* A few references can stand for any amount of text. Real profiles expand to less than their size. */
+  EXPANSION_PER_BYTE = 64,
+};
+
+typedef struct
+{
+  SlStringTable *table;
+  const SlPages *pages;
+  char *data;
+} Loading;
+
+static void
+map_id (SlStringTable *table, uint64_t id, uint64_t address)
+{
+  if (id > SL_METADATA_ID)
+    return;
+
+  uint64_t **block = &table->blocks[id / SL_IDS_PER_BLOCK];
+  if (G_UNLIKELY (!*block) && sl_builder_reserve (table->builder, 0))
+    *block = sl_new0 (uint64_t, SL_IDS_PER_BLOCK);
+  if (*block)
+    (*block)[id % SL_IDS_PER_BLOCK] = address;
+}
+
+static void
+load_index (SlStringTable *table, const SlPages *pages)
+{
+  uint64_t entry_bytes = 2 * table->word, n = sl_pages_count_records (pages, SL_STREAM_INDEX, entry_bytes);
+  g_autofree char *entries = g_malloc (ENTRIES_PER_READ * entry_bytes);
+
+  for (uint64_t first = 0; first < n && sl_builder_reserve (table->builder, 0); first += ENTRIES_PER_READ)
+    {
+      uint64_t size = MIN (n - first, ENTRIES_PER_READ) * entry_bytes;
+      if (!sl_pages_read (pages, SL_STREAM_INDEX, SL_STREAM_HEADER_BYTES + first * entry_bytes, entries, size))
+        return;
+      for (const char *entry = entries; entry < entries + size; entry += entry_bytes)
+        map_id (table, sl_read_word (entry, table->word), sl_read_word (entry + table->word, table->word));
+    }
+}
+
+/* A later entry of the index wins, so that is one task. The others each read a slice of the strings. */
+static void
+load_piece (uint64_t task, uint32_t worker, gpointer data)
+{
+  const Loading *loading = data;
+  uint64_t from = (task - 1) * SLICE_BYTES;
+
+  if (task == 0)
+    load_index (loading->table, loading->pages);
+  else if (sl_builder_reserve (loading->table->builder, 0))
+    sl_pages_read (loading->pages, SL_STREAM_STRINGS, from, loading->data + from,
+                   MIN (SLICE_BYTES, loading->table->length - from));
+}
+
+SlStringTable *
+sl_string_table_load (SlPages *pages)
+{
+  uint64_t length = pages->streams[SL_STREAM_STRINGS].length;
+
+  if (!sl_builder_reserve (pages->builder, length))
+    return NULL;
+
+  g_autoptr (SlStringTable) table = g_new0 (SlStringTable, 1);
+  Loading loading = { table, pages, sl_new (char, length + END_PADDING) };
+
+  memset (loading.data + length, (uint8_t) SL_STRING_END, END_PADDING);
+  table->builder = pages->builder;
+  table->word = pages->word;
+  table->store = g_bytes_new_take (loading.data, length);
+  table->data = loading.data;
+  table->length = length;
+  table->budget
+      = (int64_t) (2 * SL_MAX_EVENT_BYTES + EXPANSION_PER_BYTE * (length + pages->streams[SL_STREAM_EVENTS].length));
+  sl_parallel_for (1 + (length + SLICE_BYTES - 1) / SLICE_BYTES, load_piece, &loading);
+  sl_pages_drop_from (pages, SL_STREAM_STRINGS, 0);
+  sl_pages_drop_from (pages, SL_STREAM_INDEX, 0);
+  return pages->builder->failed ? NULL : g_steal_pointer (&table);
+}
+
+void
+sl_string_table_free (SlStringTable *table)
+{
+  for (size_t i = 0; i < G_N_ELEMENTS (table->blocks); i++)
+    g_free (table->blocks[i]);
+  g_bytes_unref (table->store);
+  g_free (table);
+}
+
+static gboolean
+refuse (SlStringTable *table, const char *message)
+{
+  return sl_builder_fail (table->builder, g_error_new_literal (SL_ERROR, SL_ERROR_LIMIT, message));
+}
+
+/* Copies text up to the next reference or the string's end. */
+static const char *
+append_run (SlStringTable *table, const char *at, GString *text, uint64_t *cost)
+{
+  const char *end = at;
+
+  while (*end != SL_STRING_REFERENCE && *end != SL_STRING_END)
+    end++;
+  *cost += (uint64_t) (end - at) + 2 * table->word;
+  if (*cost > SL_MAX_EVENT_BYTES || (int64_t) *cost > table->budget)
+    refuse (table, _ ("its string table is damaged: its references expand beyond the limit"));
+  else if (*cost < (1 << 20) || sl_builder_reserve (table->builder, 4 * *cost))
+    g_string_append_len (text, at, end - at);
+  if (end >= table->data + table->length)
+    table->has_lost_strings = TRUE;
+  return end;
+}
+
+static void
+follow_references (SlStringTable *table, const char *at, GString *text)
+{
+  const char *returns[MAX_REFERENCE_DEPTH];
+  uint32_t depth = 0;
+  uint64_t cost = 0;
+
+  while (!table->builder->failed)
+    {
+      at = append_run (table, at, text, &cost);
+      if (*at == SL_STRING_END && depth == 0)
+        break;
+      if (*at == SL_STRING_END)
+        {
+          at = returns[--depth];
+          continue;
+        }
+
+      uint64_t address = sl_string_address (table, sl_read_word (at + 1, table->word));
+      at += 1 + table->word;
+      if (address == SL_NO_ADDRESS)
+        g_string_append (text, "<unknown>");
+      else if (depth < MAX_REFERENCE_DEPTH
+               || refuse (table, _ ("its string table is damaged: its references form a cycle")))
+        {
+          returns[depth++] = at;
+          at = table->data + address;
+        }
+    }
+  table->budget -= (int64_t) cost;
+}
+
+void
+sl_string_expand (SlStringTable *table, uint64_t address, GString *text)
+{
+  g_string_assign (text, address == SL_NO_ADDRESS ? "<unknown>" : "");
+  if (address != SL_NO_ADDRESS)
+    follow_references (table, table->data + address, text);
+  if (!g_utf8_validate_len (text->str, text->len, NULL))
+    {
+      g_autofree char *valid = g_utf8_make_valid (text->str, (gssize) text->len);
+      g_string_assign (text, valid);
+      table->has_bad_text = TRUE;
+    }
+}
