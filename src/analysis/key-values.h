@@ -40,7 +40,7 @@ SlKeyValues *sl_key_values_ref (const SlKeyValues *values);
 void sl_key_values_unref (SlKeyValues *values);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlKeyValues, sl_key_values_unref)
 
-/* Called from several threads at once. A span that lacks the key has the empty text. */
+/* Called from several threads at once. Where a span lacks an argument, `text.bytes` is NULL. */
 typedef gboolean (*SlTextTest) (SlText text, gconstpointer data);
 
 /* For filters: a span's id is 1 where its value passes `test`, and 0 elsewhere. No text is kept. */

@@ -51,3 +51,7 @@ char *sl_key_title (const char *key);
 
 /* One span's value, which is empty if it lacks the key. The result points into the trace or into `scratch`. */
 SlText sl_key_text (const SlKey *key, const SlTrace *trace, SlSpanRef ref, GString *scratch);
+
+/* The same for `thread` and `tid`, and for the keys that all spans of a row share. */
+SlText sl_key_thread_text (SlKeyType type, const SlTrace *trace, uint32_t thread);
+SlText sl_key_row_text (SlKeyType type, const SlTrace *trace, uint32_t row_index, GString *scratch);

@@ -1,0 +1,17 @@
+core_sources += files(
+  'filter-term.c',
+  'filter-text.c',
+  'filter.c',
+  'format.c',
+  'key-values.c',
+  'key.c',
+  'matches.c',
+  'quoting.c',
+  'scope.c',
+  'sort.c',
+  'span-bits.c',
+  'table-sort.c',
+  'table.c',
+  'view.c',
+  'walk.c',
+)

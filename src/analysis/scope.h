@@ -5,12 +5,10 @@
  * filter says `kind=total`. To visit the spans with their parents and self times, see walk.h. */
 #pragma once
 
+#include "analysis/span-bits.h"
 #include "analysis/view.h"
 #include "base/job.h"
 #include "model/trace.h"
-
-/* The spans that pass a filter, as a bit each. */
-typedef struct SlMatches SlMatches;
 
 typedef struct
 {
@@ -18,9 +16,10 @@ typedef struct
   char *filter;  /* NULL for none */
   SlRange range; /* within the trace: `to` is at most its duration, unless `from` is past that too */
   /* The rest is private. */
-  SlMatches *matches;    /* NULL without a filter */
+  SlSpanBits *matches;   /* NULL without a filter */
   uint64_t *const *bits; /* the matches of each row */
   uint8_t *track_is_in;
+  gboolean has_totals;
 } SlScope;
 
 /* All time and all tracks. `filter` may be NULL or blank, and then this is instant and cannot fail. */
@@ -54,9 +53,7 @@ sl_scope_has_track (const SlScope *scope, uint32_t track)
 static inline gboolean
 sl_scope_matches (const SlScope *scope, SlSpanRef ref)
 {
-  uint64_t index = sl_span_ref_index (ref);
-
-  return !scope->bits || (scope->bits[sl_span_ref_row (ref)][index / 64] >> (index % 64) & 1);
+  return !scope->bits || sl_bits_get (scope->bits[sl_span_ref_row (ref)], sl_span_ref_index (ref));
 }
 
 static inline gboolean
@@ -66,16 +63,17 @@ sl_scope_passes (const SlScope *scope, SlSpanRef ref)
          && sl_range_holds (scope->range, sl_trace_span (scope->trace, ref));
 }
 
-/* The indexes from `*first` up to `*end` hold every span of the row that passes. Empty if its track is out. */
+/* The indexes from `*first` up to `*end` are the row's spans in the range. Empty if its track is out. */
 void sl_scope_row_bounds (const SlScope *scope, uint32_t row, uint64_t *first, uint64_t *end);
 
 /* The first index from `index` up to `end` that the filter matches, or `end`. It skips 64 spans a step. */
 uint64_t sl_scope_next_in_row (const SlScope *scope, uint32_t row, uint64_t index, uint64_t end);
 
-/* How many spans pass: in all, of one kind, and in one row. These count bits, some 60 million spans a millisecond. */
+/* How many spans pass: in all, of one kind, and in one row. These only count bits. */
 uint64_t sl_scope_count (const SlScope *scope);
 uint64_t sl_scope_count_kind (const SlScope *scope, SlKind kind);
 uint64_t sl_scope_count_row (const SlScope *scope, uint32_t row);
+gboolean sl_scope_row_is_empty (const SlScope *scope, uint32_t row);
 
 /* The kind that a flamegraph and `--fail-above` use: thread spans if any pass, else samples, else async spans, else
  * totals. With none of those it is SL_KIND_THREAD. */

@@ -25,7 +25,7 @@ typedef enum
 typedef struct
 {
   const char *id;    /* in JSON, in CSV and for `--sort` */
-  const char *title; /* mark it with N_(); a table's own columns have it translated */
+  const char *title; /* marked with N_(), or NULL for the title of the key `id`; the table translates it */
   SlColumnType type;
   gboolean minor; /* the first to be left out where there is no room */
 } SlColumn;

@@ -1,1 +1,3 @@
-cli_sources += files('main.c')
+cli_sources += files(
+  'main.c',
+)
