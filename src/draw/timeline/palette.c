@@ -1,5 +1,7 @@
 #include "draw/timeline/palette.h"
 
+#include "analysis/layout/dye.h"
+
 /* Even steps round the Oklch hue circle, alternating between two lightnesses: 0.84 and 0.77, or 0.50 and 0.44. */
 static const SlColor fills[2][SL_N_SWATCHES] = {
   { 0xf7b7bf, 0xeb9b9e, 0xf8b8b2, 0xea9e8e, 0xf6bba6, 0xe7a27f, 0xf2be9c, 0xe0a774, 0xebc395, 0xd6ad6d,
@@ -14,15 +16,10 @@ static const SlColor fills[2][SL_N_SWATCHES] = {
     0x705783, 0x664371, 0x79547b, 0x6e4067, 0x805271, 0x743e5b, 0x855165, 0x783d4e },
 };
 
-/* Not sl_text_hash(), which is free to change: people learn these colours. */
 uint8_t
 sl_palette_swatch (SlText label)
 {
-  uint32_t hash = 2166136261u;
-
-  for (size_t i = 0; i < MIN (label.length, 256); i++)
-    hash = (hash ^ (uint8_t) label.bytes[i]) * 16777619u;
-  return (uint8_t) ((hash ^ hash >> 15) % SL_N_SWATCHES);
+  return sl_label_shade (label) % SL_N_SWATCHES;
 }
 
 SlColor

@@ -1,0 +1,23 @@
+/* Paints a draw list: straight into pixels for the screen, or through cairo for vector files. */
+#pragma once
+
+#include "draw/timeline/list.h"
+
+/* Opaque pixels in cairo's ARGB32 layout, with no padding between rows. */
+typedef struct
+{
+  uint32_t *pixels;
+  int32_t width, height;
+} SlImage;
+
+/* Keeps letters and labels from frame to frame. It stays on the thread that made it. */
+typedef struct SlPainter SlPainter;
+
+/* `scale` is the number of image pixels to one of the list's. */
+SlPainter *sl_painter_new (const char *font_family, double scale);
+void sl_painter_free (SlPainter *painter);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlPainter, sl_painter_free)
+
+void sl_painter_paint (SlPainter *painter, const SlDrawList *list, const SlImage *image);
+
+void sl_paint_vectors (const SlDrawList *list, const char *font_family, cairo_t *cr);
