@@ -161,9 +161,7 @@ list_pinned (Arranger *arranger, const GPtrArray *ids)
 static void
 size_slot (SlSlot *slot, const SlEntry *entry, uint8_t flags)
 {
-  gboolean can_collapse = entry->type != SL_ENTRY_SPANS || entry->n_strips > 1;
-
-  slot->collapsed = can_collapse && !(flags & HOLDS_FOUND)
+  slot->collapsed = sl_entry_can_collapse (entry) && !(flags & HOLDS_FOUND)
                     && (flags & COLLAPSED || (entry->starts_collapsed && !(flags & EXPANDED)));
   slot->rate = (flags & RATE) != 0;
   slot->height = entry->type == SL_ENTRY_COUNTER && !slot->collapsed ? SL_COUNTER_HEIGHT : SL_LINE_HEIGHT;

@@ -31,6 +31,12 @@ typedef struct
   gboolean starts_collapsed;
 } SlEntry;
 
+static inline gboolean
+sl_entry_can_collapse (const SlEntry *entry)
+{
+  return entry->type != SL_ENTRY_SPANS || entry->n_strips > 1;
+}
+
 typedef struct
 {
   SlAtlas *atlas;

@@ -41,7 +41,7 @@ sl_strip_find (const SlStrip *strip, SlSpanRef ref)
   if (!strip->refs)
     return sl_span_ref_row (ref) == strip->row ? sl_span_ref_index (ref) : SL_NO_INDEX;
 
-  int64_t start = strip->rows[sl_span_ref_row (ref)].spans[sl_span_ref_index (ref)].from;
+  int64_t start = strip->rows[sl_span_ref_row (ref)].spans[sl_span_ref_index (ref)].start;
   for (uint64_t i = sl_strip_count_started (strip, start); i > 0 && sl_strip_span (strip, i - 1)->start == start; i--)
     if (strip->refs[i - 1] == ref)
       return i - 1;

@@ -59,7 +59,7 @@ SlMasks *
 sl_masks_new (const char *family, double scale)
 {
   SlMasks *masks = g_new0 (SlMasks, 1);
-  g_autoptr (PangoContext) context = pango_font_map_create_context (pango_cairo_font_map_get_default ());
+  PangoContext *context = pango_font_map_create_context (pango_cairo_font_map_get_default ());
   cairo_font_options_t *options = cairo_font_options_create ();
 
   cairo_font_options_set_antialias (options, CAIRO_ANTIALIAS_GRAY);
@@ -70,6 +70,7 @@ sl_masks_new (const char *family, double scale)
   masks->scale = scale;
   for (SlFont font = 0; font < SL_N_FONTS; font++)
     add_font (masks, context, font, family);
+  g_object_unref (context);
   return masks;
 }
 

@@ -94,13 +94,14 @@ paint_chart (Pen *pen, const SlItem *item)
 static PangoRectangle
 lay_out (Pen *pen, const SlItem *item)
 {
-  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+  PangoAttrList *attributes = pango_attr_list_new ();
   PangoAttribute *faint = pango_attr_foreground_alpha_new ((guint16) (SL_FAINT_ALPHA * G_MAXUINT16));
   PangoRectangle size;
 
   faint->start_index = item->n_strong;
   pango_attr_list_insert (attributes, faint);
   pango_layout_set_attributes (pen->layout, attributes);
+  pango_attr_list_unref (attributes);
   pango_layout_set_font_description (pen->layout, pen->fonts[item->text.font]);
   pango_layout_set_width (pen->layout, (int) (item->rect.width * PANGO_SCALE));
   pango_layout_set_text (pen->layout, pen->list->text.items + item->first, (int) item->count);
