@@ -1,0 +1,1 @@
+ui_files += ['timeline/timeline.ui', 'timeline/timeline.css']

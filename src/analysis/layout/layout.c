@@ -199,3 +199,40 @@ sl_layout_locate (const SlLayout *layout, SlSpanRef ref)
     place = sl_layout_locate_in (layout, (uint32_t) entry - 1, ref);
   return place;
 }
+
+static SlPlace
+step_down (const SlLayout *layout, SlPlace from)
+{
+  const SlSpan *span = sl_strip_span (sl_layout_strip (layout, from), from.index);
+
+  for (SlPlace to = { from.entry, from.strip + 1 }; to.strip < sl_layout_entry (layout, to.entry)->n_strips; to.strip++)
+    {
+      const SlStrip *strip = sl_layout_strip (layout, to);
+      uint64_t next = sl_strip_count_started (strip, span->start - 1);
+
+      to.index = MIN (next, strip->n_spans - 1);
+      if ((to.strip == from.strip + 1 && next < strip->n_spans && sl_strip_span (strip, next)->end <= span->end)
+          || sl_trace_row (layout->trace, sl_strip_ref (strip, to.index))->depth == 0)
+        return to;
+    }
+  return SL_NOWHERE;
+}
+
+SlPlace
+sl_layout_step (const SlLayout *layout, SlPlace from, SlStep step)
+{
+  const SlStrip *strip = sl_layout_strip (layout, from);
+
+  if (step == SL_STEP_DOWN)
+    return step_down (layout, from);
+  if (step == SL_STEP_UP && from.strip > 0)
+    {
+      uint64_t started = sl_strip_count_started (strip - 1, sl_strip_span (strip, from.index)->start);
+      return (SlPlace){ from.entry, from.strip - 1, MAX (started, 1) - 1 };
+    }
+  if (step == SL_STEP_BACK && from.index > 0)
+    return (SlPlace){ from.entry, from.strip, from.index - 1 };
+  if (step == SL_STEP_ON && from.index + 1 < strip->n_spans)
+    return (SlPlace){ from.entry, from.strip, from.index + 1 };
+  return SL_NOWHERE;
+}

@@ -59,3 +59,14 @@ SlPlace sl_layout_locate_in (const SlLayout *layout, uint32_t entry, SlSpanRef r
 
 /* Its place on its own track, or else on an added one. */
 SlPlace sl_layout_locate (const SlLayout *layout, SlSpanRef ref);
+
+typedef enum
+{
+  SL_STEP_UP,   /* to the parent as drawn, or from the top of a stack to the nearest span above */
+  SL_STEP_DOWN, /* to the first child, or to the nearest span of the track's next stack */
+  SL_STEP_BACK,
+  SL_STEP_ON,
+} SlStep;
+
+/* Stays within the entry. */
+SlPlace sl_layout_step (const SlLayout *layout, SlPlace from, SlStep step);

@@ -1,0 +1,331 @@
+/* The timeline's actions, which its keys, clicks and menus share. */
+#include "app/timeline/timeline-private.h"
+
+/* What an action is asked to act on. */
+typedef struct
+{
+  SlTimeline *self;
+  SlView *view;         /* a copy; if the action edits it, it becomes the document's */
+  const SlEntry *entry; /* the current one; this and its slot are NULL unless it is on show */
+  const SlSlot *slot;
+  SlShelfType shelf;
+} Target;
+
+static gboolean
+has_selection (const Target *target)
+{
+  SlRange range;
+
+  return sl_timeline_get_selected_time (target->self, &range);
+}
+
+static gboolean
+has_marks (const Target *target)
+{
+  return sl_document_get_marks (target->self->document)->len > 0;
+}
+
+static gboolean
+has_hidden (const Target *target)
+{
+  return target->self->arrangement->n_hidden > 0;
+}
+
+static gboolean
+has_track (const Target *target)
+{
+  return target->slot != NULL;
+}
+
+static gboolean
+can_collapse (const Target *target)
+{
+  return target->slot && sl_entry_can_collapse (target->entry);
+}
+
+static gboolean
+is_deep (const Target *target)
+{
+  return target->slot && target->slot->deep;
+}
+
+static gboolean
+is_counter (const Target *target)
+{
+  return target->slot && target->entry->type == SL_ENTRY_COUNTER;
+}
+
+static gboolean
+is_added (const Target *target)
+{
+  return target->slot && target->entry->dye > 0 && target->entry->parent == SL_NONE;
+}
+
+static gboolean
+has_spans (const Target *target)
+{
+  return target->slot && target->entry->n_sources > 0;
+}
+
+static void
+zoom_to_selection (const Target *target)
+{
+  SlRange range;
+
+  sl_timeline_get_selected_time (target->self, &range);
+  sl_timeline_zoom_to (target->self, range);
+}
+
+/* Where a stray time lies far out, the first view comes first and the whole trace on a second call. */
+static void
+zoom_to_all (const Target *target)
+{
+  SlTimeline *self = target->self;
+  int64_t duration = sl_timeline_duration (self);
+  SlViewport first = sl_viewport_of (self->layout->atlas->first.range, duration),
+             now = sl_motion_get_goal (self->motion);
+
+  sl_motion_fly (self->motion,
+                 sl_viewport_equal (&now, &first) ? sl_viewport_of ((SlRange){ 0, duration }, duration) : first);
+}
+
+static void
+zoom_back (const Target *target)
+{
+  if (!sl_motion_go_back (target->self->motion))
+    gtk_widget_error_bell (GTK_WIDGET (target->self));
+}
+
+static void
+clear_selection (const Target *target)
+{
+  SlTimeline *self = target->self;
+
+  sl_document_select (self->document, SL_NO_SPAN);
+  sl_document_clear_range (self->document);
+  sl_timeline_set_current_entry (self, SL_NONE);
+}
+
+/* With nothing selected, the moment under the pointer or in the middle. */
+static void
+toggle_mark (const Target *target)
+{
+  SlTimeline *self = target->self;
+  SlRange range;
+
+  if (!sl_timeline_get_selected_time (self, &range))
+    range.from = range.to = self->has_pointer ? sl_scene_time (&self->scene, self->pointer_x)
+                                              : sl_viewport_time (&self->scene.viewport, 0.5);
+  sl_document_toggle_mark (self->document, range);
+}
+
+static void
+clear_marks (const Target *target)
+{
+  while (has_marks (target))
+    sl_document_toggle_mark (target->self->document,
+                             g_array_index (sl_document_get_marks (target->self->document), SlRange, 0));
+}
+
+static void
+go_to_next_mark (const Target *target)
+{
+  const GArray *marks = sl_document_get_marks (target->self->document);
+  SlTimeline *self = target->self;
+  SlRange mark = g_array_index (marks, SlRange, self->next_mark++ % marks->len);
+
+  sl_timeline_zoom_to (self, mark);
+}
+
+/* The selected span's time, or else the time in view, on all tracks. */
+static void
+select_time (const Target *target)
+{
+  SlTimeline *self = target->self;
+  SlRange range = sl_viewport_range (&self->scene.viewport);
+
+  if (sl_document_get_selection (self->document) != SL_NO_SPAN)
+    sl_timeline_get_selected_time (self, &range);
+  sl_document_select_range (self->document, range, NULL);
+}
+
+/* The selected range, or else all of the track's time, on this track alone. */
+static void
+select_track (const Target *target)
+{
+  SlTimeline *self = target->self;
+  g_autoptr (GArray) tracks = g_array_new (FALSE, FALSE, sizeof (uint32_t));
+  SlRange range;
+
+  sl_timeline_collect_tracks (self, self->current_entry, tracks);
+  sl_document_select_range (self->document,
+                            sl_document_get_range (self->document, &range) ? range : target->entry->extent, tracks);
+}
+
+static void
+toggle_collapsed (const Target *target)
+{
+  sl_view_collapse_entry (target->view, target->entry, !target->slot->collapsed);
+}
+
+static void
+toggle_extended (const Target *target)
+{
+  sl_view_list_set (target->view->expanded, target->entry->id, target->slot->n_strips < target->entry->n_strips);
+}
+
+static void
+toggle_rate (const Target *target)
+{
+  sl_view_show_rate (target->view, target->entry, !target->slot->rate);
+}
+
+/* An added track lives among the pinned ones, so unpinning it removes it. */
+static void
+toggle_pinned (const Target *target)
+{
+  GPtrArray *added = target->view->added_tracks;
+
+  if (!is_added (target))
+    sl_view_list_set (target->view->pinned, target->entry->id,
+                      target->shelf != SL_SHELF_PINNED || target->slot->level > 0);
+  else if (sl_layout_views_agree (target->view, target->self->layout->view))
+    g_ptr_array_remove_index (added, target->entry->dye - 1);
+}
+
+static void
+hide (const Target *target)
+{
+  sl_view_list_set (target->view->hidden, target->entry->id, TRUE);
+}
+
+static void
+show_hidden (const Target *target)
+{
+  g_ptr_array_set_size (target->view->hidden, 0);
+}
+
+static void
+move_by (const Target *target, int32_t direction)
+{
+  const SlShelf *shelf = &target->self->arrangement->shelves[target->shelf];
+  uint32_t from = (uint32_t) (target->slot - shelf->slots.items);
+
+  for (int64_t to = (int64_t) from + direction; to >= 0 && to < (int64_t) shelf->slots.len; to += direction)
+    if (shelf->slots.items[to].parent == target->slot->parent)
+      {
+        sl_view_move_slot (target->view, target->self->layout->outline, shelf, from, (uint32_t) to);
+        return;
+      }
+}
+
+static void
+move_up (const Target *target)
+{
+  move_by (target, -1);
+}
+
+static void
+move_down (const Target *target)
+{
+  move_by (target, 1);
+}
+
+static void
+collapse_all (const Target *target)
+{
+  sl_view_collapse_processes (target->view, target->self->layout->outline, TRUE);
+}
+
+static void
+expand_all (const Target *target)
+{
+  sl_view_collapse_processes (target->view, target->self->layout->outline, FALSE);
+}
+
+static const struct
+{
+  const char *name;
+  void (*run) (const Target *target);
+  gboolean (*applies) (const Target *target); /* NULL for always */
+  gboolean edits_view;
+} action_table[] = {
+  { "zoom-to-selection", zoom_to_selection, has_selection },
+  { "zoom-to-all", zoom_to_all },
+  { "zoom-back", zoom_back },
+  { "clear-selection", clear_selection },
+  { "mark", toggle_mark },
+  { "next-mark", go_to_next_mark, has_marks },
+  { "clear-marks", clear_marks, has_marks },
+  { "select-time", select_time },
+  { "select-track", select_track, has_spans },
+  { "collapse", toggle_collapsed, can_collapse, TRUE },
+  { "extend", toggle_extended, is_deep, TRUE },
+  { "rate", toggle_rate, is_counter, TRUE },
+  { "pin", toggle_pinned, has_track, TRUE },
+  { "hide", hide, has_track, TRUE },
+  { "show-hidden", show_hidden, has_hidden, TRUE },
+  { "move-up", move_up, has_track, TRUE },
+  { "move-down", move_down, has_track, TRUE },
+  { "collapse-all", collapse_all, NULL, TRUE },
+  { "expand-all", expand_all, NULL, TRUE },
+};
+
+static Target
+target_of (SlTimeline *self)
+{
+  Target target = { self };
+
+  if (self->layout && self->current_entry != SL_NONE)
+    target.slot = sl_arrangement_find (self->arrangement, self->current_entry, &target.shelf);
+  if (target.slot)
+    target.entry = sl_layout_entry (self->layout, self->current_entry);
+  return target;
+}
+
+static void
+on_activate (GSimpleAction *action, GVariant *parameter, SlTimeline *self)
+{
+  size_t row = 0;
+
+  while (!g_str_equal (action_table[row].name, g_action_get_name (G_ACTION (action))))
+    row++;
+
+  g_autoptr (SlView) view = action_table[row].edits_view ? sl_view_copy (sl_document_get_view (self->document)) : NULL;
+  Target target = target_of (self);
+  target.view = view;
+  action_table[row].run (&target);
+  if (view)
+    sl_document_set_view (self->document, view);
+}
+
+void
+sl_timeline_update_actions (SlTimeline *self)
+{
+  Target target = target_of (self);
+
+  for (size_t i = 0; i < G_N_ELEMENTS (action_table); i++)
+    g_simple_action_set_enabled (
+        G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self->actions), action_table[i].name)),
+        self->layout && (!action_table[i].applies || action_table[i].applies (&target)));
+}
+
+void
+sl_timeline_add_actions (SlTimeline *self)
+{
+  self->actions = g_simple_action_group_new ();
+  for (size_t i = 0; i < G_N_ELEMENTS (action_table); i++)
+    {
+      g_autoptr (GSimpleAction) action = g_simple_action_new (action_table[i].name, NULL);
+      g_signal_connect (action, "activate", G_CALLBACK (on_activate), self);
+      g_action_map_add_action (G_ACTION_MAP (self->actions), G_ACTION (action));
+    }
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "timeline", G_ACTION_GROUP (self->actions));
+  sl_timeline_update_actions (self);
+}
+
+void
+sl_timeline_activate (SlTimeline *self, const char *action)
+{
+  g_action_group_activate_action (G_ACTION_GROUP (self->actions), action, NULL);
+}

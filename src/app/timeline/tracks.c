@@ -1,0 +1,180 @@
+/* Keeps the timeline's layout and arrangement in step with the document, and the user's place through each change. */
+#include <glib/gi18n-lib.h>
+
+#include "app/timeline/timeline-private.h"
+
+typedef struct
+{
+  SlView *view;
+  SlScope *matches;
+  SlLayout *previous, *result;
+} Request;
+
+/* The track at the top of the main shelf, and how far it has scrolled away. */
+typedef struct
+{
+  uint32_t entry;
+  int64_t offset;
+} Anchor;
+
+static Anchor
+get_anchor (SlTimeline *self)
+{
+  int64_t scroll = self->scene.ports[SL_SHELF_MAIN].scroll;
+
+  if (!self->arrangement || scroll == 0)
+    return (Anchor){ SL_NONE };
+
+  const SlShelf *shelf = &self->arrangement->shelves[SL_SHELF_MAIN];
+  uint32_t slot = sl_shelf_slot_at (shelf, scroll);
+  if (slot == shelf->slots.len)
+    return (Anchor){ SL_NONE };
+  return (Anchor){ shelf->slots.items[slot].entry, scroll - shelf->slots.items[slot].top };
+}
+
+static void
+return_to_anchor (SlTimeline *self, Anchor anchor)
+{
+  SlShelfType shelf;
+  const SlSlot *slot = anchor.entry == SL_NONE ? NULL : sl_arrangement_find (self->arrangement, anchor.entry, &shelf);
+
+  if (slot && shelf == SL_SHELF_MAIN)
+    self->scene.ports[shelf].scroll = slot->top + (anchor.offset < slot->height ? anchor.offset : 0);
+}
+
+static const char *
+why_empty (SlTimeline *self)
+{
+  if (self->arrangement->shelves[SL_SHELF_MAIN].slots.len > 0)
+    return "";
+  if (*gtk_editable_get_text (self->search))
+    return _ ("No track has that name");
+  if (self->layout->outline->entries.len > 0 && self->arrangement->n_hidden > 0)
+    return _ ("All tracks are hidden");
+  if (self->layout->view->only_matches && self->layout->matches && sl_scope_count (self->layout->matches) == 0)
+    return _ ("No span matches the filter");
+  return self->layout->outline->entries.len > 0 ? "" : _ ("This trace has nothing to draw");
+}
+
+static void
+arrange (SlTimeline *self, Anchor anchor)
+{
+  g_clear_pointer (&self->arranged_view, sl_view_free);
+  g_clear_pointer (&self->arrangement, sl_arrangement_free);
+  self->arranged_view = sl_view_copy (sl_document_get_view (self->document));
+  self->scene.arrangement = self->arrangement
+      = sl_arrangement_new (self->layout->outline, self->arranged_view, gtk_editable_get_text (self->search));
+  return_to_anchor (self, anchor);
+  sl_timeline_hide_hover (self);
+  sl_timeline_fit_scene (self);
+  gtk_label_set_text (GTK_LABEL (self->empty), why_empty (self));
+  gtk_widget_set_visible (self->hidden_button, self->arrangement->n_hidden > 0);
+  gtk_widget_queue_allocate (GTK_WIDGET (self));
+  sl_timeline_update_actions (self);
+}
+
+void
+sl_timeline_rearrange (SlTimeline *self)
+{
+  arrange (self, get_anchor (self));
+}
+
+/* The busiest thread must have a few rows in sight. */
+void
+sl_timeline_place_first (SlTimeline *self)
+{
+  if (self->placed || !self->layout || self->scene.height == 0)
+    return;
+
+  SlShelfType shelf;
+  const SlSlot *slot = sl_arrangement_find (self->arrangement, self->layout->outline->busiest, &shelf);
+  const SlPort *port = &self->scene.ports[SL_SHELF_MAIN];
+  self->placed = TRUE;
+  if (!slot || shelf != SL_SHELF_MAIN || slot->top + MIN (slot->height, 3 * SL_STRIP_HEIGHT) <= (int64_t) port->height)
+    return;
+
+  const SlSlot *parent = &self->arrangement->shelves[shelf].slots.items[slot->parent];
+  sl_timeline_scroll_to (self, shelf, slot->top - parent->top < (int64_t) port->height / 2 ? parent->top : slot->top);
+}
+
+/* The entry of the new layout that is this one of the old, or else the nearest above it. */
+static uint32_t
+carry_over (const SlLayout *old, const SlLayout *new, uint32_t entry)
+{
+  uint32_t found = SL_NONE;
+
+  for (; entry != SL_NONE && found == SL_NONE; entry = sl_layout_entry (old, entry)->parent)
+    found = sl_outline_find (new->outline, sl_layout_entry (old, entry)->id);
+  return found;
+}
+
+static void
+take_layout (gpointer owner, gpointer data)
+{
+  SlTimeline *self = owner;
+  SlLayout *old = self->layout, *new = g_steal_pointer (&((Request *) data)->result);
+  Anchor anchor = get_anchor (self);
+  SlRange viewport;
+
+  anchor.entry = carry_over (old, new, anchor.entry);
+  self->current_entry = carry_over (old, new, self->current_entry);
+  self->selected = (SlPlace){ carry_over (old, new, self->selected.entry) };
+  self->drag.kind = NULL;
+  self->scene.layout = self->layout = new;
+  sl_free_later (old, (GDestroyNotify) sl_layout_unref);
+  if (!sl_document_get_viewport (self->document, &viewport))
+    sl_motion_reset (self->motion, sl_viewport_of (new->atlas->first.range, new->trace->duration));
+  arrange (self, anchor);
+  sl_timeline_place_first (self);
+  sl_timeline_update_selection (self);
+  if (self->pending_reveal != SL_NO_SPAN)
+    sl_timeline_reveal_span (self, self->pending_reveal);
+}
+
+static gboolean
+make_layout (gpointer data, SlJob *job, GError **error)
+{
+  Request *request = data;
+
+  request->result = sl_layout_new (request->view, request->matches, request->previous, job, error);
+  return request->result != NULL;
+}
+
+static void
+free_request (gpointer data)
+{
+  Request *request = data;
+
+  g_clear_pointer (&request->result, sl_layout_unref);
+  g_clear_pointer (&request->previous, sl_layout_unref);
+  sl_scope_unref (request->matches);
+  sl_view_free (request->view);
+  g_free (request);
+}
+
+static void
+ask_for_layout (SlTimeline *self, const SlView *view, SlScope *matches)
+{
+  static const SlWork work = { make_layout, take_layout, free_request };
+  Request *request = g_new (Request, 1);
+
+  *request
+      = (Request){ sl_view_copy (view), sl_scope_ref (matches), self->layout ? sl_layout_ref (self->layout) : NULL };
+  g_clear_pointer (&self->asked_view, sl_view_free);
+  sl_clear_later (&self->asked_matches, sl_scope_unref);
+  self->asked_view = sl_view_copy (view);
+  self->asked_matches = sl_scope_ref (matches);
+  sl_runner_start (self->runner, &work, request);
+}
+
+void
+sl_timeline_update_tracks (SlTimeline *self)
+{
+  const SlView *view = sl_document_get_view (self->document);
+  SlScope *matches = sl_document_get_matches (self->document);
+
+  if (matches != self->asked_matches || !sl_layout_views_agree (view, self->asked_view))
+    ask_for_layout (self, view, matches);
+  if (self->layout && !sl_arrangement_views_agree (view, self->arranged_view))
+    sl_timeline_rearrange (self);
+}
