@@ -1,0 +1,269 @@
+/* Scenes as pixels, what is under a point of them, and exported pictures. */
+#include <math.h>
+
+#include "draw/timeline/paint.h"
+#include "draw/timeline/scene.h"
+#include "export/timeline/picture.h"
+#include "load/load.h"
+#include "support.h"
+
+enum
+{
+  PLOT_WIDTH = 1000,
+  LEFT = SL_HEADER_WIDTH + SL_PLOT_INSET,
+  WIDTH = LEFT + PLOT_WIDTH + SL_PLOT_INSET,
+  HEIGHT = 300,
+  FIRST_STRIP = SL_OVERVIEW_HEIGHT + SL_RULER_HEIGHT + SL_LINE_HEIGHT + SL_TRACK_PADDING,
+};
+
+typedef struct
+{
+  SlTrace *trace;
+  SlLayout *layout;
+  SlArrangement *arrangement;
+  SlScene scene;
+  SlDrawList list;
+  SlImage image;
+} Picture;
+
+static void
+clear_picture (Picture *picture)
+{
+  g_free (picture->image.pixels);
+  sl_draw_list_clear (&picture->list);
+  sl_arrangement_free (picture->arrangement);
+  sl_layout_unref (picture->layout);
+  sl_trace_unref (picture->trace);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Picture, clear_picture)
+
+/* Takes the trace. An empty range is the whole of it. */
+static Picture
+picture_of (SlTrace *trace, const char *filter, SlRange range, int32_t scale)
+{
+  g_autoptr (SlView) view = sl_view_new ();
+  g_autoptr (SlScope) matches = sl_scope_new (trace, filter, NULL, NULL);
+  g_autoptr (SlPainter) painter = sl_painter_new ("sans-serif", scale);
+  Picture picture = { trace, sl_layout_new (view, matches, NULL, NULL, NULL) };
+
+  picture.arrangement = sl_arrangement_new (picture.layout->outline, view, NULL);
+  picture.scene = (SlScene){ picture.layout,
+                             picture.arrangement,
+                             sl_theme_get (FALSE),
+                             sl_viewport_of (range.to > 0 ? range : (SlRange){ 0, trace->duration }, trace->duration),
+                             WIDTH,
+                             HEIGHT,
+                             SL_HEADER_WIDTH,
+                             SL_OVERVIEW_HEIGHT,
+                             .selection = SL_NO_SPAN,
+                             .hovered_entry = SL_NONE,
+                             .current_entry = SL_NONE };
+  picture.image = (SlImage){ sl_new0 (uint32_t, WIDTH * HEIGHT * scale * scale), WIDTH * scale, HEIGHT * scale };
+  sl_scene_fit_ports (&picture.scene, 1);
+  sl_scene_draw (&picture.scene, &picture.list);
+  sl_painter_paint (painter, &picture.list, &picture.image);
+  return picture;
+}
+
+static SlColor
+pixel_at (const Picture *picture, int32_t x, int32_t y)
+{
+  return picture->image.pixels[y * picture->image.width + x] & 0xffffff;
+}
+
+static SlColor
+fill_for (const char *label)
+{
+  return sl_palette_fill (sl_palette_swatch (sl_text (label)), FALSE);
+}
+
+static const char *
+name_at (const Picture *picture, double x, double y)
+{
+  SlSpanRef ref = sl_layout_ref_at (picture->layout, sl_scene_hit (&picture->scene, x, y).place);
+
+  return ref == SL_NO_SPAN ? NULL : sl_trace_name (picture->trace, sl_trace_span (picture->trace, ref))->name;
+}
+
+static const SlItem *
+find_text (const Picture *picture, const char *text)
+{
+  for (const SlItem *item = picture->list.items.items; item <= sl_array_last (&picture->list.items); item++)
+    if (item->type == SL_ITEM_TEXT
+        && sl_text_equal ((SlText){ picture->list.text.items + item->first, item->count }, sl_text (text)))
+      return item;
+  return NULL;
+}
+
+#define NESTED                                                                                                         \
+  "[{'ph':'X','name':'outer','ts':0,'dur':1000,'args':{'detail':'a\\nb'}},{'ph':'X','name':'inner','ts':200,'dur':"    \
+  "300}]"
+
+static void
+test_boxes (void)
+{
+  for (int32_t scale = 1; scale <= 2; scale++)
+    {
+      g_auto (Picture) picture = picture_of (sl_test_trace (NESTED), NULL, (SlRange){ 0 }, scale);
+      int32_t y = (FIRST_STRIP + SL_STRIP_HEIGHT + 9) * scale;
+
+      g_assert_cmphex (pixel_at (&picture, (LEFT + 200) * scale - 1, y), ==, picture.scene.theme->plot);
+      g_assert_cmphex (pixel_at (&picture, (LEFT + 200) * scale, y), ==, fill_for ("inner"));
+      g_assert_cmphex (pixel_at (&picture, (LEFT + 500) * scale - 2, y), ==, fill_for ("inner"));
+      for (int32_t i = 0; i < picture.image.width * picture.image.height; i++)
+        g_assert_cmphex (picture.image.pixels[i] >> 24, ==, 0xff);
+    }
+}
+
+static void
+test_label_stays_in_view (void)
+{
+  g_auto (Picture) picture = picture_of (sl_test_trace (NESTED), NULL, (SlRange){ 600000, 700000 }, 1);
+  const SlItem *label = find_text (&picture, "outer  a b");
+
+  g_assert_nonnull (label);
+  g_assert_cmpfloat_with_epsilon (label->rect.x, LEFT + 4, 0.1);
+  g_assert_null (find_text (&picture, "inner"));
+}
+
+static void
+test_hits (void)
+{
+  g_auto (Picture) picture = picture_of (sl_test_trace (NESTED), NULL, (SlRange){ 0 }, 1);
+
+  g_assert_cmpstr (name_at (&picture, LEFT + 300, FIRST_STRIP + 5), ==, "outer");
+  g_assert_cmpstr (name_at (&picture, LEFT + 300, FIRST_STRIP + 25), ==, "inner");
+  g_assert_cmpstr (name_at (&picture, LEFT + 502, FIRST_STRIP + 25), ==, "inner");
+  g_assert_null (name_at (&picture, LEFT + 510, FIRST_STRIP + 25));
+  g_assert_cmpint (sl_scene_hit (&picture.scene, 50, FIRST_STRIP).zone, ==, SL_ZONE_HEADER);
+  g_assert_cmpint (sl_scene_hit (&picture.scene, LEFT + 9, 9).zone, ==, SL_ZONE_OVERVIEW);
+}
+
+static void
+test_hits_between_nanoseconds (void)
+{
+  g_auto (Picture) picture = picture_of (sl_test_trace ("[{'ph':'X','name':'a','ts':0,'dur':0.001},"
+                                                        "{'ph':'X','name':'b','ts':0.001,'dur':0.002},"
+                                                        "{'ph':'X','name':'c','ts':0.004,'dur':0.001}]"),
+                                         NULL, (SlRange){ 0 }, 1);
+
+  g_assert_cmpstr (name_at (&picture, LEFT + 190, FIRST_STRIP + 5), ==, "a");
+  g_assert_cmpstr (name_at (&picture, LEFT + 210, FIRST_STRIP + 5), ==, "b");
+  g_assert_null (name_at (&picture, LEFT + 700, FIRST_STRIP + 5));
+}
+
+/* 20,000 spans and samples, of which the one in the middle is a match and a spike. */
+static SlTrace *
+haystack (void)
+{
+  g_autoptr (GString) json = g_string_new ("[");
+
+  for (int32_t i = 0; i < 20000; i++)
+    g_string_append_printf (json,
+                            "{'ph':'X','name':'%s','ts':%d,'dur':%d},{'ph':'C','name':'c','ts':%d,'args':{'v':%d}},",
+                            i == 10007 ? "needle" : "hay", i * 10, i == 10007 ? 1 : 10, i * 10, i == 10007 ? 90 : 1);
+  json->str[json->len - 1] = ']';
+  return sl_test_trace (json->str);
+}
+
+static void
+test_nothing_is_lost_zoomed_out (void)
+{
+  g_auto (Picture) picture = picture_of (haystack (), "needle", (SlRange){ 0 }, 1);
+  SlColor hay = pixel_at (&picture, LEFT + 300, FIRST_STRIP + 5);
+  int32_t n_bright = 0, n_spiked = 0;
+
+  g_assert_cmphex (hay, !=, fill_for ("hay"));
+  for (int32_t x = LEFT + 490; x < LEFT + 510; x++)
+    {
+      n_bright += pixel_at (&picture, x, FIRST_STRIP + 5) != hay;
+      n_spiked += pixel_at (&picture, x, FIRST_STRIP + SL_LINE_HEIGHT) != picture.scene.theme->plot;
+    }
+  g_assert_true (n_bright >= 1 && n_bright <= 4);
+  g_assert_true (n_spiked >= 1 && n_spiked <= 2);
+  g_assert_nonnull (find_text (&picture, "90"));
+}
+
+static double
+luminance (SlColor color)
+{
+  return 0.2126 * pow ((color >> 16) / 255.0, 2.2) + 0.7152 * pow ((color >> 8 & 0xff) / 255.0, 2.2)
+         + 0.0722 * pow ((color & 0xff) / 255.0, 2.2) + 0.05;
+}
+
+static void
+test_contrast (void)
+{
+  for (gboolean dark = FALSE; dark <= TRUE; dark++)
+    for (uint32_t swatch = 0; swatch < SL_N_SWATCHES; swatch++)
+      {
+        double ratio = luminance (sl_palette_fill ((uint8_t) swatch, dark)) / luminance (sl_palette_ink (dark));
+        g_assert_cmpfloat (MAX (ratio, 1 / ratio), >=, 4.5);
+      }
+}
+
+static void
+test_every_case_draws (void)
+{
+  g_autofree char *folder = g_test_build_filename (G_TEST_DIST, "data", "cases", NULL);
+  g_autoptr (GDir) dir = g_dir_open (folder, 0, NULL);
+
+  for (const char *name; (name = g_dir_read_name (dir));)
+    {
+      g_autofree char *path = g_build_filename (folder, name, NULL);
+      SlTrace *trace = sl_load ((const char *const[]){ path, NULL }, NULL, NULL);
+      if (!trace)
+        continue;
+
+      g_auto (Picture) whole = picture_of (trace, NULL, (SlRange){ 0 }, 1);
+      g_auto (Picture) end = picture_of (sl_trace_ref (trace), "e", (SlRange){ trace->duration, trace->duration }, 1);
+      for (int32_t y = 0; y < HEIGHT; y += 10)
+        name_at (&end, WIDTH - 2, y);
+    }
+}
+
+static GString *export(const char *path, SlPictureFormat format)
+{
+  g_autoptr (SlTrace) trace = sl_test_load (path);
+  g_autoptr (SlView) view = sl_view_new ();
+  GString *bytes = g_string_new (NULL);
+  g_autoptr (SlOutput) output = sl_output_to_string (bytes);
+
+  g_assert_true (sl_picture_write (trace, view, &(SlPictureOptions){ format, 800 }, output, NULL, NULL));
+  g_assert_true (sl_output_commit (output, NULL));
+  return bytes;
+}
+
+static void
+test_export (void)
+{
+  g_autoptr (GString) png = export("cases/markup-in-names.json", SL_PICTURE_PNG);
+  g_autoptr (GString) svg = export("cases/markup-in-names.json", SL_PICTURE_SVG);
+  g_autoptr (GString) pdf = export("cases/counter-multi-series.json", SL_PICTURE_PDF);
+  g_autoptr (GMarkupParseContext) xml = g_markup_parse_context_new (&(const GMarkupParser){ 0 }, 0, NULL, NULL);
+  SlPictureFormat format;
+
+  g_assert_cmpmem (png->str + 12, 8, "IHDR\0\0\x03\x20", 8);
+  g_assert_true (g_str_has_prefix (pdf->str, "%PDF"));
+  g_assert_null (strstr (svg->str, "<script"));
+  g_assert_true (g_markup_parse_context_parse (xml, svg->str, (gssize) svg->len, NULL));
+  g_assert_true (g_markup_parse_context_end_parse (xml, NULL));
+  g_assert_true (sl_picture_format_from_path ("a.b/c.PDF", &format, NULL) && format == SL_PICTURE_PDF);
+  g_assert_false (sl_picture_format_from_path ("a.png/c", &format, NULL));
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/scene/boxes", test_boxes);
+  g_test_add_func ("/scene/label-stays-in-view", test_label_stays_in_view);
+  g_test_add_func ("/scene/hits", test_hits);
+  g_test_add_func ("/scene/hits-between-nanoseconds", test_hits_between_nanoseconds);
+  g_test_add_func ("/scene/nothing-is-lost-zoomed-out", test_nothing_is_lost_zoomed_out);
+  g_test_add_func ("/scene/contrast", test_contrast);
+  g_test_add_func ("/scene/every-case-draws", test_every_case_draws);
+  g_test_add_func ("/scene/export", test_export);
+  return g_test_run ();
+}
