@@ -37,8 +37,8 @@ typedef struct
 } SlCallTree;
 
 /* Uses the spans of sl_scope_main_kind(), and under SL_WEIGHT_COUNT the instants too. A span's label is its values of
- * `keys`, or its name if it has none. One that does not pass leaves its time with the nearest ancestor that does.
- * `base` is a scope of another trace to compare with, or NULL. */
+ * `keys`, of which there is at least one, or its name if it has none. A span that does not pass leaves its time with
+ * the nearest ancestor that does. `base` is a scope of another trace to compare with, or NULL. */
 SlCallTree *sl_call_tree_new (const SlScope *scope, const SlScope *base, const char *const *keys, SlWeight weight,
                               SlJob *job, GError **error);
 SlCallTree *sl_call_tree_ref (const SlCallTree *tree);
@@ -50,4 +50,11 @@ static inline SlText
 sl_call_tree_label (const SlCallTree *tree, uint32_t node)
 {
   return sl_interner_get (tree->labels, tree->nodes[node].label);
+}
+
+/* Whether the longest span of `a` beats that of `b`. Of two that are as long, the first in the trace does. */
+static inline gboolean
+sl_call_node_is_longer (const SlCallNode *a, const SlCallNode *b)
+{
+  return a->longest > b->longest || (a->longest == b->longest && a->span < b->span);
 }
