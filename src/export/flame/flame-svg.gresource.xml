@@ -1,0 +1,7 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/io/github/spanlane/Spanlane/flame-svg">
+    <file>flamegraph.css</file>
+    <file>flamegraph.js</file>
+  </gresource>
+</gresources>
