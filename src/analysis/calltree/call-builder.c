@@ -23,7 +23,7 @@ typedef struct
 
 typedef struct
 {
-  SlCallNode call;
+  SlCallNode call; /* its `parent` is a place */
   uint32_t hash, place;
 } Waiting;
 
@@ -89,7 +89,7 @@ double_slots (SlCallBuilder *builder)
   uint64_t mask = builder->mask * 2 + 1;
 
   /* That is for the slots and for the nodes that will fill them. */
-  if (!sl_job_reserve (builder->job, mask * (sizeof (Slot) + sizeof (SlCallNode) / 2), &builder->error))
+  if (!sl_job_reserve (builder->job, mask * (sizeof (Slot) + sizeof (SlCallNode) / 4), &builder->error))
     return;
 
   Slot *slots = sl_new0 (Slot, mask + 1);
@@ -145,7 +145,7 @@ empty_queue (SlCallBuilder *builder)
   builder->n_waiting = 0;
   if (!builder->error && ++builder->n_queues % QUEUES_PER_CHECK == 0)
     sl_job_check (builder->job, &builder->error);
-  if (!builder->error && builder->nodes.len > builder->mask / 4 * 3)
+  if (!builder->error && builder->nodes.len > builder->mask / 2)
     double_slots (builder);
   if (builder->error)
     return;
@@ -163,18 +163,20 @@ empty_queue (SlCallBuilder *builder)
     }
 }
 
-gboolean
-sl_call_builder_add (SlCallBuilder *builder, uint32_t place, const SlCallNode *call)
+SlCallNode *
+sl_call_builder_add (SlCallBuilder *builder, uint32_t parent_place, uint32_t label, uint32_t place)
 {
-  uint32_t hash = hash_stack (builder->places.items[call->parent].hash, call->label);
+  uint32_t hash = hash_stack (builder->places.items[parent_place].hash, label);
 
+  if (builder->n_waiting == QUEUE_LENGTH)
+    empty_queue (builder);
   sl_array_reserve (&builder->places, (uint64_t) place + 1);
   builder->places.items[place].hash = hash;
   __builtin_prefetch (&builder->slots[hash & builder->mask]);
-  builder->queue[builder->n_waiting++] = (Waiting){ *call, hash, place };
-  if (builder->n_waiting == QUEUE_LENGTH)
-    empty_queue (builder);
-  return !builder->error;
+
+  Waiting *waiting = &builder->queue[builder->n_waiting++];
+  *waiting = (Waiting){ { .parent = parent_place, .label = label, .span = SL_NO_SPAN }, hash, place };
+  return &waiting->call;
 }
 
 gboolean
@@ -215,10 +217,10 @@ add_nodes_of (SlCallBuilder *builder, SlCallBuilder *other, gboolean with_weight
   for (uint32_t node = 1; node < other->nodes.len && !builder->error; node++)
     {
       const SlCallNode *theirs = &other->nodes.items[node];
-      SlCallNode call = with_weight ? *theirs : (SlCallNode){ .parent = theirs->parent, .span = SL_NO_SPAN };
+      SlCallNode *call = sl_call_builder_add (builder, theirs->parent, labels[theirs->label], node);
 
-      call.label = labels[theirs->label];
-      sl_call_builder_add (builder, node, &call);
+      if (with_weight)
+        add_call (call, theirs);
     }
   empty_queue (builder);
 }

@@ -22,11 +22,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlCallBuilder, sl_call_builder_free)
 /* Calls take their labels from here. */
 SlInterner *sl_call_builder_labels (SlCallBuilder *builder);
 
-/* Adds `call` to the child of the node at place `call->parent` that has its label, and puts that child at `place`.
- * FALSE once the job is cancelled or memory is short. */
-gboolean sl_call_builder_add (SlCallBuilder *builder, uint32_t place, const SlCallNode *call);
+/* Puts at `place` the child with this label of the node at `parent_place`, and gives a blank call that will be added to
+ * it. Fill in its weight and its span before the builder is used again. */
+SlCallNode *sl_call_builder_add (SlCallBuilder *builder, uint32_t parent_place, uint32_t label, uint32_t place);
 
-/* Completes the calls that wait, and reports why adding failed, if it did. */
+/* Completes the calls that wait. Fails if the job was cancelled or memory ran short, and calls were dropped. */
 gboolean sl_call_builder_finish (SlCallBuilder *builder, GError **error);
 
 /* Adds all of `other`, and frees it. */

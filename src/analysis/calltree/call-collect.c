@@ -24,11 +24,15 @@ typedef struct
   uint32_t stride; /* between two workers that are merged in this round */
 } Collection;
 
-static inline SlCallNode
-call_of (Worker *worker, uint32_t parent_place, SlSpanRef ref, const SlSpan *span)
+/* A call's place is the one after its parent's. */
+static inline SlCallNode *
+add_call (Worker *worker, uint64_t parent_place, SlSpanRef ref, const SlSpan *span)
 {
-  return (
-      SlCallNode){ .parent = parent_place, .label = sl_call_labeller_get (&worker->labeller, ref, span), .span = ref };
+  uint32_t label = sl_call_labeller_get (&worker->labeller, ref, span);
+  SlCallNode *call = sl_call_builder_add (worker->builder, (uint32_t) parent_place, label, (uint32_t) parent_place + 1);
+
+  call->span = ref;
+  return call;
 }
 
 /* A visit's mark is the place of its node, or else of its nearest ancestor that passes. */
@@ -46,12 +50,10 @@ collect_spans (const Collection *collection, Worker *worker, const SlSlice *slic
       if (!visit->passes)
         continue;
 
-      SlCallNode call = call_of (worker, (uint32_t) visit->mark, visit->ref, visit->span);
-      call.total = collection->weight == SL_WEIGHT_TIME ? visit->time : visit->first;
-      call.count = visit->first;
-      call.longest = (float) (visit->end - visit->start);
-      if (!sl_call_builder_add (worker->builder, (uint32_t) ++visit->mark, &call))
-        return;
+      SlCallNode *call = add_call (worker, visit->mark++, visit->ref, visit->span);
+      call->total = collection->weight == SL_WEIGHT_TIME ? visit->time : visit->first;
+      call->count = visit->first;
+      call->longest = (float) (visit->end - visit->start);
     }
 }
 
@@ -109,10 +111,7 @@ move_surroundings (const SlScope *scope, Worker *worker, Surroundings *around, i
     {
       SlVisit visit = { .span = sl_trace_span (scope->trace, ref), .mark = innermost_place (around) };
       if (sl_scope_passes (scope, ref))
-        {
-          SlCallNode call = call_of (worker, (uint32_t) visit.mark, ref, visit.span);
-          sl_call_builder_add (worker->builder, (uint32_t) ++visit.mark, &call);
-        }
+        add_call (worker, visit.mark++, ref, visit.span);
       *sl_array_add (&around->visits) = visit;
     }
 }
@@ -132,10 +131,8 @@ collect_instants (const Collection *collection, Worker *worker, const SlSlice *s
       if (visit->start != around.time)
         move_surroundings (collection->scope, worker, &around, visit->start);
 
-      SlCallNode call = call_of (worker, innermost_place (&around), visit->ref, visit->span);
-      call.total = call.count = 1;
-      if (!sl_call_builder_add (worker->builder, call.parent + 1, &call))
-        break;
+      SlCallNode *call = add_call (worker, innermost_place (&around), visit->ref, visit->span);
+      call->total = call->count = 1;
     }
   sl_array_clear (&around.visits);
 }
@@ -146,7 +143,7 @@ collect_slice (uint64_t task, uint32_t worker, gpointer data)
   const Collection *collection = data;
   const SlSlice *slice = &g_array_index (collection->slices, SlSlice, task);
 
-  if (sl_job_cancelled (collection->job))
+  if (!sl_call_builder_finish (collection->workers[worker].builder, NULL))
     return;
   if (collection->scope->trace->rows.items[slice->top_row].kind == SL_KIND_INSTANT)
     collect_instants (collection, &collection->workers[worker], slice);

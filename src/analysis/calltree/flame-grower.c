@@ -12,6 +12,7 @@ enum
   STEPS_PER_NODE = 16,
   STEPS_PER_FRAME = 64,
   STEPS_PER_CHECK = 1 << 16,
+  FETCH_AHEAD = 12,
   /* How many frames come out of a merged one that is opened. */
   OPENED_FRAMES = 40,
 };
@@ -106,6 +107,21 @@ add_neighbour (Grower *grower, Member member)
   *sl_array_add (&grower->neighbours) = member;
 }
 
+/* The members of a row lie all over the tree. Unless it is inlined, GCC drops this as having no effect. */
+G_ALWAYS_INLINE static inline void
+fetch_ahead (const Grower *grower, uint64_t index)
+{
+  const Member *members = grower->row.members.items;
+  const SlCallNode *nodes = grower->tree->nodes;
+
+  if (index + 2 * FETCH_AHEAD >= grower->row.members.len)
+    return;
+  __builtin_prefetch (&nodes[members[index + 2 * FETCH_AHEAD].node]);
+  __builtin_prefetch (&nodes[nodes[members[index + FETCH_AHEAD].node].parent]);
+  __builtin_prefetch (&nodes[members[index + FETCH_AHEAD].origin]);
+  __builtin_prefetch (&grower->tree->self[members[index + FETCH_AHEAD].origin]);
+}
+
 static void
 gather_neighbours (Grower *grower, const Bud *bud)
 {
@@ -116,6 +132,8 @@ gather_neighbours (Grower *grower, const Bud *bud)
   for (uint64_t i = 0; i < bud->n_members && take_step (grower); i++)
     {
       Member member = grower->row.members.items[bud->first_member + i];
+
+      fetch_ahead (grower, bud->first_member + i);
       if (growth == SL_GROW_CALLEES)
         for (uint32_t child = tree->first_child[member.node]; child && take_step (grower);
              child = tree->next_sibling[child])
