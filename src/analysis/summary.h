@@ -3,6 +3,7 @@
  * A summary never changes, and threads share it. It takes memory per group, not per span. */
 #pragma once
 
+#include "analysis/durations.h"
 #include "analysis/scope.h"
 #include "analysis/table.h"
 
@@ -44,12 +45,6 @@ int64_t sl_summary_self_time (const SlSummary *summary, SlKind kind);
 
 /* Filter text for the group's kind and values, and for those of the groups that it is within. */
 char *sl_summary_group_filter (const SlSummary *summary, uint64_t group);
-
-typedef struct
-{
-  int64_t from, to; /* durations, both included */
-  uint64_t count;
-} SlBin;
 
 /* An array of at most `max_bins` SlBin from the group's shortest duration to its longest, on a log scale. */
 GArray *sl_summary_histogram (const SlSummary *summary, uint64_t group, uint32_t max_bins);

@@ -8,7 +8,7 @@ SlView *sl_view_load (const char *path, GError **error);
 gboolean sl_view_write (const SlView *view, const char *path, GError **error);
 
 SlView *sl_view_from_json (const char *json, size_t length, GError **error);
-char *sl_view_to_json (const SlView *view);
+char *sl_view_to_json (const SlView *view, gboolean pretty);
 
 typedef struct
 {
@@ -21,7 +21,7 @@ typedef struct
 /* An array of SlViewEntry that frees them: the built-in views, then the saved ones by name. */
 GPtrArray *sl_view_list (void);
 
-/* A saved view of this name, else a built-in one, else the file at this path. */
+/* A saved view of this name, else a built-in one, else the file at this path. Text in braces is the JSON itself. */
 SlView *sl_view_find (const char *name_or_path, GError **error);
 
 /* Saves under the view's name in the user's data folder. It replaces a saved view of that name, unless that file is

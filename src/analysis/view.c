@@ -1,6 +1,9 @@
 #include "analysis/view.h"
 
+#include <glib/gi18n-lib.h>
 #include <stddef.h>
+
+#include "base/error.h"
 
 static const size_t lists[] = {
   offsetof (SlView, hidden),   offsetof (SlView, pinned), offsetof (SlView, collapsed),
@@ -175,4 +178,14 @@ sl_view_list_set (GPtrArray *list, const char *identity, gboolean member)
     g_ptr_array_add (list, g_strdup (identity));
   else if (!member && found)
     g_ptr_array_remove_index (list, index);
+}
+
+gboolean
+sl_weight_parse (const char *text, SlWeight *weight, GError **error)
+{
+  *weight = g_str_equal (text, "count") ? SL_WEIGHT_COUNT : SL_WEIGHT_TIME;
+  if (*weight == SL_WEIGHT_COUNT || g_str_equal (text, "time"))
+    return TRUE;
+  g_set_error_literal (error, SL_ERROR, SL_ERROR_USAGE, _ ("the weight must be “time” or “count”"));
+  return FALSE;
 }

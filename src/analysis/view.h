@@ -26,6 +26,9 @@ typedef enum
   SL_WEIGHT_COUNT,
 } SlWeight;
 
+/* Reads "time" or "count". Fails with SL_ERROR_USAGE. */
+gboolean sl_weight_parse (const char *text, SlWeight *weight, GError **error);
+
 /* A pinned track of the spans that pass a filter of its own. */
 typedef struct
 {

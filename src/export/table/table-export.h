@@ -18,7 +18,12 @@ typedef struct
   SlTableFormat format;
   uint64_t limit; /* rows, or SL_ALL_ROWS */
   uint32_t width; /* the columns that text must fit, or 0 for any */
+  gboolean to_terminal; /* then CSV loses its control characters, which a file keeps */
+  const char *kept_column; /* the id of one that text never leaves out, or NULL */
 } SlTableStyle;
 
 /* It fails only if the job does. The caller commits the output, which reports a failed write. */
 gboolean sl_table_write (const SlTable *table, const SlTableStyle *style, SlOutput *output, SlJob *job, GError **error);
+
+/* Appends valid JSON text with DEL and the C1 controls in its strings escaped. */
+void sl_table_append_json (GString *out, SlText json);

@@ -1,0 +1,354 @@
+/* The JSON form of a view. Members that have their default are left out. */
+#include <glib/gi18n-lib.h>
+#include <json-glib/json-glib.h>
+
+#include "analysis/filter.h"
+#include "analysis/format.h"
+#include "analysis/view-file.h"
+#include "base/error.h"
+
+enum
+{
+  VERSION = 1,
+  /* json-glib's parser recurses. */
+  MAX_NESTING = 16,
+};
+
+typedef enum
+{
+  TEXT,
+  FILTER,
+  KEY,
+  FLAG,
+  FROM,
+  TO,
+  WEIGHT,
+  KEYS,
+  IDENTITIES,
+  TRACKS,
+} Type;
+
+typedef struct
+{
+  const char *name;
+  Type type;
+  size_t offset;
+} Member;
+
+static const Member view_members[] = {
+  { "name", TEXT, offsetof (SlView, name) },
+  { "description", TEXT, offsetof (SlView, description) },
+  { "producer", TEXT, offsetof (SlView, producer) },
+  { "filter", FILTER, offsetof (SlView, filter) },
+  { "only_matches", FLAG, offsetof (SlView, only_matches) },
+  { "from_ns", FROM, offsetof (SlView, range.from) },
+  { "to_ns", TO, offsetof (SlView, range.to) },
+  { "group", KEY, offsetof (SlView, group) },
+  { "label", KEY, offsetof (SlView, label) },
+  { "by", KEYS, offsetof (SlView, by) },
+  { "inverted", FLAG, offsetof (SlView, inverted) },
+  { "weight", WEIGHT, offsetof (SlView, weight) },
+  { "added_tracks", TRACKS, offsetof (SlView, added_tracks) },
+  { "hidden", IDENTITIES, offsetof (SlView, hidden) },
+  { "pinned", IDENTITIES, offsetof (SlView, pinned) },
+  { "collapsed", IDENTITIES, offsetof (SlView, collapsed) },
+  { "expanded", IDENTITIES, offsetof (SlView, expanded) },
+  { "order", IDENTITIES, offsetof (SlView, order) },
+  { "merge_threads", FLAG, offsetof (SlView, merge_threads) },
+  { "pane", TEXT, offsetof (SlView, pane) },
+  { NULL },
+};
+
+static const Member track_members[] = {
+  { "title", TEXT, offsetof (SlAddedTrack, title) },
+  { "filter", FILTER, offsetof (SlAddedTrack, filter) },
+  { "label", KEY, offsetof (SlAddedTrack, label) },
+  { "split", KEY, offsetof (SlAddedTrack, split) },
+  { NULL },
+};
+
+#define FIELD(Type, record, member) G_STRUCT_MEMBER (Type, (record), (member)->offset)
+
+static void
+write_text (JsonObject *object, const Member *member, gconstpointer record)
+{
+  if (FIELD (char *, record, member))
+    json_object_set_string_member (object, member->name, FIELD (char *, record, member));
+}
+
+static void
+write_strings (JsonObject *object, const char *name, char *const *strings, guint n_strings)
+{
+  if (n_strings == 0)
+    return;
+
+  JsonArray *array = json_array_new ();
+  for (guint i = 0; i < n_strings; i++)
+    json_array_add_string_element (array, strings[i]);
+  json_object_set_array_member (object, name, array);
+}
+
+static void
+write_tracks (JsonObject *object, const char *name, const GPtrArray *tracks)
+{
+  if (tracks->len == 0)
+    return;
+
+  JsonArray *array = json_array_new ();
+  for (guint i = 0; i < tracks->len; i++)
+    {
+      JsonObject *track = json_object_new ();
+
+      for (const Member *member = track_members; member->name; member++)
+        write_text (track, member, tracks->pdata[i]);
+      json_array_add_object_element (array, track);
+    }
+  json_object_set_array_member (object, name, array);
+}
+
+static void
+write_member (JsonObject *object, const Member *member, const SlView *view)
+{
+  if (member->type == TEXT || member->type == FILTER || member->type == KEY)
+    write_text (object, member, view);
+  else if (member->type == FLAG && FIELD (gboolean, view, member))
+    json_object_set_boolean_member (object, member->name, TRUE);
+  else if ((member->type == FROM && view->range.from > 0) || (member->type == TO && view->range.to < INT64_MAX))
+    json_object_set_int_member (object, member->name, FIELD (int64_t, view, member));
+  else if (member->type == WEIGHT && view->weight == SL_WEIGHT_COUNT)
+    json_object_set_string_member (object, member->name, "count");
+  else if (member->type == KEYS)
+    write_strings (object, member->name, view->by, g_strv_length (view->by));
+  else if (member->type == IDENTITIES)
+    write_strings (object, member->name, (char *const *) FIELD (GPtrArray *, view, member)->pdata,
+                   FIELD (GPtrArray *, view, member)->len);
+  else if (member->type == TRACKS)
+    write_tracks (object, member->name, view->added_tracks);
+}
+
+char *
+sl_view_to_json (const SlView *view, gboolean pretty)
+{
+  g_autoptr (JsonObject) object = json_object_new ();
+  g_autoptr (JsonNode) root = json_node_init_object (json_node_alloc (), object);
+
+  json_object_set_int_member (object, "version", VERSION);
+  for (const Member *member = view_members; member->name; member++)
+    write_member (object, member, view);
+  return json_to_string (root, pretty);
+}
+
+static gboolean
+refuse (GError **error, const char *reason)
+{
+  g_set_error_literal (error, SL_ERROR, SL_ERROR_INPUT, reason);
+  return FALSE;
+}
+
+static gboolean
+holds (JsonNode *node, GType type, GError **error)
+{
+  return (!JSON_NODE_HOLDS_NULL (node) && json_node_get_value_type (node) == type)
+         || refuse (error, _ ("the value is of the wrong type"));
+}
+
+static gboolean
+read_text (JsonNode *node, Type type, char **field, GError **error)
+{
+  if (!holds (node, G_TYPE_STRING, error))
+    return FALSE;
+
+  const char *text = json_node_get_string (node);
+  if (!g_utf8_validate (text, -1, NULL))
+    return refuse (error, _ ("the value is of the wrong type"));
+
+  g_autoptr (SlKey) key = type == KEY ? sl_key_parse (text, error) : NULL;
+  g_autoptr (SlFilter) filter = type == FILTER ? sl_filter_parse (text, NULL, error) : NULL;
+  sl_view_set (field, key ? key->text : text);
+  return type == TEXT || key || filter;
+}
+
+static gboolean
+read_strings (JsonNode *node, Type type, GPtrArray *strings, GError **error)
+{
+  if (!holds (node, JSON_TYPE_ARRAY, error))
+    return FALSE;
+
+  JsonArray *array = json_node_get_array (node);
+  for (guint i = 0; i < json_array_get_length (array); i++)
+    {
+      g_autofree char *text = NULL;
+
+      if (!read_text (json_array_get_element (array, i), type, &text, error))
+        return FALSE;
+      if (text && (type != KEY || !sl_view_list_has (strings, text)))
+        g_ptr_array_add (strings, g_steal_pointer (&text));
+    }
+  return TRUE;
+}
+
+static gboolean
+read_keys (JsonNode *node, SlView *view, GError **error)
+{
+  g_autoptr (GPtrArray) keys = g_ptr_array_new_with_free_func (g_free);
+
+  if (!read_strings (node, KEY, keys, error))
+    return FALSE;
+  g_ptr_array_add (keys, NULL);
+  sl_view_set_by (view, (const char *const *) keys->pdata);
+  return TRUE;
+}
+
+static const Member *
+find_member (const Member *members, const char *name, GError **error)
+{
+  for (; members->name; members++)
+    if (g_str_equal (members->name, name))
+      return members;
+  refuse (error, _ ("a view has no such member"));
+  return NULL;
+}
+
+static gboolean
+read_track (JsonNode *node, SlView *view, GError **error)
+{
+  SlAddedTrack track = { NULL };
+  JsonObjectIter iter;
+  const char *name;
+  gboolean valid = holds (node, JSON_TYPE_OBJECT, error);
+
+  if (valid)
+    json_object_iter_init (&iter, json_node_get_object (node));
+  while (valid && json_object_iter_next (&iter, &name, &node))
+    {
+      const Member *member = find_member (track_members, name, error);
+      valid = member && read_text (node, member->type, &FIELD (char *, &track, member), error);
+    }
+  sl_view_add_track (view, track.title, track.filter, track.label, track.split);
+  for (const Member *member = track_members; member->name; member++)
+    g_free (FIELD (char *, &track, member));
+  return valid;
+}
+
+static gboolean
+read_tracks (JsonNode *node, SlView *view, GError **error)
+{
+  if (!holds (node, JSON_TYPE_ARRAY, error))
+    return FALSE;
+  for (guint i = 0; i < json_array_get_length (json_node_get_array (node)); i++)
+    if (!read_track (json_array_get_element (json_node_get_array (node), i), view, error))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+read_weight (JsonNode *node, SlView *view, GError **error)
+{
+  return holds (node, G_TYPE_STRING, error) && sl_weight_parse (json_node_get_string (node), &view->weight, error);
+}
+
+static gboolean
+read_member (JsonNode *node, const Member *member, SlView *view, GError **error)
+{
+  switch (member->type)
+    {
+    case FLAG:
+      if (!holds (node, G_TYPE_BOOLEAN, error))
+        return FALSE;
+      FIELD (gboolean, view, member) = json_node_get_boolean (node);
+      return TRUE;
+    case FROM:
+    case TO:
+      if (!holds (node, G_TYPE_INT64, error))
+        return FALSE;
+      FIELD (int64_t, view, member) = json_node_get_int (node);
+      return (view->range.from >= 0 && view->range.from <= view->range.to)
+             || refuse (error, _ ("the range ends before it starts"));
+    case WEIGHT:
+      return read_weight (node, view, error);
+    case KEYS:
+      return read_keys (node, view, error);
+    case IDENTITIES:
+      return read_strings (node, TEXT, FIELD (GPtrArray *, view, member), error);
+    case TRACKS:
+      return read_tracks (node, view, error);
+    default:
+      return read_text (node, member->type, &FIELD (char *, view, member), error);
+    }
+}
+
+static SlView *
+read_view (JsonObject *object, GError **error)
+{
+  g_autoptr (SlView) view = sl_view_new ();
+  JsonObjectIter iter;
+  JsonNode *node;
+  const char *name;
+
+  json_object_remove_member (object, "version");
+  json_object_iter_init_ordered (&iter, object);
+  while (json_object_iter_next_ordered (&iter, &name, &node))
+    {
+      g_autoptr (GError) cause = NULL;
+      const Member *member = find_member (view_members, name, &cause);
+
+      if (!member || (!JSON_NODE_HOLDS_NULL (node) && !read_member (node, member, view, &cause)))
+        {
+          g_autofree char *shown = sl_format_line (sl_text (name), 60);
+          g_set_error (error, SL_ERROR, SL_ERROR_INPUT, _ ("the view is damaged at “%s”: %s"), shown, cause->message);
+          return NULL;
+        }
+    }
+  return g_steal_pointer (&view);
+}
+
+static gboolean
+nests_too_deep (const char *json, size_t length)
+{
+  gboolean quoted = FALSE;
+  uint32_t depth = 0;
+
+  for (size_t i = 0; i < length && depth <= MAX_NESTING; i++)
+    if (quoted && json[i] == '\\')
+      i++;
+    else if (json[i] == '"')
+      quoted = !quoted;
+    else if (!quoted && (json[i] == '[' || json[i] == '{'))
+      depth++;
+    else if (!quoted && (json[i] == ']' || json[i] == '}'))
+      depth -= depth > 0;
+  return depth > MAX_NESTING;
+}
+
+static gboolean
+check_version (JsonNode *root, GError **error)
+{
+  JsonNode *node
+      = root && JSON_NODE_HOLDS_OBJECT (root) ? json_object_get_member (json_node_get_object (root), "version") : NULL;
+  gint64 version = node && holds (node, G_TYPE_INT64, NULL) ? json_node_get_int (node) : 0;
+
+  if (version < 1)
+    return refuse (error, _ ("this is not a view: it has no “version” number"));
+  if (version > VERSION)
+    g_set_error (error, SL_ERROR, SL_ERROR_INPUT,
+                 _ ("this view is from a newer Spanlane: it has version %d, and this one reads up to %d"),
+                 (int) MIN (version, G_MAXINT), VERSION);
+  return version <= VERSION;
+}
+
+SlView *
+sl_view_from_json (const char *json, size_t length, GError **error)
+{
+  g_autoptr (JsonParser) parser = json_parser_new ();
+  size_t mark = length >= 3 && memcmp (json, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+
+  if (length == mark || nests_too_deep (json, length)
+      || !json_parser_load_from_data (parser, json + mark, (gssize) (length - mark), NULL))
+    {
+      refuse (error, _ ("the view is damaged: it is not valid JSON"));
+      return NULL;
+    }
+  if (!check_version (json_parser_get_root (parser), error))
+    return NULL;
+  return read_view (json_node_get_object (json_parser_get_root (parser)), error);
+}

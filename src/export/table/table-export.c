@@ -1,0 +1,237 @@
+/* JSON and CSV. Batches of rows become text on all cores and are written in order. */
+#include "export/table/table-export.h"
+
+#include <math.h>
+
+#include "analysis/format.h"
+#include "base/json-text.h"
+#include "base/parallel.h"
+#include "export/table/table-text.h"
+
+enum
+{
+  BATCH_ROWS = 1024
+};
+
+typedef struct
+{
+  uint64_t first, end;
+  GString *text, *scratch;
+} Batch;
+
+typedef struct
+{
+  const SlTable *table;
+  const SlTableStyle *style;
+  SlOutput *output;
+  SlJob *job;
+  GError **error;
+  gboolean failed;
+  GPtrArray *openings; /* of GString: what comes before each column's value */
+  Batch *batches;
+  uint64_t next_row, n_rows;
+} Writer;
+
+static void
+append_integer (GString *out, int64_t value)
+{
+  char digits[20], *end = digits + sizeof digits, *start = end;
+  uint64_t rest = value < 0 ? -(uint64_t) value : (uint64_t) value;
+
+  do
+    *--start = (char) ('0' + rest % 10);
+  while ((rest /= 10) > 0);
+  if (value < 0)
+    *--start = '-';
+  g_string_append_len (out, start, end - start);
+}
+
+/* With as few digits as read back the same. A percentage needs no more than ten. */
+static void
+append_number (GString *out, double number, SlColumnType type)
+{
+  char text[G_ASCII_DTOSTR_BUF_SIZE];
+
+  if (number == rint (number) && fabs (number) < 1e18)
+    {
+      append_integer (out, llrint (number));
+      return;
+    }
+  g_ascii_formatd (text, sizeof text, type == SL_COLUMN_PERCENT ? "%.10g" : "%.15g", number);
+  if (type != SL_COLUMN_PERCENT && g_ascii_strtod (text, NULL) != number)
+    g_ascii_dtostr (text, sizeof text, number);
+  g_string_append (out, text);
+}
+
+void
+sl_table_append_json (GString *out, SlText json)
+{
+  const uint8_t *bytes = (const uint8_t *) json.bytes;
+  size_t done = 0;
+
+  for (size_t i = 0; i < json.length; i++)
+    if (bytes[i] == 0x7f || (bytes[i] == 0xc2 && bytes[i + 1] < 0xa0))
+      {
+        g_string_append_len (out, json.bytes + done, (gssize) (i - done));
+        i += bytes[i] == 0xc2;
+        g_string_append_printf (out, "\\u%04x", bytes[i]);
+        done = i + 1;
+      }
+  g_string_append_len (out, json.bytes + done, (gssize) (json.length - done));
+}
+
+static void
+append_csv_text (GString *out, SlText text)
+{
+  gboolean quoted = FALSE;
+
+  for (size_t i = 0; i < text.length; i++)
+    quoted |= text.bytes[i] == ',' || text.bytes[i] == '"' || text.bytes[i] == ';' || (uint8_t) text.bytes[i] < ' ';
+  if (quoted)
+    g_string_append_c (out, '"');
+  /* A spreadsheet would take these for a formula. */
+  if (text.length > 0 && strchr ("=+-@\t\r", text.bytes[0]))
+    g_string_append_c (out, '\'');
+  if (!quoted)
+    {
+      g_string_append_len (out, text.bytes, (gssize) text.length);
+      return;
+    }
+  for (size_t i = 0; i < text.length; i++)
+    {
+      if (text.bytes[i] == '"')
+        g_string_append_c (out, '"');
+      g_string_append_c (out, text.bytes[i]);
+    }
+  g_string_append_c (out, '"');
+}
+
+static void
+append_text (const SlTableStyle *style, SlColumnType type, SlText text, GString *out)
+{
+  if (style->format == SL_TABLE_CSV)
+    {
+      g_autofree char *safe = style->to_terminal ? sl_format_line (text, SIZE_MAX) : NULL;
+      append_csv_text (out, safe ? sl_text (safe) : text);
+    }
+  else if (type == SL_COLUMN_JSON)
+    sl_table_append_json (out, text);
+  else
+    sl_json_append_string (out, text);
+}
+
+static void
+append_cell (const SlTableStyle *style, const SlColumn *column, SlCell cell, GString *out)
+{
+  gboolean is_number = column->type == SL_COLUMN_PERCENT || column->type == SL_COLUMN_NUMBER;
+
+  if (cell.unknown || (is_number && !isfinite (cell.number)))
+    g_string_append (out, style->format == SL_TABLE_JSON ? "null" : "");
+  else if (sl_column_is_text (column))
+    append_text (style, column->type, cell.text, out);
+  else if (is_number)
+    append_number (out, cell.number, column->type);
+  else if (column->type == SL_COLUMN_BOOL)
+    g_string_append (out, cell.integer ? "true" : "false");
+  else
+    append_integer (out, cell.integer);
+}
+
+static gboolean
+fetch_rows (uint32_t worker, gpointer data)
+{
+  Writer *writer = data;
+  Batch *batch = &writer->batches[worker];
+
+  batch->first = writer->next_row;
+  batch->end = writer->next_row = MIN (batch->first + BATCH_ROWS, writer->n_rows);
+  if (!batch->text && batch->first < batch->end)
+    {
+      batch->text = g_string_new (NULL);
+      batch->scratch = g_string_new (NULL);
+    }
+  return batch->first < batch->end;
+}
+
+static void
+format_rows (uint32_t worker, gpointer data)
+{
+  const Writer *writer = data;
+  const Batch *batch = &writer->batches[worker];
+  GString *out = g_string_truncate (batch->text, 0);
+
+  for (uint64_t row = batch->first; row < batch->end && !sl_job_cancelled (writer->job); row++)
+    {
+      for (uint32_t i = 0; i < writer->openings->len; i++)
+        {
+          const GString *opening = writer->openings->pdata[i];
+
+          g_string_append_len (out, opening->str, (gssize) opening->len);
+          append_cell (writer->style, sl_table_column (writer->table, i),
+                       sl_table_cell (writer->table, row, i, batch->scratch), out);
+        }
+      g_string_append (out, writer->style->format == SL_TABLE_CSV ? "\n" : row + 1 < writer->n_rows ? "},\n" : "}\n");
+    }
+}
+
+static gboolean
+write_rows (uint32_t worker, gpointer data)
+{
+  Writer *writer = data;
+  const Batch *batch = &writer->batches[worker];
+
+  sl_output_write (writer->output, batch->text->str, batch->text->len);
+  sl_job_advance (writer->job, batch->end - batch->first);
+  writer->failed = !sl_job_check (writer->job, writer->error);
+  return !writer->failed && !sl_output_failed (writer->output);
+}
+
+static void
+free_string (gpointer string)
+{
+  if (string)
+    g_string_free (string, TRUE);
+}
+
+static void
+write_heading (const Writer *writer)
+{
+  gboolean json = writer->style->format == SL_TABLE_JSON;
+  g_autoptr (GString) heading = g_string_new (json ? "[" : "");
+
+  for (uint32_t i = 0; i < sl_table_n_columns (writer->table); i++)
+    {
+      GString *opening = g_string_new (i > 0 ? "," : json ? "{" : "");
+
+      append_text (writer->style, SL_COLUMN_TEXT, sl_text (sl_table_column (writer->table, i)->id),
+                   json ? opening : g_string_append (heading, opening->str));
+      g_ptr_array_add (writer->openings, g_string_append (opening, json ? ":" : ""));
+    }
+  sl_output_printf (writer->output, "%s%s", heading->str, json && writer->n_rows == 0 ? "" : "\n");
+}
+
+gboolean
+sl_table_write (const SlTable *table, const SlTableStyle *style, SlOutput *output, SlJob *job, GError **error)
+{
+  static const SlPipeline steps = { fetch_rows, format_rows, write_rows };
+
+  if (style->format == SL_TABLE_TEXT)
+    return sl_table_write_text (table, style, output, job, error);
+
+  uint32_t n_workers = sl_parallel_workers ();
+  g_autoptr (GPtrArray) openings = g_ptr_array_new_with_free_func (free_string);
+  g_autofree Batch *batches = g_new0 (Batch, n_workers);
+  Writer writer = { table, style, output, job, error, .openings = openings, .batches = batches };
+
+  writer.n_rows = MIN (sl_table_n_rows (table), style->limit);
+  sl_job_expect (job, writer.n_rows);
+  write_heading (&writer);
+  sl_parallel_pipeline (&steps, &writer);
+  sl_output_print (output, style->format == SL_TABLE_JSON ? "]\n" : "");
+  for (uint32_t i = 0; i < n_workers; i++)
+    {
+      free_string (batches[i].text);
+      free_string (batches[i].scratch);
+    }
+  return !writer.failed;
+}

@@ -1,0 +1,206 @@
+#include "export/table/table-text.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "analysis/format.h"
+
+enum
+{
+  SPACING = 2,
+  LONGEST_CELL = 1000,
+  /* Minor columns make way before a text is cut below this. */
+  ROOMY_TEXT = 48,
+  NARROWEST_TEXT = 12,
+  CHECK_EVERY = 1024,
+};
+
+typedef struct
+{
+  const SlTable *table;
+  uint32_t n_columns;
+  uint32_t *widths; /* 0 for a column that is left out */
+  GString *cell, *line;
+} Layout;
+
+static uint32_t
+character_width (const char *at)
+{
+  gunichar c = g_utf8_get_char (at);
+
+  return c < 0x80 ? 1 : g_unichar_iszerowidth (c) ? 0 : g_unichar_iswide (c) ? 2 : 1;
+}
+
+static uint32_t
+text_width (const char *text)
+{
+  uint32_t width = 0;
+
+  for (; *text; text = g_utf8_next_char (text))
+    width += character_width (text);
+  return width;
+}
+
+static const char *
+cell_text (const Layout *layout, uint64_t row, uint32_t column)
+{
+  sl_table_append_cell (layout->table, row, column, LONGEST_CELL, g_string_truncate (layout->cell, 0));
+  return layout->cell->str;
+}
+
+/* Columns with nothing in them stay at 0. */
+static gboolean
+measure (Layout *layout, uint64_t n_rows, SlJob *job, GError **error)
+{
+  for (uint64_t row = 0; row < n_rows; row++)
+    {
+      if (row % CHECK_EVERY == 0 && !sl_job_check (job, error))
+        return FALSE;
+      for (uint32_t i = 0; i < layout->n_columns; i++)
+        {
+          uint32_t width = text_width (cell_text (layout, row, i));
+          layout->widths[i] = MAX (layout->widths[i], width);
+        }
+    }
+  for (uint32_t i = 0; i < layout->n_columns; i++)
+    if (layout->widths[i] > 0 || n_rows == 0)
+      layout->widths[i] = MAX (layout->widths[i], text_width (sl_table_column (layout->table, i)->title));
+  return TRUE;
+}
+
+static uint32_t
+capped (const Layout *layout, uint32_t column, uint32_t cap)
+{
+  return sl_column_is_text (sl_table_column (layout->table, column)) ? MIN (layout->widths[column], cap)
+                                                                     : layout->widths[column];
+}
+
+/* The width of a line whose texts are cut to `cap`. */
+static uint32_t
+line_width (const Layout *layout, uint32_t cap)
+{
+  uint32_t width = 0;
+
+  for (uint32_t i = 0; i < layout->n_columns; i++)
+    if (layout->widths[i] > 0)
+      width += (width > 0 ? SPACING : 0) + capped (layout, i, cap);
+  return width;
+}
+
+static gboolean
+is_needed (const Layout *layout, const SlTableStyle *style, uint32_t column)
+{
+  return g_strcmp0 (sl_table_column (layout->table, column)->id, style->kept_column) == 0;
+}
+
+static void
+fit (Layout *layout, const SlTableStyle *style)
+{
+  uint32_t cap = MIN (style->width, 2 * LONGEST_CELL);
+
+  for (uint32_t i = layout->n_columns; i-- > 0 && line_width (layout, ROOMY_TEXT) > style->width;)
+    if (sl_table_column (layout->table, i)->minor && !is_needed (layout, style, i))
+      layout->widths[i] = 0;
+  for (uint32_t i = layout->n_columns; i-- > 1 && line_width (layout, NARROWEST_TEXT) > style->width;)
+    if (!is_needed (layout, style, i))
+      layout->widths[i] = 0;
+  while (cap > 1 && line_width (layout, cap) > style->width)
+    cap--;
+  for (uint32_t i = 0; i < layout->n_columns; i++)
+    layout->widths[i] = capped (layout, i, cap);
+}
+
+static void
+append_spaces (GString *line, uint32_t count)
+{
+  while (count-- > 0)
+    g_string_append_c (line, ' ');
+}
+
+/* A path keeps its end, which tells it from others, and any other text its start. */
+static void
+append_cut (GString *line, const char *text, uint32_t room)
+{
+  uint32_t width = text_width (text);
+  const char *end = text + strlen (text);
+  gboolean is_path = text[0] == '/' || g_str_has_prefix (text, "./") || g_str_has_prefix (text, "../");
+
+  while (width >= room)
+    if (is_path)
+      {
+        width -= character_width (text);
+        text = g_utf8_next_char (text);
+      }
+    else
+      width -= character_width (end = g_utf8_prev_char (end));
+  g_string_append_printf (line, "%s%.*s%s", is_path ? "…" : "", (int) (end - text), text, is_path ? "" : "…");
+  append_spaces (line, room - 1 - width);
+}
+
+static void
+append_field (const Layout *layout, uint32_t column, const char *text)
+{
+  uint32_t room = layout->widths[column], width = text_width (text);
+  gboolean left = sl_column_is_text (sl_table_column (layout->table, column));
+
+  if (width > room)
+    append_cut (layout->line, text, room);
+  else
+    {
+      append_spaces (layout->line, left ? 0 : room - width);
+      g_string_append (layout->line, text);
+      append_spaces (layout->line, left ? room - width : 0);
+    }
+  append_spaces (layout->line, SPACING);
+}
+
+static void
+end_line (const Layout *layout, SlOutput *output)
+{
+  sl_output_printf (output, "%s\n", g_strchomp (layout->line->str));
+  g_string_truncate (layout->line, 0);
+}
+
+static void
+write_remainder (uint64_t n_shown, uint64_t n_rows, SlOutput *output)
+{
+  g_autofree char *count = sl_format_count ((int64_t) (n_rows - n_shown));
+
+  if (n_rows == 0)
+    sl_output_print (output, _ ("No rows"));
+  else if (n_shown < n_rows)
+    sl_output_printf (output, g_dngettext (GETTEXT_PACKAGE, "… and %s more row", "… and %s more rows", n_rows - n_shown),
+                      count);
+  else
+    return;
+  sl_output_print (output, "\n");
+}
+
+gboolean
+sl_table_write_text (const SlTable *table, const SlTableStyle *style, SlOutput *output, SlJob *job, GError **error)
+{
+  uint64_t n_rows = MIN (sl_table_n_rows (table), style->limit);
+  g_autofree uint32_t *widths = g_new0 (uint32_t, sl_table_n_columns (table));
+  g_autoptr (GString) cell = g_string_new (NULL);
+  g_autoptr (GString) line = g_string_new (NULL);
+  Layout layout = { table, sl_table_n_columns (table), widths, cell, line };
+
+  if (!measure (&layout, n_rows, job, error))
+    return FALSE;
+  if (style->width > 0)
+    fit (&layout, style);
+  for (uint32_t i = 0; i < layout.n_columns; i++)
+    if (widths[i] > 0)
+      append_field (&layout, i, sl_table_column (table, i)->title);
+  end_line (&layout, output);
+  for (uint64_t row = 0; row < n_rows && !sl_output_failed (output); row++)
+    {
+      if (row % CHECK_EVERY == 0 && !sl_job_check (job, error))
+        return FALSE;
+      for (uint32_t i = 0; i < layout.n_columns; i++)
+        if (widths[i] > 0)
+          append_field (&layout, i, cell_text (&layout, row, i));
+      end_line (&layout, output);
+    }
+  write_remainder (n_rows, sl_table_n_rows (table), output);
+  return TRUE;
+}
