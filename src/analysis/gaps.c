@@ -226,6 +226,7 @@ sl_gap_table_new (const SlScope *scope, SlJob *job, GError **error)
         return NULL;
       }
 
-  g_autoptr (SlTable) table = sl_table_new_lazy (scope->trace, columns, N_COLUMNS, source->gaps.len, &functions, source);
+  g_autoptr (SlTable) table
+      = sl_table_new_lazy (scope->trace, columns, N_COLUMNS, source->gaps.len, &functions, source);
   return sl_table_sorted (table, DURATION, TRUE, job, error);
 }

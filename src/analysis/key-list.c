@@ -60,7 +60,8 @@ count_member (Arguments *arguments, const SlValue *value, uint64_t n_spans)
   SlText text = sl_value_text (value, arguments->scratch);
   uint32_t n_before = sl_interner_count (arguments->values);
   g_string_append_len (path, text.bytes, (gssize) text.length);
-  arguments->tallies.items[id].values += sl_interner_add (arguments->values, (SlText){ path->str, path->len }) == n_before;
+  arguments->tallies.items[id].values
+      += sl_interner_add (arguments->values, (SlText){ path->str, path->len }) == n_before;
 }
 
 static void

@@ -82,7 +82,7 @@ append_tracks (GString *line, const SlView *view)
   tracks->only_matches = tracks->inverted = FALSE;
   tracks->weight = plain->weight;
 
-  g_autofree char *json = sl_view_equal (tracks, plain) ? NULL : sl_view_to_json (tracks, FALSE);
+  g_autofree char *json = sl_view_equal (tracks, plain) ? NULL : sl_view_to_json_line (tracks);
   append_option (line, "--view", json);
   append_option (line, "--group", view->group);
   append_option (line, "--label", view->label);

@@ -84,7 +84,7 @@ sl_view_load (const char *path, GError **error)
 gboolean
 sl_view_write (const SlView *view, const char *path, GError **error)
 {
-  g_autofree char *json = sl_view_to_json (view, TRUE);
+  g_autofree char *json = sl_view_to_json (view);
   g_autoptr (SlView) readable = sl_view_from_json (json, strlen (json), error);
   g_autoptr (SlOutput) output = readable ? sl_output_open (path, error) : NULL;
 

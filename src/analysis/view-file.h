@@ -8,7 +8,8 @@ SlView *sl_view_load (const char *path, GError **error);
 gboolean sl_view_write (const SlView *view, const char *path, GError **error);
 
 SlView *sl_view_from_json (const char *json, size_t length, GError **error);
-char *sl_view_to_json (const SlView *view, gboolean pretty);
+char *sl_view_to_json (const SlView *view);
+char *sl_view_to_json_line (const SlView *view);
 
 typedef struct
 {

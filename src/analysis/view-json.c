@@ -126,8 +126,8 @@ write_member (JsonObject *object, const Member *member, const SlView *view)
     write_tracks (object, member->name, view->added_tracks);
 }
 
-char *
-sl_view_to_json (const SlView *view, gboolean pretty)
+static char *
+write_view (const SlView *view, gboolean pretty)
 {
   g_autoptr (JsonObject) object = json_object_new ();
   g_autoptr (JsonNode) root = json_node_init_object (json_node_alloc (), object);
@@ -136,6 +136,18 @@ sl_view_to_json (const SlView *view, gboolean pretty)
   for (const Member *member = view_members; member->name; member++)
     write_member (object, member, view);
   return json_to_string (root, pretty);
+}
+
+char *
+sl_view_to_json (const SlView *view)
+{
+  return write_view (view, TRUE);
+}
+
+char *
+sl_view_to_json_line (const SlView *view)
+{
+  return write_view (view, FALSE);
 }
 
 static gboolean

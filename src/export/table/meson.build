@@ -1,2 +1,4 @@
 core_sources += files(
+  'table-export.c',
+  'table-text.c',
 )

@@ -16,9 +16,9 @@ typedef enum
 typedef struct
 {
   SlTableFormat format;
-  uint64_t limit; /* rows, or SL_ALL_ROWS */
-  uint32_t width; /* the columns that text must fit, or 0 for any */
-  gboolean to_terminal; /* then CSV loses its control characters, which a file keeps */
+  uint64_t limit;          /* rows, or SL_ALL_ROWS */
+  uint32_t width;          /* the columns that text must fit, or 0 for any */
+  gboolean to_terminal;    /* then CSV loses its control characters, which a file keeps */
   const char *kept_column; /* the id of one that text never leaves out, or NULL */
 } SlTableStyle;
 

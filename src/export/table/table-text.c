@@ -168,8 +168,8 @@ write_remainder (uint64_t n_shown, uint64_t n_rows, SlOutput *output)
   if (n_rows == 0)
     sl_output_print (output, _ ("No rows"));
   else if (n_shown < n_rows)
-    sl_output_printf (output, g_dngettext (GETTEXT_PACKAGE, "… and %s more row", "… and %s more rows", n_rows - n_shown),
-                      count);
+    sl_output_printf (
+        output, g_dngettext (GETTEXT_PACKAGE, "… and %s more row", "… and %s more rows", n_rows - n_shown), count);
   else
     return;
   sl_output_print (output, "\n");
