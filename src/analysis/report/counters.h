@@ -7,6 +7,14 @@
 
 typedef struct
 {
+  uint64_t first, end;
+} SlSampleRange;
+
+/* The samples that give the series its values in the range. The first may be from before it. */
+SlSampleRange sl_counter_samples_in (const SlCounter *counter, SlRange range);
+
+typedef struct
+{
   uint64_t samples; /* those within the range */
   double first, last, min, max;
   int64_t max_time; /* when it first has its maximum */

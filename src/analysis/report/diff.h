@@ -14,6 +14,9 @@ typedef struct
 
 gboolean sl_diff_check_units (const SlTrace *before, const SlTrace *after, GError **error);
 
+/* The cell of the column `status`. */
+SlCell sl_diff_status (gboolean in_before, gboolean in_after);
+
 /* A row for each group that either scope has. It leads to the group's longest span in `after`, unless it is gone.
  * Process ids differ between runs, so `file` loses the one that rustc puts in its name, and for folders `pid` stands
  * for `process`. `keys` ends with NULL, and `totals` may be NULL. */

@@ -1,0 +1,14 @@
+core_sources += files(
+  'clang.c',
+  'counter-diff.c',
+  'counters.c',
+  'demangle.c',
+  'diff.c',
+  'groups.c',
+  'parts.c',
+  'phases.c',
+  'report.c',
+  'rustc-items.c',
+  'rustc-queries.c',
+  'symbols.c',
+)

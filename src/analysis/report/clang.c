@@ -1,0 +1,227 @@
+/* clang's most expensive headers, templates and functions.
+ *
+ * Each table groups some spans by their detail. A row's self time leaves out only the other rows' spans within its
+ * own, so a header's is the same whether clang writes it among the thread's spans (14) or apart from them (19). */
+#include <glib/gi18n-lib.h>
+
+#include "analysis/report/parts.h"
+#include "analysis/report/symbols.h"
+
+/* Compilers allow 200 nested includes. */
+#define MAX_CHAIN_STEPS 256
+
+static const SlNameRule header_names[] = { { "Source", TRUE }, { NULL, FALSE } };
+static const SlNameRule template_names[] = { { "Instantiate*", TRUE }, { NULL, FALSE } };
+static const SlNameRule function_names[] = {
+  { "OptFunction", TRUE },
+  { "PassManager<Function>", TRUE },
+  { "PassManager<llvm::Function>", TRUE },
+  { NULL, FALSE },
+};
+
+typedef struct Subjects Subjects;
+
+typedef struct
+{
+  const SlNameRule *names;
+  void (*set_of) (const char *detail, GString *out); /* NULL for a row per detail */
+  SlColumn subject;
+  SlColumn extra; /* a last column of text, if it has an id */
+  void (*write_extra) (const Subjects *subjects, const SlGroup *group, GString *out);
+} Listing;
+
+struct Subjects
+{
+  const SlTrace *trace;
+  const SlKeyValues *details;
+  uint8_t *is_listed; /* by name */
+  SlInterner *sets;
+  uint32_t *set_of_detail; /* NULL while details are grouped singly */
+};
+
+static void
+subjects_clear (Subjects *subjects)
+{
+  g_free (subjects->is_listed);
+  g_free (subjects->set_of_detail);
+  sl_interner_free (subjects->sets);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Subjects, subjects_clear)
+
+static uint64_t
+classify (const SlVisit *visit, uint64_t parent, gconstpointer data)
+{
+  const Subjects *subjects = data;
+
+  if (!subjects->is_listed[visit->span->name])
+    return SL_JOIN_PARENT;
+
+  uint32_t detail = sl_key_values_of_span (subjects->details, visit->ref, visit->span);
+  return subjects->set_of_detail ? subjects->set_of_detail[detail] : detail;
+}
+
+static gboolean
+collect (SlGroups *groups, const SlReporting *reporting, const Subjects *subjects, GError **error)
+{
+  groups->len = 0;
+  return sl_groups_collect (groups, reporting->scope, SL_KIND_BIT (SL_KIND_THREAD) | SL_KIND_BIT (SL_KIND_ASYNC),
+                            classify, subjects, reporting->job, error);
+}
+
+/* Members of a set may lie inside each other, so a set's total is not the sum of theirs, and needs a second walk. */
+static gboolean
+regroup_in_sets (SlGroups *groups, const SlReporting *reporting, Subjects *subjects, const Listing *listing,
+                 GError **error)
+{
+  g_autoptr (GString) set = g_string_new (NULL);
+
+  subjects->set_of_detail = sl_new0 (uint32_t, sl_key_values_count (subjects->details));
+  for (uint64_t i = 0; i < groups->len; i++)
+    {
+      uint32_t detail = (uint32_t) groups->items[i].key;
+
+      if (i % 4096 == 0 && !sl_job_check (reporting->job, error))
+        return FALSE;
+      listing->set_of (sl_key_values_text (subjects->details, detail).bytes, set);
+      subjects->set_of_detail[detail] = sl_interner_add (subjects->sets, (SlText){ set->str, set->len });
+    }
+  return collect (groups, reporting, subjects, error);
+}
+
+static void
+add_row (SlTable *table, const Subjects *subjects, const SlGroup *group, const GString *extra)
+{
+  uint32_t id = (uint32_t) group->key;
+  const SlCell cells[] = {
+    { .text
+      = subjects->set_of_detail ? sl_interner_get (subjects->sets, id) : sl_key_values_text (subjects->details, id) },
+    SL_CELL_INTEGER (group->total),
+    SL_CELL_INTEGER (group->self),
+    SL_CELL_INTEGER (group->count),
+    SL_CELL_INTEGER (group->total / (int64_t) MAX (group->count, 1)),
+    { .text = { extra->str, extra->len } },
+  };
+
+  sl_table_add_row (table, cells, SL_SPAN_TARGET (group->longest));
+}
+
+static SlTable *
+table_of_groups (const SlGroups *groups, const SlReporting *reporting, const Subjects *subjects, const Listing *listing,
+                 GError **error)
+{
+  const SlColumn columns[] = {
+    listing->subject,
+    { "total_ns", N_ ("Total"), SL_COLUMN_TIME },
+    { "self_ns", N_ ("Self"), SL_COLUMN_TIME },
+    { "count", N_ ("Count"), SL_COLUMN_COUNT },
+    { "mean_ns", N_ ("Mean"), SL_COLUMN_TIME, .minor = TRUE },
+    listing->extra,
+  };
+  g_autoptr (SlTable) table = sl_table_new (subjects->trace, columns, G_N_ELEMENTS (columns) - !listing->extra.id);
+  g_autoptr (GString) extra = g_string_new (NULL);
+
+  for (uint64_t i = 0; i < groups->len; i++)
+    {
+      if (i % 4096 == 0 && !sl_job_check (reporting->job, error))
+        return NULL;
+      if (listing->write_extra)
+        listing->write_extra (subjects, &groups->items[i], extra);
+      add_row (table, subjects, &groups->items[i], extra);
+    }
+  return sl_reporting_finish (reporting, g_steal_pointer (&table), "total_ns", error);
+}
+
+static SlTable *
+list_subjects (SlReporting *reporting, const Listing *listing, GError **error)
+{
+  const SlTrace *trace = reporting->scope->trace;
+  g_auto (Subjects) subjects
+      = { trace, sl_reporting_details (reporting, error), sl_name_roles (trace, listing->names), sl_interner_new () };
+  g_auto (SlGroups) groups = { 0 };
+
+  if (!subjects.details || !collect (&groups, reporting, &subjects, error)
+      || (listing->set_of && !regroup_in_sets (&groups, reporting, &subjects, listing, error)))
+    return NULL;
+  return table_of_groups (&groups, reporting, &subjects, listing, error);
+}
+
+/* How the slowest inclusion came about: "main > table.h > functional". */
+static void
+write_chain (const Subjects *subjects, const SlGroup *group, GString *out)
+{
+  const SlTrace *trace = subjects->trace;
+  const char *headers[MAX_CHAIN_STEPS];
+  uint32_t n_headers = 0;
+  SlSpanRef ref = group->longest;
+
+  for (uint32_t step = 0; step < MAX_CHAIN_STEPS && ref != SL_NO_SPAN; step++, ref = sl_trace_parent (trace, ref))
+    if (subjects->is_listed[sl_trace_span (trace, ref)->name])
+      headers[n_headers++] = sl_key_values_text (subjects->details, sl_key_values_of (subjects->details, ref)).bytes;
+
+  g_string_assign (out, trace->processes.items[sl_span_process (trace, group->longest)].name);
+  g_string_append (out, ref != SL_NO_SPAN ? " > …" : "");
+  while (n_headers-- > 0)
+    {
+      const char *slash = strrchr (headers[n_headers], '/');
+
+      g_string_append (out, " > ");
+      g_string_append (out, slash ? slash + 1 : headers[n_headers]);
+    }
+}
+
+static void
+write_function_name (const Subjects *subjects, const SlGroup *group, GString *out)
+{
+  sl_cxx_function_name (sl_key_values_text (subjects->details, (uint32_t) group->key).bytes, out);
+}
+
+SlTable *
+sl_clang_headers (SlReporting *reporting, GError **error)
+{
+  static const Listing headers = {
+    .names = header_names,
+    .subject = { "detail", N_ ("Header"), SL_COLUMN_KEY },
+    .extra = { "chain", N_ ("Include chain"), SL_COLUMN_TEXT },
+    .write_extra = write_chain,
+  };
+
+  return list_subjects (reporting, &headers, error);
+}
+
+SlTable *
+sl_clang_templates (SlReporting *reporting, GError **error)
+{
+  static const Listing templates = { template_names, NULL, { "detail", N_ ("Template"), SL_COLUMN_KEY } };
+
+  return list_subjects (reporting, &templates, error);
+}
+
+SlTable *
+sl_clang_template_sets (SlReporting *reporting, GError **error)
+{
+  static const Listing sets = { template_names, sl_cxx_collapse, { "detail", N_ ("Template"), SL_COLUMN_TEXT } };
+
+  return list_subjects (reporting, &sets, error);
+}
+
+SlTable *
+sl_clang_functions (SlReporting *reporting, GError **error)
+{
+  static const Listing functions = {
+    .names = function_names,
+    .subject = { "detail", N_ ("Symbol"), SL_COLUMN_KEY },
+    .extra = { "function", N_ ("Function"), SL_COLUMN_TEXT },
+    .write_extra = write_function_name,
+  };
+
+  return list_subjects (reporting, &functions, error);
+}
+
+SlTable *
+sl_clang_function_sets (SlReporting *reporting, GError **error)
+{
+  static const Listing sets = { function_names, sl_cxx_function_name, { "function", N_ ("Function"), SL_COLUMN_TEXT } };
+
+  return list_subjects (reporting, &sets, error);
+}

@@ -1,0 +1,147 @@
+/* Which of a crate's own items cost most. An item is charged with its queries and with all that they set off, up to
+ * the next query for one of the crate's items. */
+#include <glib/gi18n-lib.h>
+
+#include "analysis/report/parts.h"
+#include "analysis/report/symbols.h"
+
+typedef struct
+{
+  uint32_t crate, item; /* ids in `texts`; both 0 if the detail names no item of a crate in the trace */
+} Named;
+
+typedef struct
+{
+  const SlTrace *trace;
+  const SlKeyValues *details;
+  SlInterner *texts;
+  uint32_t *crates; /* of each process */
+  Named *named;     /* by each detail */
+} Items;
+
+static void
+items_clear (Items *items)
+{
+  sl_interner_free (items->texts);
+  g_free (items->crates);
+  g_free (items->named);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Items, items_clear)
+
+static SlText
+crate_of (const GString *path)
+{
+  return (SlText){ path->str, strcspn (path->str, ":") };
+}
+
+/* The crate of the first query in a row that rustc runs only on local items, or 0. */
+static uint32_t
+crate_checked_in (Items *items, uint32_t row, const uint8_t *is_local_query, GString *path)
+{
+  for (uint64_t i = 0; i < items->trace->rows.items[row].n_spans; i++)
+    {
+      const SlSpan *span = &items->trace->rows.items[row].spans[i];
+      if (span->args == 0 || !is_local_query[span->name])
+        continue;
+
+      uint32_t detail = sl_key_values_of_span (items->details, sl_span_ref (row, i), span);
+      if (sl_rust_item (sl_key_values_text (items->details, detail).bytes, path))
+        return sl_interner_add (items->texts, crate_of (path));
+    }
+  return 0;
+}
+
+/* A process is named after its crate only if it was given --crate-name, so its queries are asked first. */
+static void
+find_crates (Items *items, SlJob *job)
+{
+  static const SlNameRule rules[] = {
+    { "typeck", TRUE },    { "typeck_root", TRUE },       { "mir_borrowck", TRUE },
+    { "mir_built", TRUE }, { "check_well_formed", TRUE }, { NULL, FALSE },
+  };
+  const SlTrace *trace = items->trace;
+  g_autofree uint8_t *is_local_query = sl_name_roles (trace, rules);
+  g_autoptr (GString) path = g_string_new (NULL);
+
+  items->crates = g_new0 (uint32_t, trace->processes.len + 1);
+  for (uint32_t row = 0; row < trace->rows.len && !sl_job_cancelled (job); row++)
+    {
+      uint32_t *crate = &items->crates[sl_span_process (trace, sl_span_ref (row, 0))];
+      if (*crate == 0)
+        *crate = crate_checked_in (items, row, is_local_query, path);
+    }
+  for (uint32_t i = 0; i < trace->processes.len; i++)
+    if (items->crates[i] == 0)
+      items->crates[i] = sl_interner_add (items->texts, sl_text (trace->processes.items[i].name));
+}
+
+static gboolean
+name_items (Items *items, SlJob *job, GError **error)
+{
+  uint32_t n_details = sl_key_values_count (items->details);
+  g_autoptr (GString) path = g_string_new (NULL);
+
+  items->named = sl_new0 (Named, n_details);
+  for (uint32_t i = 0; i < n_details; i++)
+    {
+      Named *named = &items->named[i];
+
+      if (i % 16384 == 0 && !sl_job_check (job, error))
+        return FALSE;
+      if (sl_rust_item (sl_key_values_text (items->details, i).bytes, path)
+          && sl_interner_find (items->texts, crate_of (path), &named->crate))
+        named->item = sl_interner_add (items->texts, (SlText){ path->str, path->len });
+    }
+  return TRUE;
+}
+
+static uint64_t
+classify (const SlVisit *visit, uint64_t parent, gconstpointer data)
+{
+  const Items *items = data;
+  Named named = items->named[sl_key_values_of_span (items->details, visit->ref, visit->span)];
+
+  if (named.item == 0 || named.crate != items->crates[sl_span_process (items->trace, visit->ref)])
+    return SL_JOIN_PARENT;
+  return named.item;
+}
+
+SlTable *
+sl_rustc_items (SlReporting *reporting, GError **error)
+{
+  static const SlColumn columns[] = {
+    { "item", N_ ("Item"), SL_COLUMN_TEXT },
+    { "self_ns", N_ ("Self"), SL_COLUMN_TIME },
+    { "total_ns", N_ ("Total"), SL_COLUMN_TIME },
+    { "count", N_ ("Queries"), SL_COLUMN_COUNT },
+    { "slowest_query", N_ ("Slowest query"), SL_COLUMN_TEXT },
+  };
+  const SlTrace *trace = reporting->scope->trace;
+  g_auto (Items) items = { trace, sl_reporting_details (reporting, error), sl_interner_new () };
+  g_auto (SlGroups) groups = { 0 };
+
+  if (!items.details)
+    return NULL;
+  find_crates (&items, reporting->job);
+  if (!name_items (&items, reporting->job, error)
+      || !sl_groups_collect (&groups, reporting->scope, SL_KIND_BIT (SL_KIND_THREAD), classify, &items, reporting->job,
+                             error))
+    return NULL;
+
+  SlTable *table = sl_table_new (trace, columns, G_N_ELEMENTS (columns));
+  for (uint64_t i = 0; i < groups.len; i++)
+    {
+      const SlGroup *group = &groups.items[i];
+      const SlCell cells[] = {
+        { .text = sl_interner_get (items.texts, (uint32_t) group->key) },
+        SL_CELL_INTEGER (group->self),
+        SL_CELL_INTEGER (group->total),
+        SL_CELL_INTEGER (group->count),
+        SL_CELL_TEXT (sl_trace_name (trace, sl_trace_span (trace, group->longest))->name),
+      };
+
+      sl_table_add_row (table, cells, SL_SPAN_TARGET (group->longest));
+    }
+  return sl_reporting_finish (reporting, table, "self_ns", error);
+}

@@ -1,0 +1,112 @@
+#include "analysis/report/symbols.h"
+
+#include <string.h>
+
+#define IDENTIFIER G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_"
+
+static gboolean
+is_identifier_byte (char c)
+{
+  return g_ascii_isalnum (c) || c == '_' || (c & 0x80);
+}
+
+/* rustc writes a nameless part as "{{impl}}", "{{impl}}[1]" or "{impl#1}". This reads the first two and writes the
+ * last. */
+static const char *
+append_doubled_braces (const char *at, GString *out)
+{
+  size_t length = strspn (at + 2, IDENTIFIER " ");
+  const char *after = at + 2 + length + strspn (at + 2 + length, "}");
+  size_t digits = *after == '[' ? strspn (after + 1, G_CSET_DIGITS) : 0;
+
+  g_string_append_len (out, at + 1, (gssize) length + 1);
+  g_string_append_c (out, '#');
+  g_string_append_len (out, digits > 0 ? after + 1 : "0", (gssize) MAX (digits, 1));
+  g_string_append_c (out, '}');
+  return after;
+}
+
+/* Copies a path, without the hashes and numbers in square brackets, and gives its end. */
+static const char *
+append_rust_path (const char *at, GString *out)
+{
+  while (!g_str_has_prefix (at, "::{{closure}}") && !g_str_has_prefix (at, "::{closure#"))
+    {
+      size_t plain = 0;
+
+      while (is_identifier_byte (at[plain]))
+        plain++;
+      if (plain > 0)
+        {
+          g_string_append_len (out, at, (gssize) plain);
+          at += plain;
+        }
+      else if (at[0] == '{' && at[1] == '{')
+        at = append_doubled_braces (at, out);
+      else if (*at == '[')
+        {
+          at += 1 + strspn (at + 1, IDENTIFIER);
+          at += *at == ']';
+        }
+      else if (*at != '\0' && strchr (":{}#", *at))
+        g_string_append_c (out, *at++);
+      else
+        return at;
+    }
+  return at + strlen (at);
+}
+
+gboolean
+sl_rust_item (const char *argument, GString *out)
+{
+  g_string_truncate (out, 0);
+  if (*append_rust_path (argument, out) != '\0')
+    {
+      const char *local = strstr (argument, "DefId(0:");
+      const char *path = local ? strstr (local, " ~ ") : NULL;
+
+      if (!path || g_str_has_prefix (argument, "LocalModDefId(") || g_str_has_prefix (argument, "ModDefId("))
+        return FALSE;
+      append_rust_path (path + strlen (" ~ "), g_string_truncate (out, 0));
+    }
+  return strstr (out->str, "::") != NULL;
+}
+
+/* The length of "operator<<" or the like at `at`, whose angles are no brackets, or 0. In "operator<<int>" the second
+ * one is a bracket, which shows in what follows. */
+static size_t
+operator_length (const char *at)
+{
+  static const char *const operators[] = { "<=>", "<<=", ">>=", "->*", "<<", ">>", "<=", ">=", "->", "<", ">" };
+  const size_t word = strlen ("operator");
+
+  if (*at != 'o' || !g_str_has_prefix (at, "operator"))
+    return 0;
+  for (size_t i = 0; i < G_N_ELEMENTS (operators); i++)
+    if (g_str_has_prefix (at + word, operators[i])
+        && !(g_str_equal (operators[i], "<<") && is_identifier_byte (at[word + 2])))
+      return word + strlen (operators[i]);
+  return 0;
+}
+
+void
+sl_cxx_collapse (const char *name, GString *out)
+{
+  size_t angles = 0, parentheses = 0;
+
+  g_string_truncate (out, 0);
+  for (const char *at = name; *at != '\0';)
+    {
+      size_t length = g_str_has_prefix (at, "->") ? 2 : MAX (operator_length (at), 1);
+
+      if (angles == 0)
+        g_string_append_len (out, at, (gssize) length);
+      if (angles > 0 && (*at == '(' || (*at == ')' && parentheses > 0)))
+        parentheses += *at == '(' ? 1 : -1;
+      else if (*at == '<' && parentheses == 0 && angles++ == 0)
+        g_string_append (out, "$>");
+      else if (*at == '>' && parentheses == 0 && angles > 0)
+        angles--;
+      at += length;
+    }
+}

@@ -1,0 +1,217 @@
+/* Spans and instants as Chrome events, stack after stack and parents first. */
+#include <inttypes.h>
+
+#include "analysis/walk.h"
+#include "export/chrome/writer.h"
+
+/* The member "sl" holds what Chrome's format cannot say. Other viewers ignore it. */
+enum
+{
+  FLAG_UNFINISHED = 1,
+  FLAG_SAMPLE = 2,
+  FLAG_TOTAL = 4,
+};
+
+/* Each total is on a thread of its own, as clang writes them. No system's thread ids are this high. */
+#define FIRST_TOTAL_TID UINT64_C (1000000000)
+
+/* The rows of a lane that are searched for the span around an instant. */
+#define MAX_ROWS_SEARCHED 64
+
+#define PROGRESS_STEP 65536
+
+typedef struct
+{
+  SlChromeWriter *writer;
+  const SlTrack *track;
+  GHashTable *first_of_cat; /* the first outermost span written on this lane, by category */
+} TrackWriter;
+
+static const GString *
+place_of (const TrackWriter *self, SlSpanRef ref)
+{
+  return sl_chrome_place (self->writer, self->track->process, sl_trace_span_thread (self->writer->trace, ref));
+}
+
+static void
+add_flags (SlChromeWriter *writer, uint32_t flags)
+{
+  if (flags == 0)
+    return;
+  g_string_append (writer->text, ",\"sl\":");
+  g_string_append_c (writer->text, (char) ('0' + flags));
+}
+
+/* An id is the reference of the outermost span that has it. */
+static void
+add_id (SlChromeWriter *writer, SlSpanRef outermost)
+{
+  char text[] = ",\"id2\":{\"local\":\"0x0123456789abcdef\"}";
+  char *last_digit = text + sizeof text - 4;
+
+  for (int i = 0; i < 16; i++, outermost >>= 4)
+    last_digit[-i] = "0123456789abcdef"[outermost % 16];
+  g_string_append_len (writer->text, text, sizeof text - 1);
+}
+
+static void
+write_complete (SlChromeWriter *writer, const GString *place, SlSpanRef ref, int64_t start, int64_t end)
+{
+  const SlRow *row = sl_trace_row (writer->trace, ref);
+  const SlSpan *span = sl_trace_span (writer->trace, ref);
+  gboolean is_whole = start == span->start && end == span->end;
+
+  sl_chrome_begin (writer, 'X', place, start);
+  sl_chrome_add_time (writer, SL_TEXT (",\"dur\":"), end - start);
+  if (row->cpu && is_whole && row->cpu[sl_span_ref_index (ref)] >= 0)
+    sl_chrome_add_time (writer, SL_TEXT (",\"tdur\":"), row->cpu[sl_span_ref_index (ref)]);
+  sl_chrome_add_name (writer, span->name);
+  sl_chrome_add_args (writer, span->args);
+  add_flags (writer, (span->unfinished ? FLAG_UNFINISHED : 0) | (row->kind == SL_KIND_SAMPLE ? FLAG_SAMPLE : 0)
+                         | (row->kind == SL_KIND_TOTAL ? FLAG_TOTAL : 0));
+  sl_chrome_end (writer);
+}
+
+static void
+visit_complete (const TrackWriter *self, SlVisit *visit)
+{
+  if (visit->passes && !visit->leaving)
+    write_complete (self->writer, place_of (self, visit->ref), visit->ref, visit->start, visit->end);
+}
+
+static void
+visit_async (const TrackWriter *self, SlVisit *visit)
+{
+  SlChromeWriter *writer = self->writer;
+
+  if (!visit->leaving)
+    visit->mark = visit->depth > 0 ? visit[-1].mark : SL_NO_SPAN;
+  if (!visit->passes)
+    return;
+  if (visit->mark == SL_NO_SPAN)
+    {
+      const char *cat = sl_trace_name (writer->trace, visit->span)->cat;
+
+      visit->mark = visit->ref;
+      if (!g_hash_table_contains (self->first_of_cat, cat))
+        g_hash_table_insert (self->first_of_cat, (gpointer) cat, g_memdup2 (&visit->ref, sizeof visit->ref));
+    }
+
+  sl_chrome_begin (writer, visit->leaving ? 'e' : 'b', place_of (self, visit->ref),
+                   visit->leaving ? visit->end : visit->start);
+  sl_chrome_add_name (writer, visit->span->name);
+  add_id (writer, visit->mark);
+  if (visit->leaving)
+    add_flags (writer, visit->span->unfinished ? FLAG_UNFINISHED : 0);
+  else
+    sl_chrome_add_args (writer, visit->span->args);
+  sl_chrome_end (writer);
+}
+
+/* An async instant finds its lane through the id and category of a span there: one around it, or else any. */
+static SlSpanRef
+id_for_instant (const TrackWriter *self, const SlVisit *visit)
+{
+  const SlTrace *trace = self->writer->trace;
+  const char *cat = sl_trace_name (trace, visit->span)->cat;
+  uint32_t end_row = self->track->first_row + MIN (self->track->n_rows - 1, MAX_ROWS_SEARCHED);
+
+  for (uint32_t index = self->track->first_row; index < end_row; index++)
+    {
+      const SlRow *row = &trace->rows.items[index];
+      uint64_t started = row->depth == 0 ? sl_row_count_started (row, visit->start) : 0;
+
+      if (started > 0 && row->spans[started - 1].end >= visit->start
+          && sl_trace_name (trace, &row->spans[started - 1])->cat == cat
+          && sl_scope_passes (self->writer->scope, sl_span_ref (index, started - 1)))
+        return sl_span_ref (index, started - 1);
+    }
+
+  const SlSpanRef *any = g_hash_table_lookup (self->first_of_cat, cat);
+  return any ? *any : visit->ref;
+}
+
+static void
+visit_instant (const TrackWriter *self, SlVisit *visit)
+{
+  SlChromeWriter *writer = self->writer;
+  SlTrackType type = self->track->type;
+
+  if (!visit->passes || visit->leaving)
+    return;
+
+  sl_chrome_begin (writer, type == SL_TRACK_ASYNC ? 'n' : 'i', place_of (self, visit->ref), visit->start);
+  sl_chrome_add_name (writer, visit->span->name);
+  if (type == SL_TRACK_ASYNC)
+    add_id (writer, id_for_instant (self, visit));
+  else
+    g_string_append (writer->text, type == SL_TRACK_GLOBAL_INSTANTS    ? ",\"s\":\"g\""
+                                   : type == SL_TRACK_PROCESS_INSTANTS ? ",\"s\":\"p\""
+                                                                       : ",\"s\":\"t\"");
+  sl_chrome_add_args (writer, visit->span->args);
+  sl_chrome_end (writer);
+}
+
+static void
+write_stack (const TrackWriter *self, uint32_t top_row)
+{
+  static void (*const visitors[SL_N_KINDS]) (const TrackWriter *, SlVisit *) = {
+    [SL_KIND_THREAD] = visit_complete,
+    [SL_KIND_SAMPLE] = visit_complete,
+    [SL_KIND_ASYNC] = visit_async,
+    [SL_KIND_INSTANT] = visit_instant,
+  };
+  SlChromeWriter *writer = self->writer;
+  SlKind kind = writer->trace->rows.items[top_row].kind;
+  SlSlice slice = sl_slice_of_stack (writer->scope, top_row);
+  g_auto (SlWalk) walk;
+
+  sl_walk_init (&walk, writer->scope, &slice, writer->job);
+  for (SlVisit *visit; !writer->stopped && (visit = sl_walk_next (&walk));)
+    {
+      if (visit->passes && !visit->leaving && ++writer->n_spans % PROGRESS_STEP == 0)
+        sl_job_advance (writer->job, 1);
+      visitors[kind](self, visit);
+    }
+}
+
+static void
+write_totals (const TrackWriter *self, uint32_t row, gboolean all)
+{
+  SlChromeWriter *writer = self->writer;
+  SlRange range = writer->scope->range;
+
+  for (uint64_t i = 0; i < writer->trace->rows.items[row].n_spans; i++)
+    {
+      SlSpanRef ref = sl_span_ref (row, i);
+      const SlSpan *span = sl_trace_span (writer->trace, ref);
+
+      if (!all && !sl_scope_passes (writer->scope, ref))
+        continue;
+
+      g_autoptr (GString) place = g_string_new (sl_chrome_place (writer, self->track->process, SL_NONE)->str);
+      g_string_append_printf (place, ",\"tid\":%" PRIu64, FIRST_TOTAL_TID + row - self->track->first_row);
+      write_complete (writer, place, ref, MAX (span->start, range.from), MIN (span->end, range.to));
+    }
+}
+
+void
+sl_chrome_write_spans (SlChromeWriter *writer, gboolean totals)
+{
+  const SlTrace *trace = writer->trace;
+  g_autoptr (GHashTable) first_of_cat = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+
+  sl_job_expect (writer->job, sl_scope_count (writer->scope) / PROGRESS_STEP);
+  for (uint32_t row = 0; row < trace->rows.len && !writer->stopped && !sl_job_cancelled (writer->job); row++)
+    {
+      uint32_t track = trace->rows.items[row].track;
+      TrackWriter self = { writer, &trace->tracks.items[track], first_of_cat };
+
+      if (row == self.track->first_row)
+        g_hash_table_remove_all (first_of_cat);
+      if (self.track->type == SL_TRACK_TOTALS)
+        write_totals (&self, row, totals);
+      else if (trace->rows.items[row].depth == 0 && sl_scope_has_track (writer->scope, track))
+        write_stack (&self, row);
+    }
+}
