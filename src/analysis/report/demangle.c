@@ -6,6 +6,8 @@
 
 #include "analysis/report/symbols.h"
 
+#define MAX_BRACKETS 256
+
 typedef struct
 {
   const char *code, *text;
@@ -71,52 +73,51 @@ read_identifier (Reader *reader)
   return start;
 }
 
-/* Steps over one token of a type, and counts the brackets that it opens or closes. Each is closed by an "E". */
-static gboolean
-skip_token (Reader *reader, size_t *depth)
+/* Steps over one token of a type. Gives the letter of the bracket that it opens, "E" if it closes one, a space for
+ * any other, and NUL at a mistake. `inside` is the innermost open bracket. */
+static char
+skip_token (Reader *reader, char inside)
 {
-  if (*reader->at == '\0')
-    return FALSE;
-  if (g_ascii_isdigit (*reader->at))
-    return read_identifier (reader) != NULL;
+  char first = *reader->at;
+  size_t digits = strspn (reader->at, G_CSET_DIGITS);
 
-  if (accept (reader, "Ul") || accept (reader, "DT") || accept (reader, "Dt") || accept (reader, "L_Z"))
-    ++*depth;
-  else if (reader->at[0] == 'L' && g_ascii_islower (reader->at[1]))
-    {
-      reader->at += strcspn (reader->at, "E");
-      return accept (reader, "E");
-    }
+  if (first == '\0')
+    return '\0';
+  if (digits > 0 && inside == 'L' && reader->at[digits] == 'E')
+    reader->at += digits;
+  else if (digits > 0)
+    return read_identifier (reader) ? ' ' : '\0';
+  else if (accept (reader, "Ul") || accept (reader, "DT") || accept (reader, "Dt") || accept (reader, "L_Z"))
+    return first;
   else if (accept (reader, "Ut") || accept (reader, "Dv") || accept (reader, "fp"))
     skip_any (reader, G_CSET_DIGITS);
-  else if (strchr ("SD", reader->at[0]) && g_ascii_islower (reader->at[1]))
+  else if (strchr ("SD", first) && g_ascii_islower (reader->at[1]))
     reader->at += 2;
-  else if (strchr ("STA", *reader->at))
-    {
-      reader->at++;
-      skip_any (reader, G_CSET_DIGITS G_CSET_A_2_Z);
-    }
-  else if (strchr ("INJLXFZ", *reader->at++))
-    ++*depth;
-  else if (reader->at[-1] == 'E')
-    --*depth;
-
-  /* A number that no identifier follows: a literal's value, or which of several lambdas this is. */
-  size_t digits = strspn (reader->at, G_CSET_DIGITS);
-  if (reader->at[-1] == 'E' && digits == 1 && strchr ("E_", reader->at[1]) && reader->at[2] != '_')
-    reader->at++;
-  return TRUE;
+  else if (strchr ("INJLXFZE", *reader->at++))
+    return first;
+  else if (strchr ("STA", first))
+    skip_any (reader, G_CSET_DIGITS G_CSET_A_2_Z);
+  return ' ';
 }
 
-/* Steps past the "E" that closes the bracket which has just been opened. */
+/* Steps past the "E" that closes the bracket which has just been opened, and past the number after a lambda's. */
 static gboolean
-skip_bracket (Reader *reader)
+skip_bracket (Reader *reader, char opened)
 {
+  char open[MAX_BRACKETS] = { opened };
   size_t depth = 1;
 
   while (depth > 0)
-    if (!skip_token (reader, &depth))
-      return FALSE;
+    {
+      char token = skip_token (reader, open[depth - 1]);
+
+      if (token == '\0' || depth == MAX_BRACKETS)
+        return FALSE;
+      if (token == 'E' && open[--depth] == 'U')
+        skip_any (reader, G_CSET_DIGITS);
+      else if (token != 'E' && token != ' ')
+        open[depth++] = token;
+    }
   return TRUE;
 }
 
@@ -152,10 +153,7 @@ static gboolean
 append_lambda (Reader *reader)
 {
   g_string_append (reader->out, "{lambda}");
-  if (!skip_bracket (reader))
-    return FALSE;
-  skip_any (reader, G_CSET_DIGITS);
-  return accept (reader, "_");
+  return skip_bracket (reader, 'U') && accept (reader, "_");
 }
 
 /* What stands between two "::". */
@@ -200,7 +198,7 @@ append_name (Reader *reader, gboolean is_last)
       if (accept (reader, "I"))
         {
           g_string_append (reader->out, "<$>");
-          if (!(is_last && !nested) && !skip_bracket (reader))
+          if (!(is_last && !nested) && !skip_bracket (reader, 'I'))
             return FALSE;
         }
       if (!nested || accept (reader, "E"))
@@ -218,7 +216,7 @@ append_symbol (Reader *reader)
 
   for (reader->at += n_enclosing; n_enclosing > 0; n_enclosing--)
     {
-      if (!append_name (reader, FALSE) || !skip_bracket (reader))
+      if (!append_name (reader, FALSE) || !skip_bracket (reader, 'Z'))
         return FALSE;
       g_string_append (reader->out, "::");
     }

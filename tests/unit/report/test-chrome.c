@@ -1,0 +1,283 @@
+#include <inttypes.h>
+#include <json-glib/json-glib.h>
+
+#include "analysis/report/counters.h"
+#include "analysis/report/report.h"
+#include "analysis/span-table.h"
+#include "analysis/summary.h"
+#include "export/chrome/chrome.h"
+#include "load/load.h"
+#include "rows.h"
+
+/* Past this size, json-glib would take longer than all the rest. */
+#define LARGEST_VALIDATED 400000
+
+static SlTrace *
+convert (const SlScope *scope)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GString) json = g_string_new (NULL);
+  g_autoptr (SlOutput) output = sl_output_to_string (json);
+  g_autoptr (JsonParser) parser = json_parser_new ();
+
+  g_assert_true (sl_chrome_write (scope, output, NULL, NULL));
+  g_assert_true (sl_output_commit (output, NULL));
+  if (json->len <= LARGEST_VALIDATED)
+    json_parser_load_from_data (parser, json->str, (gssize) json->len, &error);
+  g_assert_no_error (error);
+
+  g_autoptr (GBytes) bytes = g_bytes_new_static (json->str, json->len);
+  SlTrace *trace = sl_load_bytes (bytes, "converted.json", NULL, &error);
+  g_assert_no_error (error);
+  return trace;
+}
+
+static int
+compare_lines (gconstpointer a, gconstpointer b)
+{
+  return strcmp (*(char *const *) a, *(char *const *) b);
+}
+
+static GPtrArray *
+sorted_lines (char *text)
+{
+  GPtrArray *lines = g_ptr_array_new ();
+
+  for (char *line = strsep (&text, "\n"); line; line = strsep (&text, "\n"))
+    g_ptr_array_add (lines, line);
+  g_ptr_array_sort (lines, compare_lines);
+  return lines;
+}
+
+/* Takes both texts. */
+static void
+assert_same_lines (char *original, char *converted)
+{
+  g_autoptr (GPtrArray) wanted = sorted_lines (original);
+  g_autoptr (GPtrArray) got = sorted_lines (converted);
+
+  for (guint i = 0; i < MIN (wanted->len, got->len); i++)
+    g_assert_cmpstr (got->pdata[i], ==, wanted->pdata[i]);
+  g_assert_cmpuint (got->len, ==, wanted->len);
+  g_free (original);
+  g_free (converted);
+}
+
+static char *
+summary_rows (const SlScope *scope)
+{
+  g_autoptr (SlSummary) summary = sl_summary_new (scope, (const char *[]){ "name", NULL }, NULL, NULL);
+  g_autoptr (SlTable) table = sl_summary_table (summary);
+
+  return sl_test_rows (table, NULL);
+}
+
+static char *
+span_rows (const SlScope *scope)
+{
+  g_autoptr (SlTable) table = sl_span_table_new (scope, NULL, NULL);
+
+  return sl_test_rows (table,
+                       "kind name cat tid process thread depth start_ns duration_ns self_ns cpu_ns unfinished args");
+}
+
+static char *
+total_rows (const SlScope *scope)
+{
+  g_autoptr (SlScope) totals = sl_test_scope (scope->trace, "kind=total", SL_ALL_TIME);
+
+  return span_rows (totals);
+}
+
+static char *
+counter_rows (const SlScope *scope)
+{
+  g_autoptr (SlTable) table = sl_counter_table_new (scope->trace, scope->range, NULL, NULL);
+
+  return sl_test_rows (table, NULL);
+}
+
+static char *
+report_rows (const SlScope *scope)
+{
+  g_autoptr (SlReport) report = sl_report_new (scope, NULL, NULL, NULL, NULL);
+  GString *out = g_string_new (NULL);
+
+  for (uint32_t i = 0; i < report->n_parts; i++)
+    {
+      g_autofree char *rows = sl_test_rows (report->parts[i].table, NULL);
+      g_string_append_printf (out, "%s\n%s", report->parts[i].id, rows);
+    }
+  return g_string_free (out, FALSE);
+}
+
+static char *
+outline (const SlScope *scope)
+{
+  const SlTrace *trace = scope->trace;
+  GString *out = g_string_new (NULL);
+
+  g_string_append_printf (out, "%s %s %" PRId64 " %" PRId64 "\n", sl_producer_name (trace->producer), trace->unit,
+                          trace->origin, trace->duration);
+  for (uint64_t i = 0; i < trace->tracks.len; i++)
+    {
+      const SlTrack *track = &trace->tracks.items[i];
+      g_string_append_printf (out, "track %d %s of process %" PRIu32 ", thread %" PRIu32 ": %" PRIu64 "\n", track->type,
+                              track->name, track->process, track->thread, track->n_spans);
+    }
+  for (uint64_t i = 0; i < trace->flows.len; i++)
+    {
+      const SlSpan *from = sl_trace_span (trace, trace->flows.items[i].from);
+      const SlSpan *to = sl_trace_span (trace, trace->flows.items[i].to);
+      g_string_append_printf (out, "flow from %s at %" PRId64 " to %s at %" PRId64 "\n",
+                              sl_trace_name (trace, from)->name, from->start, sl_trace_name (trace, to)->name,
+                              to->start);
+    }
+  return g_string_free (out, FALSE);
+}
+
+static void
+assert_round_trip (const SlTrace *trace)
+{
+  static char *(*const views[]) (const SlScope *)
+      = { summary_rows, span_rows, total_rows, counter_rows, report_rows, outline };
+  g_autoptr (SlScope) scope = sl_test_scope (trace, NULL, SL_ALL_TIME);
+  g_autoptr (SlTrace) converted = convert (scope);
+  g_autoptr (SlScope) again = sl_test_scope (converted, NULL, SL_ALL_TIME);
+
+  for (size_t i = 0; i < G_N_ELEMENTS (views); i++)
+    assert_same_lines (views[i](scope), views[i](again));
+}
+
+static void
+test_file (gconstpointer path)
+{
+  g_autoptr (SlTrace) trace = sl_load ((const char *[]){ path, NULL }, NULL, NULL);
+
+  /* Some of the cases are there to be refused. */
+  if (trace)
+    assert_round_trip (trace);
+  else
+    g_assert_nonnull (strstr (path, "/cases/"));
+}
+
+static void
+add_files (const char *folder)
+{
+  g_autofree char *path = g_test_build_filename (G_TEST_DIST, "data", folder, NULL);
+  g_autoptr (GDir) dir = g_dir_open (path, 0, NULL);
+
+  g_assert_nonnull (dir);
+  for (const char *name; (name = g_dir_read_name (dir));)
+    if (!g_str_equal (name, "expected.json") && !g_str_has_suffix (name, ".md"))
+      {
+        g_autofree char *test = g_strconcat ("/chrome/", folder, "/", name, NULL);
+        g_test_add_data_func_full (test, g_build_filename (path, name, NULL), test_file, g_free);
+      }
+}
+
+/* So few distinct times that ties, crossings and spans of no length are everywhere. */
+static void
+test_random_ties (void)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (5);
+
+  for (int round = 0; round < 300; round++)
+    {
+      g_autoptr (GString) json = g_string_new ("[");
+
+      for (int i = g_rand_int_range (random, 1, 10); i > 0; i--)
+        {
+          int start = g_rand_int_range (random, 0, 5) * 10, length = g_rand_int_range (random, 0, 4) * 10;
+
+          if (round % 2)
+            g_string_append_printf (json, "{'ph':'X','name':'%d','ts':%d,'dur':%d},", i, start, length);
+          else
+            g_string_append_printf (json,
+                                    "{'ph':'b','name':'a','id':%d,'ts':%d,'args':{'i':%d}},"
+                                    "{'ph':'e','name':'a','id':%d,'ts':%d},",
+                                    i, start, i, i, start + length);
+        }
+
+      g_autoptr (SlTrace) trace = sl_test_trace (json->str);
+      g_test_message ("%s", json->str);
+      assert_round_trip (trace);
+    }
+}
+
+static void
+test_clashing_pids (void)
+{
+  g_autofree char *one = g_test_build_filename (G_TEST_DIST, "data", "cases", "recursion.json", NULL);
+  g_autofree char *two = g_test_build_filename (G_TEST_DIST, "data", "cases", "flow-binding-point.json", NULL);
+  g_autoptr (SlTrace) trace = sl_load ((const char *[]){ one, two, NULL }, NULL, NULL);
+
+  g_assert_cmpstr (trace->processes.items[0].pid, ==, trace->processes.items[1].pid);
+  assert_round_trip (trace);
+}
+
+static void
+test_a_range_has_the_same_summary (void)
+{
+  g_autoptr (SlTrace) trace = sl_test_load ("traces/clang19.json");
+  g_autoptr (SlScope) scope = sl_test_scope (trace, NULL, (SlRange){ 200000123, 900000456 });
+  g_autoptr (SlTrace) converted = convert (scope);
+  g_autoptr (SlScope) again = sl_test_scope (converted, NULL, SL_ALL_TIME);
+
+  assert_same_lines (summary_rows (scope), summary_rows (again));
+  g_assert_cmpint (converted->origin, ==, trace->origin + 200000123);
+  g_assert_cmpuint (converted->span_counts[SL_KIND_TOTAL], ==, 0);
+}
+
+static void
+test_filter_and_range (void)
+{
+  g_autoptr (SlTrace) trace = sl_test_trace ("[{'ph':'X','name':'keep','ts':0,'dur':30,'tdur':20},"
+                                             "{'ph':'X','name':'drop','ts':11,'dur':10},"
+                                             "{'ph':'X','name':'keep','ts':12,'dur':2.001,'tdur':1.5},"
+                                             "{'ph':'s','name':'f','id':1,'ts':13},"
+                                             "{'ph':'f','name':'f','id':1,'ts':20,'bp':'e'},"
+                                             "{'ph':'C','name':'c','ts':1,'args':{'v':0.1}},"
+                                             "{'ph':'C','name':'c','ts':15,'args':{'v':0.30000000000000004}},"
+                                             "{'ph':'C','name':'c','ts':29,'args':{'v':7}}]");
+  g_autoptr (SlScope) scope = sl_test_scope (trace, "name=keep", (SlRange){ 10000, 25000 });
+  g_autoptr (SlTrace) converted = convert (scope);
+  g_autoptr (SlScope) again = sl_test_scope (converted, NULL, SL_ALL_TIME);
+  g_autoptr (SlTable) spans = sl_span_table_new (again, NULL, NULL);
+  const SlCounter *counter = &converted->counters.items[0];
+
+  assert_rows (spans, "depth start_ns duration_ns cpu_ns", "0|0|15000|null\n1|2000|2001|1500\n");
+  g_assert_cmpmem (counter->times, counter->n_samples * 8, ((int64_t[]){ 0, 5000 }), 16);
+  g_assert_cmpmem (counter->values, counter->n_samples * 8, ((double[]){ 0.1, 0.1 + 0.2 }), 16);
+  g_assert_cmpuint (converted->flows.len + converted->notes.len, ==, 0);
+}
+
+static void
+test_cancelled (void)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (SlJob) job = sl_job_new (cancellable);
+  g_autoptr (SlTrace) trace = sl_test_load ("cases/recursion.json");
+  g_autoptr (SlScope) scope = sl_test_scope (trace, NULL, SL_ALL_TIME);
+  g_autoptr (GString) json = g_string_new (NULL);
+  g_autoptr (SlOutput) output = sl_output_to_string (json);
+
+  g_cancellable_cancel (cancellable);
+  g_assert_false (sl_chrome_write (scope, output, job, &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  add_files ("cases");
+  add_files ("traces");
+  g_test_add_func ("/chrome/random-ties", test_random_ties);
+  g_test_add_func ("/chrome/clashing-pids", test_clashing_pids);
+  g_test_add_func ("/chrome/a-range-has-the-same-summary", test_a_range_has_the_same_summary);
+  g_test_add_func ("/chrome/filter-and-range", test_filter_and_range);
+  g_test_add_func ("/chrome/cancelled", test_cancelled);
+  return g_test_run ();
+}
