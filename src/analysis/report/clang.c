@@ -23,11 +23,15 @@ typedef struct Subjects Subjects;
 
 typedef struct
 {
+  SlColumn column;
+  void (*write) (const Subjects *subjects, const SlGroup *group, GString *out);
+} TextColumn;
+
+typedef struct
+{
   const SlNameRule *names;
   void (*set_of) (const char *detail, GString *out); /* NULL for a row per detail */
-  SlColumn subject;
-  SlColumn extra; /* a last column of text, if it has an id */
-  void (*write_extra) (const Subjects *subjects, const SlGroup *group, GString *out);
+  TextColumn first, last;                            /* before and after the numbers; `last` may be all zeroes */
 } Listing;
 
 struct Subjects
@@ -90,17 +94,15 @@ regroup_in_sets (SlGroups *groups, const SlReporting *reporting, Subjects *subje
 }
 
 static void
-add_row (SlTable *table, const Subjects *subjects, const SlGroup *group, const GString *extra)
+add_row (SlTable *table, const SlGroup *group, const GString *first, const GString *last)
 {
-  uint32_t id = (uint32_t) group->key;
   const SlCell cells[] = {
-    { .text
-      = subjects->set_of_detail ? sl_interner_get (subjects->sets, id) : sl_key_values_text (subjects->details, id) },
+    { .text = { first->str, first->len } },
     SL_CELL_INTEGER (group->total),
     SL_CELL_INTEGER (group->self),
     SL_CELL_INTEGER (group->count),
     SL_CELL_INTEGER (group->total / (int64_t) MAX (group->count, 1)),
-    { .text = { extra->str, extra->len } },
+    { .text = { last->str, last->len } },
   };
 
   sl_table_add_row (table, cells, SL_SPAN_TARGET (group->longest));
@@ -111,23 +113,25 @@ table_of_groups (const SlGroups *groups, const SlReporting *reporting, const Sub
                  GError **error)
 {
   const SlColumn columns[] = {
-    listing->subject,
+    listing->first.column,
     { "total_ns", N_ ("Total"), SL_COLUMN_TIME },
     { "self_ns", N_ ("Self"), SL_COLUMN_TIME },
     { "count", N_ ("Count"), SL_COLUMN_COUNT },
     { "mean_ns", N_ ("Mean"), SL_COLUMN_TIME, .minor = TRUE },
-    listing->extra,
+    listing->last.column,
   };
-  g_autoptr (SlTable) table = sl_table_new (subjects->trace, columns, G_N_ELEMENTS (columns) - !listing->extra.id);
-  g_autoptr (GString) extra = g_string_new (NULL);
+  g_autoptr (SlTable) table = sl_table_new (subjects->trace, columns, G_N_ELEMENTS (columns) - !listing->last.write);
+  g_autoptr (GString) first = g_string_new (NULL);
+  g_autoptr (GString) last = g_string_new (NULL);
 
   for (uint64_t i = 0; i < groups->len; i++)
     {
       if (i % 4096 == 0 && !sl_job_check (reporting->job, error))
         return NULL;
-      if (listing->write_extra)
-        listing->write_extra (subjects, &groups->items[i], extra);
-      add_row (table, subjects, &groups->items[i], extra);
+      listing->first.write (subjects, &groups->items[i], first);
+      if (listing->last.write)
+        listing->last.write (subjects, &groups->items[i], last);
+      add_row (table, &groups->items[i], first, last);
     }
   return sl_reporting_finish (reporting, g_steal_pointer (&table), "total_ns", error);
 }
@@ -144,6 +148,18 @@ list_subjects (SlReporting *reporting, const Listing *listing, GError **error)
       || (listing->set_of && !regroup_in_sets (&groups, reporting, &subjects, listing, error)))
     return NULL;
   return table_of_groups (&groups, reporting, &subjects, listing, error);
+}
+
+static void
+write_detail (const Subjects *subjects, const SlGroup *group, GString *out)
+{
+  g_string_assign (out, sl_key_values_text (subjects->details, (uint32_t) group->key).bytes);
+}
+
+static void
+write_set (const Subjects *subjects, const SlGroup *group, GString *out)
+{
+  g_string_assign (out, sl_interner_get (subjects->sets, (uint32_t) group->key).bytes);
 }
 
 /* How the slowest inclusion came about: "main > table.h > functional". */
@@ -181,9 +197,8 @@ sl_clang_headers (SlReporting *reporting, GError **error)
 {
   static const Listing headers = {
     .names = header_names,
-    .subject = { "detail", N_ ("Header"), SL_COLUMN_KEY },
-    .extra = { "chain", N_ ("Include chain"), SL_COLUMN_TEXT },
-    .write_extra = write_chain,
+    .first = { { "detail", N_ ("Header"), SL_COLUMN_KEY }, write_detail },
+    .last = { { "chain", N_ ("Include chain"), SL_COLUMN_TEXT }, write_chain },
   };
 
   return list_subjects (reporting, &headers, error);
@@ -192,7 +207,10 @@ sl_clang_headers (SlReporting *reporting, GError **error)
 SlTable *
 sl_clang_templates (SlReporting *reporting, GError **error)
 {
-  static const Listing templates = { template_names, NULL, { "detail", N_ ("Template"), SL_COLUMN_KEY } };
+  static const Listing templates = {
+    .names = template_names,
+    .first = { { "detail", N_ ("Template"), SL_COLUMN_KEY }, write_detail },
+  };
 
   return list_subjects (reporting, &templates, error);
 }
@@ -200,7 +218,11 @@ sl_clang_templates (SlReporting *reporting, GError **error)
 SlTable *
 sl_clang_template_sets (SlReporting *reporting, GError **error)
 {
-  static const Listing sets = { template_names, sl_cxx_collapse, { "detail", N_ ("Template"), SL_COLUMN_TEXT } };
+  static const Listing sets = {
+    .names = template_names,
+    .set_of = sl_cxx_collapse,
+    .first = { { "detail", N_ ("Template"), SL_COLUMN_TEXT }, write_set },
+  };
 
   return list_subjects (reporting, &sets, error);
 }
@@ -210,9 +232,8 @@ sl_clang_functions (SlReporting *reporting, GError **error)
 {
   static const Listing functions = {
     .names = function_names,
-    .subject = { "detail", N_ ("Symbol"), SL_COLUMN_KEY },
-    .extra = { "function", N_ ("Function"), SL_COLUMN_TEXT },
-    .write_extra = write_function_name,
+    .first = { { "function", N_ ("Function"), SL_COLUMN_TEXT }, write_function_name },
+    .last = { { "detail", N_ ("Symbol"), SL_COLUMN_KEY, .minor = TRUE }, write_detail },
   };
 
   return list_subjects (reporting, &functions, error);
@@ -221,7 +242,11 @@ sl_clang_functions (SlReporting *reporting, GError **error)
 SlTable *
 sl_clang_function_sets (SlReporting *reporting, GError **error)
 {
-  static const Listing sets = { function_names, sl_cxx_function_name, { "function", N_ ("Function"), SL_COLUMN_TEXT } };
+  static const Listing sets = {
+    .names = function_names,
+    .set_of = sl_cxx_function_name,
+    .first = { { "function", N_ ("Function"), SL_COLUMN_TEXT }, write_set },
+  };
 
   return list_subjects (reporting, &sets, error);
 }

@@ -90,20 +90,33 @@ sl_diff_exceeds (SlDiffTotals totals, double percent)
   return sl_diff_growth (totals) > percent;
 }
 
-/* Every row has its kind anyway. */
-static GStrv
-comparable_keys (const char *const *keys, gboolean folders)
+GStrv
+sl_diff_keys (const SlTrace *before, const SlTrace *after, const char *const *keys)
 {
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  gboolean folders = before->files.len > 1 || after->files.len > 1;
 
   for (const char *const *key = keys; *key; key++)
-    {
-      gboolean replaced = folders && g_str_equal (*key, "pid");
-
-      if (!g_str_equal (*key, "kind") && !(replaced && g_strv_contains (keys, "process")))
-        g_strv_builder_add (builder, replaced ? "process" : *key);
-    }
+    if (!folders || !g_str_equal (*key, "pid"))
+      g_strv_builder_add (builder, *key);
+    else if (!g_strv_contains (keys, "process"))
+      g_strv_builder_add (builder, "process");
   return g_strv_builder_end (builder);
+}
+
+/* Every row has its kind anyway. */
+static GStrv
+without_kind (GStrv keys)
+{
+  GStrv kept = keys;
+
+  for (GStrv key = keys; *key; key++)
+    if (g_str_equal (*key, "kind"))
+      g_free (*key);
+    else
+      *kept++ = *key;
+  *kept = NULL;
+  return keys;
 }
 
 /* "app-0014188.mm_profdata" as "app.mm_profdata". */
@@ -123,19 +136,23 @@ append_without_pid (GString *out, const char *file)
   g_string_append (out, file);
 }
 
+void
+sl_diff_append_value (GString *out, const char *key, const char *value)
+{
+  if (g_str_equal (key, "file"))
+    append_without_pid (out, value);
+  else
+    g_string_append (out, value);
+}
+
 static Change *
 find_change (Diff *diff, const SlSummary *summary, uint64_t group, SlKind kind, GString *identity)
 {
   g_string_assign (identity, sl_kind_name (kind));
   for (uint32_t key = 0; key < diff->n_keys; key++)
     {
-      const char *value = sl_summary_value (summary, group, key).bytes;
-
       g_string_append_c (identity, '\0');
-      if (g_str_equal (diff->keys[key], "file"))
-        append_without_pid (identity, value);
-      else
-        g_string_append (identity, value);
+      sl_diff_append_value (identity, diff->keys[key], sl_summary_value (summary, group, key).bytes);
     }
 
   uint32_t id = sl_interner_add (diff->identities, (SlText){ identity->str, identity->len });
@@ -253,7 +270,7 @@ sl_diff_table_new (const SlScope *before, const SlScope *after, const char *cons
   g_autoptr (Diff) diff = g_new0 (Diff, 1);
   SlDiffTotals found;
 
-  diff->keys = comparable_keys (keys, before->trace->files.len > 1 || after->trace->files.len > 1);
+  diff->keys = without_kind (sl_diff_keys (before->trace, after->trace, keys));
   diff->n_keys = g_strv_length (diff->keys);
   diff->identities = sl_interner_new ();
   if (!sl_diff_check_units (before->trace, after->trace, error)

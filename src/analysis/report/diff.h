@@ -14,12 +14,17 @@ typedef struct
 
 gboolean sl_diff_check_units (const SlTrace *before, const SlTrace *after, GError **error);
 
+/* The keys to match two runs by. Process ids differ between runs, so for folders `pid` stands for `process`. */
+GStrv sl_diff_keys (const SlTrace *before, const SlTrace *after, const char *const *keys);
+
+/* Appends a key's value as it is matched: `file` loses the pid that rustc puts in a profile's name. */
+void sl_diff_append_value (GString *out, const char *key, const char *value);
+
 /* The cell of the column `status`. */
 SlCell sl_diff_status (gboolean in_before, gboolean in_after);
 
 /* A row for each group that either scope has. It leads to the group's longest span in `after`, unless it is gone.
- * Process ids differ between runs, so `file` loses the one that rustc puts in its name, and for folders `pid` stands
- * for `process`. `keys` ends with NULL, and `totals` may be NULL. */
+ * `keys` ends with NULL, and `totals` may be NULL. */
 SlTable *sl_diff_table_new (const SlScope *before, const SlScope *after, const char *const *keys, SlDiffTotals *totals,
                             SlJob *job, GError **error);
 

@@ -155,7 +155,7 @@ test_clang (gconstpointer json)
                  "/usr/include/vector|22000|22000|2|11000|app > table.h > vector\n" },
     { "templates", "Fib<3>::get|40000|15000|1|40000\nFib<2>::get|25000|20000|1|25000\nBox<int>|5000|5000|1|5000\n" },
     { "template_sets", "Fib<$>::get|40000|35000|2|20000\nBox<$>|5000|5000|1|5000\n" },
-    { "functions", "_Z3topIiEvv|40000|40000|2|20000|top<$>\n_Z3topIlEvv|15000|15000|1|15000|top<$>\n" },
+    { "functions", "top<$>|40000|40000|2|20000|_Z3topIiEvv\ntop<$>|15000|15000|1|15000|_Z3topIlEvv\n" },
     { "function_sets", "top<$>|55000|55000|3|18333\n" },
   };
 
