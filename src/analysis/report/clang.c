@@ -24,7 +24,7 @@ typedef struct Subjects Subjects;
 typedef struct
 {
   SlColumn column;
-  void (*write) (const Subjects *subjects, const SlGroup *group, GString *out);
+  void (*write) (const Subjects *subjects, const SlCost *group, GString *out);
 } TextColumn;
 
 typedef struct
@@ -66,16 +66,16 @@ classify (const SlVisit *visit, uint64_t parent, gconstpointer data)
 }
 
 static gboolean
-collect (SlGroups *groups, const SlReporting *reporting, const Subjects *subjects, GError **error)
+collect (SlCosts *groups, const SlReporting *reporting, const Subjects *subjects, GError **error)
 {
   groups->len = 0;
-  return sl_groups_collect (groups, reporting->scope, SL_KIND_BIT (SL_KIND_THREAD) | SL_KIND_BIT (SL_KIND_ASYNC),
-                            classify, subjects, reporting->job, error);
+  return sl_costs_collect (groups, reporting->scope, SL_KIND_BIT (SL_KIND_THREAD) | SL_KIND_BIT (SL_KIND_ASYNC),
+                           classify, subjects, reporting->job, error);
 }
 
 /* Members of a set may lie inside each other, so a set's total is not the sum of theirs, and needs a second walk. */
 static gboolean
-regroup_in_sets (SlGroups *groups, const SlReporting *reporting, Subjects *subjects, const Listing *listing,
+regroup_in_sets (SlCosts *groups, const SlReporting *reporting, Subjects *subjects, const Listing *listing,
                  GError **error)
 {
   g_autoptr (GString) set = g_string_new (NULL);
@@ -94,7 +94,7 @@ regroup_in_sets (SlGroups *groups, const SlReporting *reporting, Subjects *subje
 }
 
 static void
-add_row (SlTable *table, const SlGroup *group, const GString *first, const GString *last)
+add_row (SlTable *table, const SlCost *group, const GString *first, const GString *last)
 {
   const SlCell cells[] = {
     { .text = { first->str, first->len } },
@@ -109,7 +109,7 @@ add_row (SlTable *table, const SlGroup *group, const GString *first, const GStri
 }
 
 static SlTable *
-table_of_groups (const SlGroups *groups, const SlReporting *reporting, const Subjects *subjects, const Listing *listing,
+table_of_groups (const SlCosts *groups, const SlReporting *reporting, const Subjects *subjects, const Listing *listing,
                  GError **error)
 {
   const SlColumn columns[] = {
@@ -142,7 +142,7 @@ list_subjects (SlReporting *reporting, const Listing *listing, GError **error)
   const SlTrace *trace = reporting->scope->trace;
   g_auto (Subjects) subjects
       = { trace, sl_reporting_details (reporting, error), sl_name_roles (trace, listing->names), sl_interner_new () };
-  g_auto (SlGroups) groups = { 0 };
+  g_auto (SlCosts) groups = { 0 };
 
   if (!subjects.details || !collect (&groups, reporting, &subjects, error)
       || (listing->set_of && !regroup_in_sets (&groups, reporting, &subjects, listing, error)))
@@ -151,20 +151,20 @@ list_subjects (SlReporting *reporting, const Listing *listing, GError **error)
 }
 
 static void
-write_detail (const Subjects *subjects, const SlGroup *group, GString *out)
+write_detail (const Subjects *subjects, const SlCost *group, GString *out)
 {
   g_string_assign (out, sl_key_values_text (subjects->details, (uint32_t) group->key).bytes);
 }
 
 static void
-write_set (const Subjects *subjects, const SlGroup *group, GString *out)
+write_set (const Subjects *subjects, const SlCost *group, GString *out)
 {
   g_string_assign (out, sl_interner_get (subjects->sets, (uint32_t) group->key).bytes);
 }
 
 /* How the slowest inclusion came about: "main > table.h > functional". */
 static void
-write_chain (const Subjects *subjects, const SlGroup *group, GString *out)
+write_chain (const Subjects *subjects, const SlCost *group, GString *out)
 {
   const SlTrace *trace = subjects->trace;
   const char *headers[MAX_CHAIN_STEPS];
@@ -187,7 +187,7 @@ write_chain (const Subjects *subjects, const SlGroup *group, GString *out)
 }
 
 static void
-write_function_name (const Subjects *subjects, const SlGroup *group, GString *out)
+write_function_name (const Subjects *subjects, const SlCost *group, GString *out)
 {
   sl_cxx_function_name (sl_key_values_text (subjects->details, (uint32_t) group->key).bytes, out);
 }

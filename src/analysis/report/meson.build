@@ -1,10 +1,10 @@
 core_sources += files(
   'clang.c',
+  'costs.c',
   'counter-diff.c',
   'counters.c',
   'demangle.c',
   'diff.c',
-  'groups.c',
   'parts.c',
   'phases.c',
   'report.c',

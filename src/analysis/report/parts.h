@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/key-values.h"
-#include "analysis/report/groups.h"
+#include "analysis/report/costs.h"
 #include "analysis/table.h"
 
 /* One report in the making. What several tables need is worked out once, when the first asks for it. */

@@ -19,7 +19,7 @@ typedef enum
 typedef struct
 {
   uint32_t process;
-  SlGroup all;
+  SlCost all;
   int64_t self[N_PHASES];
 } Run;
 
@@ -58,20 +58,20 @@ table_of_runs (SlReporting *reporting, const Compiler *compiler, GError **error)
   const SlTrace *trace = reporting->scope->trace;
   g_autofree uint8_t *phases = sl_name_roles (trace, compiler->rules);
   Classifier classifier = { trace, phases, compiler->outermost };
-  g_auto (SlGroups) groups = { 0 };
+  g_auto (SlCosts) groups = { 0 };
 
-  if (!sl_groups_collect (&groups, reporting->scope, SL_KIND_BIT (SL_KIND_THREAD), classify, &classifier,
-                          reporting->job, error))
+  if (!sl_costs_collect (&groups, reporting->scope, SL_KIND_BIT (SL_KIND_THREAD), classify, &classifier, reporting->job,
+                         error))
     return NULL;
 
   SlTable *table = sl_table_new (trace, compiler->columns, compiler->n_columns);
   for (uint64_t i = 0; i < groups.len;)
     {
-      Run run = { .process = sl_pair_high (groups.items[i].key), .all = sl_group_empty (0) };
+      Run run = { .process = sl_pair_high (groups.items[i].key), .all = sl_cost_empty (0) };
 
       for (; i < groups.len && sl_pair_high (groups.items[i].key) == run.process; i++)
         {
-          sl_group_add (&run.all, &groups.items[i]);
+          sl_cost_add (&run.all, &groups.items[i]);
           run.self[sl_pair_low (groups.items[i].key)] = groups.items[i].self;
         }
       compiler->add_row (table, trace->processes.items[run.process].name, &run);

@@ -119,20 +119,20 @@ sl_rustc_items (SlReporting *reporting, GError **error)
   };
   const SlTrace *trace = reporting->scope->trace;
   g_auto (Items) items = { trace, sl_reporting_details (reporting, error), sl_interner_new () };
-  g_auto (SlGroups) groups = { 0 };
+  g_auto (SlCosts) groups = { 0 };
 
   if (!items.details)
     return NULL;
   find_crates (&items, reporting->job);
   if (!name_items (&items, reporting->job, error)
-      || !sl_groups_collect (&groups, reporting->scope, SL_KIND_BIT (SL_KIND_THREAD), classify, &items, reporting->job,
-                             error))
+      || !sl_costs_collect (&groups, reporting->scope, SL_KIND_BIT (SL_KIND_THREAD), classify, &items, reporting->job,
+                            error))
     return NULL;
 
   SlTable *table = sl_table_new (trace, columns, G_N_ELEMENTS (columns));
   for (uint64_t i = 0; i < groups.len; i++)
     {
-      const SlGroup *group = &groups.items[i];
+      const SlCost *group = &groups.items[i];
       const SlCell cells[] = {
         { .text = sl_interner_get (items.texts, (uint32_t) group->key) },
         SL_CELL_INTEGER (group->self),

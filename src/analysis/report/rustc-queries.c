@@ -5,7 +5,7 @@
 
 typedef struct
 {
-  SlGroup spans;
+  SlCost spans;
   int64_t time, blocked, loading, hashing;
   uint64_t count, cache_hits;
   gboolean listed;
@@ -40,13 +40,13 @@ query_in_process (const SlTrace *trace, uint32_t process, uint32_t name)
 }
 
 static void
-add_spans (Query *query, const SlGroup *group, const char *kind)
+add_spans (Query *query, const SlCost *group, const char *kind)
 {
   gboolean blocked = g_str_equal (kind, "QueryBlocked");
   gboolean loading = g_str_equal (kind, "IncrementalLoadResult");
   gboolean hashing = g_str_equal (kind, "IncrementalResultHashing");
 
-  sl_group_add (&query->spans, group);
+  sl_cost_add (&query->spans, group);
   query->time = sl_time_add (query->time, hashing ? 0 : group->sum);
   query->count += blocked || loading || hashing ? 0 : group->count;
   query->blocked = sl_time_add (query->blocked, blocked ? group->sum : 0);
@@ -61,14 +61,14 @@ list_query (Query *queries, const SlName *name)
   Query *query = &queries[name->name_text];
 
   if (!query->listed)
-    *query = (Query){ .spans = sl_group_empty (0), .listed = TRUE };
+    *query = (Query){ .spans = sl_cost_empty (0), .listed = TRUE };
   return query;
 }
 
 /* Hit counts have no time and no thread. In part of a trace, they go with the queries that have a span there. Gives
  * the queries that have a count, by process. */
 static GHashTable *
-add_hit_counts (Query *queries, const SlScope *scope, const SlGroups *groups)
+add_hit_counts (Query *queries, const SlScope *scope, const SlCosts *groups)
 {
   const SlTrace *trace = scope->trace;
   gboolean whole = sl_scope_is_everything (scope);
@@ -97,14 +97,14 @@ add_hit_counts (Query *queries, const SlScope *scope, const SlGroups *groups)
 }
 
 static void
-add_groups (Query *queries, const SlScope *scope, const SlGroups *groups)
+add_groups (Query *queries, const SlScope *scope, const SlCosts *groups)
 {
   const SlTrace *trace = scope->trace;
   g_autoptr (GHashTable) counted = add_hit_counts (queries, scope, groups);
 
   for (uint64_t i = 0; i < groups->len; i++)
     {
-      const SlGroup *group = &groups->items[i];
+      const SlCost *group = &groups->items[i];
       const SlName *name = &trace->names.items[sl_pair_low (group->key)];
       uint64_t pair = query_in_process (trace, sl_pair_high (group->key), sl_pair_low (group->key));
 
@@ -154,10 +154,10 @@ sl_rustc_queries (SlReporting *reporting, GError **error)
   };
   const SlTrace *trace = reporting->scope->trace;
   uint32_t n_texts = sl_interner_count (trace->texts);
-  g_auto (SlGroups) groups = { 0 };
+  g_auto (SlCosts) groups = { 0 };
 
-  if (!sl_groups_collect (&groups, reporting->scope, SL_KIND_BIT (SL_KIND_THREAD) | SL_KIND_BIT (SL_KIND_INSTANT),
-                          classify, trace, reporting->job, error)
+  if (!sl_costs_collect (&groups, reporting->scope, SL_KIND_BIT (SL_KIND_THREAD) | SL_KIND_BIT (SL_KIND_INSTANT),
+                         classify, trace, reporting->job, error)
       || !sl_job_reserve (reporting->job, n_texts * sizeof (Query), error))
     return NULL;
 

@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
+#include "analysis/report/costs.h"
 #include "analysis/report/counters.h"
-#include "analysis/report/groups.h"
 #include "export/chrome/writer.h"
 
 /* The children of a span that are searched for a moment between them. */

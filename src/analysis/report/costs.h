@@ -22,20 +22,20 @@ typedef struct
   int64_t start, end;
   SlSpanRef longest;
   int64_t longest_time;
-} SlGroup;
+} SlCost;
 
-typedef SL_ARRAY (SlGroup) SlGroups;
+typedef SL_ARRAY (SlCost) SlCosts;
 
-void sl_groups_clear (SlGroups *groups);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlGroups, sl_groups_clear)
+void sl_costs_clear (SlCosts *groups);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlCosts, sl_costs_clear)
 
 /* Fills `groups` with those that have a passing span, in order of their keys. `kinds` has SL_KIND_BIT()s. */
-gboolean sl_groups_collect (SlGroups *groups, const SlScope *scope, uint32_t kinds, SlClassifyFunc classify,
-                            gconstpointer data, SlJob *job, GError **error);
+gboolean sl_costs_collect (SlCosts *groups, const SlScope *scope, uint32_t kinds, SlClassifyFunc classify,
+                           gconstpointer data, SlJob *job, GError **error);
 
 /* A group with no spans yet, and the way to add another's to it. */
-SlGroup sl_group_empty (uint64_t key);
-void sl_group_add (SlGroup *group, const SlGroup *other);
+SlCost sl_cost_empty (uint64_t key);
+void sl_cost_add (SlCost *group, const SlCost *other);
 
 /* Whether the scope leaves out nothing but clang's totals. */
 gboolean sl_scope_is_everything (const SlScope *scope);

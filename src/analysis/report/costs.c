@@ -1,4 +1,4 @@
-#include "analysis/report/groups.h"
+#include "analysis/report/costs.h"
 
 #include <stdlib.h>
 
@@ -8,7 +8,7 @@
 
 typedef struct
 {
-  SlGroup group;
+  SlCost group;
   uint32_t n_open; /* its passing spans on the walk's stack */
 } Entry;
 
@@ -39,15 +39,15 @@ enum
   MARK_SHIFT = 2,
 };
 
-SlGroup
-sl_group_empty (uint64_t key)
+SlCost
+sl_cost_empty (uint64_t key)
 {
-  return (SlGroup){ .key = key, .start = INT64_MAX, .longest = SL_NO_SPAN, .longest_time = -1 };
+  return (SlCost){ .key = key, .start = INT64_MAX, .longest = SL_NO_SPAN, .longest_time = -1 };
 }
 
 /* Ties go to the first span, so that the result does not depend on which worker met which. */
 static void
-offer_longest (SlGroup *group, SlSpanRef ref, int64_t time)
+offer_longest (SlCost *group, SlSpanRef ref, int64_t time)
 {
   if (time > group->longest_time || (time == group->longest_time && ref < group->longest))
     {
@@ -57,7 +57,7 @@ offer_longest (SlGroup *group, SlSpanRef ref, int64_t time)
 }
 
 void
-sl_group_add (SlGroup *group, const SlGroup *other)
+sl_cost_add (SlCost *group, const SlCost *other)
 {
   group->count += other->count;
   group->self = sl_time_add (group->self, other->self);
@@ -69,7 +69,7 @@ sl_group_add (SlGroup *group, const SlGroup *other)
 }
 
 void
-sl_groups_clear (SlGroups *groups)
+sl_costs_clear (SlCosts *groups)
 {
   sl_array_clear (groups);
 }
@@ -104,7 +104,7 @@ find_entry (Worker *worker, uint64_t key)
   if (G_LIKELY (*slot != 0))
     return *slot;
 
-  *sl_array_add (&worker->entries) = (Entry){ .group = sl_group_empty (key) };
+  *sl_array_add (&worker->entries) = (Entry){ .group = sl_cost_empty (key) };
   *slot = (uint32_t) worker->entries.len;
   if (worker->entries.len * 2 > UINT64_C (1) << worker->slot_bits)
     resize_slots (worker, worker->slot_bits + 1);
@@ -135,7 +135,7 @@ enter (const Collection *collection, Worker *worker, SlVisit *visit)
     return;
 
   Entry *entry = marked_entry (worker, visit->mark);
-  SlGroup *group = &entry->group;
+  SlCost *group = &entry->group;
   visit->mark |= MARK_COUNTS | MARK_OWN;
   group->count += visit->first;
   group->sum = sl_time_add (group->sum, visit->time);
@@ -180,20 +180,20 @@ collect_slice (uint64_t task, uint32_t index, gpointer data)
 static int
 compare_keys (gconstpointer a, gconstpointer b)
 {
-  const SlGroup *x = a, *y = b;
+  const SlCost *x = a, *y = b;
 
   return (x->key > y->key) - (x->key < y->key);
 }
 
 static gboolean
-take_groups (SlGroups *groups, Worker *worker, SlJob *job, GError **error)
+take_groups (SlCosts *groups, Worker *worker, SlJob *job, GError **error)
 {
   if (worker->error)
     {
       g_propagate_error (error, g_steal_pointer (&worker->error));
       return FALSE;
     }
-  if (!sl_job_reserve (job, worker->entries.len * sizeof (SlGroup), error))
+  if (!sl_job_reserve (job, worker->entries.len * sizeof (SlCost), error))
     return FALSE;
   for (uint64_t i = 0; i < worker->entries.len; i++)
     if (worker->entries.items[i].group.longest != SL_NO_SPAN)
@@ -202,23 +202,23 @@ take_groups (SlGroups *groups, Worker *worker, SlJob *job, GError **error)
 }
 
 static void
-merge_equal_keys (SlGroups *groups)
+merge_equal_keys (SlCosts *groups)
 {
   uint64_t kept = 0;
 
   if (groups->len > 1)
-    qsort (groups->items, groups->len, sizeof (SlGroup), compare_keys);
+    qsort (groups->items, groups->len, sizeof (SlCost), compare_keys);
   for (uint64_t i = 0; i < groups->len; i++)
     if (kept > 0 && groups->items[kept - 1].key == groups->items[i].key)
-      sl_group_add (&groups->items[kept - 1], &groups->items[i]);
+      sl_cost_add (&groups->items[kept - 1], &groups->items[i]);
     else
       groups->items[kept++] = groups->items[i];
   groups->len = kept;
 }
 
 gboolean
-sl_groups_collect (SlGroups *groups, const SlScope *scope, uint32_t kinds, SlClassifyFunc classify, gconstpointer data,
-                   SlJob *job, GError **error)
+sl_costs_collect (SlCosts *groups, const SlScope *scope, uint32_t kinds, SlClassifyFunc classify, gconstpointer data,
+                  SlJob *job, GError **error)
 {
   uint32_t n_workers = sl_parallel_workers ();
   g_autoptr (GArray) slices = sl_slices_new (scope, kinds);
