@@ -63,16 +63,17 @@ add_number (SlChromeWriter *writer, double value)
   g_string_append (writer->text, text);
 }
 
-/* A value that holds from before the range is written at its start. */
+/* A value that holds from before the range is written at its start. `thread` is any of the process's, since an event
+ * with no tid would add a thread 0. */
 static void
-write_counter (SlChromeWriter *writer, const SlCounter *counter)
+write_counter (SlChromeWriter *writer, const SlCounter *counter, uint32_t thread)
 {
   SlRange range = writer->scope->range;
   SlSampleRange samples = sl_counter_samples_in (counter, range);
 
   for (uint64_t i = samples.first; i < samples.end && !writer->stopped; i++)
     {
-      sl_chrome_begin (writer, 'C', sl_chrome_place (writer, counter->process, SL_NONE),
+      sl_chrome_begin (writer, 'C', sl_chrome_place (writer, counter->process, thread),
                        MAX (counter->times[i], range.from));
       sl_chrome_add_text (writer, ",\"name\":", counter->name);
       if (*counter->id)
@@ -92,15 +93,24 @@ write_counters (SlChromeWriter *writer)
   const SlTrace *trace = writer->trace;
   g_autofree uint8_t *has_tracks = g_new0 (uint8_t, trace->processes.len + 1);
   g_autofree uint8_t *has_track_in = g_new0 (uint8_t, trace->processes.len + 1);
+  g_autofree uint32_t *threads = g_new (uint32_t, trace->processes.len + 1);
 
+  for (uint64_t i = 0; i < trace->processes.len; i++)
+    threads[i] = SL_NONE;
+  for (uint32_t i = 0; i < trace->threads.len; i++)
+    threads[trace->threads.items[i].process] = MIN (threads[trace->threads.items[i].process], i);
   for (uint32_t i = 0; i < trace->tracks.len; i++)
     {
       has_tracks[trace->tracks.items[i].process] = TRUE;
       has_track_in[trace->tracks.items[i].process] |= sl_scope_has_track (writer->scope, i);
     }
   for (uint64_t i = 0; i < trace->counters.len; i++)
-    if (has_track_in[trace->counters.items[i].process] || !has_tracks[trace->counters.items[i].process])
-      write_counter (writer, &trace->counters.items[i]);
+    {
+      uint32_t process = trace->counters.items[i].process;
+
+      if (has_track_in[process] || !has_tracks[process])
+        write_counter (writer, &trace->counters.items[i], threads[process]);
+    }
 }
 
 static gboolean

@@ -54,17 +54,27 @@ add_id (SlChromeWriter *writer, SlSpanRef outermost)
   g_string_append_len (writer->text, text, sizeof text - 1);
 }
 
+/* −1 if it is not known, as for a span that the range cuts. */
+static int64_t
+cpu_time (const SlTrace *trace, SlSpanRef ref, int64_t start, int64_t end)
+{
+  const SlRow *row = sl_trace_row (trace, ref);
+  const SlSpan *span = sl_trace_span (trace, ref);
+
+  return row->cpu && start == span->start && end == span->end ? row->cpu[sl_span_ref_index (ref)] : -1;
+}
+
 static void
 write_complete (SlChromeWriter *writer, const GString *place, SlSpanRef ref, int64_t start, int64_t end)
 {
   const SlRow *row = sl_trace_row (writer->trace, ref);
   const SlSpan *span = sl_trace_span (writer->trace, ref);
-  gboolean is_whole = start == span->start && end == span->end;
+  int64_t cpu = cpu_time (writer->trace, ref, start, end);
 
   sl_chrome_begin (writer, 'X', place, start);
   sl_chrome_add_time (writer, SL_TEXT (",\"dur\":"), end - start);
-  if (row->cpu && is_whole && row->cpu[sl_span_ref_index (ref)] >= 0)
-    sl_chrome_add_time (writer, SL_TEXT (",\"tdur\":"), row->cpu[sl_span_ref_index (ref)]);
+  if (cpu >= 0)
+    sl_chrome_add_time (writer, SL_TEXT (",\"tdur\":"), cpu);
   sl_chrome_add_name (writer, span->name);
   sl_chrome_add_args (writer, span->args);
   add_flags (writer, (span->unfinished ? FLAG_UNFINISHED : 0) | (row->kind == SL_KIND_SAMPLE ? FLAG_SAMPLE : 0)
@@ -77,6 +87,26 @@ visit_complete (const TrackWriter *self, SlVisit *visit)
 {
   if (visit->passes && !visit->leaving)
     write_complete (self->writer, place_of (self, visit->ref), visit->ref, visit->start, visit->end);
+}
+
+/* An unfinished span has no end. The thread's CPU clock is not kept, so each span's starts with the wall clock. */
+static void
+visit_begin_or_end (const TrackWriter *self, SlVisit *visit)
+{
+  SlChromeWriter *writer = self->writer;
+  int64_t cpu = cpu_time (writer->trace, visit->ref, visit->start, visit->end);
+
+  if (!visit->passes || (visit->leaving && visit->span->unfinished))
+    return;
+
+  sl_chrome_begin (writer, visit->leaving ? 'E' : 'B', place_of (self, visit->ref),
+                   visit->leaving ? visit->end : visit->start);
+  if (cpu >= 0)
+    sl_chrome_add_time (writer, SL_TEXT (",\"tts\":"), sl_time_add (visit->start, visit->leaving ? cpu : 0));
+  sl_chrome_add_name (writer, visit->span->name);
+  if (!visit->leaving)
+    sl_chrome_add_args (writer, visit->span->args);
+  sl_chrome_end (writer);
 }
 
 static void
@@ -152,17 +182,69 @@ visit_instant (const TrackWriter *self, SlVisit *visit)
   sl_chrome_end (writer);
 }
 
-static void
-write_stack (const TrackWriter *self, uint32_t top_row)
+/* Times alone would put a span of no length into the next span of its row, if that starts at the same moment, and
+ * after a parent that ends at that moment. */
+static gboolean
+times_would_misplace (const SlTrace *trace, SlSpanRef ref)
 {
-  static void (*const visitors[SL_N_KINDS]) (const TrackWriter *, SlVisit *) = {
+  const SlSpan *span = sl_trace_span (trace, ref);
+  SlSpanRef above = sl_trace_parent (trace, ref);
+  const SlSpan *parent = above != SL_NO_SPAN ? sl_trace_span (trace, above) : NULL;
+
+  return (sl_span_ref_index (ref) + 1 < sl_trace_row (trace, ref)->n_spans && span[1].start == span->end)
+         || (parent && parent->end == span->end && parent->start < span->end);
+}
+
+/* Begins and ends keep such a span's place by their order. They can stand only for a thread with one stack, whose
+ * unfinished spans last to the end. */
+static gboolean
+needs_begins_and_ends (const SlScope *scope, const SlTrack *track)
+{
+  const SlRow *rows = scope->trace->rows.items;
+  gboolean needed = FALSE;
+
+  for (uint32_t row = track->first_row; row < track->first_row + track->n_rows && rows[row].kind == SL_KIND_THREAD;
+       row++)
+    {
+      uint64_t first, end;
+
+      if (row > track->first_row && rows[row].depth == 0)
+        return FALSE;
+      sl_scope_row_bounds (scope, row, &first, &end);
+      for (uint64_t i = first; i < end; i++)
+        {
+          const SlSpan *span = &rows[row].spans[i];
+
+          if (span->unfinished && span->end < scope->range.to)
+            return FALSE;
+          needed = needed || (span->start == span->end && times_would_misplace (scope->trace, sl_span_ref (row, i)));
+        }
+    }
+  return needed;
+}
+
+typedef void (*Visitor) (const TrackWriter *self, SlVisit *visit);
+
+static Visitor
+choose_visitor (const TrackWriter *self, uint32_t top_row)
+{
+  static const Visitor visitors[SL_N_KINDS] = {
     [SL_KIND_THREAD] = visit_complete,
     [SL_KIND_SAMPLE] = visit_complete,
     [SL_KIND_ASYNC] = visit_async,
     [SL_KIND_INSTANT] = visit_instant,
   };
+
+  if (top_row == self->track->first_row && needs_begins_and_ends (self->writer->scope, self->track))
+    return visit_begin_or_end;
+  return visitors[self->writer->trace->rows.items[top_row].kind];
+}
+
+static void
+write_stack (const TrackWriter *self, uint32_t top_row)
+{
   SlChromeWriter *writer = self->writer;
-  SlKind kind = writer->trace->rows.items[top_row].kind;
+  Visitor visitor = choose_visitor (self, top_row);
   SlSlice slice = sl_slice_of_stack (writer->scope, top_row);
   g_auto (SlWalk) walk;
 
@@ -171,7 +253,7 @@ write_stack (const TrackWriter *self, uint32_t top_row)
     {
       if (visit->passes && !visit->leaving && ++writer->n_spans % PROGRESS_STEP == 0)
         sl_job_advance (writer->job, 1);
-      visitors[kind](self, visit);
+      visitor (self, visit);
     }
 }
 

@@ -122,8 +122,8 @@ outline (const SlScope *scope)
   for (uint64_t i = 0; i < trace->tracks.len; i++)
     {
       const SlTrack *track = &trace->tracks.items[i];
-      g_string_append_printf (out, "track %d %s of process %" PRIu32 ", thread %" PRIu32 ": %" PRIu64 "\n", track->type,
-                              track->name, track->process, track->thread, track->n_spans);
+      g_string_append_printf (out, "track %" PRIu64 ": %d %s of %s, %" PRIu64 " spans\n", i, track->type, track->name,
+                              trace->processes.items[track->process].name, track->n_spans);
     }
   for (uint64_t i = 0; i < trace->flows.len; i++)
     {
@@ -205,6 +205,30 @@ test_random_ties (void)
     }
 }
 
+/* Here the order of the file, and not the times, says which spans of no length are inside which. */
+static void
+test_random_begins_and_ends (void)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (6);
+
+  for (int round = 0; round < 300; round++)
+    {
+      g_autoptr (GString) json = g_string_new ("[");
+
+      for (int i = 0, depth = 0, time = 0; i < 12; i++, time += g_rand_int_range (random, 0, 2))
+        {
+          gboolean begins = depth == 0 || g_rand_boolean (random);
+
+          g_string_append_printf (json, "{'ph':'%c','name':'%d','ts':%d,'tts':%d},", begins ? 'B' : 'E',
+                                  begins ? depth++ : --depth, time, i);
+        }
+
+      g_autoptr (SlTrace) trace = sl_test_trace (json->str);
+      g_test_message ("%s", json->str);
+      assert_round_trip (trace);
+    }
+}
+
 static void
 test_clashing_pids (void)
 {
@@ -275,6 +299,7 @@ main (int argc, char **argv)
   add_files ("cases");
   add_files ("traces");
   g_test_add_func ("/chrome/random-ties", test_random_ties);
+  g_test_add_func ("/chrome/random-begins-and-ends", test_random_begins_and_ends);
   g_test_add_func ("/chrome/clashing-pids", test_clashing_pids);
   g_test_add_func ("/chrome/a-range-has-the-same-summary", test_a_range_has_the_same_summary);
   g_test_add_func ("/chrome/filter-and-range", test_filter_and_range);

@@ -99,7 +99,7 @@ test_units_must_agree (void)
 
 static const char pool_json[] = "[{'ph':'C','name':'pool','pid':7,'ts':0,'args':{'used':4}},"
                                 "{'ph':'C','name':'pool','pid':7,'ts':10,'args':{'used':12}},"
-                                "{'ph':'C','name':'pool','pid':7,'ts':20,'args':{'used':9,'free':1.5}}]";
+                                "{'ph':'C','name':'pool','pid':7,'ts':20,'args':{'used':9,'waste':1.5}}]";
 
 static void
 test_counters_over_ranges (void)
@@ -109,11 +109,11 @@ test_counters_over_ranges (void)
     SlRange range;
     const char *rows;
   } cases[] = {
-    { { 0, INT64_MAX }, "used|3|4|9|4|12|5\nfree|1|1.5|1.5|1.5|1.5|0\n" },
+    { { 0, INT64_MAX }, "used|3|4|9|4|12|5\nwaste|1|1.5|1.5|1.5|1.5|0\n" },
     { { 5000, 15000 }, "used|1|4|12|4|12|8\n" },
     { { 10000, 19999 }, "used|1|12|12|12|12|0\n" },
     { { 11000, 12000 }, "used|0|12|12|12|12|0\n" },
-    { { 15000, 20000 }, "used|1|12|9|9|12|-3\nfree|1|1.5|1.5|1.5|1.5|0\n" },
+    { { 15000, 20000 }, "used|1|12|9|9|12|-3\nwaste|1|1.5|1.5|1.5|1.5|0\n" },
   };
   g_autoptr (SlTrace) trace = sl_test_trace (pool_json);
 
@@ -145,7 +145,7 @@ test_counter_diff (void)
   g_autoptr (SlTable) table
       = counter_diff_of (pool_json, "[{'ph':'C','name':'pool','pid':8,'ts':0,'args':{'used':2,'held':30}}]");
 
-  assert_rows (table, "series before after change status", "held|0|30|30|new\nused|9|2|-7|\nfree|1.5|0|-1.5|gone\n");
+  assert_rows (table, "series before after change status", "held|0|30|30|new\nused|9|2|-7|\nwaste|1.5|0|-1.5|gone\n");
 }
 
 #define HEAP(pid, name, value)                                                                                         \
