@@ -1,0 +1,88 @@
+#!/usr/bin/env python3
+"""Times spanlane-cli against md5sum of the same generated file, and checks its totals against the generator's.
+
+    commands.py SPANLANE_CLI MAKE_TRACE [FILE…]
+
+With files, `info` and `summary` are timed on those instead. SPANLANE_BENCH_HUGE=1 adds the 20 GiB profile. Inputs are
+written under TMPDIR and deleted.
+"""
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+RUNS = 5
+
+
+@dataclass(frozen=True)
+class Work:
+    command: str
+    ratio: float | None = None
+    mebibytes: int | None = None
+
+
+GENERATED: dict[str, list[Work]] = {
+    "miri 500": [Work("info", 0.75, 150)],
+    "clang 500": [Work("info", 0.75, 220)],
+    "rustc 1000": [Work("info", 2), Work("summary", 0.85, 800), Work("flamegraph", 1.5, 1000)],
+}
+HUGE = {"rustc 21500": [Work("summary", 2, 17 * 1024)]}
+
+
+def measure(command: list[str]) -> tuple[float, float]:
+    """The seconds and the peak resident MiB of one whole process."""
+    start = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = status
+    if status != 0:
+        sys.exit(f"{' '.join(command)} failed")
+    return time.perf_counter() - start, usage.ru_maxrss / 1024
+
+
+def print_row(cli: str, work: Work, label: str, path: Path) -> None:
+    turns = [(measure(["md5sum", str(path)]), measure([cli, work.command, str(path)])) for _ in range(RUNS)]
+    yardstick = statistics.median(md5[0] for md5, _ in turns)
+    seconds = statistics.median(ours[0] for _, ours in turns)
+    peak = max(ours[1] for _, ours in turns)
+    missed = seconds / yardstick > (work.ratio or float("inf")) or peak > (work.mebibytes or float("inf"))
+    target = ", ".join(text for limit, text in ((work.ratio, f"{work.ratio}×"), (work.mebibytes, f"{work.mebibytes} MiB")) if limit)
+    print(f"| `{work.command}` | `{label}` | {seconds:.2f} s | {seconds / yardstick:.2f}× | {peak:,.0f} MiB | "
+          f"{target}{' (missed)' if missed else ''} |", flush=True)
+
+
+def check_totals(cli: str, path: Path, wanted: dict[str, int]) -> None:
+    rows = json.loads(subprocess.check_output([cli, "summary", "--format", "json", str(path)]))
+    found = {
+        "thread_spans": sum(row["count"] for row in rows if row["kind"] == "thread"),
+        "async_spans": sum(row["count"] for row in rows if row["kind"] == "async"),
+        "thread_self_ns": sum(row["self_ns"] for row in rows if row["kind"] == "thread"),
+    }
+    if found != wanted:
+        sys.exit(f"{path}: the generator wrote {wanted}, and Spanlane read {found}")
+
+
+def main() -> None:
+    cli, generator, *files = sys.argv[1:]
+    inputs = GENERATED | (HUGE if os.environ.get("SPANLANE_BENCH_HUGE") else {})
+    print("| Command | Input | Time | ÷ `md5sum` | Peak memory | Target |\n|---|---|---|---|---|---|")
+    for file in files:
+        for command in ("info", "summary"):
+            print_row(cli, Work(command), Path(file).name, Path(file))
+    for label, works in ({} if files else inputs).items():
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder) / "trace"
+            totals = json.loads(subprocess.check_output([generator, *label.split(), str(path)]))
+            os.sync()
+            check_totals(cli, path, totals)
+            for work in works:
+                print_row(cli, work, label, path)
+
+
+if __name__ == "__main__":
+    main()

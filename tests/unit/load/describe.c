@@ -1,0 +1,122 @@
+#include "describe.h"
+
+#include "load/load.h"
+#include "model/args.h"
+
+static void
+check_span (const SlTrace *trace, SlSpanRef ref)
+{
+  const SlSpan *span = sl_trace_span (trace, ref);
+  uint32_t thread = sl_trace_span_thread (trace, ref);
+
+  g_assert_true (0 <= span->start && span->start <= span->end && span->end <= trace->duration);
+  g_assert_true (span->name < trace->names.len && span->args < trace->arg_sets.len);
+  g_assert_true (thread == SL_NONE || thread < trace->threads.len);
+  g_assert_true (sl_span_ref_index (ref) == 0 || span[-1].end <= span->start);
+  if (sl_trace_row (trace, ref)->depth > 0)
+    {
+      g_assert_cmpuint (sl_row_count_started (sl_trace_row (trace, ref) - 1, span->start), >, 0);
+      g_assert_cmpint (span->end, <=, sl_trace_span (trace, sl_trace_parent (trace, ref))->end);
+    }
+}
+
+void
+check_model (const SlTrace *trace)
+{
+  for (uint32_t r = 0; r < trace->rows.len; r++)
+    {
+      const SlRow *row = &trace->rows.items[r];
+      g_assert_cmpuint (row->n_spans, >, 0);
+      g_assert_true (row->depth == 0 || (row[-1].depth + 1 == row->depth && row[-1].track == row->track));
+      g_assert_cmpuint (trace->tracks.items[row->track].process, <, trace->processes.len);
+      for (uint64_t i = 0; i < row->n_spans; i++)
+        check_span (trace, sl_span_ref (r, i));
+    }
+  for (uint64_t i = 0; i < trace->flows.len; i++)
+    {
+      check_span (trace, trace->flows.items[i].from);
+      check_span (trace, trace->flows.items[i].to);
+    }
+}
+
+static void
+append_rows (GString *text, const SlTrace *trace, gboolean with_details)
+{
+  for (uint32_t r = 0; r < trace->rows.len; r++)
+    {
+      const SlRow *row = &trace->rows.items[r];
+      g_string_append_printf (text, "%s %u:", trace->tracks.items[row->track].name, row->depth);
+      for (uint64_t i = 0; i < row->n_spans; i++)
+        {
+          const SlSpan *span = &row->spans[i];
+          g_string_append_printf (text, row->kind == SL_KIND_INSTANT ? " %s @%.15g" : " %s %.15g",
+                                  sl_trace_name (trace, span)->name, (double) span->start / 1000);
+          if (row->kind != SL_KIND_INSTANT)
+            g_string_append_printf (text, "-%.15g%s", (double) span->end / 1000, span->unfinished ? "?" : "");
+          if (!with_details)
+            continue;
+          g_string_append_printf (text, " %s %u %" G_GINT64_FORMAT, sl_trace_name (trace, span)->cat,
+                                  sl_trace_span_thread (trace, sl_span_ref (r, i)), row->cpu ? row->cpu[i] : -1);
+          sl_args_append_json (trace, span->args, text);
+        }
+      g_string_append_c (text, '\n');
+    }
+}
+
+char *
+describe_rows (const SlTrace *trace)
+{
+  GString *text = g_string_new (NULL);
+
+  check_model (trace);
+  append_rows (text, trace, FALSE);
+  return g_strchomp (g_string_free (text, FALSE));
+}
+
+char *
+describe_notes (const SlTrace *trace)
+{
+  GString *text = g_string_new (NULL);
+
+  for (uint64_t i = 0; i < trace->notes.len; i++)
+    g_string_append_printf (text, "%s×%" G_GUINT64_FORMAT " ", sl_note_code_name (trace->notes.items[i].code),
+                            trace->notes.items[i].count);
+  return g_strchomp (g_string_free (text, FALSE));
+}
+
+char *
+describe_all (const SlTrace *trace)
+{
+  GString *text = g_string_new (trace->metadata);
+
+  check_model (trace);
+  g_string_append_printf (text, "\n%s %" G_GINT64_FORMAT " %" G_GINT64_FORMAT "\n", trace->unit, trace->origin,
+                          trace->duration);
+  append_rows (text, trace, TRUE);
+  for (uint64_t i = 0; i < trace->counters.len; i++)
+    {
+      const SlCounter *counter = &trace->counters.items[i];
+      g_string_append_printf (text, "counter %s/%s/%s", counter->name, counter->id, counter->series);
+      for (uint64_t sample = 0; sample < counter->n_samples; sample++)
+        g_string_append_printf (text, " %" G_GINT64_FORMAT "=%.15g", counter->times[sample], counter->values[sample]);
+      g_string_append_c (text, '\n');
+    }
+  for (uint64_t i = 0; i < trace->flows.len; i++)
+    g_string_append_printf (text, "flow %s>%s\n",
+                            sl_trace_name (trace, sl_trace_span (trace, trace->flows.items[i].from))->name,
+                            sl_trace_name (trace, sl_trace_span (trace, trace->flows.items[i].to))->name);
+  for (uint64_t i = 0; i < trace->tallies.len; i++)
+    g_string_append_printf (text, "tally %s=%" G_GUINT64_FORMAT "\n",
+                            trace->names.items[trace->tallies.items[i].name].name, trace->tallies.items[i].value);
+  for (uint64_t i = 0; i < trace->notes.len; i++)
+    g_string_append_printf (text, "%s\n", trace->notes.items[i].message);
+  return g_string_free (text, FALSE);
+}
+
+SlTrace *
+load_text (const char *bytes, size_t length, GError **error)
+{
+  g_autoptr (GBytes) data = g_bytes_new_static (bytes, length);
+
+  return sl_load_bytes (data, "test", NULL, error);
+}

@@ -1,0 +1,221 @@
+"""Containers, folders, pipes and limits, through spanlane-cli."""
+import bz2
+import gzip
+import io
+import json
+import lzma
+import os
+import resource
+import subprocess
+import tarfile
+import tempfile
+import unittest
+import zipfile
+from pathlib import Path
+
+CLI = os.environ["SPANLANE_CLI"]
+TRACES = Path(os.environ["SPANLANE_TEST_DATA"]) / "traces"
+SANITIZED = any(mark in Path(CLI).read_bytes() for mark in (b"__asan_init", b"__tsan_init"))
+
+
+def span(name, ts, dur=1, **more):
+    return {"ph": "X", "name": name, "ts": ts, "dur": dur, **more}
+
+
+def encoded(events):
+    return json.dumps(events).encode()
+
+
+def tar_of(members):
+    out = io.BytesIO()
+    with tarfile.open(fileobj=out, mode="w") as archive:
+        for name, data in members.items():
+            info = tarfile.TarInfo(name)
+            info.size = len(data)
+            archive.addfile(info, io.BytesIO(data))
+    return out.getvalue()
+
+
+def zip_of(members):
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in members.items():
+            archive.writestr(name, data)
+    return out.getvalue()
+
+
+def zstd_of(data):
+    """One frame of one stored block."""
+    return b"\x28\xb5\x2f\xfd\xa0" + len(data).to_bytes(4, "little") + (len(data) << 3 | 1).to_bytes(3, "little") + data
+
+
+class Case(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory(prefix="odd földer ")
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def write(self, name, data):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
+        return path
+
+    def run_cli(self, *arguments, **options):
+        return subprocess.run([CLI, *map(str, arguments), "--format", "json"], capture_output=True, **options)
+
+    def result(self, *arguments, **options):
+        done = self.run_cli(*arguments, **options)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return json.loads(done.stdout)
+
+    def notes(self, path):
+        return {note["code"]: note["count"] for note in self.result("info", path)["notes"]}
+
+    def assert_refused(self, path, cause, **options):
+        done = self.run_cli("info", path, **options)
+        self.assertEqual(done.returncode, 1, done.stderr)
+        self.assertIn(path.name, done.stderr.decode())
+        self.assertRegex(done.stderr.decode(), cause)
+
+
+class Containers(Case):
+    plain = encoded([span(f"é{i}", i) for i in range(2000)])
+
+    def test_every_wrapping_gives_the_same_spans(self):
+        wanted = self.result("spans", self.write("plain", self.plain))
+        wrappings = {
+            "gzip": gzip.compress(self.plain),
+            "gzip members": gzip.compress(self.plain[:999]) + gzip.compress(b"") + gzip.compress(self.plain[999:]),
+            "padded gzip": gzip.compress(self.plain) + bytes(700),
+            "gzip twice": gzip.compress(gzip.compress(self.plain)),
+            "xz": lzma.compress(self.plain),
+            "bzip2": bz2.compress(self.plain),
+            "zstd": zstd_of(self.plain),
+            "tar.xz": lzma.compress(tar_of({"t.json": self.plain})),
+            "tar.gz": gzip.compress(tar_of({"t.json": self.plain})),
+            "zip of gzip": zip_of({"dir/t.json.gz": gzip.compress(self.plain)}),
+            "UTF-16": json.dumps(json.loads(self.plain), ensure_ascii=False).encode("utf-16"),
+        }
+        for name, data in wrappings.items():
+            with self.subTest(name):
+                self.assertEqual(self.result("spans", self.write("t.txt", data)), wanted)
+                self.assertEqual(self.result("spans", "-", input=data), wanted)
+                self.assertEqual(self.notes(self.folder / "t.txt"), {})
+
+    def test_cut_containers_keep_events(self):
+        for name, data in {"gzip": gzip.compress(self.plain), "zip": zip_of({"t": self.plain}),
+                           "tar": tar_of({"t": self.plain})}.items():
+            with self.subTest(name):
+                path = self.write(name, data[:len(data) // 2])
+                self.assertEqual(self.notes(path), {"truncated": 1})
+                self.assertGreater(len(self.result("spans", path)), 800)
+
+    def test_wrong_checksum(self):
+        data = gzip.compress(self.plain)
+        self.assert_refused(self.write("t.gz", data[:-8] + bytes(4) + data[-4:]), "damaged")
+
+    def test_profile_from_a_pipe(self):
+        path = TRACES / "rustc.mm_profdata"
+        self.assertEqual(self.result("summary", "-", input=path.read_bytes()), self.result("summary", path))
+
+    def test_named_pipe(self):
+        os.mkfifo(self.folder / "pipe")
+        reader = subprocess.Popen([CLI, "spans", "--format", "json", self.folder / "pipe"], stdout=subprocess.PIPE)
+        (self.folder / "pipe").write_bytes(self.plain)
+        self.assertEqual(len(json.loads(reader.communicate()[0])), 2000)
+
+    def test_member_names_in_an_ascii_locale(self):
+        path = self.write("t.zip", zip_of({"über/a.json": self.plain, "b.json": self.plain, "README": b"hello"}))
+        rows = self.result("summary", "--by", "file", path, env={**os.environ, "LC_ALL": "C"})
+        self.assertEqual({row["file"] for row in rows}, {"über/a.json", "b.json"})
+        self.assertEqual(self.notes(path), {"skipped-file": 1})
+
+    def test_other_files_are_named(self):
+        for data, cause in [(b"\n\x04\x08\x01\x10\x02" * 9, "Perfetto"), (b'{"name": "x"}', "no events"),
+                            (b"[1, 2]", "not a Chrome trace"), (zip_of({"a": b"b"}), "no traces"),
+                            (encoded([{"file": "a.c"}] * 20000), "not a Chrome trace")]:
+            with self.subTest(cause):
+                self.assert_refused(self.write("t.json", data), cause)
+
+
+class Folders(Case):
+    def clang_file(self, name, date):
+        self.write(name, encoded({"traceEvents": [span("Frontend", 5, pid=1)], "beginningOfTime": date}))
+
+    def test_files_line_up_and_are_named(self):
+        self.clang_file("src/a.cpp.json", 1_700_000_000_000_000)
+        self.clang_file("lib/a.cpp.json", 1_700_000_000_000_100)
+        self.write("src/a.o", b"\x7fELF")
+        self.write("log.txt", b"counter 0 : swift_retain at offset: 0:  12\n")
+        (self.folder / "loop").symlink_to(self.folder)
+        self.assertEqual([(row["process"], row["start_ns"]) for row in self.result("spans", self.folder)],
+                         [("src/a.cpp", 0), ("lib/a.cpp", 100_000)])
+        self.assertEqual(self.notes(self.folder), {"skipped-file": 2})
+
+    def test_ids_do_not_match_across_files(self):
+        self.write("a", encoded([{"ph": "b", "name": "x", "id": 1, "ts": 0}]))
+        self.write("b", encoded([{"ph": "e", "name": "x", "id": 1, "ts": 5}]))
+        self.assertEqual(self.notes(self.folder), {"unfinished": 1, "unmatched-end": 1})
+
+    def test_units_must_agree(self):
+        done = self.run_cli("info", self.write("a", encoded([span("a", 0)])),
+                            self.write("b", b"counter 0 : swift_retain at offset: 0:  12\n"))
+        self.assertEqual(done.returncode, 1)
+        self.assertIn(b"snapshots", done.stderr)
+
+    def test_swift_snapshots(self):
+        dump = "noise counter 0 : swift_retain at offset: 0:  {}\r\nRuntime counters for object at address 0x10:\nswift_retain = {}\n"
+        path = self.write("log", ("[INFO] start\n" + dump.format(1, 2) + dump.format(5, -1)).encode())
+        self.assertEqual([(row["counter"], row["samples"], row["last"]) for row in self.result("counters", path)],
+                         [("0x10", 2, 2**32 - 1), ("global", 2, 5)])
+        self.assertEqual(self.result("info", path)["duration_ns"], 1)
+
+
+class Limits(Case):
+    many = 100_000
+
+    def test_what_people_bring(self):
+        n = self.many
+        shapes = {
+            "deep": ([span("a", i, 2 * (n - i)) for i in range(n)], {}),
+            "crossing": ([span("a", 2 * i, 2 * n) for i in range(n)], {"overlap": n - 1}),
+            "threads": ([span("a", i, tid=i) for i in range(n)], {}),
+            "open async": ([{"ph": "b", "name": f"a{i % 2}", "id": i % 1000, "ts": i} for i in range(n)], {"unfinished": n}),
+        }
+        for name, (events, notes) in shapes.items():
+            with self.subTest(name):
+                info = self.result("info", self.write("t", encoded(events)))
+                self.assertEqual(sum(info["spans"].values()), n)
+                self.assertEqual({note["code"]: note["count"] for note in info["notes"]}, notes)
+
+    def nested(self, depth):
+        return self.write("t", b'[{"ph":"i","ts":0,"args":{"a":' + b"[" * depth + b"]" * depth + b"}}]")
+
+    def test_json_depth(self):
+        self.assertEqual(self.notes(self.nested(4000)), {})
+        self.assert_refused(self.nested(5000), "deeper than the limit")
+
+    def large_event(self, mebibytes):
+        block = gzip.compress(b"x" * 2**20)
+        return self.write("t", gzip.compress(b'[{"ph":"i","ts":0,"name":"') + block * mebibytes + gzip.compress(b'"}]'))
+
+    def test_event_size(self):
+        self.assertEqual(self.notes(self.large_event(65)), {})
+        self.assert_refused(self.large_event(300), "larger than the limit")
+
+    @unittest.skipIf(SANITIZED, "sanitizers need terabytes of address space")
+    def test_memory_runs_out(self):
+        def limit():
+            resource.setrlimit(resource.RLIMIT_AS, (200 * 2**20, 200 * 2**20))
+
+        for event in (span("a", 0), {"ph": "b", "ts": 0}, {"ph": "B", "ts": 0}, {"ph": "C", "ts": 0, "args": {"v": 1}}):
+            with self.subTest(event["ph"]):
+                path = self.write("bomb", gzip.compress((encoded(event) + b",") * 100_000) * 1000)
+                self.assert_refused(path, "more memory", preexec_fn=limit)
+        self.assert_refused(self.large_event(200), "more memory", preexec_fn=limit)
+        self.assertEqual(self.result("info", TRACES / "clang19.json", preexec_fn=limit)["spans"]["thread"], 1200)
+
+
+if __name__ == "__main__":
+    unittest.main()
