@@ -181,6 +181,39 @@ sl_interner_add_hashed (SlInterner *interner, SlText text, uint32_t hash)
   return id;
 }
 
+/* The id that a text with this hash most likely has, or 0. */
+static inline uint32_t
+likely_id (const SlInterner *interner, uint32_t hash)
+{
+  const Slot *first = &interner->slots[hash & interner->mask], *second = &interner->slots[(hash + 1) & interner->mask];
+
+  return (first->id & -(uint32_t) (first->hash == hash))
+         | (second->id & -(uint32_t) (second->hash == hash && first->hash != hash));
+}
+
+void
+sl_interner_add_many (SlInterner *interner, const SlText *texts, const uint32_t *hashes, uint64_t n, uint32_t *ids)
+{
+  const uint64_t group = 64;
+
+  for (uint64_t from = 0; from < n; from += group)
+    {
+      uint64_t to = MIN (n, from + group);
+      for (uint64_t i = to; i < MIN (n, to + group); i++)
+        sl_interner_prefetch (interner, hashes[i]);
+      for (uint64_t i = from; i < to; i++)
+        __builtin_prefetch (&interner->copies.items[ids[i] = likely_id (interner, hashes[i])]);
+      for (uint64_t i = from; i < to; i++)
+        {
+          __builtin_prefetch (interner->copies.items[ids[i]] - sizeof (uint32_t));
+          __builtin_prefetch (interner->copies.items[ids[i]] + MIN (texts[i].length, 60));
+          __builtin_prefetch (interner->copies.items[ids[i]] + MIN (texts[i].length, 120));
+        }
+      for (uint64_t i = from; i < to; i++)
+        ids[i] = sl_interner_add_hashed (interner, texts[i], hashes[i]);
+    }
+}
+
 uint32_t
 sl_interner_add (SlInterner *interner, SlText text)
 {

@@ -11,7 +11,7 @@ enum
   /* What may be allocated between two checks, and what reporting the refusal needs. */
   HEADROOM = 40 << 20,
   /* Asking the kernel takes some 20 µs. No work allocates more than a few megabytes in this time. */
-  RECHECK_US = 1000,
+  RECHECK_US = 2000,
 };
 
 struct SlJob

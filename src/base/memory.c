@@ -93,7 +93,12 @@ sl_memory_resize (gpointer block, uint64_t bytes)
 gpointer
 sl_memory_zeroed (uint64_t bytes)
 {
-  return with_huge_pages (g_malloc0 (MAX (bytes, 1)), bytes);
+  gpointer block = sl_memory_resize (NULL, bytes);
+
+  /* A fresh page that is read before it is written faults twice, and the second fault interrupts every core. A plain
+   * memset() would be compiled into calloc(), which leaves that to happen. */
+  explicit_bzero (block, bytes);
+  return block;
 }
 
 gpointer

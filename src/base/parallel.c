@@ -13,6 +13,9 @@ enum
   MAX_WORKERS = 64,
   STACK_BYTES = 1 << 20,
   ROOM_PER_WORKER = 64 << 20,
+  SLOTS_PER_WORKER = 3,
+  LOCK_SPINS = 1000,
+  CHANGE_YIELDS = 200,
 };
 
 static _Atomic uint32_t worker_count;
@@ -88,70 +91,117 @@ sl_parallel_for (uint64_t n_tasks, SlTaskFunc func, gpointer data)
     pthread_join (threads[--started], NULL);
 }
 
+uint32_t
+sl_parallel_slots (void)
+{
+  return SLOTS_PER_WORKER * sl_parallel_workers ();
+}
+
+/* Batch n uses slot n % n_slots. No worker waits for its turn to merge: whoever is free merges what is ready. */
 typedef struct
 {
   const SlPipeline *steps;
   gpointer data;
-  pthread_mutex_t fetch_lock, turn_lock;
-  pthread_cond_t turn_changed;
-  uint64_t fetched;
-  gboolean drained;
-  _Atomic uint64_t merged;
-  _Atomic gboolean stopped;
+  uint32_t n_slots;
+  pthread_mutex_t lock;
+  pthread_cond_t changed;
+  _Atomic uint64_t changes;
+  uint64_t fetched, merged;
+  gboolean fetching, merging, drained, stopped;
+  gboolean ready[SLOTS_PER_WORKER * MAX_WORKERS];
 } Stream;
 
-static gboolean
-fetch_batch (Stream *stream, uint32_t worker, uint64_t *ticket)
+/* Waking a thread takes longer than most steps, above all in a virtual machine, so both waits spin first. */
+static void
+lock_stream (Stream *stream)
 {
-  pthread_mutex_lock (&stream->fetch_lock);
-  stream->drained = stream->drained || stream->stopped || !stream->steps->fetch (worker, stream->data);
-  gboolean fetched = !stream->drained;
-  *ticket = stream->fetched++;
-  pthread_mutex_unlock (&stream->fetch_lock);
-  return fetched;
+  for (int32_t spins = 0; spins < LOCK_SPINS; spins++)
+    if (pthread_mutex_trylock (&stream->lock) == 0)
+      return;
+  pthread_mutex_lock (&stream->lock);
 }
 
 static void
-merge_in_turn (Stream *stream, uint32_t worker, uint64_t ticket)
+await_change (Stream *stream)
 {
-  /* The turn usually comes sooner than a sleeping thread wakes. */
-  for (int32_t tries = 0; tries < 200 && stream->merged != ticket; tries++)
+  uint64_t seen = stream->changes;
+
+  pthread_mutex_unlock (&stream->lock);
+  for (int32_t yields = 0; yields < CHANGE_YIELDS && stream->changes == seen; yields++)
     sched_yield ();
-  pthread_mutex_lock (&stream->turn_lock);
-  while (stream->merged != ticket)
-    pthread_cond_wait (&stream->turn_changed, &stream->turn_lock);
-  pthread_mutex_unlock (&stream->turn_lock);
+  lock_stream (stream);
+  if (stream->changes == seen)
+    pthread_cond_wait (&stream->changed, &stream->lock);
+}
 
-  if (!stream->stopped && !stream->steps->merge (worker, stream->data))
-    stream->stopped = TRUE;
+static void
+announce (Stream *stream)
+{
+  stream->changes++;
+  pthread_cond_broadcast (&stream->changed);
+}
 
-  pthread_mutex_lock (&stream->turn_lock);
+static void
+merge_next (Stream *stream)
+{
+  uint32_t slot = (uint32_t) (stream->merged % stream->n_slots);
+
+  stream->merging = TRUE;
+  pthread_mutex_unlock (&stream->lock);
+  gboolean go_on = stream->steps->merge (slot, stream->data);
+  lock_stream (stream);
+  stream->merging = stream->ready[slot] = FALSE;
+  stream->stopped = !go_on;
   stream->merged++;
-  pthread_cond_broadcast (&stream->turn_changed);
-  pthread_mutex_unlock (&stream->turn_lock);
+  announce (stream);
+}
+
+static void
+fetch_and_work (Stream *stream)
+{
+  uint32_t slot = (uint32_t) (stream->fetched % stream->n_slots);
+
+  stream->fetching = TRUE;
+  pthread_mutex_unlock (&stream->lock);
+  gboolean found = stream->steps->fetch (slot, stream->data);
+  lock_stream (stream);
+  stream->fetching = FALSE;
+  stream->drained = !found;
+  stream->fetched += found;
+  announce (stream);
+  if (!found)
+    return;
+
+  pthread_mutex_unlock (&stream->lock);
+  stream->steps->work (slot, stream->data);
+  lock_stream (stream);
+  stream->ready[slot] = TRUE;
 }
 
 static void
 run_batches (uint64_t task, uint32_t worker, gpointer data)
 {
   Stream *stream = data;
-  uint64_t ticket;
 
-  while (fetch_batch (stream, worker, &ticket))
-    {
-      stream->steps->work (worker, stream->data);
-      merge_in_turn (stream, worker, ticket);
-    }
+  lock_stream (stream);
+  while (!stream->stopped)
+    if (!stream->merging && stream->ready[stream->merged % stream->n_slots])
+      merge_next (stream);
+    else if (stream->drained)
+      break;
+    else if (!stream->fetching && stream->fetched - stream->merged < stream->n_slots)
+      fetch_and_work (stream);
+    else
+      await_change (stream);
+  pthread_mutex_unlock (&stream->lock);
 }
 
 void
 sl_parallel_pipeline (const SlPipeline *pipeline, gpointer data)
 {
-  Stream stream = { .steps = pipeline,
-                    .data = data,
-                    .fetch_lock = PTHREAD_MUTEX_INITIALIZER,
-                    .turn_lock = PTHREAD_MUTEX_INITIALIZER,
-                    .turn_changed = PTHREAD_COND_INITIALIZER };
+  uint32_t n_slots = pipeline->runs_ahead ? sl_parallel_slots () : sl_parallel_workers ();
+  Stream stream = { pipeline, data, inside_task || sl_parallel_workers () == 1 ? 1 : n_slots, PTHREAD_MUTEX_INITIALIZER,
+                    PTHREAD_COND_INITIALIZER };
 
   sl_parallel_for (sl_parallel_workers (), run_batches, &stream);
 }

@@ -16,12 +16,16 @@ typedef void (*SlTaskFunc) (uint64_t task, uint32_t worker, gpointer data);
 /* Runs tasks 0 to n_tasks − 1, started in that order, and returns when all are done. */
 void sl_parallel_for (uint64_t n_tasks, SlTaskFunc func, gpointer data);
 
-/* A stream of batches. Each worker owns one batch at a time and takes it through the three steps. */
+uint32_t sl_parallel_slots (void);
+
+/* A stream of batches. Each has a slot to itself while it goes through the three steps. */
 typedef struct
 {
-  gboolean (*fetch) (uint32_t worker, gpointer data); /* one at a time; FALSE when there is no more */
-  void (*work) (uint32_t worker, gpointer data);      /* in parallel */
-  gboolean (*merge) (uint32_t worker, gpointer data); /* one at a time, in the order fetched; FALSE stops all */
+  gboolean (*fetch) (uint32_t slot, gpointer data); /* one at a time; FALSE when there is no more */
+  void (*work) (uint32_t slot, gpointer data);      /* in parallel */
+  gboolean (*merge) (uint32_t slot, gpointer data); /* one at a time, in the order fetched; FALSE stops all */
+  /* Slots are then below sl_parallel_slots(), not sl_parallel_workers(), and workers run ahead of a slow merge. */
+  gboolean runs_ahead;
 } SlPipeline;
 
 void sl_parallel_pipeline (const SlPipeline *pipeline, gpointer data);

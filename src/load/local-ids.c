@@ -28,13 +28,15 @@ uint32_t
 sl_local_ids_add (SlLocalIds *ids, SlText first, SlText second)
 {
   size_t length = first.length + 1 + second.length;
+  /* Hashing the copy below would wait for its stores. */
+  uint32_t hash = sl_text_hash (first) + (second.length ? 31 * sl_text_hash (second) : 0);
 
   sl_array_reserve (&ids->key, length);
   char *separator = mempcpy (ids->key.items, first.bytes, first.length);
   *separator = '\0';
   memcpy (separator + 1, second.bytes, second.length);
 
-  uint32_t id = sl_interner_add (ids->pairs, (SlText){ ids->key.items, length });
+  uint32_t id = sl_interner_add_hashed (ids->pairs, (SlText){ ids->key.items, length }, hash);
   if (id == ids->indexes.len)
     *sl_array_add (&ids->indexes) = SL_NONE;
   return id;

@@ -25,7 +25,7 @@ typedef struct
 typedef struct
 {
   SlThread info;
-  gboolean has_events;
+  gboolean has_events, has_unfinished;
   SlDraftRow spans; /* complete spans in file order; the unfinished end at SL_MAX_TIME */
   SL_ARRAY (SlMark) marks;
   SL_ARRAY (int64_t) mark_cpu; /* the thread's CPU clock at each mark, as far as any has it; else SL_NO_TIME */

@@ -1,7 +1,13 @@
 #include "load/build/stack.h"
 
-static void
-pad_cpu (SlDraftRow *row)
+enum
+{
+  SHALLOW = 256,
+  AT_ONCE = 4,
+};
+
+void
+sl_draft_row_pad_cpu (SlDraftRow *row)
 {
   while (row->cpu.len < row->spans.len)
     *sl_array_add (&row->cpu) = -1;
@@ -10,7 +16,7 @@ pad_cpu (SlDraftRow *row)
 void
 sl_draft_row_set_cpu (SlDraftRow *row, int64_t cpu)
 {
-  pad_cpu (row);
+  sl_draft_row_pad_cpu (row);
   *sl_array_last (&row->cpu) = cpu;
 }
 
@@ -45,7 +51,7 @@ void
 sl_draft_row_seal (SlDraftRow *row, gboolean backwards, int64_t origin, SlRow *sealed)
 {
   if (row->cpu.len > 0)
-    pad_cpu (row);
+    sl_draft_row_pad_cpu (row);
   if (backwards)
     reverse_and_shift (row, origin);
   else
@@ -65,6 +71,88 @@ sl_draft_row_clear (SlDraftRow *row)
   sl_array_clear (&row->spans);
   sl_array_clear (&row->cpu);
   sl_array_clear (&row->threads);
+}
+
+static gboolean
+add_one_backwards (SlStack *stack, SlSpan span, int64_t cpu)
+{
+  uint32_t depth = stack->n_open;
+
+  for (; depth > 0; depth--)
+    {
+      const SlSpan *parent = sl_array_last (&stack->rows.items[depth - 1].spans);
+      if (parent->start <= span.start && span.end <= parent->end)
+        break;
+    }
+
+  SlDraftRow *row = sl_stack_row (stack, depth);
+  if (row->spans.len > 0 && span.end > sl_array_last (&row->spans)->start)
+    return FALSE;
+  sl_draft_row_add (row, span, cpu);
+  stack->n_open = depth + 1;
+  return TRUE;
+}
+
+/* The same as add_one_backwards() for a run of spans, as far as each has no CPU time, fits a row that has room, and
+ * lies among the first SHALLOW rows. That is nearly all of them. How many spans close at each step is as good as
+ * random, so four are tested at a time with no branch, in copies of the rows' ends that stay close at hand. */
+static uint64_t
+add_run_backwards (SlStack *stack, const SlSpan *spans, uint64_t n)
+{
+  int64_t starts[AT_ONCE + SHALLOW + 1], ends[AT_ONCE + SHALLOW]; /* of each row's last span, after some padding */
+  SlSpan *next[SHALLOW + 1], *limit[SHALLOW + 1];
+  uint64_t n_rows = 0, open = stack->n_open;
+
+  for (uint32_t i = 0; i < AT_ONCE; i++)
+    {
+      starts[i] = INT64_MIN;
+      ends[i] = INT64_MAX;
+    }
+  for (; n_rows < MIN (stack->rows.len, SHALLOW); n_rows++)
+    {
+      const SlDraftRow *row = &stack->rows.items[n_rows];
+      next[n_rows] = row->spans.items + row->spans.len;
+      limit[n_rows] = row->spans.items + row->spans.capacity;
+      starts[AT_ONCE + n_rows] = next[n_rows][-1].start;
+      ends[AT_ONCE + n_rows] = next[n_rows][-1].end;
+    }
+  next[n_rows] = limit[n_rows] = NULL;
+
+  for (; n > 0; n--)
+    {
+      const SlSpan *span = &spans[n - 1];
+      uint64_t depth = open;
+      for (uint64_t closed = AT_ONCE; closed == AT_ONCE; depth -= closed)
+        closed = (uint64_t) (starts[depth] > span->start) + (starts[depth + 1] > span->start)
+                 + (starts[depth + 2] > span->start) + (starts[depth + 3] > span->start);
+      if (next[depth] == limit[depth] || ends[AT_ONCE + depth - 1] < span->end || starts[AT_ONCE + depth] < span->end)
+        break;
+      starts[AT_ONCE + depth] = span->start;
+      ends[AT_ONCE + depth] = span->end;
+      *next[depth]++ = *span;
+      open = depth + 1;
+    }
+
+  for (uint64_t depth = 0; depth < n_rows; depth++)
+    stack->rows.items[depth].spans.len = next[depth] - stack->rows.items[depth].spans.items;
+  stack->n_open = (uint32_t) open;
+  return n;
+}
+
+uint64_t
+sl_stack_add_backwards (SlStack *stack, const SlSpan *spans, const int64_t *cpu, uint64_t n)
+{
+  stack->backwards = TRUE;
+  while (n > 0)
+    {
+      if (!cpu && n > MIN (stack->rows.len, SHALLOW) && stack->n_open < SHALLOW
+          && (n = add_run_backwards (stack, spans, n)) == 0)
+        break;
+      if (!add_one_backwards (stack, spans[n - 1], cpu ? cpu[n - 1] : -1))
+        break;
+      n--;
+    }
+  return n;
 }
 
 uint64_t

@@ -1,6 +1,8 @@
 /* Rows and stacks while they grow. Times are still on the file's own clock. */
 #pragma once
 
+#include <string.h>
+
 #include "base/memory.h"
 #include "model/row.h"
 
@@ -21,12 +23,27 @@ typedef struct
 
 typedef SL_ARRAY (SlStack) SlStacks;
 
+/* Makes the CPU column as long as the row. */
+void sl_draft_row_pad_cpu (SlDraftRow *row);
 void sl_draft_row_set_cpu (SlDraftRow *row, int64_t cpu);
+
+/* Assigning a bit field reads its word first, and a fresh page that is read before it is written faults twice. */
+static inline void
+sl_span_store (SlSpan *place, SlSpan span)
+{
+  uint32_t name = span.name, unfinished = span.unfinished;
+  uint32_t word = G_BYTE_ORDER == G_LITTLE_ENDIAN ? name | unfinished << 31 : name << 1 | unfinished;
+
+  place->start = span.start;
+  place->end = span.end;
+  memcpy ((char *) place + offsetof (SlSpan, args) - sizeof word, &word, sizeof word);
+  place->args = span.args;
+}
 
 static inline void
 sl_draft_row_add (SlDraftRow *row, SlSpan span, int64_t cpu)
 {
-  *sl_array_add (&row->spans) = span;
+  sl_span_store (sl_array_add (&row->spans), span);
   if (cpu >= 0)
     sl_draft_row_set_cpu (row, cpu);
 }
@@ -50,28 +67,9 @@ sl_stack_row (SlStack *stack, uint32_t depth)
   return &stack->rows.items[depth];
 }
 
-/* Nests spans without sorting. They were written as they ended and are given in reverse, so parents come first.
- * Returns FALSE, and adds nothing, for a span that does not fit that order. */
-static inline gboolean
-sl_stack_add_backwards (SlStack *stack, SlSpan span, int64_t cpu)
-{
-  uint32_t depth = stack->n_open;
-
-  for (; depth > 0; depth--)
-    {
-      const SlSpan *parent = sl_array_last (&stack->rows.items[depth - 1].spans);
-      if (parent->start <= span.start && span.end <= parent->end)
-        break;
-    }
-
-  SlDraftRow *row = sl_stack_row (stack, depth);
-  if (G_UNLIKELY (row->spans.len > 0 && span.end > sl_array_last (&row->spans)->start))
-    return FALSE;
-  sl_draft_row_add (row, span, cpu);
-  stack->n_open = depth + 1;
-  stack->backwards = TRUE;
-  return TRUE;
-}
+/* Nests spans without sorting. They were written as they ended, so from the last to the first, parents come first.
+ * Stops at a span that does not fit that order, and gives the number left. `cpu` may be NULL. */
+uint64_t sl_stack_add_backwards (SlStack *stack, const SlSpan *spans, const int64_t *cpu, uint64_t n);
 
 uint64_t sl_stack_count (const SlStack *stack);
 void sl_stack_clear (SlStack *stack);

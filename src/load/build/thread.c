@@ -103,12 +103,14 @@ is_strictly_inside (const SlSpan *inner, const SlSpan *outer)
          && (outer->start != inner->start || outer->end != inner->end);
 }
 
+/* Neighbours in the file vote. The first few thousand that do are enough. */
 static gboolean
 has_children_first (const SlDraftRow *row)
 {
+  const int64_t enough = 4096;
   int64_t votes = 0;
 
-  for (uint64_t i = 1; i < row->spans.len; i++)
+  for (uint64_t i = 1; i < row->spans.len && ABS (votes) < enough; i++)
     votes += is_strictly_inside (&row->spans.items[i - 1], &row->spans.items[i])
              - is_strictly_inside (&row->spans.items[i], &row->spans.items[i - 1]);
   return votes > 0;
@@ -117,16 +119,24 @@ has_children_first (const SlDraftRow *row)
 static gboolean
 stack_backwards (const Work *work)
 {
-  const SlDraftRow *row = &work->thread->spans;
+  const uint64_t step = 1 << 16;
+  SlDraftRow *row = &work->thread->spans;
   SlStack *stack = sl_stacks_at (&work->thread->stacks, 0);
 
-  for (uint64_t i = row->spans.len; i-- > 0;)
-    if (!sl_build_may_go_on (work->builder, i) || row->spans.items[i].unfinished
-        || !sl_stack_add_backwards (stack, row->spans.items[i], sl_draft_row_cpu (row, i)))
-      {
-        sl_stacks_clear (&work->thread->stacks);
-        return FALSE;
-      }
+  if (row->cpu.len > 0)
+    sl_draft_row_pad_cpu (row);
+  for (uint64_t to = row->spans.len, from; to > 0; to = from)
+    {
+      from = to - MIN (to, step);
+      if (!sl_builder_reserve (work->builder, 0)
+          || sl_stack_add_backwards (stack, row->spans.items + from, row->cpu.len ? row->cpu.items + from : NULL,
+                                     to - from)
+                 > 0)
+        {
+          sl_stacks_clear (&work->thread->stacks);
+          return FALSE;
+        }
+    }
   return TRUE;
 }
 
@@ -213,7 +223,7 @@ sl_build_thread (SlBuilder *builder, uint32_t thread, SlPairer *pairer)
   gboolean children_first = !builder->parents_first && has_children_first (&work.thread->spans);
   if (untouched && n_spans == 0 && pairer->is_stack)
     stack_marks (&work);
-  else if (!(untouched && n_marks == 0 && children_first && stack_backwards (&work)))
+  else if (!(untouched && n_marks == 0 && children_first && !work.thread->has_unfinished && stack_backwards (&work)))
     nest_by_time (&work, children_first);
 
   sl_array_clear (&work.loose);

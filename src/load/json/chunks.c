@@ -36,7 +36,7 @@ typedef struct
   SlDocument *document;
   SlBuilder *builder;
   uint64_t chunk_bytes;
-  Chunk *chunks; /* one for each worker */
+  Chunk *chunks; /* one for each slot */
   char *carried; /* what the last chunk left for the next */
   uint64_t n_carried, offset;
 } Scanning;
@@ -60,10 +60,10 @@ guess_boundary (const char *text, uint64_t length)
 }
 
 static gboolean
-fetch_chunk (uint32_t worker, gpointer data)
+fetch_chunk (uint32_t slot, gpointer data)
 {
   Scanning *scanning = data;
-  Chunk *chunk = &scanning->chunks[worker];
+  Chunk *chunk = &scanning->chunks[slot];
   GError *error = NULL;
 
   if (!chunk->text)
@@ -87,9 +87,9 @@ fetch_chunk (uint32_t worker, gpointer data)
 }
 
 static void
-scan_chunk (uint32_t worker, gpointer data)
+scan_chunk (uint32_t slot, gpointer data)
 {
-  Chunk *chunk = &((Scanning *) data)->chunks[worker];
+  Chunk *chunk = &((Scanning *) data)->chunks[slot];
   SlLexer lexer = { chunk->text + chunk->length };
   const char *at = chunk->text;
 
@@ -101,14 +101,15 @@ scan_chunk (uint32_t worker, gpointer data)
         break;
       at = scan.next;
     }
+  sl_batch_seal (&chunk->batch);
   chunk->scanned = at - chunk->text;
 }
 
 static gboolean
-merge_chunk (uint32_t worker, gpointer data)
+merge_chunk (uint32_t slot, gpointer data)
 {
   Scanning *scanning = data;
-  Chunk *chunk = &scanning->chunks[worker];
+  Chunk *chunk = &scanning->chunks[slot];
   uint64_t done = sl_document_expects_event (scanning->document) ? chunk->scanned : 0;
 
   if (done > 0)
@@ -120,17 +121,17 @@ merge_chunk (uint32_t worker, gpointer data)
 static void
 read_chunks (SlSource *source, SlDocument *document)
 {
-  static const SlPipeline steps = { fetch_chunk, scan_chunk, merge_chunk };
-  g_autofree Chunk *chunks = g_new0 (Chunk, sl_parallel_workers ());
+  static const SlPipeline steps = { fetch_chunk, scan_chunk, merge_chunk, .runs_ahead = TRUE };
+  g_autofree Chunk *chunks = g_new0 (Chunk, sl_parallel_slots ());
   Scanning scanning = { source, document, document->import->builder, chunk_bytes, chunks };
 
   scanning.carried = g_malloc (scanning.chunk_bytes);
   sl_parallel_pipeline (&steps, &scanning);
   g_free (scanning.carried);
-  for (uint32_t worker = 0; worker < sl_parallel_workers (); worker++)
+  for (uint32_t slot = 0; slot < sl_parallel_slots (); slot++)
     {
-      g_free (chunks[worker].text);
-      sl_batch_clear (&chunks[worker].batch);
+      g_free (chunks[slot].text);
+      sl_batch_clear (&chunks[slot].batch);
     }
 }
 

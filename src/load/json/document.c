@@ -230,6 +230,13 @@ read_among_events (Pass *pass, const char *at)
 }
 
 static void
+import_events (SlDocument *document)
+{
+  sl_batch_seal (&document->batch);
+  sl_import_batch (document->import, &document->batch);
+}
+
+static void
 import_member (Pass *pass, const char *member, const SlValue *key, SlText json)
 {
   g_autoptr (GString) name = g_string_new (NULL);
@@ -241,7 +248,7 @@ import_member (Pass *pass, const char *member, const SlValue *key, SlText json)
 
   g_autoptr (GString) valid = g_string_sized_new (json.length);
   sl_lex_append_repaired (valid, json);
-  sl_import_batch (pass->document->import, &pass->document->batch);
+  import_events (pass->document);
   sl_import_member (pass->document->import, sl_lex_text (key, name), (SlText){ valid->str, valid->len });
 }
 
@@ -306,9 +313,9 @@ read_pending (SlDocument *document, gboolean at_end)
         break;
       at = next;
       if (document->batch.events.len == EVENTS_PER_BATCH && sl_builder_check (pass.builder))
-        sl_import_batch (document->import, &document->batch);
+        import_events (document);
     }
-  sl_import_batch (document->import, &document->batch);
+  import_events (document);
   document->offset = offset_of (&pass, at);
   document->pending.len = end - at;
   memmove (text, at, document->pending.len);

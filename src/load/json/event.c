@@ -133,19 +133,45 @@ skip_commas (const char *at)
   return at;
 }
 
+/* Reads a key in full, and makes it the guess. A key that is too long for that gets a guess that never matches. */
+static const char *
+learn_key (SlLexer *lexer, const char *at, SlKeyGuess *guess, gboolean *opens_events)
+{
+  SlValue key;
+  const char *value = sl_lex_key (lexer, at, &key);
+
+  if (!value)
+    return NULL;
+
+  SlText text = { at, MIN (value - at, 8) };
+  gboolean fits = value - at <= 8 && !key.escaped && value < lexer->end;
+  *guess = (SlKeyGuess){ fits ? short_text (text) : 1, fits ? UINT64_MAX >> (64 - 8 * text.length) : 0,
+                         (uint32_t) text.length, key.escaped ? field_of_escaped (&key) : field_of_plain (key.raw),
+                         slot_of (short_text (text)) };
+  *opens_events = *value == '[' && sl_text_equal (key.raw, SL_TEXT ("traceEvents"));
+  return value;
+}
+
+/* A producer writes its keys in the same order each time, so one comparison nearly always replaces reading a key. */
 static inline SlScan
 scan_fields (SlLexer *lexer, const char *at, Fields *fields, SlBatch *batch)
 {
+  SlKeyGuess unkept = { 0 };
+  uint32_t place = G_N_ELEMENTS (batch->guesses) - 1;
+
   for (at = skip_commas (at + 1); *at != '}';)
     {
+      SlKeyGuess *guess = batch ? &batch->guesses[place] : &unkept;
       const char *member = at;
-      SlValue key;
-      if (!(at = sl_lex_key (lexer, at, &key)))
-        return (SlScan){ SL_SCAN_FAILED };
+      gboolean opens_events = FALSE;
 
-      Field field = G_LIKELY (!key.escaped) ? field_of_plain (key.raw) : field_of_escaped (&key);
-      if (field == UNKNOWN && *at == '[' && sl_text_equal (key.raw, SL_TEXT ("traceEvents")))
-        return (SlScan){ SL_SCAN_DOCUMENT };
+      if (G_LIKELY ((short_text ((SlText){ at, 8 }) & guess->mask) == guess->bytes && guess->length > 0))
+        at = sl_lex_space (at + guess->length);
+      else if (!(at = learn_key (lexer, at, guess, &opens_events)) || opens_events)
+        return (SlScan){ at ? SL_SCAN_DOCUMENT : SL_SCAN_FAILED };
+
+      Field field = guess->field;
+      place = guess->place;
       fields->present |= 1u << field;
       if (!(at = sl_lex_value (lexer, at, &fields->values[field])))
         return (SlScan){ SL_SCAN_FAILED };
@@ -225,7 +251,6 @@ read_args (SlBatch *batch, const Fields *fields, uint32_t flaws, SlEvent *event)
     repair_args (batch, start + 1);
   *sl_array_last (&batch->bytes) = SL_ARGS_END;
   event->args = (SlExtent){ (uint32_t) start, (uint32_t) (batch->bytes.len - start) };
-  event->args_hash = sl_text_hash (sl_batch_text (batch, event->args));
 }
 
 /* Objects and arrays make no sense as names or ids, and their bytes are not checked here. */
@@ -431,6 +456,14 @@ sl_batch_begin (SlBatch *batch, const char *base, uint64_t base_offset)
   batch->last_ids[0] = 0;
   sl_local_ids_begin (&batch->names);
   sl_local_ids_begin (&batch->threads);
+}
+
+/* This is a pass of its own, as hashing bytes that were just written would wait for the stores. */
+void
+sl_batch_seal (SlBatch *batch)
+{
+  for (uint64_t i = 0; i < batch->events.len; i++)
+    batch->events.items[i].args_hash = sl_text_hash (sl_batch_text (batch, batch->events.items[i].args));
 }
 
 void

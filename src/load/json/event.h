@@ -35,12 +35,20 @@ typedef struct
   const char *problem;   /* untranslated; NULL for a usable event */
   uint32_t offset;       /* from the batch's base */
   uint32_t name, thread; /* local ids */
-  uint32_t args_hash;
-  SlExtent args; /* a stored argument set */
-  SlExtent id;   /* the scope if there is one, a NUL, and the id; for X, B and E the bind_id */
+  uint32_t args_hash;    /* set by sl_batch_seal() */
+  SlExtent args;         /* a stored argument set */
+  SlExtent id;           /* the scope if there is one, a NUL, and the id; for X, B and E the bind_id */
   uint16_t flags;
   char phase, scope;
 } SlEvent;
+
+/* What followed a key the last time: up to eight bytes, from the next key's opening quote to its value. */
+typedef struct
+{
+  uint64_t bytes, mask;
+  uint32_t length, field;
+  uint32_t place; /* in the batch's `guesses`, of what follows that key in turn */
+} SlKeyGuess;
 
 typedef struct
 {
@@ -52,10 +60,12 @@ typedef struct
   GString *scratch[2], *more_args;
   uint64_t last_ids[2]; /* the pid and tid of the event before, where they are short numbers */
   uint32_t last_thread;
+  SlKeyGuess guesses[257]; /* the last is for an event's first key */
 } SlBatch;
 
 /* Empties a batch, which may be all zeroes, for text that starts at `base`. */
 void sl_batch_begin (SlBatch *batch, const char *base, uint64_t base_offset);
+void sl_batch_seal (SlBatch *batch);
 void sl_batch_clear (SlBatch *batch);
 
 static inline SlText

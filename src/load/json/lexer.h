@@ -138,7 +138,9 @@ sl_lex_value (SlLexer *lexer, const char *at, SlValue *value)
     return sl_lex_scalar (lexer, at, value);
 
   const char *end = sl_lex_container (lexer, at);
-  *value = (SlValue){ *at == '{' ? SL_VALUE_OBJECT : SL_VALUE_ARRAY, FALSE, { at, end ? end - at : 0 } };
+  value->type = *at == '{' ? SL_VALUE_OBJECT : SL_VALUE_ARRAY;
+  value->escaped = FALSE;
+  value->raw = (SlText){ at, end ? end - at : 0 };
   return end;
 }
 

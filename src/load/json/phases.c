@@ -11,7 +11,7 @@ typedef struct
   const SlBatch *batch;
   SlBuilder *builder;
   SlDraftThread *thread;
-  uint32_t thread_index, name;
+  uint32_t thread_index, name, args;
 } Arrival;
 
 static SlPlace
@@ -20,13 +20,6 @@ place_of (const Arrival *arrival)
   return (SlPlace){ arrival->batch->base_offset + arrival->event->offset,
                     arrival->event->problem ? SL_NO_TIME : arrival->event->time,
                     arrival->event->problem ? SL_NONE : arrival->thread_index };
-}
-
-static inline uint32_t
-args_of (const Arrival *arrival)
-{
-  return sl_interner_add_hashed (arrival->builder->args, sl_batch_text (arrival->batch, arrival->event->args),
-                                 arrival->event->args_hash);
 }
 
 static inline const SlName *
@@ -107,7 +100,7 @@ add_complete (SlImport *import, const Arrival *arrival)
   const SlEvent *event = arrival->event;
   gboolean endless = !(event->flags & SL_EVENT_HAS_DURATION) || event->duration == -1000;
   SlSpan span = { event->time, event->time + MAX (event->duration, 0), arrival->name,
-                  endless || (event->flags & SL_EVENT_UNFINISHED), args_of (arrival) };
+                  endless || (event->flags & SL_EVENT_UNFINISHED), arrival->args };
 
   sl_builder_cover (import->builder, span.start, span.end);
   if (G_UNLIKELY ((event->flags & SL_EVENT_TOTAL) || is_clang_total (arrival)))
@@ -123,6 +116,7 @@ add_complete (SlImport *import, const Arrival *arrival)
       sl_draft_row_add (&arrival->thread->sample_spans, span, -1);
       return;
     }
+  arrival->thread->has_unfinished |= span.unfinished;
   span.end = endless ? SL_MAX_TIME : span.end;
   sl_draft_row_add (&arrival->thread->spans, span, event->cpu);
 }
@@ -133,7 +127,7 @@ add_mark (SlImport *import, const Arrival *arrival)
   SlDraftThread *thread = arrival->thread;
 
   *sl_array_add (&thread->marks)
-      = (SlMark){ arrival->event->time, arrival->name, arrival->event->phase == 'E', args_of (arrival) };
+      = (SlMark){ arrival->event->time, arrival->name, arrival->event->phase == 'E', arrival->args };
   if (arrival->event->cpu == SL_NO_TIME)
     return;
   while (thread->mark_cpu.len < thread->marks.len)
@@ -153,7 +147,7 @@ add_async (SlImport *import, const Arrival *arrival)
   *sl_array_add (&import->builder->async)
       = (SlAsyncEvent){ .time = event->time,
                         .name = arrival->name,
-                        .args = args_of (arrival),
+                        .args = arrival->args,
                         .id = number_id (import, import->async_ids, arrival, name_of (arrival)->cat_text, global),
                         .thread = arrival->thread_index,
                         .unfinished = (event->flags & SL_EVENT_UNFINISHED) != 0,
@@ -170,8 +164,8 @@ add_instant (SlImport *import, const Arrival *arrival)
                     : scope == 'p' ? &process->instants
                                    : &arrival->thread->instants;
 
-  sl_draft_row_add (
-      row, (SlSpan){ arrival->event->time, arrival->event->time, arrival->name, FALSE, args_of (arrival) }, -1);
+  sl_draft_row_add (row, (SlSpan){ arrival->event->time, arrival->event->time, arrival->name, FALSE, arrival->args },
+                    -1);
   if (row != &arrival->thread->instants)
     *sl_array_add (&row->threads) = arrival->thread_index;
 }
@@ -248,29 +242,46 @@ add_sample (SlImport *import, const Arrival *arrival)
     sl_profiles_add_chunk (import->profiles, place_of (arrival), bare_id (arrival), strcmp (name, "Profile") == 0,
                            stored_args (arrival).bytes);
   else
-    sl_profiles_add_named (import->profiles, arrival->thread_index, event->time, arrival->name, args_of (arrival));
+    sl_profiles_add_named (import->profiles, arrival->thread_index, event->time, arrival->name,
+                           sl_interner_add (import->builder->args, sl_batch_text (arrival->batch, event->args)));
 }
 
 static const struct
 {
   void (*add) (SlImport *import, const Arrival *arrival);
+  gboolean keeps_args;
   gboolean places_itself; /* it decides whether the event counts for its thread and for the trace's length */
 } PHASES[128] = {
-  ['X'] = { add_complete, TRUE }, ['B'] = { add_mark },           ['E'] = { add_mark },    ['b'] = { add_async },
-  ['e'] = { add_async },          ['n'] = { add_async },          ['S'] = { add_async },   ['F'] = { add_async },
-  ['T'] = { add_async },          ['p'] = { add_async },          ['i'] = { add_instant }, ['I'] = { add_instant },
-  ['R'] = { add_instant },        ['s'] = { add_flow },           ['t'] = { add_flow },    ['f'] = { add_flow },
-  ['C'] = { add_counter },        ['M'] = { add_metadata, TRUE }, ['P'] = { add_sample },
+  ['X'] = { add_complete, TRUE, TRUE },
+  ['B'] = { add_mark, TRUE },
+  ['E'] = { add_mark, TRUE },
+  ['b'] = { add_async, TRUE },
+  ['e'] = { add_async, TRUE },
+  ['n'] = { add_async, TRUE },
+  ['S'] = { add_async, TRUE },
+  ['F'] = { add_async, TRUE },
+  ['T'] = { add_async, TRUE },
+  ['p'] = { add_async, TRUE },
+  ['i'] = { add_instant, TRUE },
+  ['I'] = { add_instant, TRUE },
+  ['R'] = { add_instant, TRUE },
+  ['s'] = { add_flow },
+  ['t'] = { add_flow },
+  ['f'] = { add_flow },
+  ['C'] = { add_counter },
+  ['M'] = { add_metadata, FALSE, TRUE },
+  ['P'] = { add_sample },
 };
 
 static inline void
-import_event (SlImport *import, SlBatch *batch, const SlEvent *event)
+import_event (SlImport *import, SlBatch *batch, const SlEvent *event, uint32_t args)
 {
   SlBuilder *builder = import->builder;
   uint32_t thread = sl_local_ids_index (&batch->threads, event->thread, sl_builder_thread, builder);
   const Arrival arrival = { event,   batch,
                             builder, &builder->threads.items[thread],
-                            thread,  sl_local_ids_index (&batch->names, event->name, sl_builder_name, builder) };
+                            thread,  sl_local_ids_index (&batch->names, event->name, sl_builder_name, builder),
+                            args };
   uint8_t phase = (uint8_t) event->phase;
 
   if (G_UNLIKELY (event->flags & SL_EVENT_BAD_TEXT))
@@ -302,13 +313,25 @@ import_event (SlImport *import, SlBatch *batch, const SlEvent *event)
 void
 sl_import_batch (SlImport *import, SlBatch *batch)
 {
-  const uint64_t ahead = 8;
+  enum
+  {
+    AT_ONCE = 512
+  };
+  SlText sets[AT_ONCE];
+  uint32_t hashes[AT_ONCE], args[AT_ONCE];
 
-  for (uint64_t i = 0; i < batch->events.len; i++)
+  for (uint64_t from = 0; from < batch->events.len; from += AT_ONCE)
     {
-      if (i + ahead < batch->events.len)
-        sl_interner_prefetch (import->builder->args, batch->events.items[i + ahead].args_hash);
-      import_event (import, batch, &batch->events.items[i]);
+      const SlEvent *events = batch->events.items + from;
+      uint64_t n = MIN (AT_ONCE, batch->events.len - from);
+      for (uint64_t i = 0; i < n; i++)
+        {
+          sets[i] = PHASES[(uint8_t) events[i].phase].keeps_args ? sl_batch_text (batch, events[i].args) : SL_TEXT ("");
+          hashes[i] = events[i].args_hash;
+        }
+      sl_interner_add_many (import->builder->args, sets, hashes, n, args);
+      for (uint64_t i = 0; i < n; i++)
+        import_event (import, batch, &events[i], args[i]);
     }
   import->n_events += batch->events.len;
   batch->events.len = batch->bytes.len = 0;

@@ -24,6 +24,10 @@ sl_decoder_free (SlDecoder *decoder)
   if (!decoder)
     return;
   sl_array_clear (&decoder->records);
+  sl_array_clear (&decoder->threads);
+  sl_array_clear (&decoder->names_of);
+  sl_array_clear (&decoder->args);
+  sl_array_clear (&decoder->unnamed);
   sl_local_ids_clear (&decoder->names);
   sl_interner_free (decoder->copies);
   g_string_free (decoder->text, TRUE);
@@ -45,17 +49,36 @@ expand (SlDecoder *decoder, uint64_t kind, uint64_t address, uint32_t *name)
   return separator ? separator + 1 : NULL;
 }
 
+static inline uint64_t
+first_slot (uint64_t kind, uint64_t address)
+{
+  return (address + (kind << 20)) * 0x9e3779b97f4a7c15 >> (64 - SL_KNOWN_LABEL_BITS);
+}
+
+static void
+forget_labels (SlDecoder *decoder)
+{
+  memset (decoder->known, 0, sizeof decoder->known);
+  decoder->n_known = 0;
+}
+
 static inline const SlKnownLabel *
 know_label (SlDecoder *decoder, uint64_t kind, uint64_t address)
 {
-  SlKnownLabel *known = &decoder->known[(address + (kind << 20)) * 0x9e3779b97f4a7c15 >> 52];
-
-  if (G_UNLIKELY (known->label != address || known->kind != kind || known->name == 0))
+  if (G_UNLIKELY (decoder->n_known > G_N_ELEMENTS (decoder->known) / 2))
+    forget_labels (decoder);
+  for (uint64_t slot = first_slot (kind, address);; slot++)
     {
-      *known = (SlKnownLabel){ kind, address };
-      known->has_args = expand (decoder, kind, address, &known->name) != NULL;
+      SlKnownLabel *known = &decoder->known[slot % G_N_ELEMENTS (decoder->known)];
+      if (G_UNLIKELY (known->name == 0))
+        {
+          *known = (SlKnownLabel){ kind, address };
+          known->has_args = expand (decoder, kind, address, &known->name) != NULL;
+          decoder->n_known++;
+        }
+      if (known->label == address && known->kind == kind)
+        return known;
     }
-  return known;
 }
 
 /* Whether valid text runs from `at` to its string's end, with no reference on the way. */
@@ -85,63 +108,105 @@ args_in_place (SlStringTable *strings, const char *at)
   return is_plain (strings, at) ? at : NULL;
 }
 
-static void
-copy_args (SlDecoder *decoder, uint64_t kind, uint64_t address, SlRecord *record)
+static const char *
+copy_args (SlDecoder *decoder, uint64_t kind, uint64_t address, uint32_t *name)
 {
-  const char *args = expand (decoder, kind, address, &record->name);
+  const char *args = expand (decoder, kind, address, name);
 
-  record->args = NULL;
   if (!args)
-    return;
+    return NULL;
 
   size_t start = args - decoder->text->str;
   g_string_append_c (decoder->text, SL_ARGS_END);
   decoder->copies = decoder->copies ? decoder->copies : sl_interner_new ();
   uint32_t copy = sl_interner_add (decoder->copies, (SlText){ decoder->text->str + start, decoder->text->len - start });
-  record->args = sl_interner_get (decoder->copies, copy).bytes;
+  return sl_interner_get (decoder->copies, copy).bytes;
 }
 
 static inline void
-look_up (SlDecoder *decoder, uint64_t kind, uint64_t id, SlRecord *record)
+look_up (SlDecoder *decoder, uint64_t kind, uint64_t id, uint32_t record)
 {
   SlStringTable *strings = decoder->strings;
   uint64_t address = sl_string_address (strings, id), label = address;
-  const char *text = strings->data + address;
+  const char *text = strings->data + address, *args = NULL;
   gboolean composite
       = address != SL_NO_ADDRESS && *text == SL_STRING_REFERENCE && text[1 + strings->word] == SL_ARGS_SEPARATOR;
 
-  record->args = NULL;
   if (composite)
     {
       label = sl_string_address (strings, sl_read_word (text + 1, strings->word));
-      record->args = args_in_place (strings, text + 2 + strings->word);
+      args = args_in_place (strings, text + 2 + strings->word);
     }
 
   const SlKnownLabel *known = know_label (decoder, kind, label);
-  record->name = known->name;
-  if (G_UNLIKELY (known->has_args || (composite && !record->args)))
-    copy_args (decoder, kind, address, record);
+  uint32_t name = known->name;
+  if (G_UNLIKELY (known->has_args || (composite && !args)))
+    args = copy_args (decoder, kind, address, &name);
+  decoder->names_of.items[record] = name;
+  if (args)
+    *sl_array_add (&decoder->args) = (SlRecordArgs){ args, record };
+}
+
+/* Most records have a plain name that has been seen before, but which ones is as good as random. So this pass has no
+ * branch, and leaves the others to look_up(). */
+G_ALWAYS_INLINE static inline void
+read_records (SlDecoder *decoder, const char *bytes, uint32_t word)
+{
+  const SlStringTable *strings = decoder->strings;
+  SlSpan *records = decoder->records.items;
+  uint32_t *names = decoder->names_of.items, *threads = decoder->threads.items;
+
+  for (uint64_t i = 0, n = decoder->records.len; i < n; i++, bytes += sl_record_bytes (word))
+    {
+      const char *numbers = bytes + 2 * word;
+      int64_t high = sl_read_u32 (numbers + 12);
+      uint64_t kind = sl_read_word (bytes, word);
+      uint64_t address = sl_string_unchecked_address (strings, sl_read_word (bytes + word, word));
+      const SlKnownLabel *known = &decoder->known[first_slot (kind, address)];
+
+      sl_span_store (&records[i], (SlSpan){ sl_read_u32 (numbers + 4) | (high >> 16) << 32,
+                                            sl_read_u32 (numbers + 8) | (high & 0xFFFF) << 32 });
+      threads[i] = sl_read_u32 (numbers);
+      names[i] = known->name
+                 & -(uint32_t) (((known->label ^ address) | (known->kind ^ kind) | (uint64_t) known->has_args) == 0);
+      __builtin_prefetch (strings->data + MIN (address, strings->length));
+    }
+}
+
+static void
+look_up_unnamed (SlDecoder *decoder, const char *bytes, uint32_t word)
+{
+  uint32_t *unnamed = decoder->unnamed.items, n_unnamed = 0;
+  const uint32_t *names = decoder->names_of.items;
+
+  for (uint32_t i = 0, n = (uint32_t) decoder->records.len; i < n; i++)
+    {
+      unnamed[n_unnamed] = i;
+      n_unnamed += names[i] == 0;
+    }
+  for (uint32_t i = 0; i < n_unnamed; i++)
+    {
+      const char *record = bytes + unnamed[i] * sl_record_bytes (word);
+      look_up (decoder, sl_read_word (record, word), sl_read_word (record + word, word), unnamed[i]);
+    }
 }
 
 void
 sl_decoder_run (SlDecoder *decoder, const char *bytes, uint64_t n_records)
 {
-  const uint32_t word = decoder->strings->word;
-
   if (sl_local_ids_begin (&decoder->names))
-    memset (decoder->known, 0, sizeof decoder->known);
+    forget_labels (decoder);
   g_clear_pointer (&decoder->copies, sl_interner_free);
   sl_array_reserve (&decoder->records, n_records);
+  sl_array_reserve (&decoder->threads, n_records);
+  sl_array_reserve (&decoder->names_of, n_records);
+  sl_array_reserve (&decoder->unnamed, n_records);
   decoder->records.len = n_records;
-  for (uint64_t i = 0; i < n_records; i++, bytes += sl_record_bytes (word))
-    {
-      const char *numbers = bytes + 2 * word;
-      uint64_t high = sl_read_u32 (numbers + 12);
-      SlRecord *record = &decoder->records.items[i];
-
-      record->thread = sl_read_u32 (numbers);
-      record->first = sl_read_u32 (numbers + 4) | (high >> 16) << 32;
-      record->second = sl_read_u32 (numbers + 8) | (high & 0xFFFF) << 32;
-      look_up (decoder, sl_read_word (bytes, word), sl_read_word (bytes + word, word), record);
-    }
+  decoder->args.len = 0;
+  /* Two calls, so that each is compiled for its size of word. */
+  if (decoder->strings->word == 8)
+    read_records (decoder, bytes, 8);
+  else
+    read_records (decoder, bytes, 4);
+  look_up_unnamed (decoder, bytes, decoder->strings->word);
 }

@@ -4,16 +4,15 @@
 #include "load/local-ids.h"
 #include "load/measureme/string-table.h"
 
-#define SL_INSTANT_MARK ((UINT64_C (1) << 48) - 1)
-#define SL_INTEGER_MARK ((UINT64_C (1) << 48) - 2)
+#define SL_KNOWN_LABEL_BITS 13
+#define SL_INSTANT_MARK ((INT64_C (1) << 48) - 1)
+#define SL_INTEGER_MARK ((INT64_C (1) << 48) - 2)
 
 typedef struct
 {
-  uint64_t first, second; /* a span's start and end, or a time or value and one of the marks above */
-  const char *args;       /* NULL, or a stored set: in the string table, or else among the decoder's `copies` */
-  uint32_t name;          /* a local id */
-  uint32_t thread;
-} SlRecord;
+  const char *stored; /* in the string table, or else among the decoder's `copies` */
+  uint32_t record;
+} SlRecordArgs;
 
 typedef struct
 {
@@ -25,9 +24,15 @@ typedef struct
 typedef struct
 {
   SlStringTable *strings;
-  SL_ARRAY (SlRecord) records;
+  /* An instant's or an integer's `end` is one of the marks above. `name` and `args` are 0, for the merge to fill in. */
+  SL_ARRAY (SlSpan) records;
+  SL_ARRAY (uint32_t) threads, names_of; /* for each record, its thread's id and its name's local id */
+  SL_ARRAY (SlRecordArgs) args;          /* of the records that have any */
   SlLocalIds names;
-  SlKnownLabel known[4096];
+
+  SL_ARRAY (uint32_t) unnamed; /* records whose name was not found at the first try */
+  SlKnownLabel known[1 << SL_KNOWN_LABEL_BITS];
+  uint32_t n_known;
   SlInterner *copies;
   GString *text, *kind_text;
 } SlDecoder;

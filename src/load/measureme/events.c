@@ -28,22 +28,23 @@ typedef struct
   SlBuilder *builder;
   SlPages *pages;
   SlStringTable *strings;
-  Batch *batches; /* one for each worker */
+  Batch *batches; /* one for each slot */
   uint64_t n_unread;
 
   GHashTable *threads; /* from a thread's id to one more than its index */
   uint32_t last_id, last_thread;
   SlInterner *copied_sets;
-  SL_ARRAY (uint32_t) copied_ids;    /* the trace's id for each of those */
-  uint32_t recent_sets[RECENT_SETS]; /* ids of sets that are in the string table, by a hash of their address */
-  SL_ARRAY (uint32_t) tallies;       /* by name: one more than the index, or 0 */
+  SL_ARRAY (uint32_t) copied_ids;       /* the trace's id for each of those */
+  const char *recent_sets[RECENT_SETS]; /* in the string table, by a hash of their address */
+  uint32_t recent_ids[RECENT_SETS];
+  SL_ARRAY (uint32_t) tallies; /* by name: one more than the index, or 0 */
 } Loader;
 
 static gboolean
-fetch_batch (uint32_t worker, gpointer data)
+fetch_batch (uint32_t slot, gpointer data)
 {
   Loader *loader = data;
-  Batch *batch = &loader->batches[worker];
+  Batch *batch = &loader->batches[slot];
   uint64_t size = sl_record_bytes (loader->pages->word);
 
   if (loader->n_unread == 0)
@@ -62,10 +63,10 @@ fetch_batch (uint32_t worker, gpointer data)
 }
 
 static void
-decode_batch (uint32_t worker, gpointer data)
+decode_batch (uint32_t slot, gpointer data)
 {
   const Loader *loader = data;
-  Batch *batch = &loader->batches[worker];
+  Batch *batch = &loader->batches[slot];
   uint64_t size = sl_record_bytes (loader->pages->word);
   gboolean read = loader->pages->fd < 0
                   || sl_pages_read (loader->pages, SL_STREAM_EVENTS, SL_STREAM_HEADER_BYTES + batch->first * size,
@@ -122,10 +123,13 @@ set_id (Loader *loader, const char *stored)
   if (G_UNLIKELY (address >= loader->strings->length))
     return keep_copied_set (loader, stored);
 
-  uint32_t *recent = &loader->recent_sets[address * 0x9e3779b97f4a7c15 >> 52];
-  if (trace->arg_sets.items[*recent] != stored)
-    *recent = add_set (trace, stored);
-  return *recent;
+  uint64_t slot = address * 0x9e3779b97f4a7c15 >> 52;
+  if (loader->recent_sets[slot] != stored)
+    {
+      loader->recent_sets[slot] = stored;
+      loader->recent_ids[slot] = add_set (trace, stored);
+    }
+  return loader->recent_ids[slot];
 }
 
 static void
@@ -143,52 +147,96 @@ add_to_tally (Loader *loader, uint32_t name, uint64_t value)
   trace->tallies.items[loader->tallies.items[name] - 1].value += value;
 }
 
-static inline void
-add_timed (Loader *loader, const SlRecord *record, uint32_t name)
+static SlDraftThread *
+thread_with_id (Loader *loader, uint32_t id)
 {
-  if (G_UNLIKELY (record->thread != loader->last_id || loader->last_thread == SL_NONE))
-    switch_thread (loader, record->thread);
+  if (id != loader->last_id || loader->last_thread == SL_NONE)
+    switch_thread (loader, id);
+  return &loader->builder->threads.items[loader->last_thread];
+}
 
-  SlDraftThread *thread = &loader->builder->threads.items[loader->last_thread];
-  gboolean is_instant = record->second == SL_INSTANT_MARK;
-  SlSpan span = { (int64_t) record->first, (int64_t) (is_instant ? record->first : MAX (record->first, record->second)),
-                  name, FALSE, record->args ? set_id (loader, record->args) : 0 };
+/* A span that is out of order waits among the thread's complete spans, and the whole thread is then nested by time. */
+static void
+add_spans (SlDraftThread *thread, const SlSpan *spans, uint64_t n)
+{
+  while ((n = sl_stack_add_backwards (&thread->stacks.items[0], spans, NULL, n)) > 0)
+    sl_draft_row_add (&thread->spans, spans[--n], -1);
+}
 
-  if (G_UNLIKELY (record->second < record->first))
-    sl_builder_note (loader->builder, SL_NOTE_NEGATIVE_DURATION, sl_place_on_thread (loader->last_thread, span.start),
+static inline gboolean
+is_plain_span (const SlSpan *record)
+{
+  return record->start <= record->end && record->end < SL_INTEGER_MARK;
+}
+
+static void
+add_other (Loader *loader, SlSpan record, uint32_t thread_id)
+{
+  if (record.end == SL_INTEGER_MARK)
+    {
+      add_to_tally (loader, record.name, (uint64_t) record.start);
+      return;
+    }
+
+  SlDraftThread *thread = thread_with_id (loader, thread_id);
+  gboolean is_instant = record.end == SL_INSTANT_MARK;
+  record.end = record.start;
+  sl_builder_cover (loader->builder, record.start, record.end);
+  sl_draft_row_add (is_instant ? &thread->instants : &thread->spans, record, -1);
+  if (!is_instant)
+    sl_builder_note (loader->builder, SL_NOTE_NEGATIVE_DURATION, sl_place_on_thread (loader->last_thread, record.start),
                      NULL);
-  sl_builder_cover (loader->builder, span.start, span.end);
-  if (G_UNLIKELY (is_instant))
-    sl_draft_row_add (&thread->instants, span, -1);
-  else if (G_UNLIKELY (!sl_stack_add_backwards (&thread->stacks.items[0], span, -1)))
-    sl_draft_row_add (&thread->spans, span, -1);
+}
+
+/* Adds the plain spans of one thread that come last among the first `to` records, and gives the number left. */
+static uint64_t
+add_run (Loader *loader, const SlDecoder *decoder, uint64_t to)
+{
+  const SlSpan *records = decoder->records.items;
+  const uint32_t *threads = decoder->threads.items;
+  int64_t start = INT64_MAX, end = 0;
+  uint64_t from = to;
+
+  for (; from > 0 && threads[from - 1] == threads[to - 1] && is_plain_span (&records[from - 1]); from--)
+    {
+      start = MIN (start, records[from - 1].start);
+      end = MAX (end, records[from - 1].end);
+    }
+  sl_builder_cover (loader->builder, start, end);
+  add_spans (thread_with_id (loader, threads[to - 1]), records + from, to - from);
+  return from;
 }
 
 static gboolean
-merge_batch (uint32_t worker, gpointer data)
+merge_batch (uint32_t slot, gpointer data)
 {
   Loader *loader = data;
-  SlDecoder *decoder = loader->batches[worker].decoder;
+  SlDecoder *decoder = loader->batches[slot].decoder;
+  SlSpan *records = decoder->records.items;
 
-  for (uint64_t i = decoder->records.len; i-- > 0;)
-    {
-      const SlRecord *record = &decoder->records.items[i];
-      uint32_t name = sl_local_ids_index (&decoder->names, record->name, sl_builder_name, loader->builder);
-      if (G_UNLIKELY (record->second == SL_INTEGER_MARK))
-        add_to_tally (loader, name, record->first);
-      else
-        add_timed (loader, record, name);
-    }
+  for (uint64_t i = 0, n = decoder->records.len; i < n; i++)
+    records[i].name
+        = sl_local_ids_index (&decoder->names, decoder->names_of.items[i], sl_builder_name, loader->builder);
+  for (uint64_t i = 0; i < decoder->args.len; i++)
+    records[decoder->args.items[i].record].args = set_id (loader, decoder->args.items[i].stored);
+  for (uint64_t left = decoder->records.len; left > 0;)
+    if (is_plain_span (&records[left - 1]))
+      left = add_run (loader, decoder, left);
+    else
+      {
+        left--;
+        add_other (loader, records[left], decoder->threads.items[left]);
+      }
   return sl_builder_check (loader->builder) && sl_builder_reserve (loader->builder, 24 * loader->copied_ids.len);
 }
 
 static void
 load_events (SlPages *pages, SlStringTable *strings)
 {
-  static const SlPipeline steps = { fetch_batch, decode_batch, merge_batch };
+  static const SlPipeline steps = { fetch_batch, decode_batch, merge_batch, .runs_ahead = TRUE };
   SlBuilder *builder = pages->builder;
   g_autoptr (GHashTable) threads = g_hash_table_new (NULL, NULL);
-  g_autofree Batch *batches = g_new0 (Batch, sl_parallel_workers ());
+  g_autofree Batch *batches = g_new0 (Batch, sl_parallel_slots ());
   Loader loader = { builder,
                     pages,
                     strings,
@@ -200,10 +248,10 @@ load_events (SlPages *pages, SlStringTable *strings)
 
   if (pages->fd < 0 || sl_builder_reserve (builder, loader.n_unread * sizeof (SlSpan)))
     sl_parallel_pipeline (&steps, &loader);
-  for (uint32_t worker = 0; worker < sl_parallel_workers (); worker++)
+  for (uint32_t slot = 0; slot < sl_parallel_slots (); slot++)
     {
-      sl_decoder_free (batches[worker].decoder);
-      g_free (batches[worker].bytes);
+      sl_decoder_free (batches[slot].decoder);
+      g_free (batches[slot].bytes);
     }
   sl_array_clear (&loader.copied_ids);
   sl_array_clear (&loader.tallies);

@@ -22,6 +22,9 @@ typedef struct
   char *data;
 } Loading;
 
+/* Stands for every block that has no entry. It is never written. */
+static uint64_t unused_block[SL_IDS_PER_BLOCK];
+
 static void
 map_id (SlStringTable *table, uint64_t id, uint64_t address)
 {
@@ -29,9 +32,9 @@ map_id (SlStringTable *table, uint64_t id, uint64_t address)
     return;
 
   uint64_t **block = &table->blocks[id / SL_IDS_PER_BLOCK];
-  if (G_UNLIKELY (!*block) && sl_builder_reserve (table->builder, 0))
+  if (G_UNLIKELY (*block == unused_block) && sl_builder_reserve (table->builder, 0))
     *block = sl_new0 (uint64_t, SL_IDS_PER_BLOCK);
-  if (*block)
+  if (*block != unused_block)
     (*block)[id % SL_IDS_PER_BLOCK] = address;
 }
 
@@ -77,6 +80,8 @@ sl_string_table_load (SlPages *pages)
   Loading loading = { table, pages, sl_new (char, length + END_PADDING) };
 
   memset (loading.data + length, (uint8_t) SL_STRING_END, END_PADDING);
+  for (size_t i = 0; i < G_N_ELEMENTS (table->blocks); i++)
+    table->blocks[i] = unused_block;
   table->builder = pages->builder;
   table->word = pages->word;
   table->store = g_bytes_new_take (loading.data, length);
@@ -94,7 +99,8 @@ void
 sl_string_table_free (SlStringTable *table)
 {
   for (size_t i = 0; i < G_N_ELEMENTS (table->blocks); i++)
-    g_free (table->blocks[i]);
+    if (table->blocks[i] != unused_block)
+      g_free (table->blocks[i]);
   g_bytes_unref (table->store);
   g_free (table);
 }

@@ -23,7 +23,7 @@ typedef struct
   GBytes *store;
   const char *data; /* followed by some SL_STRING_END, so that every string ends */
   uint64_t length;
-  uint64_t *blocks[SL_METADATA_ID / SL_IDS_PER_BLOCK + 1]; /* of addresses by virtual id; NULL where none is used */
+  uint64_t *blocks[SL_METADATA_ID / SL_IDS_PER_BLOCK + 1]; /* of addresses, by virtual id */
   _Atomic int64_t budget;                                  /* the bytes that may still be expanded */
   _Atomic gboolean has_lost_strings, has_bad_text;
 } SlStringTable;
@@ -33,14 +33,23 @@ SlStringTable *sl_string_table_load (SlPages *pages);
 void sl_string_table_free (SlStringTable *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlStringTable, sl_string_table_free)
 
+/* It may lie beyond the data. Virtual and concrete ids are mixed at random, so this does not branch. */
+static inline uint64_t
+sl_string_unchecked_address (const SlStringTable *table, uint64_t id)
+{
+  uint64_t virtual_id = id & -(uint64_t) (id <= SL_METADATA_ID);
+  uint64_t mapped = table->blocks[virtual_id / SL_IDS_PER_BLOCK][virtual_id % SL_IDS_PER_BLOCK];
+
+  return (mapped & -(uint64_t) (id <= SL_METADATA_ID))
+         | ((id - SL_FIRST_CONCRETE_ID) & -(uint64_t) (id >= SL_FIRST_CONCRETE_ID));
+}
+
 /* SL_NO_ADDRESS for an id that is not mapped, or whose string was never written. */
 static inline uint64_t
 sl_string_address (SlStringTable *table, uint64_t id)
 {
-  uint64_t address = id - MIN (id, SL_FIRST_CONCRETE_ID);
+  uint64_t address = sl_string_unchecked_address (table, id);
 
-  if (id <= SL_METADATA_ID && table->blocks[id / SL_IDS_PER_BLOCK])
-    address = table->blocks[id / SL_IDS_PER_BLOCK][id % SL_IDS_PER_BLOCK];
   if (G_LIKELY (address < table->length))
     return address;
   table->has_lost_strings = TRUE;
