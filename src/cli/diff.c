@@ -1,0 +1,78 @@
+/* The `diff` command. */
+#include "analysis/report/diff.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#include "analysis/format.h"
+#include "cli/command.h"
+
+static char *fail_above;
+static gboolean counters;
+static double allowed_percent;
+
+static const GOptionEntry options[] = {
+  { "fail-above", 0, 0, SL_OPTION_TEXT, &fail_above, N_ ("Exit with 3 if the time grew by more than this"),
+    N_ ("PERCENT") },
+  { "counters", 0, 0, G_OPTION_ARG_NONE, &counters, N_ ("Compare the counters instead of the spans") },
+  G_OPTION_ENTRY_NULL,
+};
+
+static gboolean
+prepare (SlRequest *request, GError **error)
+{
+  char *end;
+
+  if (!fail_above)
+    return TRUE;
+  allowed_percent = g_ascii_strtod (fail_above, &end);
+  return (end > fail_above && (*end == '\0' || g_str_equal (end, "%")) && isfinite (allowed_percent))
+         || sl_usage_error (error, _ ("--fail-above takes a percentage such as 2.5, not “%s”"), fail_above);
+}
+
+static void
+judge (SlRequest *request, const SlTrace *trace, SlDiffTotals totals)
+{
+  g_autofree char *before = sl_format_time (trace, totals.before);
+  g_autofree char *after = sl_format_time (trace, totals.after);
+  double growth = sl_diff_growth (totals);
+
+  request->exceeded = fail_above && sl_diff_exceeds (totals, allowed_percent);
+  if (request->exceeded)
+    sl_request_say (request, _ ("the self time went from %s to %s (%+.2f%%), which is above the limit of %g%%"), before,
+                    after, growth, allowed_percent);
+  else if (request->style.format == SL_TABLE_TEXT && !counters)
+    sl_output_printf (request->output, _ ("Self time in all: %s before, %s after (%+.1f%%)\n"), before, after, growth);
+}
+
+static gboolean
+run (SlRequest *request, GError **error)
+{
+  const char *const *keys = (const char *const *) request->view->by;
+  g_autoptr (SlScope) before = sl_request_scope_of (request, request->paths[0], error);
+  g_autoptr (SlScope) after = before ? sl_request_scope_of (request, request->paths[1], error) : NULL;
+  g_autoptr (SlTable) spans = NULL;
+  SlDiffTotals totals;
+
+  if (!after
+      || ((!counters || fail_above)
+          && !(spans = sl_diff_table_new (before, after, keys, &totals, request->job, error))))
+    return FALSE;
+
+  g_autoptr (SlTable) table
+      = counters ? sl_counter_diff_table_new (before, after, request->job, error) : sl_table_ref (spans);
+  if (!sl_request_write_table (request, table, error))
+    return FALSE;
+  if (spans)
+    judge (request, after->trace, totals);
+  return TRUE;
+}
+
+const SlCommand sl_command_diff = {
+  .name = "diff",
+  .summary = N_ ("Compare two runs, largest change first"),
+  .operands = SL_TAKES_TWO_TRACES,
+  .options = options,
+  .prepare = prepare,
+  .run = run,
+};

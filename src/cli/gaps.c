@@ -1,0 +1,20 @@
+/* The `gaps` command. */
+#include <glib/gi18n-lib.h>
+
+#include "analysis/gaps.h"
+#include "cli/command.h"
+
+static gboolean
+run (SlRequest *request, GError **error)
+{
+  g_autoptr (SlScope) scope = sl_request_scope (request, error);
+  g_autoptr (SlTable) table = scope ? sl_gap_table_new (scope, request->job, error) : NULL;
+
+  return sl_request_write_table (request, table, error);
+}
+
+const SlCommand sl_command_gaps = {
+  .name = "gaps",
+  .summary = N_ ("List the untraced stretches of each thread, longest first"),
+  .run = run,
+};

@@ -1,0 +1,182 @@
+/* The `info` command. */
+#include <glib/gi18n-lib.h>
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "analysis/format.h"
+#include "base/json-text.h"
+#include "cli/command.h"
+#include "model/args.h"
+
+typedef struct
+{
+  const char *id, *title;
+  int64_t value;
+  SlColumnType type;
+} Fact;
+
+enum
+{
+  N_FACTS = 13,
+  TITLE_WIDTH = 20,
+};
+
+static void
+gather_facts (const SlTrace *trace, Fact *facts)
+{
+  int64_t lanes = 0, samples = 0;
+
+  for (uint64_t i = 0; i < trace->tracks.len; i++)
+    lanes += trace->tracks.items[i].type == SL_TRACK_ASYNC;
+  for (uint64_t i = 0; i < trace->counters.len; i++)
+    samples += (int64_t) trace->counters.items[i].n_samples;
+
+  const int64_t *spans = (const int64_t *) trace->span_counts;
+  const Fact found[N_FACTS] = {
+    { "origin_ns", N_ ("Origin"), trace->origin, SL_COLUMN_MOMENT },
+    { "duration_ns", N_ ("Duration"), trace->duration, SL_COLUMN_TIME },
+    { "files", N_ ("Files"), (int64_t) trace->files.len, SL_COLUMN_COUNT },
+    { "processes", N_ ("Processes"), (int64_t) trace->processes.len, SL_COLUMN_COUNT },
+    { "threads", N_ ("Threads"), (int64_t) trace->threads.len, SL_COLUMN_COUNT },
+    { "async_lanes", N_ ("Async lanes"), lanes, SL_COLUMN_COUNT },
+    { "spans.thread", N_ ("Thread spans"), spans[SL_KIND_THREAD], SL_COLUMN_COUNT },
+    { "spans.async", N_ ("Async spans"), spans[SL_KIND_ASYNC], SL_COLUMN_COUNT },
+    { "spans.instant", N_ ("Instants"), spans[SL_KIND_INSTANT], SL_COLUMN_COUNT },
+    { "spans.sample", N_ ("Sample spans"), spans[SL_KIND_SAMPLE], SL_COLUMN_COUNT },
+    { "spans.total", N_ ("Totals"), spans[SL_KIND_TOTAL], SL_COLUMN_COUNT },
+    { "counter_samples", N_ ("Counter samples"), samples, SL_COLUMN_COUNT },
+    { "flows", N_ ("Flows"), (int64_t) trace->flows.len, SL_COLUMN_COUNT },
+  };
+  memcpy (facts, found, sizeof found);
+}
+
+static void
+append_metadata (const SlTrace *trace, GString *out)
+{
+  g_autoptr (GString) compact = g_string_new (NULL);
+  SlValue metadata = sl_value_from_json (trace->metadata ? trace->metadata : "{}");
+
+  sl_value_append_json (&metadata, compact);
+  sl_table_append_json (out, (SlText){ compact->str, compact->len });
+}
+
+static void
+append_notes (const SlTrace *trace, GString *out)
+{
+  g_string_append_c (out, '[');
+  for (uint64_t i = 0; i < trace->notes.len; i++)
+    {
+      const SlNote *note = &trace->notes.items[i];
+
+      g_string_append_printf (out, "%s{\"code\":\"%s\",\"count\":%" PRIu64 ",\"message\":", i > 0 ? "," : "",
+                              sl_note_code_name (note->code), note->count);
+      sl_json_append_string (out, sl_text (note->message));
+      g_string_append_c (out, '}');
+    }
+  g_string_append_c (out, ']');
+}
+
+static void
+write_json (const SlTrace *trace, const Fact *facts, SlOutput *output)
+{
+  g_autoptr (GString) out = g_string_new (NULL);
+
+  g_string_printf (out, "{\n\"producer\":\"%s\",\n\"unit\":", sl_producer_name (trace->producer));
+  sl_json_append_string (out, sl_text (trace->unit));
+  for (uint32_t i = 0; i < N_FACTS; i++)
+    if (!g_str_has_prefix (facts[i].id, "spans."))
+      g_string_append_printf (out, ",\n\"%s\":%" PRId64, facts[i].id, facts[i].value);
+  for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
+    g_string_append_printf (out, "%s\"%s\":%" PRIu64, kind == 0 ? ",\n\"spans\":{" : ",", sl_kind_name (kind),
+                            trace->span_counts[kind]);
+  append_metadata (trace, g_string_append (out, "},\n\"metadata\":"));
+  append_notes (trace, g_string_append (out, ",\n\"notes\":"));
+  sl_output_printf (output, "%s\n}\n", out->str);
+}
+
+/* One row, with the fields of the JSON as columns. */
+static SlTable *
+as_table (const SlTrace *trace, const Fact *facts)
+{
+  g_autoptr (GString) metadata = g_string_new (NULL);
+  g_autoptr (GString) notes = g_string_new (NULL);
+  SlColumn columns[N_FACTS + 4] = { { "producer", "", SL_COLUMN_TEXT }, { "unit", "", SL_COLUMN_TEXT } };
+  SlCell cells[N_FACTS + 4] = { SL_CELL_TEXT (sl_producer_name (trace->producer)), SL_CELL_TEXT (trace->unit) };
+
+  for (uint32_t i = 0; i < N_FACTS; i++)
+    {
+      columns[2 + i] = (SlColumn){ facts[i].id, "", facts[i].type };
+      cells[2 + i] = SL_CELL_INTEGER (facts[i].value);
+    }
+  append_metadata (trace, metadata);
+  append_notes (trace, notes);
+  columns[N_FACTS + 2] = (SlColumn){ "metadata", "", SL_COLUMN_JSON };
+  columns[N_FACTS + 3] = (SlColumn){ "notes", "", SL_COLUMN_JSON };
+  cells[N_FACTS + 2] = SL_CELL_TEXT (metadata->str);
+  cells[N_FACTS + 3] = SL_CELL_TEXT (notes->str);
+
+  SlTable *table = sl_table_new (trace, columns, G_N_ELEMENTS (columns));
+  sl_table_add_row (table, cells, SL_NO_TARGET);
+  return table;
+}
+
+static void
+write_line (const SlRequest *request, const char *title, const char *value, size_t max_chars)
+{
+  g_autofree char *shown = sl_format_line (sl_text (value), max_chars);
+  int padding = (int) MAX (TITLE_WIDTH - g_utf8_strlen (title, -1), 1);
+
+  sl_output_printf (request->output, "%s%*s%s\n", title, padding, "", shown);
+}
+
+static void
+write_text (const SlRequest *request, const SlTrace *trace, const Fact *facts)
+{
+  size_t room = MAX (request->style.width, 2 * TITLE_WIDTH) - TITLE_WIDTH;
+  g_autoptr (GString) metadata = g_string_new (NULL);
+
+  write_line (request, _ ("Producer"), sl_producer_name (trace->producer), room);
+  write_line (request, _ ("Unit"), trace->unit, room);
+  for (const Fact *fact = facts; fact < facts + N_FACTS; fact++)
+    {
+      g_autofree char *value = fact->type == SL_COLUMN_COUNT  ? sl_format_count (fact->value)
+                               : fact->type == SL_COLUMN_TIME ? sl_format_time (trace, fact->value)
+                                                              : sl_format_moment (trace, fact->value, 1);
+      if (fact->value != 0 || fact->type == SL_COLUMN_TIME)
+        write_line (request, _ (fact->title), value, room);
+    }
+  append_metadata (trace, metadata);
+  if (!g_str_equal (metadata->str, "{}"))
+    write_line (request, _ ("Metadata"), metadata->str, room);
+  for (uint64_t i = 0; i < trace->notes.len; i++)
+    write_line (request, sl_note_code_name (trace->notes.items[i].code), trace->notes.items[i].message, 2000);
+}
+
+static gboolean
+run (SlRequest *request, GError **error)
+{
+  Fact facts[N_FACTS];
+
+  request->shows_notes = request->style.format == SL_TABLE_TEXT && request->style.to_terminal && isatty (STDERR_FILENO);
+  g_autoptr (SlTrace) trace = sl_request_load (request, (const char *const *) request->paths, error);
+  if (!trace)
+    return FALSE;
+
+  gather_facts (trace, facts);
+  if (request->style.format == SL_TABLE_CSV)
+    {
+      g_autoptr (SlTable) table = as_table (trace, facts);
+      return sl_request_write_table (request, table, error);
+    }
+  if (request->style.format == SL_TABLE_JSON)
+    write_json (trace, facts, request->output);
+  else
+    write_text (request, trace, facts);
+  return TRUE;
+}
+
+const SlCommand sl_command_info = {
+  .name = "info",
+  .summary = N_ ("Say what was loaded, and what had to be repaired"),
+  .run = run,
+};

@@ -1,0 +1,236 @@
+/* Reads the options that commands share into a request. Those given override the ones of `--view`. */
+#include <glib/gi18n-lib.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "analysis/filter.h"
+#include "analysis/format.h"
+#include "analysis/view-file.h"
+#include "cli/command.h"
+
+#define TABLE_FORMATS "table|json|csv"
+
+enum
+{
+  TEXT_ROWS = 30,
+  WIDTH_WITHOUT_TERMINAL = 200,
+  FILTER_CONTEXT = 36,
+};
+
+/* The options that are text until they are checked. */
+typedef struct
+{
+  char *filter, *by, *from, *to, *view, *limit;
+} Words;
+
+static void
+words_clear (Words *words)
+{
+  g_free (words->filter);
+  g_free (words->by);
+  g_free (words->from);
+  g_free (words->to);
+  g_free (words->view);
+  g_free (words->limit);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Words, words_clear)
+
+static const char *
+formats_of (const SlCommand *command)
+{
+  return command->formats ? command->formats : TABLE_FORMATS;
+}
+
+static void
+add_options (GOptionContext *context, SlRequest *request, Words *words)
+{
+  const SlCommand *command = request->command;
+  const GOptionEntry for_traces[] = {
+    { "filter", 0, 0, SL_OPTION_TEXT, &words->filter, N_ ("Use only the spans that pass this filter"), N_ ("TEXT") },
+    { "by", 0, 0, SL_OPTION_TEXT, &words->by, N_ ("Group by these keys; the default is name"), N_ ("KEY[,KEY...]") },
+    { "from", 0, 0, SL_OPTION_TEXT, &words->from, N_ ("Cut off what is before this time, such as 1.5ms"), N_ ("TIME") },
+    { "to", 0, 0, SL_OPTION_TEXT, &words->to, N_ ("Cut off what is after this time"), N_ ("TIME") },
+    { "view", 0, 0, SL_OPTION_TEXT, &words->view, N_ ("Start from a built-in or saved view"), N_ ("NAME|FILE") },
+    G_OPTION_ENTRY_NULL,
+  };
+  const GOptionEntry for_all[] = {
+    { "output", 'o', 0, SL_OPTION_TEXT, &request->output_path, N_ ("Write to this file"), N_ ("FILE") },
+    { "format", 0, 0, SL_OPTION_TEXT, &request->format, N_ ("Write in this format"), formats_of (command) },
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request->paths },
+    G_OPTION_ENTRY_NULL,
+  };
+  const GOptionEntry for_tables[] = {
+    { "sort", 0, 0, SL_OPTION_TEXT, &request->sort, N_ ("Sort by this column, named as in JSON"), N_ ("COLUMN") },
+    { "reverse", 0, 0, G_OPTION_ARG_NONE, &request->reverse, N_ ("Reverse the order") },
+    { "limit", 0, 0, SL_OPTION_TEXT, &words->limit, N_ ("Give at most this many rows, or all"), "N" },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  if (command->options)
+    g_option_context_add_main_entries (context, command->options, GETTEXT_PACKAGE);
+  if (command->operands != SL_TAKES_NOTHING)
+    g_option_context_add_main_entries (context, for_traces, GETTEXT_PACKAGE);
+  g_option_context_add_main_entries (context, for_all, GETTEXT_PACKAGE);
+  if (!command->formats)
+    g_option_context_add_main_entries (context, for_tables, GETTEXT_PACKAGE);
+}
+
+static gboolean
+read_arguments (SlRequest *request, GStrv arguments, Words *words, GError **error)
+{
+  const char *const operands[] = {
+    [SL_TAKES_TRACE] = _ ("FILE|FOLDER..."), [SL_TAKES_TWO_TRACES] = _ ("BEFORE AFTER"), [SL_TAKES_NOTHING] = NULL
+  };
+  g_autofree char *program = g_strconcat ("spanlane-cli ", request->command->name, NULL);
+  g_autoptr (GOptionContext) context = g_option_context_new (operands[request->command->operands]);
+  g_auto (GStrv) copy = g_strdupv (arguments);
+  g_autoptr (GError) cause = NULL;
+
+  g_set_prgname (program);
+  g_option_context_set_summary (context, _ (request->command->summary));
+  add_options (context, request, words);
+  return g_option_context_parse_strv (context, &copy, &cause) || sl_usage_error (error, "%s", cause->message);
+}
+
+static gboolean
+check_operands (SlRequest *request, GError **error)
+{
+  const SlCommand *command = request->command;
+  guint n_paths = request->paths ? g_strv_length (request->paths) : 0;
+
+  if (command->operands == SL_TAKES_TRACE && n_paths == 0)
+    return sl_usage_error (error, _ ("%s needs a file or a folder, or - for standard input"), command->name);
+  if (command->operands == SL_TAKES_TWO_TRACES && n_paths != 2)
+    return sl_usage_error (error, _ ("%s needs two files or folders: before and after"), command->name);
+  if (command->operands == SL_TAKES_NOTHING && n_paths > 0)
+    return sl_usage_error (error, _ ("%s takes no file"), command->name);
+  for (guint i = 0; i < n_paths; i++)
+    g_ptr_array_add (request->inputs, g_strdup (request->paths[i]));
+  return TRUE;
+}
+
+static uint32_t
+columns_of (const char *text)
+{
+  uint32_t columns = 0;
+
+  for (; *text; text = g_utf8_next_char (text))
+    columns += g_unichar_iswide (g_utf8_get_char (text)) ? 2 : !g_unichar_iszerowidth (g_utf8_get_char (text));
+  return columns;
+}
+
+/* The filter around a mistake, and under it a line that points there. */
+static char *
+point_at (const char *filter, SlFilterPlace place)
+{
+  g_autofree char *before = sl_format_line ((SlText){ filter, place.offset }, SIZE_MAX);
+  g_autofree char *mistake = sl_format_line ((SlText){ filter + place.offset, place.length }, FILTER_CONTEXT);
+  g_autofree char *rest = sl_format_line (sl_text (filter + place.offset), FILTER_CONTEXT);
+  glong n_cut = MAX (g_utf8_strlen (before, -1) - FILTER_CONTEXT, 0);
+  g_autofree char *lead = g_strconcat (n_cut > 0 ? "  …" : "  ", g_utf8_offset_to_pointer (before, n_cut), NULL);
+  g_autofree char *marks = g_strnfill (MAX (columns_of (mistake), 1), '^');
+
+  return g_strdup_printf ("%s%s\n%*s%s\n", lead, rest, (int) columns_of (lead), "", marks);
+}
+
+static gboolean
+read_filter (SlRequest *request, const char *text, GError **error)
+{
+  SlFilterPlace place;
+  g_autoptr (SlFilter) filter = sl_filter_parse (text, &place, error);
+
+  if (!filter)
+    {
+      g_prefix_error (error, _ ("wrong filter at character %ld: "), g_utf8_strlen (text, (gssize) place.offset) + 1);
+      request->explanation = point_at (text, place);
+      return FALSE;
+    }
+  sl_view_set (&request->view->filter, text);
+  return TRUE;
+}
+
+static gboolean
+read_keys (SlView *view, const char *text, GError **error)
+{
+  g_auto (GStrv) keys = sl_key_split (text, error);
+
+  sl_view_set_by (view, (const char *const *) keys);
+  return keys != NULL;
+}
+
+static gboolean
+read_view (SlRequest *request, const Words *words, GError **error)
+{
+  SlView *view = request->view = words->view ? sl_view_find (words->view, error) : sl_view_new ();
+
+  if (words->view)
+    g_ptr_array_add (request->inputs, g_strdup (words->view));
+  return view && (!words->filter || read_filter (request, words->filter, error))
+         && (!words->by || read_keys (view, words->by, error))
+         && (!words->from || sl_parse_time (words->from, &view->range.from, error))
+         && (!words->to || sl_parse_time (words->to, &view->range.to, error))
+         && (view->range.from <= view->range.to || sl_usage_error (error, _ ("--from is later than --to")));
+}
+
+/* With no --format, it is the output's ending if that names one. */
+static gboolean
+choose_format (SlRequest *request, GError **error)
+{
+  g_auto (GStrv) formats = g_strsplit (formats_of (request->command), "|", -1);
+  const char *dot = request->output_path ? strrchr (request->output_path, '.') : NULL;
+  g_autofree char *ending = g_ascii_strdown (dot ? dot + 1 : "", -1);
+
+  if (!request->format)
+    request->format = g_strdup (g_strv_contains ((const char *const *) formats, ending) ? ending : formats[0]);
+  return g_strv_contains ((const char *const *) formats, request->format)
+         || sl_usage_error (error, _ ("%s has no format “%s”; it has %s"), request->command->name, request->format,
+                            formats_of (request->command));
+}
+
+static uint32_t
+terminal_width (void)
+{
+  const char *columns = g_getenv ("COLUMNS");
+  struct winsize size;
+  guint64 width;
+
+  if (ioctl (STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0)
+    return size.ws_col;
+  if (columns && g_ascii_string_to_unsigned (columns, 10, 1, UINT16_MAX, &width, NULL))
+    return (uint32_t) width;
+  return WIDTH_WITHOUT_TERMINAL;
+}
+
+static gboolean
+choose_style (SlRequest *request, const char *limit, GError **error)
+{
+  SlTableStyle *style = &request->style;
+  guint64 rows = SL_ALL_ROWS;
+
+  if (limit && !g_str_equal (limit, "all") && !g_ascii_string_to_unsigned (limit, 10, 0, G_MAXUINT64, &rows, NULL))
+    return sl_usage_error (error, _ ("--limit takes a number of rows or “all”, not “%s”"), limit);
+  style->format = g_str_equal (request->format, "json")  ? SL_TABLE_JSON
+                  : g_str_equal (request->format, "csv") ? SL_TABLE_CSV
+                                                         : SL_TABLE_TEXT;
+  style->limit = !limit && style->format == SL_TABLE_TEXT ? TEXT_ROWS : rows;
+  style->width = request->output_path ? WIDTH_WITHOUT_TERMINAL : terminal_width ();
+  style->to_terminal = !request->output_path && isatty (STDOUT_FILENO);
+  return TRUE;
+}
+
+gboolean
+sl_request_parse (SlRequest *request, const SlCommand *command, GStrv arguments, GError **error)
+{
+  g_auto (Words) words = { NULL };
+
+  request->command = command;
+  request->inputs = g_ptr_array_new_with_free_func (g_free);
+  if (!read_arguments (request, arguments, &words, error))
+    return FALSE;
+  if (g_strcmp0 (request->output_path, "-") == 0)
+    g_clear_pointer (&request->output_path, g_free);
+  return check_operands (request, error) && read_view (request, &words, error)
+         && (!command->prepare || command->prepare (request, error)) && choose_format (request, error)
+         && choose_style (request, words.limit, error);
+}

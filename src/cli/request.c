@@ -1,0 +1,180 @@
+#include "cli/request.h"
+
+#include <glib/gi18n-lib.h>
+#include <stdio.h>
+
+#include "analysis/format.h"
+#include "analysis/sort.h"
+#include "base/error.h"
+#include "cli/command.h"
+#include "cli/input-guard.h"
+#include "load/load.h"
+
+enum
+{
+  LONGEST_MESSAGE = 2000
+};
+
+gboolean
+sl_usage_error (GError **error, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_propagate_error (error, g_error_new_valist (SL_ERROR, SL_ERROR_USAGE, format, arguments));
+  va_end (arguments);
+  return FALSE;
+}
+
+static void
+hide_progress (SlRequest *request)
+{
+  g_clear_pointer (&request->progress, sl_progress_stop);
+}
+
+void
+sl_request_say (SlRequest *request, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_autofree char *message = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+
+  g_autofree char *line = sl_format_line (sl_text (message), LONGEST_MESSAGE);
+  hide_progress (request);
+  fprintf (stderr, "spanlane-cli: %s\n", line);
+}
+
+static void
+begin_step (SlRequest *request, const char *label)
+{
+  hide_progress (request);
+  sl_job_unref (request->job);
+  request->job = sl_job_new (NULL);
+  request->progress = label ? sl_progress_start (request->job, label) : NULL;
+}
+
+static void
+print_notes (SlRequest *request, const SlTrace *trace, const char *path)
+{
+  for (uint64_t i = 0; i < trace->notes.len; i++)
+    sl_request_say (request, _ ("%s%snote: %s [%s]"), path ? path : "", path ? ": " : "", trace->notes.items[i].message,
+                    sl_note_code_name (trace->notes.items[i].code));
+}
+
+SlTrace *
+sl_request_load (SlRequest *request, const char *const *paths, GError **error)
+{
+  begin_step (request, _ ("Loading…"));
+
+  SlTrace *trace = sl_load (paths, request->job, error);
+  if (trace && !request->shows_notes)
+    print_notes (request, trace, paths[1] ? NULL : paths[0]);
+  /* Only a table says when it starts to write, so other results could run into the progress line. */
+  begin_step (request, trace && !(request->style.to_terminal && request->command->formats) ? _ ("Working…") : NULL);
+  return trace;
+}
+
+static SlScope *
+load_scope (SlRequest *request, const char *const *paths, GError **error)
+{
+  g_autoptr (SlTrace) trace = sl_request_load (request, paths, error);
+
+  return trace ? sl_scope_new_for_view (trace, request->view, request->job, error) : NULL;
+}
+
+SlScope *
+sl_request_scope (SlRequest *request, GError **error)
+{
+  return load_scope (request, (const char *const *) request->paths, error);
+}
+
+SlScope *
+sl_request_scope_of (SlRequest *request, const char *path, GError **error)
+{
+  return load_scope (request, (const char *const[]){ path, NULL }, error);
+}
+
+uint32_t
+sl_request_sort_column (const SlRequest *request, const SlTable *table)
+{
+  g_autofree char *with_unit = g_strconcat (request->sort, "_ns", NULL);
+  uint32_t column = sl_table_find_column (table, request->sort);
+
+  return column != SL_NONE ? column : sl_table_find_column (table, with_unit);
+}
+
+static void
+refuse_column (const SlRequest *request, const SlTable *table, GError **error)
+{
+  g_autoptr (GString) ids = g_string_new (NULL);
+
+  for (uint32_t i = 0; i < sl_table_n_columns (table); i++)
+    g_string_append_printf (ids, "%s%s", i > 0 ? ", " : "", sl_table_column (table, i)->id);
+  sl_usage_error (error, _ ("there is no column “%s” to sort by; the columns are %s"), request->sort, ids->str);
+}
+
+static SlTable *
+reversed (const SlTable *table, SlJob *job, GError **error)
+{
+  uint64_t n_rows = sl_table_n_rows (table);
+  uint32_t *rows = sl_order_new (n_rows, job, error);
+
+  for (uint64_t i = 0; rows && i < n_rows; i++)
+    rows[i] = (uint32_t) (n_rows - 1 - i);
+  return rows ? sl_table_select (table, rows, n_rows) : NULL;
+}
+
+static SlTable *
+in_order (const SlRequest *request, const SlTable *table, SlTableStyle *style, GError **error)
+{
+  if (!request->sort)
+    return request->reverse ? reversed (table, request->job, error) : sl_table_ref (table);
+
+  uint32_t column = sl_request_sort_column (request, table);
+  if (column == SL_NONE)
+    {
+      refuse_column (request, table, error);
+      return NULL;
+    }
+  style->kept_column = sl_table_column (table, column)->id;
+  return sl_table_sorted (table, column,
+                          sl_column_sorts_descending (sl_table_column (table, column)) != request->reverse,
+                          request->job, error);
+}
+
+gboolean
+sl_request_write_table (SlRequest *request, const SlTable *table, GError **error)
+{
+  SlTableStyle style = request->style;
+  g_autoptr (SlTable) ordered = table ? in_order (request, table, &style, error) : NULL;
+
+  begin_step (request, ordered && request->output_path ? _ ("Writing…") : NULL);
+  return ordered && sl_table_write (ordered, &style, request->output, request->job, error);
+}
+
+gboolean
+sl_request_run (SlRequest *request, GError **error)
+{
+  if (!sl_guard_inputs (request->inputs, request->output_path, error)
+      || !(request->output = sl_output_open (request->output_path, error)) || !request->command->run (request, error))
+    return FALSE;
+  hide_progress (request);
+  return sl_output_commit (request->output, error);
+}
+
+void
+sl_request_clear (SlRequest *request)
+{
+  hide_progress (request);
+  sl_job_unref (request->job);
+  sl_output_free (request->output);
+  sl_view_free (request->view);
+  g_clear_pointer (&request->inputs, g_ptr_array_unref);
+  g_strfreev (request->paths);
+  g_free (request->format);
+  g_free (request->output_path);
+  g_free (request->sort);
+  g_free (request->explanation);
+}

@@ -1,0 +1,56 @@
+/* One run of a command: its options as a view, its inputs and its output. */
+#pragma once
+
+#include "analysis/scope.h"
+#include "cli/progress.h"
+#include "export/table/table-export.h"
+
+typedef struct SlCommand SlCommand;
+
+/* Options are read as file names, which GLib leaves as bytes: they are UTF-8 whatever the locale says. */
+#define SL_OPTION_TEXT G_OPTION_ARG_FILENAME
+
+typedef struct
+{
+  const SlCommand *command;
+  GStrv paths;
+  GPtrArray *inputs; /* every path that is read, which the output must not replace */
+  SlView *view;
+  char *format; /* one of the command's */
+  char *output_path;
+  SlOutput *output;
+  SlTableStyle style;
+  char *sort;
+  gboolean reverse;
+  gboolean shows_notes; /* the result has the notes, on the terminal where they would be printed */
+  SlProgress *progress;
+  SlJob *job;        /* of the step in progress */
+  char *explanation; /* lines to print after an error's message, or NULL */
+  gboolean exceeded; /* a limit that the user set */
+} SlRequest;
+
+/* `arguments` starts with the command's name. With --help, it prints the help and exits. */
+gboolean sl_request_parse (SlRequest *request, const SlCommand *command, GStrv arguments, GError **error);
+
+/* Opens the output, runs the command and commits the output. */
+gboolean sl_request_run (SlRequest *request, GError **error);
+
+void sl_request_clear (SlRequest *request);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlRequest, sl_request_clear)
+
+/* These load a trace and print its notes. The last two apply the view, to the command's files or to one path. */
+SlTrace *sl_request_load (SlRequest *request, const char *const *paths, GError **error);
+SlScope *sl_request_scope (SlRequest *request, GError **error);
+SlScope *sl_request_scope_of (SlRequest *request, const char *path, GError **error);
+
+/* Writes a table, sorted and cut as the options say. It does nothing but fail if `table` is NULL. */
+gboolean sl_request_write_table (SlRequest *request, const SlTable *table, GError **error);
+
+/* The column that `--sort` names in a table, or SL_NONE. */
+uint32_t sl_request_sort_column (const SlRequest *request, const SlTable *table);
+
+/* Prints a line on stderr, without its control characters. */
+void sl_request_say (SlRequest *request, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* Sets an SL_ERROR_USAGE and gives FALSE. */
+gboolean sl_usage_error (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);
