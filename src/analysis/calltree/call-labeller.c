@@ -1,5 +1,7 @@
 #include "analysis/calltree/call-labeller.h"
 
+#include "analysis/report/diff.h"
+
 void
 sl_call_labeller_init (SlCallLabeller *labeller, const GPtrArray *keys, gboolean comparing, SlInterner *labels)
 {
@@ -63,7 +65,10 @@ join_tuple (SlCallLabeller *labeller)
       SlText value = sl_key_values_text (labeller->keys[key], labeller->tuple[key]);
       if (value.length > 0 && joined->len > 0)
         g_string_append_c (joined, ' ');
-      g_string_append_len (joined, value.bytes, (gssize) value.length);
+      if (labeller->comparing)
+        sl_diff_append_value (joined, labeller->keys[key]->key->text, value.bytes);
+      else
+        g_string_append_len (joined, value.bytes, (gssize) value.length);
     }
   return (SlText){ joined->str, joined->len };
 }

@@ -1,6 +1,7 @@
 #include "analysis/calltree/call-tree.h"
 
 #include "analysis/calltree/call-collect.h"
+#include "analysis/report/diff.h"
 #include "analysis/walk.h"
 
 /* Turns what was collected for each node, in `total`, into its total and its self weight. Children come after their
@@ -65,9 +66,12 @@ SlCallTree *
 sl_call_tree_new (const SlScope *scope, const SlScope *base, const char *const *keys, SlWeight weight, SlJob *job,
                   GError **error)
 {
+  if (base && !sl_diff_check_units (base->trace, scope->trace, error))
+    return NULL;
+
   g_autoptr (SlCallTree) tree = g_atomic_rc_box_new0 (SlCallTree);
   tree->scope = sl_scope_ref (scope);
-  tree->keys = g_strdupv ((GStrv) keys);
+  tree->keys = base ? sl_diff_keys (base->trace, scope->trace, keys) : g_strdupv ((GStrv) keys);
   tree->weight = weight;
   tree->kind = sl_scope_main_kind (scope);
   if (!collect_nodes (tree, base, job, error)

@@ -2,6 +2,7 @@
 
 #include "analysis/format.h"
 #include "draw/flame/flame-colors.h"
+#include "draw/flame/flame-text.h"
 #include "export/flame/svg-text.h"
 
 enum
@@ -54,7 +55,7 @@ static void
 describe_part (GString *text, const SlScope *scope)
 {
   const SlTrace *trace = scope->trace;
-  uint32_t n_tracks = 0;
+  uint32_t n_tracks = 0, n_selected = 0;
 
   if (scope->range.from > 0 || scope->range.to < trace->duration)
     {
@@ -63,9 +64,24 @@ describe_part (GString *text, const SlScope *scope)
       g_string_append_printf (text, " · from %s to %s", from, to);
     }
   for (uint32_t track = 0; track < trace->tracks.len; track++)
-    n_tracks += sl_scope_has_track (scope, track) != FALSE;
-  if (n_tracks < trace->tracks.len)
-    g_string_append_printf (text, " · %u of %u tracks", n_tracks, (uint32_t) trace->tracks.len);
+    if (trace->tracks.items[track].type != SL_TRACK_TOTALS)
+      {
+        n_tracks++;
+        n_selected += sl_scope_has_track (scope, track) != FALSE;
+      }
+  if (n_selected < n_tracks)
+    g_string_append_printf (text, " · %u of %u tracks", n_selected, n_tracks);
+}
+
+static void
+describe_total (GString *text, const SlCallTree *tree)
+{
+  g_autofree char *total = sl_flame_format_weight (tree, tree->nodes[SL_CALL_ROOT].total);
+  g_autofree char *before = tree->base_total ? sl_flame_format_weight (tree, tree->base_total[SL_CALL_ROOT]) : NULL;
+
+  g_string_append_printf (text, " · %s in all", total);
+  if (before)
+    g_string_append_printf (text, ", %s before", before);
 }
 
 static void
@@ -105,6 +121,7 @@ sl_flame_svg_append_heading (GString *svg, const SlCallTree *tree, const SlFlame
   describe_shape (view, options);
   describe_spans (view, tree);
   describe_part (view, tree->scope);
+  describe_total (view, tree);
   append_line (svg, "note", SL_SVG_MARGIN, y += LINE_HEIGHT, view->str, LINE_CELLS);
   if (tree->scope->filter)
     {
