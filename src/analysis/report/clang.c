@@ -61,14 +61,16 @@ classify (const SlVisit *visit, uint64_t parent, gconstpointer data)
   if (!subjects->is_listed[visit->span->name])
     return SL_JOIN_PARENT;
 
+  /* clang 14 does not say which function it optimises while it inlines. */
   uint32_t detail = sl_key_values_of_span (subjects->details, visit->ref, visit->span);
+  if (detail == 0)
+    return SL_JOIN_PARENT;
   return subjects->set_of_detail ? subjects->set_of_detail[detail] : detail;
 }
 
 static gboolean
 collect (SlCosts *groups, const SlReporting *reporting, const Subjects *subjects, GError **error)
 {
-  groups->len = 0;
   return sl_costs_collect (groups, reporting->scope, SL_KIND_BIT (SL_KIND_THREAD) | SL_KIND_BIT (SL_KIND_ASYNC),
                            classify, subjects, reporting->job, error);
 }

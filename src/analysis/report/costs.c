@@ -1,7 +1,6 @@
 #include "analysis/report/costs.h"
 
-#include <stdlib.h>
-
+#include "analysis/sort.h"
 #include "base/parallel.h"
 
 #define FIRST_SLOT_BITS 10
@@ -177,43 +176,51 @@ collect_slice (uint64_t task, uint32_t index, gpointer data)
   sl_job_advance (collection->job, 1);
 }
 
-static int
-compare_keys (gconstpointer a, gconstpointer b)
-{
-  const SlCost *x = a, *y = b;
-
-  return (x->key > y->key) - (x->key < y->key);
-}
+typedef SL_ARRAY (const SlCost *) Shares;
 
 static gboolean
-take_groups (SlCosts *groups, Worker *worker, SlJob *job, GError **error)
+list_shares (Shares *shares, Worker *worker, GError **error)
 {
   if (worker->error)
     {
       g_propagate_error (error, g_steal_pointer (&worker->error));
       return FALSE;
     }
-  if (!sl_job_reserve (job, worker->entries.len * sizeof (SlCost), error))
-    return FALSE;
+  g_clear_pointer (&worker->slots, g_free);
   for (uint64_t i = 0; i < worker->entries.len; i++)
     if (worker->entries.items[i].group.longest != SL_NO_SPAN)
-      *sl_array_add (groups) = worker->entries.items[i].group;
+      *sl_array_add (shares) = &worker->entries.items[i].group;
   return TRUE;
 }
 
-static void
-merge_equal_keys (SlCosts *groups)
+static uint64_t
+key_of_share (uint32_t share, gconstpointer shares)
 {
-  uint64_t kept = 0;
+  return ((const Shares *) shares)->items[share]->key;
+}
 
-  if (groups->len > 1)
-    qsort (groups->items, groups->len, sizeof (SlCost), compare_keys);
-  for (uint64_t i = 0; i < groups->len; i++)
-    if (kept > 0 && groups->items[kept - 1].key == groups->items[i].key)
-      sl_cost_add (&groups->items[kept - 1], &groups->items[i]);
-    else
-      groups->items[kept++] = groups->items[i];
-  groups->len = kept;
+/* Adds up the workers' shares of each group. */
+static gboolean
+merge_shares (SlCosts *groups, const Shares *shares, SlJob *job, GError **error)
+{
+  g_autofree uint32_t *order = sl_order_new (shares->len, job, error);
+
+  if (!order || !sl_sort (order, shares->len, key_of_share, shares, job, error)
+      || !sl_job_reserve (job, shares->len * sizeof (SlCost), error))
+    return FALSE;
+
+  groups->len = 0;
+  sl_array_reserve (groups, shares->len);
+  for (uint64_t i = 0; i < shares->len && !sl_job_cancelled (job); i++)
+    {
+      const SlCost *share = shares->items[order[i]];
+
+      if (groups->len > 0 && sl_array_last (groups)->key == share->key)
+        sl_cost_add (sl_array_last (groups), share);
+      else
+        *sl_array_add (groups) = *share;
+    }
+  return sl_job_check (job, error);
 }
 
 gboolean
@@ -224,20 +231,23 @@ sl_costs_collect (SlCosts *groups, const SlScope *scope, uint32_t kinds, SlClass
   g_autoptr (GArray) slices = sl_slices_new (scope, kinds);
   g_autofree Worker *workers = g_new0 (Worker, n_workers);
   Collection collection = { scope, classify, data, job, slices, workers };
+  Shares shares = { 0 };
   gboolean ok = TRUE;
 
   sl_job_expect (job, slices->len);
   sl_parallel_for (slices->len, collect_slice, &collection);
   for (Worker *worker = workers; worker < workers + n_workers; worker++)
+    ok = ok && list_shares (&shares, worker, error);
+  ok = ok && merge_shares (groups, &shares, job, error);
+
+  sl_array_clear (&shares);
+  for (Worker *worker = workers; worker < workers + n_workers; worker++)
     {
-      ok = ok && take_groups (groups, worker, job, error);
       sl_array_clear (&worker->entries);
       g_free (worker->slots);
       g_clear_error (&worker->error);
     }
-  if (ok)
-    merge_equal_keys (groups);
-  return ok && sl_job_check (job, error);
+  return ok;
 }
 
 gboolean

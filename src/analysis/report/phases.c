@@ -99,12 +99,15 @@ add_crate (SlTable *table, const char *name, const Run *run)
 SlTable *
 sl_rustc_crates (SlReporting *reporting, GError **error)
 {
-  /* Waiting for LLVM's threads, and the profiler's own work, belong to no phase. */
+  /* Waiting for LLVM's threads, as LLVM_passes and its like do, and the profiler's own work belong to no phase. */
   static const SlNameRule rules[] = {
     { "codegen_crate", PHASE_CODEGEN },
     { "codegen_module", PHASE_CODEGEN },
     { "codegen_module_*", PHASE_BACKEND },
     { "codegen_copy_artifacts_*", PHASE_BACKEND },
+    { "LLVM_passes", PHASE_OTHER },
+    { "LLVM_thinlto", PHASE_OTHER },
+    { "LLVM_fatlto", PHASE_OTHER },
     { "LLVM_*", PHASE_BACKEND },
     { "link", PHASE_LINK },
     { "link_crate", PHASE_LINK },

@@ -113,7 +113,7 @@ typedef struct
 
 static const Part parts[] = {
   { SL_PRODUCER_RUSTC, "crates", sl_rustc_crates, N_ ("Crates"),
-    N_ ("Each run of the compiler. The phases add up the time of all its threads.") },
+    N_ ("Each run of the compiler. The phases add up all its threads, and leave out the wait for LLVM.") },
   { SL_PRODUCER_RUSTC, "queries", sl_rustc_queries, N_ ("Queries"),
     N_ ("The compiler’s work by name, as measureme’s summarize counts it.") },
   { SL_PRODUCER_RUSTC, "items", sl_rustc_items, N_ ("Items"),

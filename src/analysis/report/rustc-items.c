@@ -107,6 +107,44 @@ classify (const SlVisit *visit, uint64_t parent, gconstpointer data)
   return named.item;
 }
 
+/* The data of the table, which is lazy since a large build has millions of items. */
+typedef struct
+{
+  const SlTrace *trace; /* the table keeps it */
+  SlInterner *texts;
+  SlCosts costs;
+} Rows;
+
+static void
+rows_free (gpointer data)
+{
+  Rows *rows = data;
+
+  sl_interner_free (rows->texts);
+  sl_costs_clear (&rows->costs);
+  g_free (rows);
+}
+
+static SlCell
+read_cell (gconstpointer data, uint64_t row, uint32_t column, GString *scratch)
+{
+  const Rows *rows = data;
+  const SlCost *cost = &rows->costs.items[row];
+  const int64_t numbers[] = { cost->self, cost->total, (int64_t) cost->count };
+
+  if (column == 0)
+    return (SlCell){ .text = sl_interner_get (rows->texts, (uint32_t) cost->key) };
+  if (column <= G_N_ELEMENTS (numbers))
+    return SL_CELL_INTEGER (numbers[column - 1]);
+  return SL_CELL_TEXT (sl_trace_name (rows->trace, sl_trace_span (rows->trace, cost->longest))->name);
+}
+
+static SlTarget
+read_target (gconstpointer data, uint64_t row)
+{
+  return SL_SPAN_TARGET (((const Rows *) data)->costs.items[row].longest);
+}
+
 SlTable *
 sl_rustc_items (SlReporting *reporting, GError **error)
 {
@@ -117,6 +155,7 @@ sl_rustc_items (SlReporting *reporting, GError **error)
     { "count", N_ ("Queries"), SL_COLUMN_COUNT },
     { "slowest_query", N_ ("Slowest query"), SL_COLUMN_TEXT },
   };
+  static const SlTableSource source = { read_cell, read_target, rows_free };
   const SlTrace *trace = reporting->scope->trace;
   g_auto (Items) items = { trace, sl_reporting_details (reporting, error), sl_interner_new () };
   g_auto (SlCosts) groups = { 0 };
@@ -129,19 +168,11 @@ sl_rustc_items (SlReporting *reporting, GError **error)
                             error))
     return NULL;
 
-  SlTable *table = sl_table_new (trace, columns, G_N_ELEMENTS (columns));
-  for (uint64_t i = 0; i < groups.len; i++)
-    {
-      const SlCost *group = &groups.items[i];
-      const SlCell cells[] = {
-        { .text = sl_interner_get (items.texts, (uint32_t) group->key) },
-        SL_CELL_INTEGER (group->self),
-        SL_CELL_INTEGER (group->total),
-        SL_CELL_INTEGER (group->count),
-        SL_CELL_TEXT (sl_trace_name (trace, sl_trace_span (trace, group->longest))->name),
-      };
+  Rows *rows = g_new (Rows, 1);
+  *rows = (Rows){ trace, g_steal_pointer (&items.texts), groups };
+  groups = (SlCosts){ 0 };
+  sl_interner_seal (rows->texts);
 
-      sl_table_add_row (table, cells, SL_SPAN_TARGET (group->longest));
-    }
+  SlTable *table = sl_table_new_lazy (trace, columns, G_N_ELEMENTS (columns), rows->costs.len, &source, rows);
   return sl_reporting_finish (reporting, table, "self_ns", error);
 }

@@ -26,11 +26,18 @@ append_doubled_braces (const char *at, GString *out)
   return after;
 }
 
+static gboolean
+starts_closure (const char *at)
+{
+  return at[0] == ':' && at[1] == ':' && at[2] == '{'
+         && (g_str_has_prefix (at + 2, "{{closure}}") || g_str_has_prefix (at + 2, "{closure#"));
+}
+
 /* Copies a path, without the hashes and numbers in square brackets, and gives its end. */
 static const char *
 append_rust_path (const char *at, GString *out)
 {
-  while (!g_str_has_prefix (at, "::{{closure}}") && !g_str_has_prefix (at, "::{closure#"))
+  while (!starts_closure (at))
     {
       size_t plain = 0;
 
