@@ -10,7 +10,8 @@ enum
   MIN_BOX_WIDTH = 2,
   MIN_LABELLED_WIDTH = 22,
   TEXT_INSET = 4,
-  NARROWEST_LETTER = 3,
+  LETTER_WIDTH = 7, /* on average */
+  MAX_CHARS = 500,
 };
 
 /* How much of the backdrop shows in a frame that stands back. */
@@ -81,14 +82,14 @@ draw_label (const SlFlamePicture *picture, const SlFlameFrame *frame, SlDrawList
   if (rect.width < MIN_LABELLED_WIDTH)
     return;
 
-  g_autofree char *name = sl_flame_frame_name (tree, frame, (size_t) rect.width / NARROWEST_LETTER);
+  g_autofree char *name = sl_flame_frame_name (tree, frame, MAX_CHARS);
   g_autofree char *figure
       = tree->base_total ? sl_flame_format_change (frame) : sl_flame_format_weight (tree, frame->total);
   SlTextStyle style = { .font = picture->graph->focused && frame->level == 0 ? SL_FONT_BOLD : SL_FONT_LABEL,
                         .color = sl_palette_ink (picture->dark) };
   rect.x += TEXT_INSET;
   rect.width -= TEXT_INSET + 2;
-  sl_draw_text (list, rect, &style, sl_text (name), sl_text (figure));
+  sl_draw_text (list, rect, &style, sl_text (sl_flame_fit_name (name, rect.width / LETTER_WIDTH)), sl_text (figure));
 }
 
 static void

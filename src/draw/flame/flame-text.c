@@ -45,6 +45,15 @@ sl_flame_frame_name (const SlCallTree *tree, const SlFlameFrame *frame, size_t m
   return g_string_free (name, FALSE);
 }
 
+const char *
+sl_flame_fit_name (const char *name, double room)
+{
+  const char *slash = strrchr (name, '/');
+  gboolean is_path = slash && slash[1] != '\0' && !strpbrk (name, " <(");
+
+  return is_path && (double) g_utf8_strlen (name, -1) > room ? slash + 1 : name;
+}
+
 /* Takes `value`. */
 static void
 add_fact (GString *facts, const char *format, char *value)

@@ -15,5 +15,8 @@ char *sl_flame_format_change (const SlFlameFrame *frame);
 /* The frame's label, or "all", or "12 more". */
 char *sl_flame_frame_name (const SlCallTree *tree, const SlFlameFrame *frame, size_t max_chars);
 
+/* What to show of a name where there is room for so many characters: a path that is too long loses its folders. */
+const char *sl_flame_fit_name (const char *name, double room);
+
 /* "1.25 ms · 12.5% · self 300 µs · 24 spans", and then the change. */
 char *sl_flame_frame_facts (const SlCallTree *tree, const SlFlameFrame *frame);

@@ -58,7 +58,9 @@
     return { share, search, reset };
   }
 
-  function cut(name, cells) {
+  // A path that is too long loses its folders first.
+  function cut(whole, cells) {
+    const name = whole.length > cells && !/[ <(]|\/$/.test(whole) ? whole.split("/").pop() : whole;
     let used = 0;
     let shorter = "";
     for (const letter of name) {

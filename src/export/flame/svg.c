@@ -42,7 +42,7 @@ append_label (const Canvas *canvas, const SlFlameFrame *frame, const char *name,
   if (cells < MIN_TEXT_CELLS)
     return;
   g_string_append_printf (canvas->svg, "<text x=\"%.2f\" y=\"%d\">", x + TEXT_INSET, y + BASELINE);
-  sl_svg_append_text (canvas->svg, name, (uint32_t) cells);
+  sl_svg_append_text (canvas->svg, sl_flame_fit_name (name, cells), (uint32_t) cells);
   g_string_append (canvas->svg, "</text>");
 }
 

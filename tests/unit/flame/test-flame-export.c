@@ -72,6 +72,22 @@ test_characters_that_xml_forbids (void)
 }
 
 static void
+test_labels_are_cut_to_fit (void)
+{
+  g_autoptr (SlTrace) trace = sl_test_trace ("[{'ph':'X','name':'/usr/lib/../include/wide.h','ts':0,'dur':85},"
+                                             "{'ph':'X','name':'/usr/include/stdio.h','ts':85,'dur':5},"
+                                             "{'ph':'X','name':'operator/ (int, int)','ts':90,'dur':5},"
+                                             "{'ph':'X','name':'龙龙龙龙龙','ts':95,'dur':5}]");
+  g_autoptr (SlCallTree) tree = tree_of (trace, NULL, "name", SL_WEIGHT_TIME);
+  g_autofree char *texts = texts_of (tree, FALSE, NULL);
+
+  assert_contains (texts, "text:/usr/include/wide.h|");
+  assert_contains (texts, "text:stdio.h|");
+  assert_contains (texts, "text:operat…|");
+  assert_contains (texts, "text:龙龙龙…|");
+}
+
+static void
 test_says_its_view (void)
 {
   g_autoptr (SlTrace) trace = deep_trace (3, 3);
@@ -152,6 +168,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/flame-export/markup-stays-text", test_markup_stays_text);
   g_test_add_func ("/flame-export/characters-that-xml-forbids", test_characters_that_xml_forbids);
+  g_test_add_func ("/flame-export/labels-are-cut-to-fit", test_labels_are_cut_to_fit);
   g_test_add_func ("/flame-export/says-its-view", test_says_its_view);
   g_test_add_func ("/flame-export/change", test_change);
   g_test_add_func ("/flame-export/same-bytes", test_same_bytes);
