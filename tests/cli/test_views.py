@@ -1,0 +1,55 @@
+"""`--view` and `views`."""
+import shutil
+import unittest
+from pathlib import Path
+
+from support import CLANG, DATA, MIRI, CliTest
+
+VERSION_1 = Path(__file__).resolve().with_name("view-version-1.json")
+AS_OPTIONS = ["--filter", "kind=thread depth=0", "--from", "100us", "--to", "2ms", "--by", "cat,detail"]
+
+
+class Views(CliTest):
+    def test_version_1_is_its_options(self):
+        rows = self.result("summary", "--view", VERSION_1, MIRI)
+        self.assertTrue(rows)
+        self.assertEqual(rows, self.result("summary", *AS_OPTIONS, MIRI))
+        self.assertEqual(self.cli("flamegraph", "--view", VERSION_1, MIRI).stdout,
+                         self.cli("flamegraph", *AS_OPTIONS, "--inverted", "--weight", "count", MIRI).stdout)
+
+    def test_options_override_the_view(self):
+        self.assertEqual(self.result("summary", "--by", "name", "--view", VERSION_1, MIRI),
+                         self.result("summary", *AS_OPTIONS[:-2], MIRI))
+
+    def test_built_in_views_find_something(self):
+        traces = {"miri": MIRI, "clang": CLANG, "rustc": DATA / "traces/rustc.mm_profdata"}
+        views = self.result("views")
+        self.assertEqual({view["producer"] for view in views}, set(traces))
+        for view in views:
+            self.assertTrue(self.result("summary", "--view", view["name"], traces[view["producer"]]), view)
+
+    def test_saved_views(self):
+        saved = self.folder / "share/spanlane/views"
+        saved.mkdir(parents=True)
+        shutil.copyfile(VERSION_1, saved / "mine.json")
+        (saved / "broken.json").write_text("{")
+        self.assertIn("broken.json", self.cli("views").stderr)
+        self.assertEqual([view["name"] for view in self.result("views") if view["source"] == "saved"], ["mine"])
+        self.assertEqual(self.result("summary", "--view", "mine", MIRI), self.result("summary", *AS_OPTIONS, MIRI))
+        self.assertIn("no such view", self.cli("summary", "--view", "theirs", MIRI, status=1).stderr)
+
+    def test_damaged_and_newer_views(self):
+        path = self.folder / "view.json"
+        for text, cause in (("", "damaged"), ('{"version": 1, "by": ["na', "damaged"), ("[" * 10**6, "damaged"),
+                            ("[]", "not a view"), ('{"version": 2, "lanes": 1}', "newer"),
+                            ('{"version": 1, "by": "name"}', "“by”"), ('{"version": 1, "filter": "("}', "“filter”"),
+                            ('{"version": 1, "fitler": "a"}', "“fitler”"),
+                            ('{"version": 1, "added_tracks": [{"label": 3}]}', "“added_tracks”")):
+            with self.subTest(text[:40]):
+                path.write_text(text)
+                self.assertRegex(self.cli("summary", "--view", path, MIRI, status=1).stderr, f"view.json: .*{cause}")
+                self.assertEqual(path.read_text(), text)
+
+
+if __name__ == "__main__":
+    unittest.main()
