@@ -124,27 +124,34 @@ class Calls(WithFolder):
         self.assertEqual(spans(self.trace, "arg.file:spanlane.rb or name:TracePoint or name:Spanlane"), [])
 
 
-class Ways(WithFolder):
-    def test_block_form(self) -> None:
-        first, second = self.folder / "first.json", self.folder / "second.json"
-        done = run(command_for("block_form.rb", first, second))
-        self.assertEqual(done.stdout, "42\nout of the block\n", done.stderr)
+class Parts(WithFolder):
+    @classmethod
+    def setUpClass(cls) -> None:
+        super().setUpClass()
+        cls.block, cls.raising, cls.killed = (cls.folder / name for name in ("block", "raising", "killed"))
+        command = command_for("parts.rb", cls.block, cls.raising, cls.killed)
+        with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as program:
+            cls.lines = [program.stdout.readline() for _ in range(3)]
+            program.kill()
+
+    def test_values_and_exceptions_pass_through_the_block(self) -> None:
+        self.assertEqual(self.lines, ["42\n", "out of the block\n", "ready\n"])
+
+    def test_only_the_block_is_recorded(self) -> None:
         inside = ("block in <main>", "Object#inside", "block in inside", "Object#inner")
-        self.assertEqual(stacks(first), {inside[:1]: 1, inside[:2]: 1, inside[:3]: 2, inside: 2})
-        self.assertEqual([span["unfinished"] for span in spans(second, "name=Object#fails")], [False])
-        self.assertEqual(spans(second, "name=Object#outside"), [])
+        self.assertEqual(stacks(self.block), {inside[:1]: 1, inside[:2]: 1, inside[:3]: 2, inside: 2})
+
+    def test_an_exception_ends_the_recording(self) -> None:
+        self.assertEqual([span["unfinished"] for span in spans(self.raising, "name=Object#fails")], [False])
+        self.assertEqual(spans(self.raising, "name=Object#outside"), [])
 
     def test_a_killed_program_leaves_a_trace(self) -> None:
-        trace = self.folder / "killed.json"
-        environment = os.environ | {"SPANLANE_TRACE": str(trace)}
-        with subprocess.Popen(command_for("killed.rb"), env=environment, stdout=subprocess.PIPE) as program:
-            line = program.stdout.readline()
-            program.kill()
-        self.assertEqual(line, b"ready\n")
-        found = spans(trace, "name=Object#hangs or name=Object#finished")
+        found = spans(self.killed, "cat=method")
         self.assertEqual([(span["name"], span["unfinished"]) for span in found],
-                         [("Object#hangs", True), ("Object#finished", False)])
+                         [("Object#hangs", True), ("Object#inner", False)])
 
+
+class Settings(WithFolder):
     @unittest.skipUnless(ENGINE == "jruby", "CRuby needs no flag")
     def test_without_debug_only_raises_are_recorded(self) -> None:
         trace, message = self.record("calls.rb", "plain.json", ruby=PLAIN)

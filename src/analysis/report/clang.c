@@ -4,11 +4,13 @@
  * own, so a header's is the same whether clang writes it among the thread's spans (14) or apart from them (19). */
 #include <glib/gi18n-lib.h>
 
+#include "analysis/format.h"
 #include "analysis/report/parts.h"
 #include "analysis/report/symbols.h"
 
-/* Compilers allow 200 nested includes. */
-#define MAX_CHAIN_STEPS 256
+/* Real chains stay far below these, which keep the table's size in proportion to the trace's. */
+#define MAX_CHAIN_STEPS 48
+#define MAX_CHAIN_NAME 100
 
 static const SlNameRule header_names[] = { { "Source", TRUE }, { NULL, FALSE } };
 static const SlNameRule template_names[] = { { "Instantiate*", TRUE }, { NULL, FALSE } };
@@ -184,7 +186,7 @@ write_chain (const Subjects *subjects, const SlCost *group, GString *out)
       const char *slash = strrchr (headers[n_headers], '/');
 
       g_string_append (out, " > ");
-      g_string_append (out, slash ? slash + 1 : headers[n_headers]);
+      sl_append_line (out, sl_text (slash ? slash + 1 : headers[n_headers]), MAX_CHAIN_NAME);
     }
 }
 

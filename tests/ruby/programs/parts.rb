@@ -1,4 +1,4 @@
-# Records only the middle of a program, without C calls, and leaves the block by an exception.
+# Records three parts of itself: a block without C calls, a block that raises, and a hang that ends in a kill.
 def outside; end
 def inner; end
 
@@ -11,6 +11,13 @@ def fails
   raise "out of the block"
 end
 
+def hangs
+  inner
+  puts "ready"
+  $stdout.flush
+  sleep
+end
+
 outside
 puts Spanlane.record(ARGV[0], off: [:c]) { inside }
 outside
@@ -20,3 +27,5 @@ rescue RuntimeError => e
   puts e.message
 end
 outside
+Spanlane.start(ARGV[2])
+hangs
