@@ -77,6 +77,23 @@ is_json_of_objects (SlText head)
          || (first == ',' && second == '{');
 }
 
+static gboolean
+has_text_before_json (SlText head)
+{
+  return memmem (head.bytes, head.length, "\"ph\"", 4) || memmem (head.bytes, head.length, "\"traceEvents\"", 13);
+}
+
+/* A program's output may have a stray NUL. */
+static gboolean
+is_text (SlText head)
+{
+  size_t nuls = 0;
+
+  for (size_t i = 0; i < head.length; i++)
+    nuls += head.bytes[i] == '\0';
+  return nuls * 32 < head.length;
+}
+
 /* A trace is a series of field 1, each a length and a packet. */
 static gboolean
 is_perfetto (SlText head)
@@ -129,6 +146,8 @@ static const Format FORMATS[] = {
   { SIGNATURE ("\x7F"
                "ELF"),
     .refusal = N_ ("it is a program or an object file, not a trace") },
+  { .matches = has_text_before_json,
+    .refusal = N_ ("not a Chrome trace as it stands: other text comes before the JSON") },
   { .matches = is_perfetto,
     .refusal = N_ ("it is a Perfetto protobuf trace; convert it with Perfetto’s “traceconv json”") },
 };
@@ -148,7 +167,7 @@ find_format (SlText head, gboolean named_directly)
             : head.length >= format->offset + format->signature.length
                   && memcmp (head.bytes + format->offset, format->signature.bytes, format->signature.length) == 0)
       return format;
-  return named_directly && !memchr (head.bytes, '\0', head.length) ? &text : &other;
+  return named_directly && is_text (head) ? &text : &other;
 }
 
 static gboolean

@@ -1,5 +1,7 @@
 #include "model/args.h"
 
+#include <math.h>
+
 #include "base/json-text.h"
 
 static inline gboolean
@@ -92,6 +94,24 @@ sl_value_from_json (const char *json)
   return value;
 }
 
+/* 12.0, 12.50 and 1.2e1 read as 12, 12.5 and 12, so that the way a number is written does not split a group. */
+static SlText
+plain_number (SlText number, char digits[G_ASCII_DTOSTR_BUF_SIZE])
+{
+  if (memchr (number.bytes, 'e', number.length) || memchr (number.bytes, 'E', number.length))
+    {
+      double value = g_ascii_strtod (number.bytes, NULL);
+      g_ascii_formatd (digits, G_ASCII_DTOSTR_BUF_SIZE, "%.15g", value);
+      return isfinite (value) && g_ascii_strtod (digits, NULL) == value ? sl_text (digits) : number;
+    }
+  if (!memchr (number.bytes, '.', number.length))
+    return number;
+  while (number.bytes[number.length - 1] == '0')
+    number.length--;
+  number.length -= number.bytes[number.length - 1] == '.';
+  return number;
+}
+
 void
 sl_value_append_json (const SlValue *value, GString *out)
 {
@@ -106,6 +126,12 @@ sl_value_append_json (const SlValue *value, GString *out)
     }
   else if (value->type == SL_VALUE_STRING)
     sl_json_append_string (out, value->raw);
+  else if (value->type == SL_VALUE_NUMBER)
+    {
+      char digits[G_ASCII_DTOSTR_BUF_SIZE];
+      SlText number = plain_number (value->raw, digits);
+      g_string_append_len (out, number.bytes, (gssize) number.length);
+    }
   else
     while (at < end)
       {
@@ -116,25 +142,10 @@ sl_value_append_json (const SlValue *value, GString *out)
       }
 }
 
-/* 12.0 and 12.50 read as 12 and 12.5, so that the way a number is written does not split a group. */
-static SlText
-without_trailing_zeros (SlText number)
-{
-  if (!memchr (number.bytes, '.', number.length) || memchr (number.bytes, 'e', number.length)
-      || memchr (number.bytes, 'E', number.length))
-    return number;
-  while (number.bytes[number.length - 1] == '0')
-    number.length--;
-  number.length -= number.bytes[number.length - 1] == '.';
-  return number;
-}
-
 SlText
 sl_value_text (const SlValue *value, GString *scratch)
 {
-  if (value->type == SL_VALUE_NUMBER)
-    return without_trailing_zeros (value->raw);
-  if (!value->escaped && value->type != SL_VALUE_OBJECT && value->type != SL_VALUE_ARRAY)
+  if (!value->escaped && (value->type == SL_VALUE_STRING || value->type == SL_VALUE_LITERAL))
     return value->raw;
 
   g_string_truncate (scratch, 0);

@@ -39,7 +39,7 @@ find_arg (SlText args, const char *key, SlValue *value)
   SlArgsIter iter;
 
   sl_args_iter_init_stored (&iter, args.bytes);
-  return sl_args_iter_find (&iter, sl_text (key), value);
+  return sl_args_iter_find (&iter, sl_text (key), value) && value->type != SL_VALUE_LITERAL;
 }
 
 static int64_t

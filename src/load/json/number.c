@@ -87,7 +87,6 @@ SlText
 sl_json_id (const SlValue *value, GString *scratch)
 {
   size_t digits = 0;
-  int64_t number;
 
   if (value->type == SL_VALUE_LITERAL && value->raw.bytes[0] == 'n')
     return SL_TEXT ("0");
@@ -97,12 +96,6 @@ sl_json_id (const SlValue *value, GString *scratch)
     digits++;
   if (digits == value->raw.length)
     return value->raw;
-  if ((memchr (value->raw.bytes, 'e', value->raw.length) || memchr (value->raw.bytes, 'E', value->raw.length))
-      && sl_decimal_parse (value->raw, 0, &number))
-    {
-      g_string_printf (scratch, "%" G_GINT64_FORMAT, number);
-      return (SlText){ scratch->str, scratch->len };
-    }
   return sl_value_text (value, scratch);
 }
 

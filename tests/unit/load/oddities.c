@@ -77,6 +77,9 @@ static const Case CASES[] = {
     "unsupported-event×3", "“N” 1, “O” 2" },
   { "sloppy-arguments", "[{'ph':'i','name':'C:\\util','ts':0,'args':{,'a':nan,'b':[1,,2,],'c':-Infinity,},'.line':7,}]",
     "Thread 0 0: C:\\util @0", "bad-text×1", "{\"a\":\"nan\",\"b\":[1,2],\"c\":\"-Infinity\",\".line\":7}" },
+  { "argument-numbers", "[{'ph':'i','name':'a','ts':0,'tid':1e1,'args':{'a':12.0,'b':1.250e1,'c':100,'d':1e999}},"
+      "{'ph':'M','name':'thread_name','tid':10,'args':{'name':null}}]",
+    "Thread 10 0: a @0", "", "{\"a\":12,\"b\":12.5,\"c\":100,\"d\":1e999}" },
   { "escaped-keys", "[{'\\u0070h':'\\u0069','n\\u0061me':'\\ud83d\\ude00','ts':0}]", "Thread 0 0: 😀 @0", "" },
   { "broken-in-a-row", "[" X (a, 0, 1) "{'ph':'X','name':'b'x'},{'ph':'X','name':,},{'ph':'X','name':'c','ts':2,'dur':1," X (d, 4, 1) "7,]",
     "Thread 0 0: a 0-1 d 4-5", "bad-event×4" },

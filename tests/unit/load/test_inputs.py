@@ -133,7 +133,8 @@ class Containers(Case):
 
     def test_other_files_are_named(self):
         for data, cause in [(b"\n\x04\x08\x01\x10\x02" * 9, "Perfetto"), (b'{"name": "x"}', "no events"),
-                            (b"[1, 2]", "not a Chrome trace"), (zip_of({"a": b"b"}), "no traces"),
+                            (b"[1, 2]", "not a Chrome trace"), (b"// saved\n" + self.plain, "before the JSON"),
+                            (zip_of({"a": b"b"}), "no traces"),
                             (encoded([{"file": "a.c"}] * 20000), "not a Chrome trace")]:
             with self.subTest(cause):
                 self.assert_refused(self.write("t.json", data), cause)
