@@ -169,12 +169,6 @@ sl_compare_pane_refresh (SlPane *pane, SlDocument *document)
 }
 
 static void
-stop_comparing (SlPane *pane)
-{
-  sl_document_set_baseline (sl_pane_get_document (pane), NULL, NULL);
-}
-
-static void
 sl_compare_pane_attach (SlPane *pane, SlDocument *document)
 {
   sl_key_bar_set_document (SL_COMPARE_PANE (pane)->key_bar, document);
@@ -201,7 +195,6 @@ sl_compare_pane_class_init (SlComparePaneClass *klass)
   gtk_widget_class_bind_template_child (widget_class, SlComparePane, after);
   gtk_widget_class_bind_template_child (widget_class, SlComparePane, change);
   gtk_widget_class_bind_template_callback (widget_class, sl_pane_invalidate);
-  gtk_widget_class_bind_template_callback (widget_class, stop_comparing);
 }
 
 static void

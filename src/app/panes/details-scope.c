@@ -22,10 +22,10 @@ add_facts (GArray *column, const SlScope *scope, gboolean is_range)
   sl_details_add (column, SL_DETAIL_HEADING, is_range ? _ ("Selected Range") : _ ("Whole Trace"), NULL);
   if (is_range)
     {
-      sl_details_add (column, SL_DETAIL_VALUE, _ ("Start"), sl_format_moment (trace, range.from, 1));
-      sl_details_add (column, SL_DETAIL_VALUE, _ ("End"), sl_format_moment (trace, range.to, 1));
+      sl_details_add (column, SL_DETAIL_VALUE, _ ("Start"), sl_details_format_exact (trace, range.from));
+      sl_details_add (column, SL_DETAIL_VALUE, _ ("End"), sl_details_format_exact (trace, range.to));
     }
-  sl_details_add (column, SL_DETAIL_VALUE, _ ("Duration"), sl_format_moment (trace, range.to - range.from, 1));
+  sl_details_add (column, SL_DETAIL_VALUE, _ ("Duration"), sl_details_format_exact (trace, range.to - range.from));
   sl_details_add (column, SL_DETAIL_VALUE, scope->filter ? _ ("Matches") : _ ("Spans"),
                   sl_format_count ((int64_t) sl_scope_count (scope)));
   if (!is_range)

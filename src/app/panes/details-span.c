@@ -57,10 +57,10 @@ add_times (GArray *column, const SlTrace *trace, SlSpanRef ref)
   int64_t self = sl_trace_self_time (trace, ref);
   int64_t cpu = row->cpu ? row->cpu[sl_span_ref_index (ref)] : -1;
 
-  sl_details_add (column, SL_DETAIL_VALUE, _ ("Start"), sl_format_moment (trace, span->start, 1));
+  sl_details_add (column, SL_DETAIL_VALUE, _ ("Start"), sl_details_format_exact (trace, span->start));
   if (row->kind == SL_KIND_INSTANT)
     return;
-  sl_details_add (column, SL_DETAIL_VALUE, _ ("Duration"), sl_format_moment (trace, duration, 1))->at_least
+  sl_details_add (column, SL_DETAIL_VALUE, _ ("Duration"), sl_details_format_exact (trace, duration))->at_least
       = filter_at_least (trace, "dur", duration);
   if (span->unfinished)
     sl_details_add (column, SL_DETAIL_VALUE, _ ("Unfinished"), g_strdup (_ ("The trace has no end for it")));

@@ -54,6 +54,16 @@ sl_details_add (GArray *column, SlDetailType type, const char *title, char *valu
   return &g_array_index (column, SlDetail, column->len - 1);
 }
 
+char *
+sl_details_format_exact (const SlTrace *trace, int64_t time)
+{
+  int64_t step = 1;
+
+  while (time / step >= 10 && time / step % 10 == 0)
+    step *= 10;
+  return sl_format_moment (trace, time, step);
+}
+
 static char *
 counter_title (const SlTrace *trace, const SlCounter *counter)
 {

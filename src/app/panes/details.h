@@ -52,3 +52,6 @@ SlDetail *sl_details_add (GArray *column, SlDetailType type, const char *title, 
 
 /* The series that move in the range, with a heading. Nothing if the trace has no counters. */
 void sl_details_add_counters (GArray *column, const SlTrace *trace, SlRange range);
+
+/* A time in full, without the zeroes that would end its decimals. */
+char *sl_details_format_exact (const SlTrace *trace, int64_t time);

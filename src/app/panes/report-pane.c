@@ -53,6 +53,16 @@ add_row (SlReportPane *self, const char *title)
   g_ptr_array_add (self->counts, count);
 }
 
+/* The list of files or crates says little about a trace of one. */
+static int
+find_first_of_interest (const SlReport *report)
+{
+  for (uint32_t i = 0; i < report->n_parts; i++)
+    if (sl_table_n_rows (report->parts[i].table) > 1)
+      return (int) i;
+  return 0;
+}
+
 /* A trace's report always has the same tables. */
 static void
 show_report (SlReportPane *self)
@@ -68,7 +78,8 @@ show_report (SlReportPane *self)
   if (gtk_list_box_get_selected_row (self->list))
     show_part (self);
   else
-    gtk_list_box_select_row (self->list, gtk_list_box_get_row_at_index (self->list, 0));
+    gtk_list_box_select_row (self->list,
+                             gtk_list_box_get_row_at_index (self->list, find_first_of_interest (self->report)));
 }
 
 typedef struct

@@ -111,7 +111,7 @@ lay_out_runs (SlSheet *sheet)
 }
 
 static void
-measure_row (SlSheet *sheet, uint64_t position, GString *text)
+measure_row (SlSheet *sheet, uint64_t position, GString *text, guint *hashes)
 {
   SlSheetRow row = sl_sheet_row (sheet, position);
 
@@ -123,6 +123,9 @@ measure_row (SlSheet *sheet, uint64_t position, GString *text)
       sl_table_append_cell (row.table, row.row, i, MAX_CHARS, g_string_truncate (text, 0));
 
       uint32_t chars = (uint32_t) g_utf8_strlen (text->str, -1);
+      guint hash = g_string_hash (text);
+      column->varies |= position > 0 && hash != hashes[i];
+      hashes[i] = hash;
       column->chars = MAX (column->chars, chars);
       column->max = isfinite (size) ? MAX (column->max, size) : column->max;
     }
@@ -133,12 +136,20 @@ measure (SlSheet *sheet, const SlJob *job)
 {
   g_autoptr (GString) text = g_string_new (NULL);
   uint64_t stride = sheet->n_rows / SAMPLED_ROWS + 1;
+  uint32_t n_columns = sl_table_n_columns (sl_sheet_table (sheet));
+  g_autofree guint *hashes = g_new0 (guint, n_columns);
 
-  sheet->columns = g_new0 (SlSheetColumn, sl_table_n_columns (sl_sheet_table (sheet)));
-  for (uint64_t i = 0; i < sheet->n_rows && !sl_job_cancelled (job); i += i < FIRST_ROWS ? 1 : stride)
-    measure_row (sheet, i, text);
+  sheet->columns = g_new0 (SlSheetColumn, n_columns);
+  for (uint64_t run = 0; run < sheet->runs.len; run++)
+    {
+      uint64_t first = sheet->runs.items[run].position;
+      uint64_t end = run + 1 < sheet->runs.len ? sheet->runs.items[run + 1].position : sheet->n_rows;
+
+      for (uint64_t i = first; i < end && !sl_job_cancelled (job); i += i - first < FIRST_ROWS ? 1 : stride)
+        measure_row (sheet, i, text, hashes);
+    }
   if (sheet->n_rows > 0)
-    measure_row (sheet, sheet->n_rows - 1, text);
+    measure_row (sheet, sheet->n_rows - 1, text, hashes);
 }
 
 SlSheet *

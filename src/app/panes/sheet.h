@@ -34,6 +34,7 @@ typedef struct
 {
   uint32_t chars; /* of the widest cell; 0 if all are blank */
   double max;     /* the largest size of a number */
+  gboolean varies;
 } SlSheetColumn;
 
 typedef struct SlSheet SlSheet;

@@ -105,7 +105,8 @@ show_row_name (SlSummaryPane *self, const SlSheetRow *row)
 {
   g_autoptr (GString) name = g_string_new (NULL);
 
-  for (uint32_t i = 0; i < sl_table_n_columns (row->table); i++)
+  /* The first column is the kind. */
+  for (uint32_t i = sl_table_column (row->table, 1)->type == SL_COLUMN_KEY; i < sl_table_n_columns (row->table); i++)
     if (sl_table_column (row->table, i)->type == SL_COLUMN_KEY)
       sl_table_append_cell (row->table, row->row, i, 100, g_string_append (name, name->len ? " " : ""));
 

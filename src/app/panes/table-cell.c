@@ -5,7 +5,7 @@
 enum
 {
   MAX_CHARS = 300,
-  MIN_TEXT_CHARS = 8,
+  MIN_TEXT_CHARS = 14,
   MAX_NATURAL_CHARS = 60,
   PADDING = 8,
   ARROW_WIDTH = 18,
@@ -80,7 +80,7 @@ sl_table_cell_size_allocate (GtkWidget *widget, int width, int height, int basel
   int bar = (int) round (self->share * (width - 2 * BAR_INSET));
   int text = PADDING + self->indent;
 
-  place (self->bar, (GtkAllocation){ width - BAR_INSET - bar, BAR_INSET, bar, height - 2 * BAR_INSET });
+  place (self->bar, (GtkAllocation){ BAR_INSET, BAR_INSET, bar, height - 2 * BAR_INSET });
   place (self->arrow, (GtkAllocation){ text - ARROW_WIDTH - 2, 0, ARROW_WIDTH, height });
   place (self->label, (GtkAllocation){ text, 0, width - text - PADDING, height });
 }
@@ -144,7 +144,7 @@ sl_table_cell_show (SlTableCell *self, const SlSheet *sheet, uint64_t position, 
   if (sl_column_is_text (sl_table_column (row.table, role.column)))
     {
       self->natural_chars = MIN (chars + (role.leads ? 6 : 0), MAX_NATURAL_CHARS);
-      self->min_chars = MIN (self->natural_chars, role.leads ? 2 * MIN_TEXT_CHARS : MIN_TEXT_CHARS);
+      self->min_chars = MIN (self->natural_chars, MIN_TEXT_CHARS);
     }
   else
     {

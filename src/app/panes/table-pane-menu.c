@@ -3,8 +3,20 @@
 
 #include "analysis/format.h"
 #include "analysis/key.h"
+
 #include "app/panes/menu.h"
 #include "app/panes/table-pane-private.h"
+
+enum
+{
+  ROOMY_TEXT = 48, /* characters, of all key columns together */
+};
+
+/* These say where a row is from, and show only if that differs between rows. */
+static const char *const origin_columns[] = { "kind", "process", "thread", "id", NULL };
+
+/* A terminal has no room for these. The window has, unless the texts are long. */
+static const char *const roomy_columns[] = { "cat", "p50_ns", "p99_ns", "cpu_ns", "samples", NULL };
 
 static const SlTable *
 shown_table (SlTablePane *self)
@@ -12,23 +24,26 @@ shown_table (SlTablePane *self)
   return sl_sheet_table (sl_table_pane_private (self)->state->sheet);
 }
 
-static uint32_t
-count_kinds (const SlTrace *trace)
+static gboolean
+has_room (const SlSheet *sheet)
 {
-  uint32_t count = 0;
+  uint32_t chars = 0;
 
-  for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
-    count += kind != SL_KIND_TOTAL && trace->span_counts[kind] > 0;
-  return count;
+  for (uint32_t i = 0; i < sl_table_n_columns (sl_sheet_table (sheet)); i++)
+    if (sl_table_column (sl_sheet_table (sheet), i)->type == SL_COLUMN_KEY)
+      chars += sl_sheet_column (sheet, i)->chars;
+  return chars <= ROOMY_TEXT;
 }
 
-/* Whether every row of every table of the trace would say the same in this column. */
+/* Every summary has a column for the kind, though it was not asked for. */
 static gboolean
-is_always_alike (const SlTrace *trace, const char *id)
+is_chosen_key (const SlTable *table, uint32_t column)
 {
-  return (g_str_equal (id, "kind") && count_kinds (trace) <= 1)
-         || (g_str_equal (id, "process") && trace->processes.len <= 1)
-         || (g_str_equal (id, "thread") && trace->threads.len <= 1);
+  const SlColumn *about = sl_table_column (table, column);
+  gboolean more_keys
+      = column + 1 < sl_table_n_columns (table) && sl_table_column (table, column + 1)->type == SL_COLUMN_KEY;
+
+  return about->type == SL_COLUMN_KEY && !(more_keys && g_str_equal (about->id, "kind"));
 }
 
 gboolean
@@ -36,15 +51,17 @@ sl_table_pane_shows_column (SlTablePane *self, uint32_t column)
 {
   SlTablePanePrivate *priv = sl_table_pane_private (self);
   const SlColumn *about = sl_table_column (shown_table (self), column);
-  const SlTrace *trace = sl_document_get_trace (sl_pane_get_document (SL_PANE (self)));
+  const SlSheetColumn *measured = sl_sheet_column (priv->state->sheet, column);
   gpointer shown;
 
   if (g_hash_table_lookup_extended (priv->overrides, g_intern_string (about->id), NULL, &shown))
     return GPOINTER_TO_INT (shown);
-  if (about->type == SL_COLUMN_KEY || g_strcmp0 (about->id, priv->state->sort.column) == 0)
+  if (is_chosen_key (shown_table (self), column) || g_strcmp0 (about->id, priv->state->sort.column) == 0)
     return TRUE;
-  return !about->minor && sl_sheet_column (priv->state->sheet, column)->chars > 0
-         && !is_always_alike (trace, about->id);
+  if (g_strv_contains (origin_columns, about->id))
+    return measured->varies;
+  return measured->chars > 0
+         && (!about->minor || (g_strv_contains (roomy_columns, about->id) && has_room (priv->state->sheet)));
 }
 
 GArray *
@@ -136,13 +153,20 @@ cell_text (const SlSheetRow *row, uint32_t column)
   return g_strndup (whole.length ? whole.bytes : "", whole.length);
 }
 
+/* Whether the cell is the value of the key that its column is named after. A report may have shortened it. */
 static gboolean
-is_key_column (const SlTable *table, uint32_t column)
+has_key_value (const SlSheetRow *row, uint32_t column)
 {
-  const SlColumn *about = sl_table_column (table, column);
+  const SlColumn *about = sl_table_column (row->table, column);
   g_autoptr (SlKey) key = sl_key_parse (about->id, NULL);
+  SlSpanRef span = sl_table_target (row->table, row->row).span;
 
-  return key && sl_column_is_text (about);
+  if (!key || about->type == SL_COLUMN_KEY || span == SL_NO_SPAN)
+    return key && about->type == SL_COLUMN_KEY;
+
+  g_autoptr (GString) scratch = g_string_new (NULL);
+  g_autofree char *text = cell_text (row, column);
+  return sl_text_equal (sl_key_text (key, sl_table_trace (row->table), span, scratch), sl_text (text));
 }
 
 static void
@@ -150,11 +174,11 @@ append_row_items (SlTablePane *self, GMenu *menu, const SlSheetRow *row, uint32_
 {
   g_autoptr (GArray) columns = sl_table_pane_list_columns (self);
   uint32_t first = g_array_index (columns, uint32_t, 0);
-  uint32_t subject = clicked != SL_NONE && is_key_column (row->table, clicked) ? clicked : first;
+  uint32_t subject = has_key_value (row, clicked) ? clicked : first;
   g_autofree char *value = cell_text (row, subject);
 
   sl_menu_append (sl_menu_append_section (menu), _ ("Show in T_imeline"), "table.activate", NULL);
-  if (is_key_column (row->table, subject))
+  if (has_key_value (row, subject))
     sl_menu_append_for_value (menu, sl_table_column (row->table, subject)->id, value);
 }
 

@@ -1,6 +1,11 @@
 /* The columns of the table view: their headings, their cells and the sort arrow. */
 #include "app/panes/table-view-private.h"
 
+enum
+{
+  SHORT_TEXT = 10, /* characters; a column of no more takes none of the spare room */
+};
+
 /* The column that the rows are sorted by has bars too. */
 static const char *const bar_columns[]
     = { "self_ns", "total_ns", "time_ns", "duration_ns", "change_ns", "change", "value", NULL };
@@ -28,6 +33,8 @@ static void
 bind_cell (SlTableView *self, GtkListItem *item)
 {
   g_ptr_array_add (self->items, item);
+  if (!self->updating)
+    sl_table_view_fill (self, item);
 }
 
 static void
@@ -124,32 +131,17 @@ describe_headings (const SlTable *table, const GArray *columns)
   return g_string_free (text, FALSE);
 }
 
-/* The widest text takes the room that is left over. */
-static uint32_t
-find_widest_text (const SlSheet *sheet, const GArray *columns)
-{
-  uint32_t widest = g_array_index (columns, uint32_t, 0);
-
-  for (guint i = 1; i < columns->len; i++)
-    {
-      uint32_t index = g_array_index (columns, uint32_t, i);
-
-      if (sl_column_is_text (sl_table_column (sl_sheet_table (sheet), index))
-          && sl_sheet_column (sheet, index)->chars > sl_sheet_column (sheet, widest)->chars)
-        widest = index;
-    }
-  return widest;
-}
-
 static void
-update_column (SlTableView *self, GtkColumnViewColumn *column, SlSort sort, uint32_t widest)
+update_column (SlTableView *self, GtkColumnViewColumn *column, SlSort sort)
 {
   SlCellRole *role = role_of (gtk_column_view_column_get_factory (column));
   const SlColumn *about = sl_table_column (sl_sheet_table (self->sheet), role->column);
+  gboolean is_wide
+      = sl_column_is_text (about) && (role->leads || sl_sheet_column (self->sheet, role->column)->chars > SHORT_TEXT);
   gboolean is_sorted = g_strcmp0 (about->id, sort.column) == 0;
 
   role->has_bar = g_strv_contains (bar_columns, about->id) || (is_sorted && about->type != SL_COLUMN_MOMENT);
-  gtk_column_view_column_set_expand (column, role->column == widest);
+  gtk_column_view_column_set_expand (column, role->has_bar || is_wide);
   if (is_sorted)
     gtk_column_view_sort_by_column (self->list, column, sort.descending ? GTK_SORT_DESCENDING : GTK_SORT_ASCENDING);
 }
@@ -158,7 +150,6 @@ void
 sl_table_view_update_columns (SlTableView *self, const GArray *columns, SlSort sort)
 {
   g_autofree char *old = self->headings;
-  uint32_t widest = find_widest_text (self->sheet, columns);
 
   gtk_column_view_sort_by_column (self->list, NULL, GTK_SORT_ASCENDING);
   self->first_column = g_array_index (columns, uint32_t, 0);
@@ -169,6 +160,6 @@ sl_table_view_update_columns (SlTableView *self, const GArray *columns, SlSort s
     {
       g_autoptr (GtkColumnViewColumn) column = g_list_model_get_item (gtk_column_view_get_columns (self->list), i);
 
-      update_column (self, column, sort, widest);
+      update_column (self, column, sort);
     }
 }

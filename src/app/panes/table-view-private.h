@@ -7,6 +7,7 @@
 struct _SlTableView
 {
   GtkWidget parent_instance;
+  GtkWidget *box;
   GtkColumnView *list;
   GtkScrolledWindow *scroller;
   GtkScrollbar *scrollbar;

@@ -67,8 +67,8 @@ on_scrolled (SlTableView *self)
 static guint
 count_fitting (SlTableView *self)
 {
-  double height = gtk_adjustment_get_page_size (gtk_scrolled_window_get_vadjustment (self->scroller));
-  uint64_t fitting = (uint64_t) height / sl_table_cell_height (GTK_WIDGET (self->list));
+  GtkWidget *below_headings = gtk_widget_get_last_child (GTK_WIDGET (self->list));
+  uint64_t fitting = (uint64_t) gtk_widget_get_height (below_headings) / sl_table_cell_height (GTK_WIDGET (self->list));
 
   return (guint) MIN (MAX (fitting, 1), n_rows (self));
 }
@@ -104,10 +104,20 @@ fit_now (gpointer data)
   return G_SOURCE_REMOVE;
 }
 
-/* The height is known during layout, when the model must not change. */
 static void
-on_resized (SlTableView *self)
+sl_table_view_measure (GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum, int *natural,
+                       int *minimum_baseline, int *natural_baseline)
 {
+  gtk_widget_measure (SL_TABLE_VIEW (widget)->box, orientation, for_size, minimum, natural, NULL, NULL);
+}
+
+static void
+sl_table_view_size_allocate (GtkWidget *widget, int width, int height, int baseline)
+{
+  SlTableView *self = SL_TABLE_VIEW (widget);
+
+  gtk_widget_allocate (self->box, width, height, baseline, NULL);
+  /* The model must not change during layout. */
   if (!self->fit_idle && count_fitting (self) != n_slots (self))
     self->fit_idle = g_idle_add_full (G_PRIORITY_HIGH_IDLE, fit_now, self, NULL);
 }
@@ -115,12 +125,19 @@ on_resized (SlTableView *self)
 void
 sl_table_view_set_sheet (SlTableView *self, const SlSheet *sheet, const GArray *columns, SlSort sort)
 {
+  gboolean had_focus = (gtk_widget_get_state_flags (GTK_WIDGET (self)) & GTK_STATE_FLAG_FOCUS_WITHIN) != 0;
+
   self->sheet = sheet;
   if (self->selected >= n_rows (self))
     self->selected = SL_NO_ROW;
   self->updating = TRUE;
   sl_table_view_update_columns (self, columns, sort);
   fit_slots (self);
+
+  /* New columns mean new rows, and the old ones took the focus with them. */
+  GtkWidget *row = sl_table_view_selected_widget (self);
+  if (had_focus && row)
+    gtk_widget_grab_focus (row);
 }
 
 uint64_t
@@ -164,7 +181,7 @@ sl_table_view_dispose (GObject *object)
 
   self->sheet = NULL;
   self->updating = TRUE;
-  gtk_widget_dispose_template (GTK_WIDGET (self), SL_TYPE_TABLE_VIEW);
+  g_clear_pointer (&self->box, gtk_widget_unparent);
   g_clear_handle_id (&self->fit_idle, g_source_remove);
   G_OBJECT_CLASS (sl_table_view_parent_class)->dispose (object);
 }
@@ -195,9 +212,11 @@ sl_table_view_class_init (SlTableViewClass *klass)
   g_signal_new ("menu", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 3, G_TYPE_UINT, G_TYPE_INT,
                 G_TYPE_INT);
 
-  gtk_widget_class_set_layout_manager_type (widget_class, GTK_TYPE_BOX_LAYOUT);
+  widget_class->measure = sl_table_view_measure;
+  widget_class->size_allocate = sl_table_view_size_allocate;
   gtk_widget_class_set_css_name (widget_class, "tableview");
   gtk_widget_class_set_template_from_resource (widget_class, SL_PANE_RESOURCE ("table-view.ui"));
+  gtk_widget_class_bind_template_child (widget_class, SlTableView, box);
   gtk_widget_class_bind_template_child (widget_class, SlTableView, list);
   gtk_widget_class_bind_template_child (widget_class, SlTableView, scroller);
   gtk_widget_class_bind_template_child (widget_class, SlTableView, scrollbar);
@@ -215,8 +234,6 @@ sl_table_view_init (SlTableView *self)
   gtk_single_selection_set_model (self->selection, G_LIST_MODEL (self->slots));
 
   g_signal_connect_object (self->scroll, "value-changed", G_CALLBACK (on_scrolled), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (gtk_scrolled_window_get_vadjustment (self->scroller), "changed", G_CALLBACK (on_resized),
-                           self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->selection, "notify::selected", G_CALLBACK (on_slot_selected), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->list, "activate", G_CALLBACK (on_slot_activated), self, G_CONNECT_SWAPPED);
   sl_table_view_watch_headings (self);

@@ -1,0 +1,189 @@
+"""The lower panes, in the real window."""
+
+import csv
+import json
+
+import harness
+
+
+def span(name, start, duration, **fields):
+    return {"ph": "X", "pid": 1, "tid": 1, "name": name, "ts": start, "dur": duration, **fields}
+
+
+def counter(time, value):
+    return {"ph": "C", "pid": 1, "name": "heap", "ts": time, "args": {"bytes": value}}
+
+
+LONG = "std::vector<int>, " * 7903 + "<b>end</b"
+EVENTS = [
+    span("main", 0, 100, cat="app"),
+    span("parse", 10, 20, cat="io", tdur=5, args={"detail": "a.c", "file": "src/a.c", "line": 12, "size": {"w": 3}}),
+    span("parse", 40, 10, cat="io", args={"detail": "b.c"}),
+    span("expand", 60, 5, cat="app", args={"detail": LONG}),
+    span("flush", 140, 60, cat="io"),
+    span("exit", 210, 1, cat="app"),
+    {"ph": "s", "pid": 1, "tid": 1, "name": "hand", "cat": "q", "id": 1, "ts": 15},
+    {"ph": "f", "pid": 1, "tid": 1, "name": "hand", "cat": "q", "id": 1, "ts": 150, "bp": "e"},
+    counter(0, 100), counter(20, 400), counter(150, 50),
+]
+
+
+class PaneTest(harness.WindowTest):
+    def write(self, name, events):
+        path = self.desktop.home / name
+        path.write_text(json.dumps(events))
+        return path
+
+    def rows(self):
+        """The texts of the table's rows on screen."""
+        rows = {}
+        for label in self.app.widgets(kind="GtkLabel", within="SlTableCell"):
+            rows.setdefault(label.y, []).append(label.text)
+        return [rows[y] for y in sorted(rows)]
+
+    def expect_names(self, names):
+        harness.wait(lambda: [row[0] for row in self.rows()][:len(names)] == names, lambda: f"{names} in {self.rows()}")
+
+    def expect_details(self, *texts):
+        harness.wait(lambda: set(texts) <= set(self.app.texts("SlDetailsPane")),
+                     lambda: f"{texts} in {self.app.texts('SlDetailsPane')}")
+
+    def expect_clipboard(self, condition):
+        harness.wait(lambda: condition(self.app.clipboard() or ""), "the clipboard")
+
+    def cell(self, text):
+        return self.app.find(text, within="SlTableCell")
+
+    def expand(self, text):
+        label = self.cell(text)
+        self.app.click((label.x - 10, label.at()[1]))
+
+    def choose(self, item):
+        self.app.click(item, within="GtkPopoverMenu")
+
+    def export(self):
+        with self.app.save("table.csv", lambda: self.app.action("win.export")).open(newline="") as file:
+            return list(csv.DictReader(file))
+
+    def command_csv(self, *arguments):
+        return list(csv.DictReader(self.desktop.run(harness.SPANLANE_CLI, *arguments, "--format", "csv").stdout.splitlines()))
+
+
+class SmallTrace(PaneTest):
+    def setUp(self):
+        self.path = self.write("small.json", EVENTS)
+        self.start(self.path)
+
+    def show_details(self, name):
+        self.app.click(self.cell(name), repeat=2)
+        self.app.wait_state(lambda state: state["selection"] and state["selection"]["name"] == name)
+        self.app.action("win.pane", "details")
+
+    def test_details(self):
+        self.show_details("parse")
+        self.expect_details("parse", "io", "10 µs", "20 µs", "CPU time", "a.c", "src/a.c:12", "size", "w", "3",
+                            "+300  (100 → 400)", "→ flush", "main")
+
+        self.app.click("Menu for Source")
+        self.choose("Copy")
+        self.expect_clipboard(lambda text: text == "src/a.c:12")
+        self.app.click("Open Source File")
+        self.app.find(lambda text: text.startswith("Could not find “src/a.c”"))
+
+        self.app.click("Menu for w")
+        self.choose("Show Only These")
+        self.app.wait_state(lambda state: state["view"]["filter"] == "arg.size.w=3", matches=1)
+        self.app.click("main", within="SlDetailsPane")
+        self.expect_details("No parent", "No arguments", "65.0 µs  (65.0%)")
+
+    def test_long_value(self):
+        self.show_details("expand")
+        self.app.click("Menu for detail")
+        self.choose("Copy")
+        self.expect_clipboard(lambda text: text == LONG)
+        self.app.click("Show the Whole Value")
+        self.app.find("142,263 characters")
+
+    def test_summary(self):
+        self.expect_names(["main", "flush", "parse", "expand", "exit"])
+        self.app.find("Spans cover 76.3% of 211 µs")
+        self.expand("parse")
+        self.expect_names(["main", "flush", "parse", "a.c", "b.c"])
+        self.app.find("Durations of parse")
+        self.app.click("Count", within="SlTableView")
+        self.expect_names(["parse", "a.c", "b.c", "main"])
+        self.app.action("win.filter", "cat=io")
+        self.expect_names(["parse", "a.c", "b.c", "flush"])
+        self.app.action("win.filter", "nothing-has-this")
+        self.app.find("No Spans")
+
+        self.app.action("win.filter", "")
+        self.app.click("Outermost only")
+        self.expect_names(["main", "flush", "exit"])
+        self.app.click("Outermost only")
+        self.app.click("Add a Key")
+        self.app.click("Category", within="SlKeyPicker")
+        self.app.find("Flat")
+        self.app.wait_state()
+        self.assertEqual(self.export(), self.command_csv("summary", "--by", "name,cat", "--sort", "count", self.path))
+
+    def test_gaps_and_counters(self):
+        self.app.click("Gaps")
+        self.app.click(self.cell("40.0 µs"), repeat=2)
+        self.app.wait_state(lambda state: 50000 < state["viewport"][0] <= 100000
+                            and 140000 <= state["viewport"][1] < 190000)
+        self.app.click("Counters")
+        self.expect_names(["heap"])
+        self.assertEqual(self.rows(), [["heap", "bytes", "100", "50", "50", "400", "-50"]])
+
+    def test_compare(self):
+        self.app.action("win.answer-chooser", self.write("before.json", [span("main", 0, 5), span("sleep", 10, 7)]))
+        self.app.action("win.compare")
+        self.app.wait_state(pane="compare")
+        self.cell("+60.0 µs")
+        self.app.click("Gone")
+        self.expect_names(["sleep"])
+        self.app.click("Counters", within="SlComparePane")
+        self.expect_names(["heap"])
+        self.app.click("Stop Comparing", within="SlComparePane")
+        self.app.wait_state(pane="summary")
+
+
+class OtherTraces(PaneTest):
+    def test_every_row_is_reached_from_the_keyboard(self):
+        self.start(self.write("many.json", [span(f"s{i}", i * 10, 1 + i % 7) for i in range(5000)]))
+        self.app.click("Spans")
+        self.app.click(self.cell("s0"))
+        self.app.key("End", "Up", "ctrl+c")
+        self.expect_clipboard(lambda text: text.startswith("s4998\t"))
+        self.assertEqual(self.rows()[-1][0], "s4999")
+        self.app.key("Return")
+        self.app.wait_state(lambda state: state["selection"] and state["selection"]["name"] == "s4998")
+        self.app.action("win.pane", "spans")
+        self.app.click("Duration", within="SlTableView")
+        self.expect_names(["s6", "s13"])
+        self.app.click(self.cell("s6"), button=3)
+        self.choose("Sort By")
+        self.choose("Duration")
+        self.expect_names(["s0", "s7"])
+
+    def test_long_chain_of_parents(self):
+        depth = 100000
+        self.start(self.write("deep.json", [span("f" if i < depth else "leaf", i, 2 * (depth - i) + 9) for i in range(depth + 1)]))
+        self.app.click(self.cell("leaf"), repeat=2)
+        self.app.wait_state(lambda state: state["selection"])
+        self.app.action("win.pane", "details")
+        self.expect_details("leaf", "… 99,985 more parents")
+
+    def test_report(self):
+        trace = harness.trace_path("clang19.json")
+        self.start(trace)
+        self.app.click("Report")
+        self.app.click("Headers", within="SlReportPane")
+        self.app.find("Include chain")
+        self.assertEqual(self.export(), self.command_csv("report", "--table", "headers", trace))
+        self.app.click(self.app.find(kind="SlTableCell"), repeat=2)
+        self.app.wait_state(lambda state: state["selection"] and state["selection"]["name"] == "Source")
+
+
+harness.main()
