@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
-  <gresource prefix="/io/github/spanlane/Spanlane/flame-svg">
+  <gresource prefix="/io/github/spanlane/flame-svg">
     <file>flamegraph.css</file>
     <file>flamegraph.js</file>
   </gresource>

@@ -134,7 +134,7 @@ append_body (GString *svg, const SlFlameGraph *graph, const SlFlameSvgOptions *o
 static void
 write_resource (SlOutput *output, const char *element, const char *name)
 {
-  g_autofree char *path = g_strconcat ("/io/github/spanlane/Spanlane/flame-svg/", name, NULL);
+  g_autofree char *path = g_strconcat ("/io/github/spanlane/flame-svg/", name, NULL);
   g_autoptr (GBytes) bytes = g_resources_lookup_data (path, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
 
   sl_output_printf (output, "<%s><![CDATA[\n%s]]></%s>\n", element, (const char *) g_bytes_get_data (bytes, NULL),
