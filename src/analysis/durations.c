@@ -12,6 +12,15 @@ enum
   N_STEPS = N_OCTAVES * OCTAVE_STEPS,
   /* A longer list would be larger than the counts. */
   LONGEST_LIST = 1024,
+  N_RECENT = 64,
+};
+
+/* The counts of some hundred groups do not fit the cache, and waiting for one on every span tripled a summary's time.
+ * So steps are noted first, and counted N_RECENT at a time. */
+struct SlStepCounts
+{
+  uint16_t recent[N_RECENT];    /* as many as the count is above a multiple of N_RECENT */
+  uint32_t *octaves[N_OCTAVES]; /* a count per step, for the powers of two that have any */
 };
 
 typedef struct
@@ -42,14 +51,25 @@ step_middle (const SlDurations *durations, uint32_t step)
   return CLAMP (middle, durations->min, durations->max);
 }
 
-static inline void
-count_step (uint32_t **octaves, uint32_t step, uint32_t count)
+static inline uint32_t *
+count_of (SlStepCounts *counts, uint32_t step)
 {
-  uint32_t **octave = &octaves[step / OCTAVE_STEPS];
+  uint32_t **octave = &counts->octaves[step / OCTAVE_STEPS];
 
   if (G_UNLIKELY (!*octave))
     *octave = g_new0 (uint32_t, OCTAVE_STEPS);
-  (*octave)[step % OCTAVE_STEPS] += count;
+  return &(*octave)[step % OCTAVE_STEPS];
+}
+
+static void
+count_steps (SlStepCounts *counts, const uint16_t steps[N_RECENT])
+{
+  uint32_t *places[N_RECENT];
+
+  for (uint32_t i = 0; i < N_RECENT; i++)
+    __builtin_prefetch (places[i] = count_of (counts, steps[i]), 1);
+  for (uint32_t i = 0; i < N_RECENT; i++)
+    ++*places[i];
 }
 
 /* Makes room for one more, when the count is a power of two. */
@@ -65,29 +85,38 @@ grow (SlDurations *durations)
     {
       g_autofree uint16_t *list = durations->steps.list;
 
-      durations->steps.octaves = g_new0 (uint32_t *, N_OCTAVES);
-      for (uint32_t i = 0; i < LONGEST_LIST; i++)
-        count_step (durations->steps.octaves, list[i], 1);
+      durations->steps.counts = g_new0 (SlStepCounts, 1);
+      for (uint32_t i = 0; i < LONGEST_LIST; i += N_RECENT)
+        count_steps (durations->steps.counts, list + i);
     }
 }
 
 static inline void
-add_steps (SlDurations *durations, uint32_t step, uint32_t count)
+add_step (SlDurations *durations, uint32_t step)
 {
-  for (; count > 0 && durations->count <= LONGEST_LIST; count--, durations->count++)
-    {
-      uint64_t n = durations->count;
+  uint64_t n = durations->count;
 
-      if (n >= SL_FEW_DURATIONS && (n & (n - 1)) == 0)
-        grow (durations);
-      if (n < LONGEST_LIST)
-        (n < SL_FEW_DURATIONS ? durations->steps.few : durations->steps.list)[n] = (uint16_t) step;
-      else
-        count_step (durations->steps.octaves, step, 1);
+  if (n <= LONGEST_LIST && n >= SL_FEW_DURATIONS && (n & (n - 1)) == 0)
+    grow (durations);
+  durations->count++;
+  if (n < LONGEST_LIST)
+    (n < SL_FEW_DURATIONS ? durations->steps.few : durations->steps.list)[n] = (uint16_t) step;
+  else
+    {
+      durations->steps.counts->recent[n % N_RECENT] = (uint16_t) step;
+      if (durations->count % N_RECENT == 0)
+        count_steps (durations->steps.counts, durations->steps.counts->recent);
     }
-  if (count > 0)
-    count_step (durations->steps.octaves, step, count);
-  durations->count += count;
+}
+
+static void
+add_tally (SlDurations *durations, Tally tally)
+{
+  for (; tally.count > 0 && (durations->count <= LONGEST_LIST || tally.count % N_RECENT != 0); tally.count--)
+    add_step (durations, tally.step);
+  if (tally.count > 0)
+    *count_of (durations->steps.counts, tally.step) += tally.count;
+  durations->count += tally.count;
 }
 
 void
@@ -100,7 +129,7 @@ sl_durations_add (SlDurations *durations, int64_t duration)
   durations->sum += (uint64_t) duration;
   durations->squares += square;
   durations->squares_carry += durations->squares < square;
-  add_steps (durations, step_of (duration), 1);
+  add_step (durations, step_of (duration));
 }
 
 static int
@@ -124,10 +153,18 @@ read_tallies (const SlDurations *durations, Tally tallies[N_STEPS])
       qsort (tallies, n, sizeof *tallies, compare_tallies);
       return n;
     }
-  for (uint32_t octave = 0; octave < N_OCTAVES; octave++)
-    for (uint32_t i = 0; durations->steps.octaves[octave] && i < OCTAVE_STEPS; i++)
-      if (durations->steps.octaves[octave][i] > 0)
-        tallies[n++] = (Tally){ octave * OCTAVE_STEPS + i, durations->steps.octaves[octave][i] };
+
+  const SlStepCounts *counts = durations->steps.counts;
+  uint8_t recent[N_STEPS] = { 0 };
+  for (uint32_t i = 0; i < durations->count % N_RECENT; i++)
+    recent[counts->recent[i]]++;
+  for (uint32_t step = step_of (durations->min); step <= step_of (durations->max); step++)
+    {
+      const uint32_t *octave = counts->octaves[step / OCTAVE_STEPS];
+
+      tallies[n] = (Tally){ step, recent[step] + (octave ? octave[step % OCTAVE_STEPS] : 0) };
+      n += tallies[n].count > 0;
+    }
   return n;
 }
 
@@ -144,7 +181,7 @@ sl_durations_merge (SlDurations *durations, const SlDurations *other)
   durations->squares += other->squares;
   durations->squares_carry += other->squares_carry + (durations->squares < other->squares);
   for (uint32_t i = 0, n = read_tallies (other, tallies); i < n; i++)
-    add_steps (durations, tallies[i].step, tallies[i].count);
+    add_tally (durations, tallies[i]);
 }
 
 void
@@ -153,8 +190,8 @@ sl_durations_clear (SlDurations *durations)
   if (durations->count > LONGEST_LIST)
     {
       for (uint32_t i = 0; i < N_OCTAVES; i++)
-        g_free (durations->steps.octaves[i]);
-      g_free (durations->steps.octaves);
+        g_free (durations->steps.counts->octaves[i]);
+      g_free (durations->steps.counts);
     }
   else if (durations->count > SL_FEW_DURATIONS)
     g_free (durations->steps.list);

@@ -14,6 +14,8 @@ enum
   SL_FEW_DURATIONS = 4
 };
 
+typedef struct SlStepCounts SlStepCounts;
+
 /* All zeroes is empty. */
 typedef struct
 {
@@ -25,7 +27,7 @@ typedef struct
   {
     uint16_t few[SL_FEW_DURATIONS];
     uint16_t *list;
-    uint32_t **octaves; /* a count per step, for the powers of two that have any */
+    SlStepCounts *counts;
   } steps;
 } SlDurations;
 

@@ -49,6 +49,8 @@ typedef struct
 typedef struct
 {
   GroupSet own;
+  uint32_t n_parts;
+  Part parts[BATCH_PARTS];
   uint32_t n_waiting[N_SHARDS];
   Part waiting[N_SHARDS][BATCH_PARTS];
 } Worker;
@@ -200,27 +202,41 @@ shard_of (uint32_t hash)
   return hash >> (32 - SHARD_BITS);
 }
 
+/* Finding all the groups before changing any lets the look-ups overlap. `own` never moves its groups. */
+static void
+add_parts (Adder *adder, Worker *worker)
+{
+  SlGroup *groups[BATCH_PARTS];
+  uint32_t n_parts = worker->n_parts;
+
+  for (uint32_t i = 0; i < n_parts; i++)
+    groups[i] = find_group (&worker->own, worker->parts[i].code, worker->parts[i].hash, OWN_GROUPS);
+  for (uint32_t i = 0; i < n_parts; i++)
+    if (groups[i])
+      add_part (groups[i], &worker->parts[i]);
+    else
+      {
+        uint32_t shard = shard_of (worker->parts[i].hash);
+
+        worker->waiting[shard][worker->n_waiting[shard]++] = worker->parts[i];
+        if (worker->n_waiting[shard] == BATCH_PARTS)
+          hand_over (adder, worker, shard);
+      }
+  worker->n_parts = 0;
+}
+
 static inline void
 count_visit (Adder *adder, Worker *worker, const SlVisit *visit, const Open *open)
 {
-  const Part part = { open->code,
-                      visit->self,
-                      open->recursive ? 0 : visit->time,
-                      visit->first ? visit->end - visit->start : -1,
-                      visit->ref,
-                      open->hash,
-                      visit->span->unfinished };
-  SlGroup *group = find_group (&worker->own, part.code, part.hash, OWN_GROUPS);
-  uint32_t shard = shard_of (part.hash);
-
-  if (group)
-    add_part (group, &part);
-  else
-    {
-      worker->waiting[shard][worker->n_waiting[shard]++] = part;
-      if (worker->n_waiting[shard] == BATCH_PARTS)
-        hand_over (adder, worker, shard);
-    }
+  worker->parts[worker->n_parts++] = (Part){ .code = open->code,
+                                             .self = visit->self,
+                                             .total = open->recursive ? 0 : visit->time,
+                                             .duration = visit->first ? visit->end - visit->start : -1,
+                                             .ref = visit->ref,
+                                             .hash = open->hash,
+                                             .unfinished = visit->span->unfinished };
+  if (worker->n_parts == BATCH_PARTS)
+    add_parts (adder, worker);
 }
 
 /* FALSE if the span is left out. */
@@ -291,6 +307,7 @@ add_slice (uint64_t task, uint32_t worker, gpointer data)
 static void
 retire_worker (Adder *adder, Worker *worker)
 {
+  add_parts (adder, worker);
   for (uint32_t shard = 0; shard < N_SHARDS; shard++)
     hand_over (adder, worker, shard);
   for (uint64_t i = 0; i < worker->own.groups.len; i++)
@@ -316,7 +333,10 @@ sl_groups_new (const SlGrouping *grouping, SlJob *job, GError **error)
   for (uint32_t i = 0; i < grouping->n_keys; i++)
     radixes[i] = sl_key_values_count (grouping->keys[i]);
   for (uint32_t i = 0; i < n_workers; i++)
-    resize_slots (&workers[i].own, 4 * OWN_GROUPS);
+    {
+      resize_slots (&workers[i].own, 4 * OWN_GROUPS);
+      sl_array_reserve (&workers[i].own.groups, OWN_GROUPS);
+    }
   for (uint32_t i = 0; i < N_SHARDS; i++)
     {
       resize_slots (&groups->shards[i], 64);

@@ -32,7 +32,7 @@ title_of (const char *path)
 {
   g_autofree char *absolute = g_canonicalize_filename (path, NULL);
 
-  return g_str_equal (path, "-") ? g_strdup (_ ("standard input")) : g_filename_display_basename (absolute);
+  return g_str_equal (path, "-") ? g_strdup ("standard input") : g_filename_display_basename (absolute);
 }
 
 static gboolean

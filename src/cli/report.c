@@ -21,6 +21,24 @@ any_has_sort_column (const SlRequest *request, const SlReport *report)
   return FALSE;
 }
 
+static void
+write_heading (const SlRequest *request, const SlReportPart *part, gboolean first)
+{
+  g_auto (GStrv) words = g_strsplit (part->description, " ", -1);
+  glong column = 0;
+
+  sl_output_printf (request->output, "%s%s (--table %s)\n", first ? "" : "\n", part->title, part->id);
+  for (GStrv word = words; *word; word++)
+    {
+      glong length = g_utf8_strlen (*word, -1);
+      gboolean fits = column + 1 + length <= (glong) request->style.width;
+
+      sl_output_printf (request->output, "%s%s", column == 0 ? "" : fits ? " " : "\n", *word);
+      column = column > 0 && fits ? column + 1 + length : length;
+    }
+  sl_output_print (request->output, "\n\n");
+}
+
 /* `--sort` orders the tables that have its column, and is a mistake only if none has. */
 static gboolean
 write_part (SlRequest *request, const SlReport *report, uint32_t index, GError **error)
@@ -31,7 +49,7 @@ write_part (SlRequest *request, const SlReport *report, uint32_t index, GError *
   if (request->style.format == SL_TABLE_JSON)
     sl_output_printf (request->output, "%c\"%s\":", index == 0 ? '{' : ',', part->id);
   else if (request->style.format == SL_TABLE_TEXT)
-    sl_output_printf (request->output, "%s%s (%s)\n\n", index == 0 ? "" : "\n", part->title, part->id);
+    write_heading (request, part, index == 0);
   if (any_has_sort_column (request, report) && sl_request_sort_column (request, part->table) == SL_NONE)
     request->sort = NULL;
 
