@@ -21,6 +21,7 @@ core_sources += files(
   'json/chunks.c',
   'json/document.c',
   'json/event.c',
+  'json/fields.c',
   'json/import.c',
   'json/lexer.c',
   'json/number.c',

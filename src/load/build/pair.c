@@ -153,6 +153,21 @@ sl_pair (SlPairer *pairer, const SlMark *marks, uint32_t n, gboolean lenient)
     choose_order (&pairing);
 }
 
+uint64_t
+sl_pair_bytes (const SlMark *marks, uint32_t n)
+{
+  uint64_t open = 0, most_open = 0;
+
+  for (uint32_t i = 0; i < n; i++)
+    {
+      if (i > 0 && marks[i - 1].time > marks[i].time)
+        return n * (sizeof (SlLoose) + 2 * sizeof (SlOpenMark));
+      open = marks[i].is_end ? open - (open > 0) : open + 1;
+      most_open = MAX (most_open, open);
+    }
+  return 2 * (n * sizeof (uint32_t) + most_open * sizeof (SlOpenMark));
+}
+
 void
 sl_pairer_clear (SlPairer *pairer)
 {

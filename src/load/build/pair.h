@@ -34,6 +34,9 @@ typedef struct
 /* With `lenient`, an end whose name is not open closes the innermost begin, if there are as many ends as begins. */
 void sl_pair (SlPairer *pairer, const SlMark *marks, uint32_t n, gboolean lenient);
 
+/* The most memory that pairing these marks takes. */
+uint64_t sl_pair_bytes (const SlMark *marks, uint32_t n);
+
 /* The mark that was taken at this step. */
 static inline uint32_t
 sl_pairer_mark (const SlPairer *pairer, uint32_t step)

@@ -98,7 +98,7 @@ find_next_event (Pass *pass, const char *broken)
       if (*previous_visible (at, broken) == ':' && *broken == '{' && at[-1] != '\n')
         continue;
 
-      SlScan scan = sl_scan_event (&pass->lexer, at, NULL);
+      SlScan scan = sl_scan_fields (&pass->lexer, at, &pass->document->batch.fields);
       gboolean incomplete = scan.outcome == SL_SCAN_FAILED && pass->lexer.failure == SL_LEX_INCOMPLETE;
       if (incomplete && !pass->at_end)
         return NULL;

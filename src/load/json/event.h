@@ -1,7 +1,7 @@
 /* Scans event objects into a batch of plain records. It shares nothing, so batches fill in parallel. */
 #pragma once
 
-#include "load/json/lexer.h"
+#include "load/json/fields.h"
 #include "load/local-ids.h"
 
 typedef enum
@@ -42,14 +42,6 @@ typedef struct
   char phase, scope;
 } SlEvent;
 
-/* What followed a key the last time: up to eight bytes, from the next key's opening quote to its value. */
-typedef struct
-{
-  uint64_t bytes, mask;
-  uint32_t length, field;
-  uint32_t place; /* in the batch's `guesses`, of what follows that key in turn */
-} SlKeyGuess;
-
 typedef struct
 {
   SL_ARRAY (SlEvent) events;
@@ -57,10 +49,10 @@ typedef struct
   SlLocalIds names, threads;
   const char *base;     /* where the scanned text starts */
   uint64_t base_offset; /* of that, in the file */
-  GString *scratch[2], *more_args;
+  GString *scratch[2];
   uint64_t last_ids[2]; /* the pid and tid of the event before, where they are short numbers */
   uint32_t last_thread;
-  SlKeyGuess guesses[257]; /* the last is for an event's first key */
+  SlFields fields; /* of the event at hand */
 } SlBatch;
 
 /* Empties a batch, which may be all zeroes, for text that starts at `base`. */
@@ -74,24 +66,5 @@ sl_batch_text (const SlBatch *batch, SlExtent extent)
   return (SlText){ extent.length ? batch->bytes.items + extent.start : "", extent.length };
 }
 
-typedef enum
-{
-  SL_SCAN_EVENT,    /* added to the batch, unless that was NULL */
-  SL_SCAN_EMPTY,    /* {} */
-  SL_SCAN_OTHER,    /* an object with no "ph" */
-  SL_SCAN_DOCUMENT, /* an object with "traceEvents"; `next` is not set */
-  SL_SCAN_FAILED,   /* see the lexer */
-} SlScanOutcome;
-
-typedef struct
-{
-  SlScanOutcome outcome;
-  const char *next;
-  gboolean has_phase; /* also known of an object that failed */
-} SlScan;
-
-/* Scans the object that opens at `at`. */
+/* Scans the object that opens at `at`, and adds it to the batch if it is an event. */
 SlScan sl_scan_event (SlLexer *lexer, const char *at, SlBatch *batch);
-
-/* Whether `at` opens an object whose first key is one that events have. */
-gboolean sl_looks_like_event (SlLexer *lexer, const char *at);
