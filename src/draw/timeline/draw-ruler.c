@@ -10,6 +10,7 @@ enum
   MATCH_HEIGHT = 6,
   LEAST_FRAME_WIDTH = 6,
   PILL_ROOM = 140,
+  FIGURE_WIDTH = 6,
 };
 
 /* The greatest of the bins under one of `n_columns` columns. */
@@ -111,8 +112,9 @@ draw_ticks (SlDrawing *drawing, float top)
       if (x < drawing->left - 0.5f)
         continue;
       sl_draw_rect (drawing->list, (SlRect){ x, top + 7, 1, SL_RULER_HEIGHT - 7 }, color, 1);
-      sl_draw_text (drawing->list, (SlRect){ x + 5, top + 1, drawing->scene->width - x - 5, SL_RULER_HEIGHT }, &style,
-                    sl_text (label), SL_TEXT (""));
+      if (x + 5 + (float) strlen (label) * FIGURE_WIDTH <= drawing->scene->width)
+        sl_draw_text (drawing->list, (SlRect){ x + 5, top + 1, drawing->scene->width - x - 5, SL_RULER_HEIGHT }, &style,
+                      sl_text (label), SL_TEXT (""));
     }
 }
 

@@ -10,6 +10,7 @@ enum
   LEAST_MARKER_LABEL_WIDTH = 60,
 };
 
+#define LETTER_WIDTH 6.5f /* on average */
 #define DIMMING 0.82
 #define WIDEST_CELL 2.0
 
@@ -65,6 +66,17 @@ draw_cells (SlDrawing *drawing, const SlDye *dye)
     }
 }
 
+/* Paths begin alike, so one that does not fit shows its last part. */
+static SlText
+fit_path (SlText text, float room)
+{
+  const char *slash = text.length > 0 ? memrchr (text.bytes, '/', text.length - 1) : NULL;
+
+  if (!slash || (float) text.length * LETTER_WIDTH <= room || (*text.bytes != '/' && *text.bytes != '.'))
+    return text;
+  return (SlText){ slash + 1, text.length - (size_t) (slash + 1 - text.bytes) };
+}
+
 static void
 draw_label (SlDrawing *drawing, const SlDye *dye, SlSpanRef ref, SlRect rect, SlColor ink)
 {
@@ -73,7 +85,8 @@ draw_label (SlDrawing *drawing, const SlDye *dye, SlSpanRef ref, SlRect rect, Sl
   SlText label, detail;
 
   sl_dye_label (dye, drawing->scene->layout->trace, ref, drawing->scratch, &label, &detail);
-  sl_draw_text (drawing->list, rect, &style, label, detail);
+  sl_draw_text (drawing->list, rect, &style, fit_path (label, rect.width),
+                fit_path (detail, rect.width - (float) (label.length + 1) * LETTER_WIDTH));
 }
 
 /* A label starts at the left of the part of its box that is in view. */
