@@ -1,10 +1,13 @@
 #include "analysis/layout/bundle.h"
 
+#include "analysis/layout/strip-draft.h"
 #include "base/parallel.h"
 
 enum
 {
   SPANS_PER_CHECK = 1 << 16,
+  PREFETCH_AHEAD = 8,
+  BYTES_PER_REF = 10, /* with its share of the index */
 };
 
 void
@@ -57,12 +60,10 @@ sl_bundles_add_packed (SlBundles *bundles, const SlTrace *trace, uint32_t *track
     }
 }
 
-typedef SL_ARRAY (SlSpanRef) Refs;
-
 typedef struct
 {
-  SL_ARRAY (Refs) rows;
-  Refs instants;
+  SL_ARRAY (SlStripDraft) rows;
+  SlStripDraft instants;
   uint64_t next_row; /* where a span that starts now goes */
   uint64_t n_used;   /* the rows that the current track has filled */
 } Pile;
@@ -79,6 +80,7 @@ typedef struct
 typedef struct
 {
   const SlGrouping *grouping;
+  const uint8_t *name_shades;
   SlJob *job;
   Pile piles[SL_MAX_GROUPS];
   SL_ARRAY (Cursor) cursors;
@@ -86,31 +88,31 @@ typedef struct
 } Nesting;
 
 static inline void
-pile_up (Pile *pile, SlSpanRef ref)
+pile_up (Pile *pile, SlSpanRef ref, const SlSpan *span, SlTint tint)
 {
   if (G_UNLIKELY (pile->next_row == pile->n_used) && pile->n_used++ == pile->rows.len)
-    *sl_array_add (&pile->rows) = (Refs){ 0 };
-
-  Refs *row = &pile->rows.items[pile->next_row++];
-  *sl_array_add (row) = ref;
+    *sl_array_add (&pile->rows) = (SlStripDraft){ 0 };
+  sl_strip_draft_add (&pile->rows.items[pile->next_row++], ref, span, tint);
 }
 
 /* Walks depth first. A span goes as deep as the number of open spans of its own group. */
 static void
 nest_stack (Nesting *nesting)
 {
-  Cursor *top = nesting->cursors.items, *bottom = top + nesting->cursors.len - 1, *at = top;
+  Cursor *top = nesting->cursors.items, *at = top;
+  const SlDye dye = { nesting->name_shades };
 
   for (top->latest_start = INT64_MAX;;)
     if (at->next < at->end && at->next->start <= at->latest_start)
       {
+        __builtin_prefetch (at->next + PREFETCH_AHEAD);
         at->open_group = sl_grouping_of (nesting->grouping, at->next_ref, at->next);
         if (at->open_group != SL_NO_GROUP)
-          pile_up (&nesting->piles[at->open_group], at->next_ref);
+          pile_up (&nesting->piles[at->open_group], at->next_ref, at->next, sl_dye_tint (&dye, at->next_ref, at->next));
         at->next_ref++;
         at->next++;
         at[1].latest_start = at->next < at->end ? MIN (at->next->start - 1, at->latest_start) : at->latest_start;
-        at += at < bottom;
+        at++;
         if (++nesting->n_visited % SPANS_PER_CHECK == 0 && sl_job_cancelled (nesting->job))
           return;
       }
@@ -129,7 +131,8 @@ nest_instants (Nesting *nesting, uint32_t index)
     {
       uint8_t group = sl_grouping_of (nesting->grouping, sl_span_ref (index, i), &row->spans[i]);
       if (group != SL_NO_GROUP)
-        *sl_array_add (&nesting->piles[group].instants) = sl_span_ref (index, i);
+        sl_strip_draft_add (&nesting->piles[group].instants, sl_span_ref (index, i), &row->spans[i],
+                            sl_dye_tint (&(SlDye){ nesting->name_shades }, sl_span_ref (index, i), &row->spans[i]));
     }
 }
 
@@ -162,10 +165,10 @@ nest_track (Nesting *nesting, const SlTrack *track)
 }
 
 static void
-add_strip (SlBundle *bundle, const SlTrace *trace, const Refs *refs, uint8_t group)
+add_strip (SlBundle *bundle, const SlTrace *trace, const SlStripDraft *draft, uint8_t group)
 {
-  if (refs->len > 0)
-    *sl_array_add (&bundle->strips) = (SlGroupStrip){ sl_strip_of_refs (trace, refs->items, refs->len), group };
+  if (draft->refs.len > 0)
+    *sl_array_add (&bundle->strips) = (SlGroupStrip){ sl_strip_from_draft (trace, draft), group };
 }
 
 static void
@@ -195,6 +198,7 @@ typedef struct
 {
   SlBundles *bundles;
   const SlGrouping *grouping;
+  const uint8_t *name_shades;
   SlJob *job;
 } Regrouping;
 
@@ -210,7 +214,7 @@ regroup_bundle (uint64_t index, uint32_t worker, gpointer data)
   if (bundle->intact || sl_job_cancelled (regrouping->job))
     return;
 
-  Nesting nesting = { grouping, regrouping->job };
+  Nesting nesting = { grouping, regrouping->name_shades, regrouping->job };
   for (uint64_t i = 0; i < bundle->sources.len; i++)
     nest_track (&nesting, &tracks[bundle->sources.items[i]]);
   for (uint32_t group = 0; group <= grouping->n_named; group++)
@@ -239,13 +243,14 @@ count_refs (const SlBundles *bundles, const SlGrouping *grouping)
 }
 
 gboolean
-sl_bundles_regroup (SlBundles *bundles, const SlGrouping *grouping, SlJob *job, GError **error)
+sl_bundles_regroup (SlBundles *bundles, const SlGrouping *grouping, const uint8_t *name_shades, SlJob *job,
+                    GError **error)
 {
   if (bundles->len == 0)
     return TRUE;
-  if (!sl_job_reserve (job, count_refs (bundles, grouping) * sizeof (SlSpanRef), error))
+  if (!sl_job_reserve (job, count_refs (bundles, grouping) * BYTES_PER_REF, error))
     return FALSE;
-  sl_parallel_for (bundles->len, regroup_bundle, &(Regrouping){ bundles, grouping, job });
+  sl_parallel_for (bundles->len, regroup_bundle, &(Regrouping){ bundles, grouping, name_shades, job });
   return sl_job_check (job, error);
 }
 

@@ -25,8 +25,9 @@ void sl_bundles_add_single (SlBundles *bundles, uint32_t track);
 /* Adds as few bundles as hold these tracks. It reorders `tracks`. */
 void sl_bundles_add_packed (SlBundles *bundles, const SlTrace *trace, uint32_t *tracks, uint32_t n_tracks);
 
-/* Fills in the strips, which have no index yet: each group's spans, nested among themselves. */
-gboolean sl_bundles_regroup (SlBundles *bundles, const SlGrouping *grouping, SlJob *job, GError **error);
+/* Fills in the strips, dyed by name: each group's spans, nested among themselves. */
+gboolean sl_bundles_regroup (SlBundles *bundles, const SlGrouping *grouping, const uint8_t *name_shades, SlJob *job,
+                             GError **error);
 
 void sl_bundles_clear (SlBundles *bundles);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlBundles, sl_bundles_clear)

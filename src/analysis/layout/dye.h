@@ -27,7 +27,7 @@ gboolean sl_dye_set_labels (SlDye *dye, const SlTrace *trace, const char *key, S
 void sl_dye_share_labels (SlDye *dye, const SlDye *other);
 void sl_dye_clear (SlDye *dye);
 
-static inline SlTint
+G_ALWAYS_INLINE static inline SlTint
 sl_dye_tint (const SlDye *dye, SlSpanRef ref, const SlSpan *span)
 {
   union

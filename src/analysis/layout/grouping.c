@@ -97,6 +97,24 @@ consider (SlGrouping *grouping, const _Atomic int64_t *weights, uint32_t value)
     grouping->named[place] = value;
 }
 
+/* If all values fit, none needs weighing. A group that stays empty gets no track. */
+static void
+choose_values (SlGrouping *grouping, uint32_t n_values, SlJob *job)
+{
+  if (n_values <= SL_MAX_NAMED_GROUPS)
+    {
+      for (; grouping->n_named < n_values; grouping->n_named++)
+        grouping->named[grouping->n_named] = grouping->n_named;
+      return;
+    }
+
+  _Atomic int64_t *weights = weigh_values (grouping, job);
+  for (uint32_t value = 0; value < n_values; value++)
+    if (weights[value] > 0)
+      consider (grouping, weights, value);
+  g_free (weights);
+}
+
 /* The spans that lack the key come last. */
 static int
 compare_names (gconstpointer a, gconstpointer b, gpointer values)
@@ -120,11 +138,7 @@ sl_grouping_init (SlGrouping *grouping, const SlTrace *trace, const char *key, c
     return FALSE;
 
   uint32_t n_values = sl_key_values_count (grouping->values);
-  _Atomic int64_t *weights = weigh_values (grouping, job);
-  for (uint32_t value = 0; value < n_values; value++)
-    if (weights[value] > 0)
-      consider (grouping, weights, value);
-  g_free (weights);
+  choose_values (grouping, n_values, job);
   if (grouping->n_other_values == 0)
     g_qsort_with_data (grouping->named, (int) grouping->n_named, sizeof (uint32_t), compare_names, grouping->values);
 

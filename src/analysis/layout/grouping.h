@@ -28,7 +28,7 @@ gboolean sl_grouping_init (SlGrouping *grouping, const SlTrace *trace, const cha
 void sl_grouping_clear (SlGrouping *grouping);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlGrouping, sl_grouping_clear)
 
-static inline uint8_t
+G_ALWAYS_INLINE static inline uint8_t
 sl_grouping_of (const SlGrouping *grouping, SlSpanRef ref, const SlSpan *span)
 {
   if (grouping->only && !sl_scope_matches (grouping->only, ref))

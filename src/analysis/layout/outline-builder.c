@@ -129,7 +129,7 @@ sl_outline_take_strips (SlOutlineBuilder *builder, SlBundle *bundle, uint8_t gro
     if (bundle->strips.items[i].group == group)
       {
         add_strip (builder, bundle->strips.items[i].strip);
-        bundle->strips.items[i].strip.owns_refs = FALSE;
+        bundle->strips.items[i].strip = sl_strip_borrow (&bundle->strips.items[i].strip, TRUE);
       }
   for (uint64_t i = 0; i < bundle->sources.len && outline->strips.len > n_before; i++)
     *sl_array_add (&outline->sources) = bundle->sources.items[i];

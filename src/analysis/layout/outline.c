@@ -117,7 +117,7 @@ add_added_track (SlOutlineBuilder *builder, const SlAddedTrack *added, SlJob *jo
   if (!scope || !sl_grouping_init (&grouping, trace, added->split, scope, job, error))
     return FALSE;
   pack_matching_tracks (&bundles, scope);
-  if (!sl_bundles_regroup (&bundles, &grouping, job, error))
+  if (!sl_bundles_regroup (&bundles, &grouping, builder->outline->atlas->name_shades, job, error))
     return FALSE;
 
   const char *title = added->title ? added->title : added->filter;
@@ -254,7 +254,7 @@ add_processes (SlOutlineBuilder *builder, const SlView *view, const SlScope *onl
 
   bundle_tracks (&bundles, trace, view->merge_threads);
   if (!sl_grouping_init (&grouping, trace, key, only, job, error)
-      || !sl_bundles_regroup (&bundles, &grouping, job, error))
+      || !sl_bundles_regroup (&bundles, &grouping, builder->outline->atlas->name_shades, job, error))
     return FALSE;
   for (uint32_t process = 0; process < trace->processes.len; process++)
     {

@@ -41,7 +41,7 @@ typedef struct
 {
   SlAtlas *atlas;
   SL_ARRAY (SlEntry) entries;
-  SL_ARRAY (SlStrip) strips; /* by entry; those that are not the atlas's have no index */
+  SL_ARRAY (SlStrip) strips; /* by entry; dyed by name, with no filter */
   SL_ARRAY (uint32_t) sources;
   uint32_t busiest; /* the entry of the thread with the most spans, or SL_NONE */
   GStringChunk *texts;

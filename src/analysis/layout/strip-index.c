@@ -1,6 +1,5 @@
 /* Makes strips and builds their indexes. */
-#include "analysis/layout/levels.h"
-#include "analysis/layout/strip.h"
+#include "analysis/layout/strip-draft.h"
 #include "base/parallel.h"
 
 enum
@@ -16,15 +15,6 @@ sl_strip_of_row (const SlTrace *trace, uint32_t row)
 
   return (
       SlStrip){ .rows = rows, .row = row, .n_spans = rows[row].n_spans, .instants = rows[row].kind == SL_KIND_INSTANT };
-}
-
-SlStrip
-sl_strip_of_refs (const SlTrace *trace, SlSpanRef *refs, uint64_t n_refs)
-{
-  gboolean instants = sl_trace_row (trace, refs[0])->kind == SL_KIND_INSTANT;
-
-  return (
-      SlStrip){ .rows = trace->rows.items, .refs = refs, .n_spans = n_refs, .instants = instants, .owns_refs = TRUE };
 }
 
 SlStrip
@@ -108,18 +98,42 @@ fill_node (SlStrip *strip, uint64_t node, uint64_t first_child)
 }
 
 static void
-fill_upper_levels (uint64_t index, uint32_t worker, gpointer data)
+fill_upper_levels (SlStrip *strip, SlJob *job)
 {
-  const Build *build = data;
-  const Task *task = &build->tasks.items[index];
   SlLevels levels;
 
-  if (task->first_leaf > 0)
-    return;
-  sl_levels_init (&levels, task->strip->n_spans);
-  for (int32_t level = 1; level < levels.count && !sl_job_cancelled (build->job); level++)
+  sl_levels_init (&levels, strip->n_spans);
+  for (int32_t level = 1; level < levels.count && !sl_job_cancelled (job); level++)
     for (uint64_t i = 0; i < levels.first[level + 1] - levels.first[level]; i++)
-      fill_node (task->strip, levels.first[level] + i, levels.first[level - 1] + i * SL_FANOUT);
+      fill_node (strip, levels.first[level] + i, levels.first[level - 1] + i * SL_FANOUT);
+}
+
+static void
+finish_strip (uint64_t index, uint32_t worker, gpointer data)
+{
+  const Build *build = data;
+
+  if (build->tasks.items[index].first_leaf == 0)
+    fill_upper_levels (build->tasks.items[index].strip, build->job);
+}
+
+SlStrip
+sl_strip_from_draft (const SlTrace *trace, const SlStripDraft *draft)
+{
+  SlStrip strip = { .rows = trace->rows.items,
+                    .refs = draft->refs.items,
+                    .n_spans = draft->refs.len,
+                    .instants = sl_trace_row (trace, draft->refs.items[0])->kind == SL_KIND_INSTANT,
+                    .owns_refs = TRUE,
+                    .owns_extents = TRUE,
+                    .owns_tints = TRUE };
+  SlLevels levels;
+
+  sl_levels_init (&levels, strip.n_spans);
+  strip.extents = g_renew (SlRange, draft->extents.items, levels.first[levels.count]);
+  strip.tints = g_renew (SlTint, draft->tints.items, levels.first[levels.count]);
+  fill_upper_levels (&strip, NULL);
+  return strip;
 }
 
 static gboolean
@@ -160,7 +174,7 @@ sl_strips_index (SlStrip *strips, uint64_t n_strips, const SlDye *dye, SlJob *jo
     if (needs_index (&strips[i]))
       plan_strip (&build, &strips[i]);
   sl_parallel_for (build.tasks.len, fill_leaves, &build);
-  sl_parallel_for (build.tasks.len, fill_upper_levels, &build);
+  sl_parallel_for (build.tasks.len, finish_strip, &build);
   sl_array_clear (&build.tasks);
   return sl_job_check (job, error);
 }

@@ -133,6 +133,9 @@ static inline void
 sketch_spans (const SlStrip *strip, const SlDye *dye, const Buckets *buckets, uint64_t at, uint64_t end,
               SlSketch *sketch)
 {
+  /* References lead all over memory. A leaf that is opened is usually followed by another. */
+  for (uint64_t ahead = end; strip->refs && ahead < MIN (end + SL_LEAF_SIZE, strip->n_spans); ahead++)
+    __builtin_prefetch (sl_strip_span (strip, ahead));
   for (; at < end; at++)
     {
       const SlSpan *span = sl_strip_span (strip, at);

@@ -25,9 +25,6 @@ typedef struct
 
 SlStrip sl_strip_of_row (const SlTrace *trace, uint32_t row);
 
-/* Takes `refs`. */
-SlStrip sl_strip_of_refs (const SlTrace *trace, SlSpanRef *refs, uint64_t n_refs);
-
 /* Shares the spans and the index of a strip, which must outlive the result; without the tints unless `same_dye`. */
 SlStrip sl_strip_borrow (const SlStrip *strip, gboolean same_dye);
 
