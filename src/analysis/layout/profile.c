@@ -6,6 +6,8 @@
 
 enum
 {
+  ROW_WEIGHT = 8,        /* of a row with a span in a bin; a counter weighs 1 */
+  DOUBLING_WEIGHT = 4,   /* more, each time that its spans there double */
   SQUEEZE = 500,         /* what fits in this part of the range is squeezed */
   EVENTS_PER_STRAY = 100 /* more strays than one in this many are no strays */
 };
@@ -56,10 +58,19 @@ tally_row (Tally *tally, const SlTrace *trace, const SlScope *matches, uint32_t 
 
       next = MAX (next, at + 1);
       gboolean last_counts = !matches || sl_scope_matches (matches, sl_span_ref (index, next - 1));
-      add_to_bins (tally, bin, last_counts ? bin_of (tally, row->spans[next - 1].end) : bin, 8);
-      add_to_bins (tally, bin, bin, matches ? 0 : (int64_t) (4 * log2 ((double) (next - at))));
+      add_to_bins (tally, bin, last_counts ? bin_of (tally, row->spans[next - 1].end) : bin, ROW_WEIGHT);
+      add_to_bins (tally, bin, bin, matches ? 0 : (int64_t) (DOUBLING_WEIGHT * log2 ((double) (next - at))));
       at = next;
     }
+}
+
+static void
+tally_counter (Tally *tally, const SlCounter *counter)
+{
+  int64_t first = counter->times[0], last = counter->times[counter->n_samples - 1];
+
+  if (first <= tally->range.to && last >= tally->range.from)
+    add_to_bins (tally, bin_of (tally, first), bin_of (tally, last), 1);
 }
 
 void
@@ -71,6 +82,8 @@ sl_profile_init (SlProfile *profile, const SlTrace *trace, const SlScope *matche
   for (uint32_t row = 0; row < trace->rows.len && !sl_job_cancelled (job); row++)
     if (matches || trace->rows.items[row].kind != SL_KIND_TOTAL)
       tally_row (&tally, trace, matches, row);
+  for (uint64_t i = 0; i < trace->counters.len && !matches; i++)
+    tally_counter (&tally, &trace->counters.items[i]);
   for (uint32_t bin = 0; bin < SL_PROFILE_BINS; bin++)
     {
       level += tally.steps[bin];

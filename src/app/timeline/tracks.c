@@ -129,6 +129,7 @@ take_layout (gpointer owner, gpointer data)
   sl_timeline_update_selection (self);
   if (self->pending_reveal != SL_NO_SPAN)
     sl_timeline_reveal_span (self, self->pending_reveal);
+  self->pending_reveal = SL_NO_SPAN;
 }
 
 static gboolean

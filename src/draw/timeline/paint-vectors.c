@@ -143,7 +143,7 @@ paint_arrow (Pen *pen, const SlItem *item)
 }
 
 void
-sl_paint_vectors (const SlDrawList *list, const char *font_family, cairo_t *cr)
+sl_paint_vectors (const SlDrawList *list, const char *font_family, cairo_t *cr, SlJob *job)
 {
   static void (*const painters[]) (Pen *, const SlItem *) = {
     [SL_ITEM_CLIP] = paint_clip,   [SL_ITEM_RECT] = paint_rect, [SL_ITEM_BAND] = paint_band,
@@ -158,7 +158,7 @@ sl_paint_vectors (const SlDrawList *list, const char *font_family, cairo_t *cr)
   pango_layout_set_ellipsize (layout, PANGO_ELLIPSIZE_END);
   for (SlFont font = 0; font < SL_N_FONTS; font++)
     pen.fonts[font] = sl_font_describe (font, font_family, 1);
-  for (uint64_t i = 0; i < list->items.len; i++)
+  for (uint64_t i = 0; i < list->items.len && !sl_job_cancelled (job); i++)
     painters[list->items.items[i].type](&pen, &list->items.items[i]);
   for (SlFont font = 0; font < SL_N_FONTS; font++)
     pango_font_description_free (pen.fonts[font]);

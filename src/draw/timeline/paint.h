@@ -1,6 +1,7 @@
 /* Paints a draw list: straight into pixels for the screen, or through cairo for vector files. */
 #pragma once
 
+#include "base/job.h"
 #include "draw/timeline/list.h"
 
 /* Opaque pixels in cairo's ARGB32 layout, with no padding between rows. */
@@ -20,4 +21,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlPainter, sl_painter_free)
 
 void sl_painter_paint (SlPainter *painter, const SlDrawList *list, const SlImage *image);
 
-void sl_paint_vectors (const SlDrawList *list, const char *font_family, cairo_t *cr);
+/* Stops early if the job is cancelled. */
+void sl_paint_vectors (const SlDrawList *list, const char *font_family, cairo_t *cr, SlJob *job);

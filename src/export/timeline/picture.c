@@ -16,35 +16,47 @@ enum
   MAX_TRACKS_HEIGHT = 14000, /* PDF readers stop at 14,400 */
 };
 
-static cairo_status_t
-write_bytes (void *output, const unsigned char *bytes, unsigned int length)
+typedef struct
 {
-  sl_output_write (output, (const char *) bytes, length);
-  return CAIRO_STATUS_SUCCESS;
+  SlDrawList list;
+  int32_t width, height;
+  SlOutput *output;
+  SlJob *job;
+} Picture;
+
+/* The output remembers its own failures, so only a cancel is one to cairo. */
+static cairo_status_t
+write_bytes (void *data, const unsigned char *bytes, unsigned int length)
+{
+  const Picture *picture = data;
+
+  sl_output_write (picture->output, (const char *) bytes, length);
+  return sl_job_cancelled (picture->job) ? CAIRO_STATUS_WRITE_ERROR : CAIRO_STATUS_SUCCESS;
 }
 
 static cairo_status_t
-write_png (const SlDrawList *list, int32_t width, int32_t height, SlOutput *output)
+write_png (Picture *picture)
 {
+  int32_t width = picture->width, height = picture->height;
   g_autoptr (SlPainter) painter = sl_painter_new (FONT_FAMILY, 1);
   g_autofree uint32_t *pixels = sl_new (uint32_t, (uint64_t) width * (uint64_t) height);
 
-  sl_painter_paint (painter, list, &(SlImage){ pixels, width, height });
+  sl_painter_paint (painter, &picture->list, &(SlImage){ pixels, width, height });
 
   cairo_surface_t *surface
       = cairo_image_surface_create_for_data ((uint8_t *) pixels, CAIRO_FORMAT_RGB24, width, height, width * 4);
-  cairo_status_t status = cairo_surface_write_to_png_stream (surface, write_bytes, output);
+  cairo_status_t status = cairo_surface_write_to_png_stream (surface, write_bytes, picture);
   cairo_surface_destroy (surface);
   return status;
 }
 
 /* Takes the surface. */
 static cairo_status_t
-write_vectors (const SlDrawList *list, cairo_surface_t *surface)
+write_vectors (const Picture *picture, cairo_surface_t *surface)
 {
   cairo_t *cr = cairo_create (surface);
 
-  sl_paint_vectors (list, FONT_FAMILY, cr);
+  sl_paint_vectors (&picture->list, FONT_FAMILY, cr, picture->job);
 
   cairo_status_t status = cairo_status (cr);
   cairo_destroy (cr);
@@ -55,24 +67,26 @@ write_vectors (const SlDrawList *list, cairo_surface_t *surface)
 }
 
 static cairo_status_t
-write_svg (const SlDrawList *list, int32_t width, int32_t height, SlOutput *output)
+write_svg (Picture *picture)
 {
-  cairo_surface_t *surface = cairo_svg_surface_create_for_stream (write_bytes, output, width, height);
+  cairo_surface_t *surface
+      = cairo_svg_surface_create_for_stream (write_bytes, picture, picture->width, picture->height);
 
   cairo_svg_surface_set_document_unit (surface, CAIRO_SVG_UNIT_PX);
-  return write_vectors (list, surface);
+  return write_vectors (picture, surface);
 }
 
 static cairo_status_t
-write_pdf (const SlDrawList *list, int32_t width, int32_t height, SlOutput *output)
+write_pdf (Picture *picture)
 {
-  return write_vectors (list, cairo_pdf_surface_create_for_stream (write_bytes, output, width, height));
+  return write_vectors (picture,
+                        cairo_pdf_surface_create_for_stream (write_bytes, picture, picture->width, picture->height));
 }
 
 static const struct
 {
   const char *ending;
-  cairo_status_t (*write) (const SlDrawList *list, int32_t width, int32_t height, SlOutput *output);
+  cairo_status_t (*write) (Picture *picture);
 } formats[] = {
   [SL_PICTURE_PNG] = { ".png", write_png },
   [SL_PICTURE_SVG] = { ".svg", write_svg },
@@ -156,21 +170,22 @@ sl_picture_write (const SlTrace *trace, const SlView *view, const SlPictureOptio
   g_autoptr (SlScope) matches = sl_scope_new (trace, view->filter, job, error);
   g_autoptr (SlLayout) layout = matches ? sl_layout_new (view, matches, NULL, job, error) : NULL;
   int32_t width = options->width ? CLAMP (options->width, SL_PICTURE_MIN_WIDTH, SL_PICTURE_MAX_WIDTH) : USUAL_WIDTH;
-  g_auto (SlDrawList) list = { 0 };
+  Picture picture = { .width = width, .output = output, .job = job };
 
   if (!layout)
     return FALSE;
+  picture.height = draw (layout, options, width, &picture.list);
 
-  int32_t height = draw (layout, options, width, &list);
-  if (!sl_job_reserve (job, (uint64_t) width * (uint64_t) height * sizeof (uint32_t), error))
+  gboolean has_room = sl_job_reserve (job, (uint64_t) width * (uint64_t) picture.height * sizeof (uint32_t), error);
+  cairo_status_t status = has_room ? formats[options->format].write (&picture) : CAIRO_STATUS_SUCCESS;
+  sl_draw_list_clear (&picture.list);
+  if (!has_room || !sl_job_check (job, error))
     return FALSE;
-
-  cairo_status_t status = formats[options->format].write (&list, width, height, output);
   if (status != CAIRO_STATUS_SUCCESS)
     {
       g_set_error (error, SL_ERROR, SL_ERROR_LIMIT, _ ("The picture cannot be drawn: %s"),
                    cairo_status_to_string (status));
       return FALSE;
     }
-  return sl_job_check (job, error);
+  return TRUE;
 }
