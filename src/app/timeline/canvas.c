@@ -1,5 +1,6 @@
 #include "app/timeline/canvas.h"
 
+#include <malloc.h>
 #include <math.h>
 #include <stdatomic.h>
 
@@ -7,18 +8,20 @@
 
 enum
 {
-  /* GTK's cairo renderer copies each texture before it paints it. A slice this small is copied within the cache. */
-  SLICE_BYTES = 256 << 10,
+  /* GTK's cairo renderer allocates a surface of the window's size for every frame. With this much to spare in the heap,
+   * that is memory in use rather than 2,000 fresh pages, which take longer to fault in than the frame takes to draw. */
+  SPARE_HEAP = 48 << 20,
   N_BUFFERS = 3,
 };
 
 #define USUAL_FONT_PIXELS (11 * 96 / 72.0)
 
-/* The pixels of one frame. Textures never change, so it is written again only once they have all let go of it. */
+/* The pixels of one frame. Render nodes never change, so it is written again only once they have let go of it. */
 typedef struct
 {
-  _Atomic uint32_t n_textures;
+  _Atomic uint32_t n_users;
   SL_ARRAY (uint32_t) pixels;
+  SlImage image;
 } Buffer;
 
 struct _SlCanvas
@@ -51,11 +54,57 @@ unref_buffer (Buffer *buffer)
   g_atomic_rc_box_release_full (buffer, clear_buffer);
 }
 
-static void
-release_texture (gpointer buffer)
+static cairo_status_t
+hold_buffer (cairo_pattern_t *pattern, void *buffer, const cairo_pattern_t *other)
 {
-  ((Buffer *) buffer)->n_textures--;
+  ((Buffer *) g_atomic_rc_box_acquire (buffer))->n_users++;
+  return CAIRO_STATUS_SUCCESS;
+}
+
+static void
+release_buffer (cairo_pattern_t *pattern, void *buffer)
+{
+  ((Buffer *) buffer)->n_users--;
   unref_buffer (buffer);
+}
+
+static cairo_surface_t *
+open_pixels (cairo_pattern_t *pattern, void *buffer, cairo_surface_t *target, const cairo_rectangle_int_t *extents)
+{
+  const SlImage *image = &((Buffer *) buffer)->image;
+
+  return cairo_image_surface_create_for_data ((uint8_t *) image->pixels, CAIRO_FORMAT_RGB24, image->width,
+                                              image->height, image->width * 4);
+}
+
+static void
+close_pixels (cairo_pattern_t *pattern, void *buffer, cairo_surface_t *surface)
+{
+  cairo_surface_destroy (surface);
+}
+
+/* A raster source is the one way to hand pixels to GTK that copies nothing. cairo would copy a surface, and GTK 4.8
+ * takes each pixel of a texture through floating point, for 7 ms a frame. */
+static GskRenderNode *
+node_of (Buffer *buffer, int32_t scale)
+{
+  const SlImage *image = &buffer->image;
+  GskRenderNode *node = gsk_cairo_node_new (
+      &GRAPHENE_RECT_INIT (0, 0, (float) image->width / (float) scale, (float) image->height / (float) scale));
+  cairo_pattern_t *pattern
+      = cairo_pattern_create_raster_source (buffer, CAIRO_CONTENT_COLOR, image->width, image->height);
+  cairo_t *cr = gsk_cairo_node_get_draw_context (node);
+
+  hold_buffer (pattern, buffer, NULL);
+  cairo_raster_source_pattern_set_acquire (pattern, open_pixels, close_pixels);
+  cairo_raster_source_pattern_set_copy (pattern, hold_buffer);
+  cairo_raster_source_pattern_set_finish (pattern, release_buffer);
+  cairo_scale (cr, 1.0 / scale, 1.0 / scale);
+  cairo_set_source (cr, pattern);
+  cairo_paint (cr);
+  cairo_destroy (cr);
+  cairo_pattern_destroy (pattern);
+  return node;
 }
 
 static Buffer *
@@ -63,9 +112,9 @@ free_buffer (SlCanvas *self)
 {
   uint32_t i = 0;
 
-  while (i + 1 < N_BUFFERS && self->buffers[i] && self->buffers[i]->n_textures > 0)
+  while (i + 1 < N_BUFFERS && self->buffers[i] && self->buffers[i]->n_users > 0)
     i++;
-  if (self->buffers[i] && self->buffers[i]->n_textures > 0)
+  if (self->buffers[i] && self->buffers[i]->n_users > 0)
     g_clear_pointer (&self->buffers[i], unref_buffer);
   if (!self->buffers[i])
     self->buffers[i] = g_atomic_rc_box_new0 (Buffer);
@@ -102,22 +151,6 @@ update_painter (SlCanvas *self, double scale)
   self->painter_scale = scale;
 }
 
-static void
-append_slice (GtkSnapshot *snapshot, Buffer *buffer, const SlImage *image, int32_t top, int32_t height, int32_t scale)
-{
-  size_t stride = (size_t) image->width * sizeof (uint32_t);
-  g_autoptr (GBytes) bytes
-      = g_bytes_new_with_free_func (image->pixels + (size_t) top * (size_t) image->width, stride * (size_t) height,
-                                    release_texture, g_atomic_rc_box_acquire (buffer));
-  g_autoptr (GdkTexture) texture = gdk_memory_texture_new (image->width, height, GDK_MEMORY_DEFAULT, bytes, stride);
-
-  buffer->n_textures++;
-  gtk_snapshot_append_texture (snapshot, texture,
-                               &GRAPHENE_RECT_INIT (0, (float) top / (float) scale,
-                                                    (float) image->width / (float) scale,
-                                                    (float) height / (float) scale));
-}
-
 static GskRenderNode *
 paint (SlCanvas *self)
 {
@@ -135,12 +168,8 @@ paint (SlCanvas *self)
   image.pixels = buffer->pixels.items;
   update_painter (self, scale * sl_canvas_get_unit (self));
   sl_painter_paint (self->painter, &self->list, &image);
-
-  GtkSnapshot *snapshot = gtk_snapshot_new ();
-  int32_t slice_height = MAX (SLICE_BYTES / (image.width * 4) / scale, 1) * scale;
-  for (int32_t top = 0; top < image.height; top += slice_height)
-    append_slice (snapshot, buffer, &image, top, MIN (slice_height, image.height - top), scale);
-  return gtk_snapshot_free_to_node (snapshot);
+  buffer->image = image;
+  return node_of (buffer, scale);
 }
 
 static void
@@ -232,6 +261,8 @@ sl_canvas_class_init (SlCanvasClass *class)
   widget_class->size_allocate = sl_canvas_size_allocate;
   widget_class->system_setting_changed = sl_canvas_system_setting_changed;
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_IMG);
+  mallopt (M_TOP_PAD, SPARE_HEAP);
+  mallopt (M_TRIM_THRESHOLD, 2 * SPARE_HEAP);
 }
 
 static void

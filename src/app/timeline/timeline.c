@@ -215,13 +215,13 @@ sl_timeline_size_allocate (GtkWidget *widget, int width, int height, int baselin
   int bar_width = natural_size (self->scrollbar).width;
 
   size_scene (self, width, height, unit);
+  gtk_widget_set_child_visible (
+      self->scrollbar, self->layout && (float) self->arrangement->shelves[SL_SHELF_MAIN].height > port->height);
   allocate (GTK_WIDGET (self->canvas), 0, 0, width, height);
   allocate (self->corner, 0, 0, self->scene.header_width * unit, SL_OVERVIEW_HEIGHT * unit);
   allocate (self->scrollbar, width - bar_width, port->top * unit, bar_width, port->height * unit);
   allocate (self->empty, self->scene.header_width * unit, port->top * unit, width - self->scene.header_width * unit,
             port->height * unit);
-  gtk_widget_set_child_visible (
-      self->scrollbar, self->layout && (float) self->arrangement->shelves[SL_SHELF_MAIN].height > port->height);
   if (gtk_widget_get_visible (self->tip))
     allocate_tip (self, width, height, unit);
   if (self->popover)

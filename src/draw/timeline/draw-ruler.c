@@ -28,14 +28,14 @@ column_level (const SlProfile *profile, uint32_t column, uint32_t n_columns)
 static void
 draw_activity (SlDrawing *drawing, const SlProfile *profile, SlRect rect)
 {
-  SlColor color = sl_color_mix (drawing->theme->header, drawing->theme->faint_text, 0.75);
+  SlColor color = sl_color_mix (drawing->theme->header, drawing->theme->faint_text, 0.42);
   SlColumn *columns = sl_draw_chart (drawing->list, rect, color, drawing->theme->header);
   uint32_t n_columns = (uint32_t) ceilf (rect.width);
 
   for (uint32_t i = 0; i < n_columns; i++)
     {
       float level = column_level (profile, i, n_columns), top = roundf ((1 - level) * (rect.height - 1));
-      columns[i] = (SlColumn){ top, level > 0 ? top : -1 };
+      columns[i] = (SlColumn){ top, level > 0 ? rect.height - 1 : -1 };
     }
 }
 

@@ -11,7 +11,7 @@ enum
 };
 
 #define LETTER_WIDTH 6.5f /* on average */
-#define DIMMING 0.82
+#define DIMMING 0.77
 #define WIDEST_CELL 2.0
 
 static SlColor
