@@ -14,7 +14,6 @@ enum
   SHARD_BITS = 4,
   N_SHARDS = 1 << SHARD_BITS,
   BATCH_PARTS = 256,
-  PREFETCH_AHEAD = 12,
 };
 
 typedef struct
@@ -79,9 +78,7 @@ typedef struct
 static inline uint32_t
 hash_code (SlWide code)
 {
-  uint64_t mixed = ((uint64_t) code ^ (uint64_t) (code >> 64) * 0xd1b54a32d192ed03) * 0x9e3779b97f4a7c15;
-
-  return (uint32_t) ((mixed ^ mixed >> 29) * 0xff51afd7ed558ccd >> 32);
+  return (uint32_t) (((uint64_t) code + (uint64_t) (code >> 64) * 0xd1b54a32d192ed03) * 0x9e3779b97f4a7c15 >> 32);
 }
 
 static void
@@ -187,11 +184,10 @@ hand_over (Adder *adder, Worker *worker, uint32_t shard)
 
   pthread_mutex_lock (&adder->locks[shard]);
   check_job (adder, set->groups.len + n_parts > set->mask / 2 ? 2 * sizeof (Slot) * set->mask : 0);
+  for (uint32_t i = 0; i < n_parts; i++)
+    __builtin_prefetch (&set->slots[parts[i].hash & set->mask], 1);
   for (uint32_t i = 0; i < n_parts && !adder->error; i++)
-    {
-      __builtin_prefetch (&set->slots[parts[MIN (i + PREFETCH_AHEAD, n_parts - 1)].hash & set->mask]);
-      add_part (find_group (set, parts[i].code, parts[i].hash, UINT64_MAX), &parts[i]);
-    }
+    add_part (find_group (set, parts[i].code, parts[i].hash, UINT64_MAX), &parts[i]);
   pthread_mutex_unlock (&adder->locks[shard]);
   worker->n_waiting[shard] = 0;
 }
@@ -245,6 +241,11 @@ encode (const Adder *adder, const SlVisit *visit, SlKind kind, SlWide *code)
 {
   const SlGrouping *grouping = adder->grouping;
 
+  if (grouping->n_keys == 1 && grouping->n_fixed == 0)
+    {
+      *code = (uint64_t) kind * adder->radixes[0] + sl_key_values_of_span (grouping->keys[0], visit->ref, visit->span);
+      return TRUE;
+    }
   *code = kind;
   for (uint32_t i = 0; i < grouping->n_keys; i++)
     {
@@ -279,7 +280,7 @@ add_slice (uint64_t task, uint32_t worker, gpointer data)
   const SlSlice *slice = &g_array_index (adder->slices, SlSlice, task);
   const SlScope *scope = adder->grouping->scope;
   SlKind kind = scope->trace->rows.items[slice->top_row].kind;
-  uint32_t mask = (16u << g_bit_storage (slice->n_rows)) - 1;
+  uint32_t mask = (64u << g_bit_storage (slice->n_rows)) - 1;
 
   check_job (adder, 0);
   if (adder->error)
@@ -334,7 +335,7 @@ sl_groups_new (const SlGrouping *grouping, SlJob *job, GError **error)
     radixes[i] = sl_key_values_count (grouping->keys[i]);
   for (uint32_t i = 0; i < n_workers; i++)
     {
-      resize_slots (&workers[i].own, 4 * OWN_GROUPS);
+      resize_slots (&workers[i].own, 8 * OWN_GROUPS);
       sl_array_reserve (&workers[i].own.groups, OWN_GROUPS);
     }
   for (uint32_t i = 0; i < N_SHARDS; i++)

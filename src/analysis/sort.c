@@ -3,6 +3,7 @@
 
 #include <glib/gi18n-lib.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 
 #include "base/error.h"
 #include "base/parallel.h"
@@ -190,7 +191,7 @@ sort_run (Run *run, GArray *runs, SlJob *job, GError **error)
 {
   if (run->n <= FEW_TEXTS)
     {
-      g_qsort_with_data (run->ids, (int) run->n, sizeof (uint32_t), compare_texts, run);
+      qsort_r (run->ids, run->n, sizeof (uint32_t), compare_texts, run);
       return sl_job_check (job, error);
     }
   if (!sl_sort (run->ids, run->n, next_eight_bytes, run, job, error))

@@ -74,40 +74,51 @@ value_of (const SlGroup *group, const SlKeyValues *key)
   return sl_key_values_text (key, sl_key_values_of (key, group->longest));
 }
 
-static uint64_t
-by_low_code (uint32_t index, gconstpointer groups)
+/* What groups are ordered by, the least important first. */
+typedef enum
 {
-  return (uint64_t) sl_groups_get (groups, index)->code;
+  BY_LOW_CODE,
+  BY_HIGH_CODE,
+  BY_COUNT,
+  BY_SELF,
+  N_ORDERINGS,
+} Ordering;
+
+static uint64_t
+sort_key (const SlGroup *group, Ordering ordering)
+{
+  const uint64_t keys[N_ORDERINGS]
+      = { (uint64_t) group->code, (uint64_t) (group->code >> 64), ~group->durations.count, ~(uint64_t) group->self };
+
+  return keys[ordering];
 }
 
 static uint64_t
-by_high_code (uint32_t index, gconstpointer groups)
+key_at (uint32_t index, gconstpointer keys)
 {
-  return (uint64_t) (sl_groups_get (groups, index)->code >> 64);
+  return ((const uint64_t *) keys)[index];
 }
 
-static uint64_t
-by_count (uint32_t index, gconstpointer groups)
-{
-  return ~sl_groups_get (groups, index)->durations.count;
-}
-
-static uint64_t
-by_self (uint32_t index, gconstpointer groups)
-{
-  return ~(uint64_t) sl_groups_get (groups, index)->self;
-}
-
+/* Each key is copied out first, since millions of groups are slow to read out of order. */
 static gboolean
 order_groups (SlSummary *summary, SlJob *job, GError **error)
 {
-  const SlGroups *groups = summary->groups;
-  uint64_t n = sl_groups_count (groups);
-  uint32_t *order = summary->order = sl_order_new (n, job, error);
+  uint64_t n = sl_groups_count (summary->groups);
 
-  return order && sl_sort (order, n, by_low_code, groups, job, error)
-         && (summary->n_codes <= UINT64_MAX / SL_N_KINDS || sl_sort (order, n, by_high_code, groups, job, error))
-         && sl_sort (order, n, by_count, groups, job, error) && sl_sort (order, n, by_self, groups, job, error);
+  if (!(summary->order = sl_order_new (n, job, error)) || !sl_job_reserve (job, n * sizeof (uint64_t), error))
+    return FALSE;
+
+  g_autofree uint64_t *keys = sl_new (uint64_t, n);
+  for (Ordering ordering = 0; ordering < N_ORDERINGS; ordering++)
+    {
+      if (ordering == BY_HIGH_CODE && summary->n_codes <= UINT64_MAX / SL_N_KINDS)
+        continue;
+      for (uint64_t i = 0; i < n; i++)
+        keys[i] = sort_key (sl_groups_get (summary->groups, i), ordering);
+      if (!sl_sort (summary->order, n, key_at, keys, job, error))
+        return FALSE;
+    }
+  return TRUE;
 }
 
 static gboolean

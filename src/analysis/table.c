@@ -4,6 +4,12 @@
 
 #include "analysis/format.h"
 #include "analysis/key.h"
+#include "base/parallel.h"
+
+enum
+{
+  TASK_ROWS = 1 << 18
+};
 
 struct SlTable
 {
@@ -109,16 +115,27 @@ sl_table_new_lazy (const SlTrace *trace, const SlColumn *columns, uint32_t n_col
   return table;
 }
 
+/* Takes a selection and the one that it selects from, and makes the first's rows those of their common base. */
+static void
+trace_back (uint64_t task, uint32_t worker, gpointer data)
+{
+  const SlTable *const *tables = data;
+  uint32_t *rows = tables[0]->rows;
+
+  for (uint64_t i = task * TASK_ROWS; i < MIN ((task + 1) * TASK_ROWS, tables[0]->n_rows); i++)
+    rows[i] = tables[1]->rows[rows[i]];
+}
+
 SlTable *
 sl_table_select (const SlTable *table, uint32_t *rows, uint64_t n_rows)
 {
   SlTable *selection = g_atomic_rc_box_dup (sizeof *table, (SlTable *) table);
 
-  for (uint64_t i = 0; table->rows && i < n_rows; i++)
-    rows[i] = table->rows[rows[i]];
   selection->base = sl_table_ref (table->base ? table->base : table);
   selection->rows = rows;
   selection->n_rows = n_rows;
+  if (table->rows)
+    sl_parallel_for ((n_rows + TASK_ROWS - 1) / TASK_ROWS, trace_back, (const SlTable *[]){ selection, table });
   return selection;
 }
 

@@ -8,18 +8,6 @@ enum
   SAMPLES_PER_SLICE = 32,
   /* Starting a slice costs a search per row, so those of a deep stack are longer. */
   LEAST_SPANS_PER_ROW = 64,
-  CHECK_EVERY = 4096,
-};
-
-#define NO_START UINT64_MAX
-
-/* A cursor on one row. The levels above the top row and below the last are empty. */
-struct SlWalkLevel
-{
-  uint64_t next_start; /* NO_START when the slice has no more on this row */
-  const SlSpan *next, *end;
-  SlSpanRef next_ref;
-  const uint64_t *bits;
 };
 
 SlSlice
@@ -108,10 +96,10 @@ sl_slices_new (const SlScope *scope, uint32_t kinds)
 void
 sl_walk_init (SlWalk *walk, const SlScope *scope, const SlSlice *slice, SlJob *job)
 {
-  *walk = (SlWalk){ .scope = scope, .job = job, .slice = *slice };
-  walk->visits = g_new (SlVisit, slice->n_rows);
+  *walk = (SlWalk){ .scope = scope, .job = job, .slice = *slice, .range = scope->range };
+  walk->visits = g_new0 (SlVisit, slice->n_rows + 1) + 1;
   walk->levels = g_new (SlWalkLevel, slice->n_rows + 2);
-  walk->levels[0].next_start = walk->levels[slice->n_rows + 1].next_start = NO_START;
+  walk->levels[0].next_start = walk->levels[slice->n_rows + 1].next_start = SL_WALK_NO_START;
   for (uint32_t depth = 0; depth < slice->n_rows; depth++)
     {
       uint32_t index = slice->top_row + depth;
@@ -120,7 +108,7 @@ sl_walk_init (SlWalk *walk, const SlScope *scope, const SlSlice *slice, SlJob *j
       uint64_t end = sl_scope_has_track (scope, row->track) ? sl_row_count_started (row, slice->range.to) : 0;
 
       walk->levels[depth + 1]
-          = (SlWalkLevel){ first < end ? (uint64_t) row->spans[first].start : NO_START, row->spans + first,
+          = (SlWalkLevel){ first < end ? (uint64_t) row->spans[first].start : SL_WALK_NO_START, row->spans + first,
                            row->spans + end, sl_span_ref (index, first), scope->bits ? scope->bits[index] : NULL };
     }
 }
@@ -128,50 +116,9 @@ sl_walk_init (SlWalk *walk, const SlScope *scope, const SlSlice *slice, SlJob *j
 void
 sl_walk_clear (SlWalk *walk)
 {
-  g_clear_pointer (&walk->visits, g_free);
+  g_free (walk->visits ? walk->visits - 1 : NULL);
+  walk->visits = NULL;
   g_clear_pointer (&walk->levels, g_free);
-}
-
-static inline SlVisit *
-enter (SlWalk *walk, SlWalkLevel *level)
-{
-  const SlRange range = walk->scope->range, own = walk->slice.range;
-  const SlSpan *span = level->next++;
-  SlVisit *visit = &walk->visits[walk->n_open];
-
-  __builtin_prefetch (span + 8);
-  level->next_start = level->next < level->end ? (uint64_t) level->next->start : NO_START;
-  visit->span = span;
-  visit->ref = level->next_ref++;
-  visit->start = MAX (span->start, range.from);
-  visit->end = MIN (span->end, range.to);
-  visit->time = visit->self = (visit->end > own.to ? own.to + 1 : visit->end) - MAX (span->start, own.from);
-  visit->depth = walk->n_open++;
-  visit->leaving = FALSE;
-  visit->first = visit->start >= own.from;
-  visit->passes = (visit->start < visit->end || sl_range_holds (range, span))
-                  && (!level->bits || sl_bits_get (level->bits, sl_span_ref_index (visit->ref)));
-  if (visit->depth > 0)
-    visit[-1].self -= visit->time;
-  return visit;
-}
-
-SlVisit *
-sl_walk_next (SlWalk *walk)
-{
-  SlWalkLevel *level = &walk->levels[walk->n_open + 1];
-
-  if (G_UNLIKELY (walk->steps++ % CHECK_EVERY == 0) && sl_job_cancelled (walk->job))
-    return NULL;
-  /* A span is a child of the open one if it starts before that one's successor. */
-  if (level->next_start < level[-1].next_start)
-    return enter (walk, level);
-  if (walk->n_open == 0)
-    return NULL;
-
-  SlVisit *visit = &walk->visits[--walk->n_open];
-  visit->leaving = TRUE;
-  return visit;
 }
 
 void

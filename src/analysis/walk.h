@@ -45,14 +45,25 @@ typedef struct
   uint8_t first; /* the span starts in this slice: count it here */
 } SlVisit;
 
-typedef struct SlWalkLevel SlWalkLevel;
+#define SL_WALK_NO_START UINT64_MAX
+#define SL_WALK_CHECK_EVERY 4096
+
+/* A walk's cursor on one row. The levels above the top row and below the last are empty. */
+typedef struct
+{
+  uint64_t next_start; /* SL_WALK_NO_START when the slice has no more on this row */
+  const SlSpan *next, *end;
+  SlSpanRef next_ref;
+  const uint64_t *bits;
+} SlWalkLevel;
 
 typedef struct
 {
   const SlScope *scope;
   SlJob *job;
   SlSlice slice;
-  SlVisit *visits;
+  SlRange range;   /* the scope's */
+  SlVisit *visits; /* by depth, after a spare one that stands as the parent of depth 0 */
   SlWalkLevel *levels;
   uint32_t n_open, steps;
 } SlWalk;
@@ -62,8 +73,44 @@ void sl_walk_init (SlWalk *walk, const SlScope *scope, const SlSlice *slice, SlJ
 void sl_walk_clear (SlWalk *walk);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlWalk, sl_walk_clear)
 
-/* The next entering or leaving, or NULL. A span's visit has the same address for both. */
-SlVisit *sl_walk_next (SlWalk *walk);
+static inline SlVisit *
+sl_walk_enter (SlWalk *walk, SlWalkLevel *level)
+{
+  const SlRange range = walk->range, own = walk->slice.range;
+  const SlSpan *span = level->next++;
+  SlSpanRef ref = level->next_ref++;
+  int64_t start = MAX (span->start, range.from), end = MIN (span->end, range.to);
+  int64_t time = (end > own.to ? own.to + 1 : end) - MAX (start, own.from);
+  uint32_t depth = walk->n_open++;
+  SlVisit *visit = &walk->visits[depth];
+
+  __builtin_prefetch (span + 8);
+  level->next_start = level->next < level->end ? (uint64_t) level->next->start : SL_WALK_NO_START;
+  visit[-1].self -= time;
+  *visit = (SlVisit){ span, ref, start, end, time, time, .depth = depth, .first = start >= own.from };
+  visit->passes = (start < end || sl_range_holds (range, span))
+                  && (!level->bits || sl_bits_get (level->bits, sl_span_ref_index (ref)));
+  return visit;
+}
+
+/* The next entering or leaving, or NULL. A span's visit has the same address for both. It is inline so that the
+ * caller's test of `leaving`, which no processor can predict, is the same branch as the one here. */
+static inline SlVisit *
+sl_walk_next (SlWalk *walk)
+{
+  SlWalkLevel *level = &walk->levels[walk->n_open + 1];
+
+  /* A span is a child of the open one if it starts before that one's successor. */
+  if (level->next_start < level[-1].next_start)
+    return walk->steps++ % SL_WALK_CHECK_EVERY == 0 && sl_job_cancelled (walk->job) ? NULL
+                                                                                    : sl_walk_enter (walk, level);
+  if (walk->n_open == 0)
+    return NULL;
+
+  SlVisit *visit = &walk->visits[--walk->n_open];
+  visit->leaving = TRUE;
+  return visit;
+}
 
 /* The self times of `n_spans` spans of a row from `first`, cut to `range`. It costs a step per span and per child. */
 void sl_self_times (const SlTrace *trace, SlSpanRef first, uint64_t n_spans, SlRange range, int64_t *times);
