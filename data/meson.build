@@ -28,14 +28,16 @@ metainfo_file = i18n.merge_file(
 
 install_data(app_id + '.mime.xml', rename: app_id + '.xml', install_dir: datadir / 'mime' / 'packages')
 
-fs = import('fs')
-if fs.exists(app_id + '.gschema.xml')
-  install_data(app_id + '.gschema.xml', install_dir: datadir / 'glib-2.0' / 'schemas')
-  compiled_schemas = gnome.compile_schemas(build_by_default: true, depend_files: app_id + '.gschema.xml')
-endif
-if fs.exists('recorders/spanlane.rb')
-  install_data('recorders/spanlane.rb', install_dir: pkgdatadir / 'recorders')
-endif
+install_data(app_id + '.gschema.xml', install_dir: datadir / 'glib-2.0' / 'schemas')
+compiled_schemas = gnome.compile_schemas(build_by_default: true, depend_files: app_id + '.gschema.xml')
+
+install_data('recorders/spanlane.rb', install_dir: pkgdatadir / 'recorders')
+install_man('man/spanlane.1', 'man/spanlane-cli.1')
+
+# bash-completion looks for a file named after the command.
+completion_dir = datadir / 'bash-completion' / 'completions'
+install_data('completion/spanlane-cli', install_dir: completion_dir)
+install_symlink('spanlane', pointing_to: 'spanlane-cli', install_dir: completion_dir)
 
 gnome.post_install(
   glib_compile_schemas: true,
