@@ -1,1 +1,1 @@
-i18n.gettext('spanlane', preset: 'glib')
+translations = i18n.gettext('spanlane', preset: 'glib')
