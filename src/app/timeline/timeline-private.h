@@ -116,9 +116,10 @@ void sl_timeline_activate (SlTimeline *self, const char *action);
 /* menus.c */
 void sl_timeline_show_menu (SlTimeline *self, gboolean for_span, double x, double y);
 
-/* keys.c and pointer.c */
+/* keys.c, pointer.c and drag.c */
 void sl_timeline_add_keys (SlTimeline *self);
 void sl_timeline_add_gestures (SlTimeline *self);
+void sl_timeline_add_drags (SlTimeline *self);
 
 /* Zooming holds still what is under the pointer, or else the selection if it is in view, or else the middle. */
 void sl_timeline_aim_zoom (SlTimeline *self);

@@ -340,6 +340,7 @@ sl_timeline_new (SlDocument *document)
   sl_timeline_add_actions (self);
   sl_timeline_add_keys (self);
   sl_timeline_add_gestures (self);
+  sl_timeline_add_drags (self);
   on_viewport_changed (self);
   sl_timeline_update_tracks (self);
   return GTK_WIDGET (self);

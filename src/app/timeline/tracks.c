@@ -108,12 +108,26 @@ carry_over (const SlLayout *old, const SlLayout *new, uint32_t entry)
   return found;
 }
 
+/* New groups would mostly be out of sight under a busiest thread that is low in the port, so it comes to the top. */
+static Anchor
+anchor_for_regrouping (SlTimeline *self)
+{
+  const SlPort *port = &self->scene.ports[SL_SHELF_MAIN];
+  SlShelfType shelf;
+  const SlSlot *slot = sl_arrangement_find (self->arrangement, self->layout->outline->busiest, &shelf);
+  double depth = slot && shelf == SL_SHELF_MAIN ? (double) (slot->top - port->scroll) / port->height : 0;
+
+  return depth > 0.25 && depth < 1 ? (Anchor){ slot->entry } : get_anchor (self);
+}
+
 static void
 take_layout (gpointer owner, gpointer data)
 {
   SlTimeline *self = owner;
   SlLayout *old = self->layout, *new = g_steal_pointer (&((Request *) data)->result);
-  Anchor anchor = get_anchor (self);
+  Anchor anchor = old && new->view->group &&g_strcmp0 (old->view->group, new->view->group) != 0
+                      ? anchor_for_regrouping (self)
+                      : get_anchor (self);
   SlRange viewport;
 
   anchor.entry = carry_over (old, new, anchor.entry);

@@ -10,6 +10,7 @@ enum
   MATCH_HEIGHT = 6,
   LEAST_FRAME_WIDTH = 6,
   PILL_ROOM = 140,
+  PILL_REACH = 26,
   FIGURE_WIDTH = 6,
 };
 
@@ -97,6 +98,31 @@ sl_drawing_overview (SlDrawing *drawing)
   draw_frame (drawing);
 }
 
+/* The middle of the label that gives a range's length, or far away if it has none in view. */
+static float
+pill_x (const SlDrawing *drawing, SlRange range)
+{
+  float left = sl_scene_x (drawing->scene, range.from), right = sl_scene_x (drawing->scene, range.to);
+  float middle = (MAX (left, drawing->left) + MIN (right, drawing->right)) / 2;
+
+  if (range.from == range.to || right < drawing->left || left > drawing->right)
+    return -PILL_ROOM;
+  return MAX (MIN (middle, drawing->right - PILL_REACH), drawing->left + PILL_REACH);
+}
+
+/* A tick's label is whole or absent. */
+static gboolean
+has_room (const SlDrawing *drawing, float left, const char *label)
+{
+  const SlScene *scene = drawing->scene;
+  float half = (float) strlen (label) * FIGURE_WIDTH / 2;
+  gboolean clear = !scene->has_range || fabsf (pill_x (drawing, scene->range) - left - half) > PILL_REACH + half;
+
+  for (uint32_t i = 0; scene->marks && i < scene->marks->len && clear; i++)
+    clear = fabsf (pill_x (drawing, g_array_index (scene->marks, SlRange, i)) - left - half) > PILL_REACH + half;
+  return clear && left + 2 * half <= scene->width;
+}
+
 static void
 draw_ticks (SlDrawing *drawing, float top)
 {
@@ -112,7 +138,7 @@ draw_ticks (SlDrawing *drawing, float top)
       if (x < drawing->left - 0.5f)
         continue;
       sl_draw_rect (drawing->list, (SlRect){ x, top + 7, 1, SL_RULER_HEIGHT - 7 }, color, 1);
-      if (x + 5 + (float) strlen (label) * FIGURE_WIDTH <= drawing->scene->width)
+      if (has_room (drawing, x + 5, label))
         sl_draw_text (drawing->list, (SlRect){ x + 5, top + 1, drawing->scene->width - x - 5, SL_RULER_HEIGHT }, &style,
                       sl_text (label), SL_TEXT (""));
     }
@@ -135,8 +161,7 @@ draw_measure (SlDrawing *drawing, SlRange range, SlColor color, float top)
     }
 
   g_autofree char *length = sl_format_time (drawing->scene->layout->trace, range.to - range.from);
-  float middle = (MAX (left, drawing->left) + MIN (right, drawing->right)) / 2;
-  middle = MAX (MIN (middle, drawing->right - 24), drawing->left + 24);
+  float middle = pill_x (drawing, range);
   sl_draw_rect (drawing->list, (SlRect){ left, top + SL_RULER_HEIGHT - 3, MAX (right - left, 1), 3 }, color, 1);
   sl_draw_text (drawing->list, (SlRect){ middle - PILL_ROOM / 2.0f, top + 5, PILL_ROOM, SL_RULER_HEIGHT - 6 }, &style,
                 sl_text (length), SL_TEXT (""));
