@@ -1,6 +1,17 @@
 # Each folder adds its files, named from here, such as 'panes/details.ui'. They appear under
 # /io/github/spanlane/Spanlane/, and the application loads every style sheet among them.
-ui_files = ['window.css']
+ui_files = [
+  'facts.ui',
+  'key-picker.ui',
+  'pane-area.ui',
+  'progress.ui',
+  'search-bar.ui',
+  'shortcuts.ui',
+  'views-popover.ui',
+  'window.css',
+  'window.ui',
+  'workspace.ui',
+]
 subdir('panes')
 subdir('timeline')
 subdir('flame')

@@ -9,7 +9,7 @@
  *   scope-changed      sl_document_get_scope() has a new result
  *   selection-changed  the selected span
  *   range-changed      the selected range or tracks; scope-changed follows
- *   viewport-changed, marks-changed, baseline-changed
+ *   viewport-changed, marks-changed, baseline-changed, keys-changed
  * Requests:
  *   reveal-span (guint64 span)               to the timeline: bring it into sight
  *   reveal-range (gint64 from, gint64 to)    to the timeline: zoom to it
@@ -45,6 +45,9 @@ void sl_document_set_view (SlDocument *self, const SlView *view);
  * filter is applied in the background, and until that ends they keep the last result. */
 SlScope *sl_document_get_matches (SlDocument *self);
 SlScope *sl_document_get_scope (SlDocument *self);
+
+/* The keys that the trace has. The first call starts the search for them, and gives NULL. */
+const char *const *sl_document_get_keys (SlDocument *self);
 
 /* SL_NO_SPAN selects nothing. */
 SlSpanRef sl_document_get_selection (SlDocument *self);

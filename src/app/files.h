@@ -31,3 +31,6 @@ void sl_files_choose (GtkWindow *window, const char *title, GtkFileChooserAction
 
 /* The next request from this window takes `path` and shows no chooser. */
 void sl_files_answer_next (GtkWindow *window, const char *path);
+
+/* A file that has no path gives its URI, which names it in the error that follows. */
+char *sl_file_path (GFile *file);

@@ -1,5 +1,11 @@
+#include "app/application.h"
+#include "base/locale.h"
+
 int
-main (void)
+main (int argc, char **argv)
 {
-  return 2;
+  sl_locale_init ();
+
+  g_autoptr (GApplication) application = sl_application_new ();
+  return g_application_run (application, argc, argv);
 }

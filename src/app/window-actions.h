@@ -13,9 +13,7 @@
  * gtk_widget_action_set_enabled() while there is nothing to export. */
 #pragma once
 
-#include <gio/gio.h>
-
-typedef struct _SlWindow SlWindow;
+#include "app/window.h"
 
 void sl_window_actions_install (SlWindow *self);
 

@@ -134,7 +134,7 @@ class SmallTrace(PaneTest):
                             and 140000 <= state["viewport"][1] < 190000)
         self.app.click("Counters")
         self.expect_names(["heap"])
-        self.assertEqual(self.rows(), [["heap", "bytes", "100", "50", "50", "400", "-50"]])
+        self.assertEqual(self.rows(), [["heap", "bytes", "3", "100", "50", "50", "400", "−50"]])
 
     def test_compare(self):
         self.app.action("win.answer-chooser", self.write("before.json", [span("main", 0, 5), span("sleep", 10, 7)]))

@@ -168,12 +168,23 @@ sl_compare_pane_refresh (SlPane *pane, SlDocument *document)
   sl_pane_start (pane, &work, request);
 }
 
+/* The old table would keep the old baseline in memory. */
+static void
+drop_table (SlTablePane *pane)
+{
+  g_autoptr (SlTable) empty = sl_table_new (NULL, &(SlColumn){ "name", NULL, SL_COLUMN_KEY }, 1);
+
+  sl_table_pane_show (
+      pane, &(SlTableContent){ .name = "diff", .table = empty, .when_empty = _ ("Comparing…"), .advice = "" });
+}
+
 static void
 sl_compare_pane_attach (SlPane *pane, SlDocument *document)
 {
   sl_key_bar_set_document (SL_COMPARE_PANE (pane)->key_bar, document);
   sl_pane_follow (pane, "scope-changed");
   sl_pane_follow (pane, "baseline-changed");
+  g_signal_connect_object (document, "baseline-changed", G_CALLBACK (drop_table), pane, G_CONNECT_SWAPPED);
 }
 
 static void

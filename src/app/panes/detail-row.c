@@ -8,7 +8,7 @@
 
 enum
 {
-  MAX_SHOWN = 240, /* characters of a value; a window shows the rest */
+  MAX_SHOWN = 160, /* characters of a value; a window shows the rest */
   MAX_INDENT = 4,
   INDENT = 12,
 };
@@ -107,8 +107,8 @@ title_new (const SlDetail *detail, GtkSizeGroup *titles)
   int length = (int) g_utf8_strlen (detail->title, -1);
 
   if (length > 12)
-    g_object_set (title, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "width-chars", MIN (length, 16), "max-width-chars", 26,
-                  "tooltip-text", detail->title, NULL);
+    g_object_set (title, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "width-chars", 12, "max-width-chars", 20, "tooltip-text",
+                  detail->title, NULL);
   gtk_widget_set_margin_start (title, (int) MIN (detail->depth, MAX_INDENT) * INDENT);
   gtk_box_append (GTK_BOX (box), title);
   gtk_size_group_add_widget (titles, box);

@@ -25,7 +25,7 @@ G_DECLARE_FINAL_TYPE (SlDetailsPane, sl_details_pane, SL, DETAILS_PANE, SlPane)
 struct _SlDetailsPane
 {
   SlPane parent_instance;
-  GtkBox *box;
+  GtkGrid *grid;
   Column columns[SL_DETAILS_COLUMNS];
   SlDetails *details;
   SlRunner *opener;
@@ -122,7 +122,7 @@ request_done (gpointer owner, gpointer data)
 {
   SlDetailsPane *self = owner;
   Request *request = data;
-  GtkWidget *focused = gtk_widget_get_focus_child (GTK_WIDGET (self->box));
+  GtkWidget *focused = gtk_widget_get_focus_child (GTK_WIDGET (self->grid));
 
   /* Keep the keyboard in its column when the link that has the focus goes. */
   if (focused)
@@ -227,8 +227,10 @@ sl_details_pane_class_init (SlDetailsPaneClass *klass)
 static void
 sl_details_pane_init (SlDetailsPane *self)
 {
-  self->box = g_object_new (GTK_TYPE_BOX, "homogeneous", TRUE, NULL);
-  adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (self->box));
+  static const int tenths_of_width[SL_DETAILS_COLUMNS] = { 3, 4, 3 };
+
+  self->grid = g_object_new (GTK_TYPE_GRID, "column-homogeneous", TRUE, "row-homogeneous", TRUE, NULL);
+  adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (self->grid));
   for (int i = 0; i < SL_DETAILS_COLUMNS; i++)
     {
       GtkScrolledWindow *scroller = GTK_SCROLLED_WINDOW (gtk_scrolled_window_new ());
@@ -238,7 +240,7 @@ sl_details_pane_init (SlDetailsPane *self)
         gtk_widget_add_css_class (GTK_WIDGET (scroller), "divided");
       g_signal_connect_object (adjustment, "changed", G_CALLBACK (queue_fill), self, G_CONNECT_SWAPPED);
       g_signal_connect_object (adjustment, "value-changed", G_CALLBACK (queue_fill), self, G_CONNECT_SWAPPED);
-      gtk_box_append (self->box, GTK_WIDGET (scroller));
+      gtk_grid_attach_next_to (self->grid, GTK_WIDGET (scroller), NULL, GTK_POS_RIGHT, tenths_of_width[i], 1);
       self->columns[i].scroller = scroller;
     }
 }

@@ -1,4 +1,4 @@
-pane_sources = files(
+app_sources += files(
   'compare-pane.c',
   'detail-row.c',
   'details-pane.c',

@@ -172,20 +172,33 @@ sl_table_pane_get_row (SlTablePane *self, SlSheetRow *row)
   return position != SL_NO_ROW;
 }
 
+/* A moment has no length to zoom to, so it gets a twentieth of the trace around it. */
+static SlRange
+widen_moment (SlRange range, int64_t duration)
+{
+  int64_t margin = range.from == range.to ? duration / 40 + 1 : 0;
+
+  return (SlRange){ range.from - MIN (margin, range.from), range.to + MIN (margin, duration - range.to) };
+}
+
 void
 sl_table_pane_activate_row (SlTablePane *self)
 {
   SlDocument *document = sl_pane_get_document (SL_PANE (self));
+  const SlTrace *trace = sl_document_get_trace (document);
   SlSheetRow row;
 
   if (!sl_table_pane_get_row (self, &row))
     return;
 
   SlTarget target = sl_table_target (row.table, row.row);
+  /* The span that ends where a gap starts brings the gap's track into sight. */
+  if (target.span == SL_NO_SPAN && target.track != SL_NONE)
+    target.span = sl_trace_enclosing (trace, trace->tracks.items[target.track].first_row, target.range.from);
   if (target.span != SL_NO_SPAN)
     sl_document_reveal_span (document, target.span);
   if (!sl_range_is_all (target.range))
-    sl_document_reveal_range (document, target.range);
+    sl_document_reveal_range (document, widen_moment (target.range, trace->duration));
   else if (target.span == SL_NO_SPAN)
     sl_document_toast (document, _ ("This row has no place in the timeline"));
 }

@@ -1,0 +1,52 @@
+/* What the files of the window share. */
+#pragma once
+
+#include "app/progress.h"
+#include "app/runner.h"
+#include "app/watch.h"
+#include "app/window.h"
+#include "app/workspace.h"
+
+struct _SlWindow
+{
+  AdwApplicationWindow parent_instance;
+
+  AdwWindowTitle *title;
+  GtkMenuButton *facts_button;
+  AdwToastOverlay *toasts;
+  GtkStack *pages;
+  AdwStatusPage *loading_page, *error_page;
+  GtkProgressBar *loading_bar;
+  GtkRevealer *changed_bar;
+  AdwBin *workspace_bin;
+  SlProgress *progress;
+
+  SlActivity *activity;
+  SlRunner *loader, *baseline_loader, *picture_copier;
+  SlWatch *watch;
+  SlView *first_view;
+  GStrv paths;          /* of the last attempt to open, for trying again */
+  SlDocument *document; /* this and the next are NULL until a trace has opened */
+  SlWorkspace *workspace;
+  AdwToast *toast; /* weak */
+};
+
+/* window.c */
+void sl_window_show_page (SlWindow *self, const char *name);
+void sl_window_show_document (SlWindow *self, SlDocument *document);
+void sl_window_toast (SlWindow *self, const char *text);
+
+/* window-load.c */
+gboolean sl_window_can_reload (SlWindow *self);
+void sl_window_reload (SlWindow *self);
+void sl_window_cancel_loading (SlWindow *self);
+void sl_window_compare_with (SlWindow *self, const char *const *paths);
+
+/* window-export.c */
+void sl_window_export_timeline (SlWindow *self, const char *suffix);
+void sl_window_copy_timeline (SlWindow *self);
+void sl_window_save_selection (SlWindow *self);
+void sl_window_copy_command (SlWindow *self);
+
+/* window-state.c: a JSON object. */
+char *sl_window_describe (SlWindow *self);

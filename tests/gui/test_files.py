@@ -1,0 +1,111 @@
+"""Opening, errors, notes, reloading, comparing, further windows, and what is remembered."""
+
+import json
+import os
+
+import harness
+
+
+def write_trace(path, n_spans):
+    events = [{"ph": "X", "name": f"job{i % 2}", "pid": 1, "tid": 1, "ts": 100 * i, "dur": 80} for i in range(n_spans)]
+    path.write_text(json.dumps(events))
+    return path
+
+
+class Files(harness.WindowTest):
+    def test_welcome_errors_and_recent(self):
+        self.desktop.write_settings()
+        app = self.start(page="welcome")
+        broken = self.desktop.home / "<b>&.json"
+        broken.write_text("no trace")
+        app.action("win.answer-chooser", broken)
+        app.click("Open File…")
+        app.wait_state(page="error")
+        app.find(lambda text: "<b>&.json" in text)
+
+        write_trace(broken, 3)
+        app.click("Try Again")
+        app.wait_state(page="trace", matches=3, title="<b>&.json")
+
+        app.key("ctrl+n")
+        app.wait_state(page="welcome")
+        app.click("<b>&.json", within="SlRecentList")
+        app.wait_state(page="trace", matches=3)
+        self.assertEqual(len(app.states()), 2)
+
+    def test_reload(self):
+        path = write_trace(self.desktop.home / "run.json", 20)
+        app = self.start(path)
+        app.action("win.group-by", "name")
+        app.action("win.filter", "name=job1")
+        app.click("Gaps")
+        app.key("plus")
+        before = app.wait_state(lambda state: state["viewport"][1] < state["duration"], matches=10)
+        before = harness.wait(lambda: (state := app.state()) == app.state() == app.state() and state)
+
+        write_trace(path, 40)
+        app.find("The trace has changed on disk")
+        app.click("Reload")
+        after = app.wait_state(matches=20)
+        for kept in "view", "viewport", "pane":
+            self.assertEqual(after[kept], before[kept])
+
+        path.write_text("no trace")
+        app.key("ctrl+r")
+        app.find(lambda text: text.startswith("Could not reload") and "run.json" in text)
+        app.wait_state(page="trace", matches=20)
+
+        write_trace(path, 2)
+        kept = path.read_text()
+        app.action("win.answer-chooser", path)
+        app.action("win.save-selection")
+        app.find(lambda text: "is an open trace" in text)
+        self.assertEqual(path.read_text(), kept)
+
+    def test_second_trace_folder_and_compare(self):
+        app = self.start(harness.trace_path("clang-after.json.gz"))
+        app.action("win.answer-chooser", harness.trace_path("clang-before.json.gz"))
+        app.key("ctrl+d")
+        app.wait_state(pane="compare")
+        app.action("win.copy-command")
+        self.assertRegex(harness.wait(app.clipboard), r"^spanlane-cli diff .*clang-before\.json\.gz.*clang-after")
+        app.action("win.stop-comparing")
+        app.wait_state(pane="summary")
+
+        self.desktop.run(harness.SPANLANE, harness.trace_path("clang-build"))
+        app.wait_state(page="trace", title="clang-build")
+        self.assertEqual([state["title"] for state in app.states()], ["clang-after.json.gz", "clang-build"])
+
+    def test_pipe_and_cancel(self):
+        reader, writer = os.pipe()
+        app = harness.App(self.desktop, "-", stdin=reader)
+        self.addCleanup(app.quit)
+        self.addCleanup(os.close, writer)
+        os.close(reader)
+        app.wait_state(page="loading", busy=True)
+        app.click("Cancel")
+        app.wait_state(page="welcome")
+
+    def test_note_leads_to_its_place_and_settings_last(self):
+        self.desktop.write_settings("window-size=(1000, 700)")
+        self.addCleanup(self.desktop.write_settings)
+        with harness.trace_path("be-never-ends.json").open() as trace:
+            app = self.start("-", stdin=trace)
+        self.assertEqual(app.find(kind="SlWindow").bounds[2:], (1000, 700))
+        app.click("1 Note")
+        app.click(app.find(kind="text-row", within="SlFacts"))
+        app.wait_state(lambda state: state["selection"], pane="details")
+
+        bar = app.find(kind="pane-area")
+        app.drag((600, bar.y - 1), (600, bar.y - 101))
+        moved = app.find(kind="pane-area").y
+        self.assertLess(moved, bar.y - 50)
+        app.action("app.style", "dark")
+        app.quit()
+        self.assertIn("style='dark'", self.desktop.settings_file.read_text())
+        app = self.start(harness.trace_path("gaps.json"))
+        self.assertEqual(app.find(kind="pane-area").y, moved)
+
+
+if __name__ == "__main__":
+    harness.main()
