@@ -89,7 +89,11 @@ draw_label (const SlFlamePicture *picture, const SlFlameFrame *frame, SlDrawList
                         .color = sl_palette_ink (picture->dark) };
   rect.x += TEXT_INSET;
   rect.width -= TEXT_INSET + 2;
-  sl_draw_text (list, rect, &style, sl_text (sl_flame_fit_name (name, rect.width / LETTER_WIDTH)), sl_text (figure));
+
+  /* Half a figure would mislead. */
+  const char *shown = sl_flame_fit_name (name, rect.width / LETTER_WIDTH);
+  gboolean has_room = (float) (strlen (shown) + strlen (figure)) * LETTER_WIDTH < rect.width;
+  sl_draw_text (list, rect, &style, sl_text (shown), sl_text (has_room ? figure : ""));
 }
 
 static void
