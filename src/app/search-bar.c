@@ -196,7 +196,12 @@ on_key_pressed (SlSearchBar *self, guint key, guint code, GdkModifierType modifi
 static gboolean
 sl_search_bar_grab_focus (GtkWidget *widget)
 {
-  return gtk_widget_grab_focus (GTK_WIDGET (SL_SEARCH_BAR (widget)->entry));
+  GtkEditable *entry = SL_SEARCH_BAR (widget)->entry;
+
+  if (!gtk_widget_grab_focus (GTK_WIDGET (entry)))
+    return FALSE;
+  gtk_editable_select_region (entry, 0, -1);
+  return TRUE;
 }
 
 static void

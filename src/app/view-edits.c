@@ -119,7 +119,9 @@ sl_edit_add_filter_track (SlDocument *document, const char *split)
 
   if (!view->filter || !check_key (document, split))
     return;
-  sl_view_add_track (view, view->filter, view->filter, NULL, *split ? split : NULL);
+
+  g_autofree char *filter = g_strstrip (g_strdup (view->filter));
+  sl_view_add_track (view, filter, filter, NULL, *split ? split : NULL);
   sl_document_set_view (document, view);
 }
 

@@ -62,7 +62,8 @@ ask_to_delete (SlViewsPopover *self, GtkWidget *button)
 static void
 add_row (SlViewsPopover *self, const SlViewEntry *entry)
 {
-  GtkWidget *row = sl_row_new (entry->name, entry->view ? entry->view->description : entry->problem, FALSE);
+  const char *title = entry->path || !entry->view->name ? entry->name : entry->view->name;
+  GtkWidget *row = sl_row_new (title, entry->view ? entry->view->description : entry->problem, FALSE);
 
   g_object_set_data_full (G_OBJECT (row), "view", g_strdup (entry->name), g_free);
   if (!entry->view)

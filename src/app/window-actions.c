@@ -164,7 +164,7 @@ toggle_merge_threads (SlWindow *self)
 static void
 find_track (SlWindow *self)
 {
-  sl_workspace_find_track (self->workspace);
+  sl_timeline_find_track (sl_workspace_get_timeline (self->workspace));
 }
 
 static void

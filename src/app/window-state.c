@@ -43,6 +43,21 @@ append_selection (GString *out, const SlTrace *trace, SlSpanRef ref)
 }
 
 static void
+append_layout (GString *out, SlTimeline *timeline)
+{
+  g_auto (GStrv) ids = sl_timeline_list_tracks (timeline);
+
+  g_string_append (out, ",\"layout\":[");
+  for (size_t i = 0; ids[i]; i++)
+    {
+      if (i > 0)
+        g_string_append_c (out, ',');
+      sl_json_append_string (out, sl_text (ids[i]));
+    }
+  g_string_append_c (out, ']');
+}
+
+static void
 append_document (GString *out, SlDocument *document)
 {
   const SlTrace *trace = sl_document_get_trace (document);
@@ -70,6 +85,7 @@ sl_window_describe (SlWindow *self)
   if (self->document)
     {
       append_text (out, "pane", sl_pane_area_get_shown (sl_workspace_get_panes (self->workspace)));
+      append_layout (out, sl_workspace_get_timeline (self->workspace));
       append_document (out, self->document);
     }
   g_string_append_c (out, '}');

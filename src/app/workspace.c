@@ -7,7 +7,6 @@
 #include "app/facts.h"
 #include "app/key-picker.h"
 #include "app/settings.h"
-#include "app/timeline/timeline.h"
 #include "app/view-edits.h"
 #include "app/views-popover.h"
 
@@ -28,6 +27,7 @@ struct _SlWorkspace
   SlSearchBar *search_bar;
   GtkWidget *timeline;
   SlPaneArea *panes;
+  double timeline_share; /* of the window's height; 0 until it is known */
 };
 
 G_DEFINE_FINAL_TYPE (SlWorkspace, sl_workspace, GTK_TYPE_BOX)
@@ -131,14 +131,22 @@ restore_position (SlWorkspace *self)
   gtk_paned_set_position (self->paned, (int) (height * g_settings_get_double (sl_settings (), "pane-position") + 0.5));
 }
 
+/* Noted as it changes, since a window that is closing has no height any more. */
+static void
+note_position (SlWorkspace *self)
+{
+  GtkRoot *window = gtk_widget_get_root (GTK_WIDGET (self));
+  int height = window ? gtk_widget_get_height (GTK_WIDGET (window)) : 0;
+
+  if (height > 0 && sl_pane_area_get_shown (self->panes))
+    self->timeline_share = MIN (1.0 * gtk_paned_get_position (self->paned) / height, 1);
+}
+
 void
 sl_workspace_remember_layout (SlWorkspace *self)
 {
-  int height = gtk_widget_get_height (GTK_WIDGET (gtk_widget_get_root (GTK_WIDGET (self))));
-
-  if (height > 0 && sl_pane_area_get_shown (self->panes))
-    g_settings_set_double (sl_settings (), "pane-position",
-                           MIN (1.0 * gtk_paned_get_position (self->paned) / height, 1));
+  if (self->timeline_share > 0)
+    g_settings_set_double (sl_settings (), "pane-position", self->timeline_share);
 }
 
 static void
@@ -216,6 +224,7 @@ sl_workspace_new (SlDocument *document, SlWorkspace *replaced)
   g_signal_connect_object (document, "selection-changed", G_CALLBACK (follow_selection), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "range-changed", G_CALLBACK (follow_range), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->panes, "changed", G_CALLBACK (place_panes), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->paned, "notify::position", G_CALLBACK (note_position), self, G_CONNECT_SWAPPED);
   g_signal_connect_swapped (self->search_bar, "done", G_CALLBACK (sl_workspace_focus_timeline), self);
   return self;
 }
@@ -224,6 +233,12 @@ SlSearchBar *
 sl_workspace_get_search_bar (SlWorkspace *self)
 {
   return self->search_bar;
+}
+
+SlTimeline *
+sl_workspace_get_timeline (SlWorkspace *self)
+{
+  return SL_TIMELINE (self->timeline);
 }
 
 SlPaneArea *
@@ -236,12 +251,6 @@ void
 sl_workspace_focus_timeline (SlWorkspace *self)
 {
   gtk_widget_grab_focus (self->timeline);
-}
-
-void
-sl_workspace_find_track (SlWorkspace *self)
-{
-  sl_timeline_find_track (SL_TIMELINE (self->timeline));
 }
 
 static gboolean

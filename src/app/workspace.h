@@ -3,6 +3,7 @@
 
 #include "app/pane-area.h"
 #include "app/search-bar.h"
+#include "app/timeline/timeline.h"
 
 #define SL_TYPE_WORKSPACE (sl_workspace_get_type ())
 G_DECLARE_FINAL_TYPE (SlWorkspace, sl_workspace, SL, WORKSPACE, GtkBox)
@@ -12,10 +13,10 @@ SlWorkspace *sl_workspace_new (SlDocument *document, SlWorkspace *replaced);
 void sl_workspace_remember_layout (SlWorkspace *self);
 
 SlSearchBar *sl_workspace_get_search_bar (SlWorkspace *self);
+SlTimeline *sl_workspace_get_timeline (SlWorkspace *self);
 SlPaneArea *sl_workspace_get_panes (SlWorkspace *self);
 
 void sl_workspace_focus_timeline (SlWorkspace *self);
-void sl_workspace_find_track (SlWorkspace *self);
 
 /* For keys that the focused widget did not want. The timeline's keys go to it, wherever the focus is. */
 gboolean sl_workspace_handle_key (SlWorkspace *self, GtkEventControllerKey *controller, guint key,

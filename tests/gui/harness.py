@@ -177,8 +177,8 @@ class App:
         return [json.loads(window["state"]) for window in windows]
 
     def state(self):
-        """page, busy and title; with a trace also pane, view, duration, matches, tracks, marks, range, viewport and
-        selection."""
+        """page, busy and title; with a trace also pane, layout, view, duration, matches, tracks, marks, range, viewport
+        and selection."""
         return self.states()[-1]
 
     def wait_state(self, condition=lambda state: True, **fields):

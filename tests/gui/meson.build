@@ -4,8 +4,6 @@ gui_env = test_env
 gui_env.set('SPANLANE_PROBE_DIR', meson.current_build_dir())
 
 foreach name : ['window', 'views', 'files', 'timeline', 'panes', 'flame']
-  if import('fs').exists('test_@0@.py'.format(name))
-    test('gui-' + name, python, args: files('test_@0@.py'.format(name)),
-      env: gui_env, depends: [probe, spanlane, spanlane_cli, compiled_schemas], suite: 'gui', timeout: 600)
-  endif
+  test('gui-' + name, python, args: files('test_@0@.py'.format(name)),
+    env: gui_env, depends: [probe, spanlane, spanlane_cli, compiled_schemas], suite: 'gui', timeout: 600)
 endforeach

@@ -30,7 +30,8 @@ class WholePath(harness.WindowTest):
         first = self.desktop.cli("spans", "--filter", filter_text, "--limit", 1, trace)[0]
 
         app.key("ctrl+f")
-        app.type(filter_text + "\n")
+        app.type(filter_text)
+        app.key("Return")
         app.wait_state(lambda state: state["selection"] and state["selection"]["start"] == first["start_ns"])
         app.action("win.filter", "")
         app.key("Escape", "f")
@@ -61,7 +62,7 @@ class WholePath(harness.WindowTest):
         self.assertEqual(frames, [title.text for title in ElementTree.XML(expected).findall(f".//{SVG}g/{SVG}title")])
 
     def test_rustc(self):
-        self.explore("rustc.mm_profdata", "name=typeck has:arg.arg0")
+        self.explore("rustc.mm_profdata", "name=typeck_root has:arg.arg0")
 
     def test_clang(self):
         self.explore("clang19.json", "name=ParseClass")
@@ -105,8 +106,8 @@ class Search(harness.WindowTest):
         self.search("depth=0 ")
         self.app.click("Add Matches as a Track")
         self.app.click("Category", within="SlKeyPicker")
-        view = self.app.wait_state(lambda state: state["view"].get("tracks"))["view"]
-        self.assertEqual([(track["filter"].strip(), track["split"]) for track in view["tracks"]], [("depth=0", "cat")])
+        view = self.app.wait_state(lambda state: state["view"].get("added_tracks"))["view"]
+        self.assertEqual(view["added_tracks"], [{"title": "depth=0", "filter": "depth=0", "split": "cat"}])
 
     def test_keys_reach_the_timeline_from_a_pane(self):
         self.app.click("Gaps")

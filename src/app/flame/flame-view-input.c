@@ -25,6 +25,7 @@ static void
 on_leave (SlFlameView *self)
 {
   self->has_pointer = FALSE;
+  self->pointer_x = -1;
   sl_flame_view_repoint (self);
 }
 

@@ -13,3 +13,6 @@ GtkWidget *sl_timeline_new (SlDocument *document);
 
 /* Shows the entry that finds tracks by name. */
 void sl_timeline_find_track (SlTimeline *self);
+
+/* The ids of the tracks on show, pinned ones first. */
+GStrv sl_timeline_list_tracks (SlTimeline *self);

@@ -125,9 +125,9 @@ take_layout (gpointer owner, gpointer data)
 {
   SlTimeline *self = owner;
   SlLayout *old = self->layout, *new = g_steal_pointer (&((Request *) data)->result);
-  Anchor anchor = old && new->view->group &&g_strcmp0 (old->view->group, new->view->group) != 0
-                      ? anchor_for_regrouping (self)
-                      : get_anchor (self);
+  const char *group = new->view->group;
+  gboolean regrouped = old && group && g_strcmp0 (old->view->group, group) != 0;
+  Anchor anchor = regrouped ? anchor_for_regrouping (self) : get_anchor (self);
   SlRange viewport;
 
   anchor.entry = carry_over (old, new, anchor.entry);
@@ -192,4 +192,19 @@ sl_timeline_update_tracks (SlTimeline *self)
     ask_for_layout (self, view, matches);
   if (self->layout && !sl_arrangement_views_agree (view, self->arranged_view))
     sl_timeline_rearrange (self);
+}
+
+GStrv
+sl_timeline_list_tracks (SlTimeline *self)
+{
+  g_autoptr (GStrvBuilder) ids = g_strv_builder_new ();
+
+  for (SlShelfType type = 0; self->arrangement && type < SL_N_SHELVES; type++)
+    {
+      const SlShelf *shelf = &self->arrangement->shelves[type];
+
+      for (uint64_t i = 0; i < shelf->slots.len; i++)
+        g_strv_builder_add (ids, sl_layout_entry (self->layout, shelf->slots.items[i].entry)->id);
+    }
+  return g_strv_builder_end (ids);
 }
