@@ -7,3 +7,6 @@ foreach name : ['window', 'views', 'files', 'timeline', 'panes', 'flame']
   test('gui-' + name, python, args: files('test_@0@.py'.format(name)),
     env: gui_env, depends: [probe, spanlane, spanlane_cli, compiled_schemas], suite: 'gui', timeout: 600)
 endforeach
+
+run_target('screenshots', command: [python, files('screenshots.py'), meson.project_source_root() / 'docs' / 'images'],
+  env: gui_env, depends: [probe, spanlane, compiled_schemas])
