@@ -40,6 +40,7 @@ step_of (int64_t duration)
 static uint64_t
 step_start (uint32_t step)
 {
+  /* NOLINTNEXTLINE(clang-analyzer-core.*): a step is at most N_STEPS */
   return step < OCTAVE_STEPS ? step : (uint64_t) (OCTAVE_STEPS + step % OCTAVE_STEPS) << (step / OCTAVE_STEPS - 1);
 }
 
@@ -253,7 +254,7 @@ GArray *
 sl_durations_histogram (const SlDurations *durations, uint32_t max_bins)
 {
   GArray *bins = g_array_new (FALSE, FALSE, sizeof (SlBin));
-  Tally tallies[N_STEPS];
+  Tally tallies[N_STEPS] = { 0 };
   uint32_t n = read_tallies (durations, tallies);
   SlBin bin = { .to = durations->min - 1 };
 

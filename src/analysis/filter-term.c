@@ -106,7 +106,10 @@ contains (const SlTerm *term, SlText text)
   if (text.length < term->length)
     return FALSE;
 
-  char *lower = text.length <= sizeof small ? small : (large = g_malloc (text.length));
+  if (text.length > sizeof small)
+    large = g_malloc (text.length);
+
+  char *lower = large ? large : small;
   for (size_t i = 0; i < text.length; i++)
     lower[i] = (char) (text.bytes[i] | ((uint8_t) (text.bytes[i] - 'A') < 26) << 5);
   return term->length == 0 || memmem (lower, text.length, term->text, term->length);

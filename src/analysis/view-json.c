@@ -307,6 +307,7 @@ read_view (JsonObject *object, GError **error)
       if (!member || (!JSON_NODE_HOLDS_NULL (node) && !read_member (node, member, view, &cause)))
         {
           g_autofree char *shown = sl_format_line (sl_text (name), 60);
+          /* NOLINTNEXTLINE(clang-analyzer-core.*): both set the cause when they fail */
           g_set_error (error, SL_ERROR, SL_ERROR_INPUT, _ ("the view is damaged at “%s”: %s"), shown, cause->message);
           return NULL;
         }

@@ -117,12 +117,19 @@ apply_text (SlSearchBar *self)
   update_status (self);
 }
 
+static gboolean
+is_being_typed (SlSearchBar *self)
+{
+  return gtk_widget_is_focus (GTK_WIDGET (gtk_editable_get_delegate (self->entry)));
+}
+
 static void
 follow_view (SlSearchBar *self)
 {
   const char *filter = sl_document_get_view (self->document)->filter;
 
-  if (g_strcmp0 (filter, self->filter) == 0)
+  /* Text with a mistake stays only while it is being typed. */
+  if (g_strcmp0 (filter, self->filter) == 0 && (!self->mistake || is_being_typed (self)))
     return;
   g_free (self->filter);
   self->filter = g_strdup (filter);
@@ -166,6 +173,12 @@ sl_search_bar_step (SlSearchBar *self, gboolean forward)
   SlSpanRef match = find_match (self->document, forward);
   if (match != SL_NO_SPAN)
     sl_document_reveal_span (self->document, match);
+}
+
+void
+sl_search_bar_clear (SlSearchBar *self)
+{
+  gtk_editable_set_text (self->entry, "");
 }
 
 static void

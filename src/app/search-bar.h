@@ -14,3 +14,6 @@ SlSearchBar *sl_search_bar_new (SlDocument *document);
 
 /* Reveals the next or the previous match, going round at the ends. */
 void sl_search_bar_step (SlSearchBar *self, gboolean forward);
+
+/* Empties the entry, also of text with a mistake, which the view never got. */
+void sl_search_bar_clear (SlSearchBar *self);

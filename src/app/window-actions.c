@@ -188,6 +188,7 @@ reset_view (SlWindow *self)
   g_autoptr (SlView) view = sl_view_new ();
 
   sl_document_set_view (self->document, view);
+  sl_search_bar_clear (sl_workspace_get_search_bar (self->workspace));
 }
 
 static void

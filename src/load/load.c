@@ -242,6 +242,7 @@ sl_load (const char *const *paths, SlJob *job, GError **error)
 {
   g_auto (Loading) loading = { job };
 
+  g_return_val_if_fail (paths[0] != NULL, NULL);
   for (const char *const *path = paths; *path; path++)
     add_path (&loading, *path);
   tell_names_apart (&loading);

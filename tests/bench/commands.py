@@ -3,18 +3,18 @@
 
     commands.py SPANLANE_CLI MAKE_TRACE [FILE…]
 
-With files, `info` and `summary` are timed on those instead. SPANLANE_BENCH_HUGE=1 adds the 20 GiB profile. Inputs are
-written under TMPDIR and deleted.
+With files, `info` and `summary` are timed on those instead. SPANLANE_BENCH_HUGE=1 adds the 20 GiB profile.
 """
 import json
 import os
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
+
+import inputs
 
 RUNS = 5
 
@@ -31,7 +31,7 @@ GENERATED: dict[str, list[Work]] = {
     "clang 500": [Work("info", 0.75, 220)],
     "rustc 1000": [Work("info", 2), Work("summary", 0.85, 800), Work("flamegraph", 1.5, 1000)],
 }
-HUGE = {"rustc 21500": [Work("summary", 2, 17 * 1024)]}
+HUGE = {inputs.HUGE: [Work("summary", 2, 17 * 1024)]}
 
 
 def measure(command: list[str]) -> tuple[float, float]:
@@ -69,16 +69,13 @@ def check_totals(cli: str, path: Path, wanted: dict[str, int]) -> None:
 
 def main() -> None:
     cli, generator, *files = sys.argv[1:]
-    inputs = GENERATED | (HUGE if os.environ.get("SPANLANE_BENCH_HUGE") else {})
+    generated = GENERATED | (HUGE if inputs.wants_huge() else {})
     print("| Command | Input | Time | ÷ `md5sum` | Peak memory | Target |\n|---|---|---|---|---|---|")
     for file in files:
         for command in ("info", "summary"):
             print_row(cli, Work(command), Path(file).name, Path(file))
-    for label, works in ({} if files else inputs).items():
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder) / "trace"
-            totals = json.loads(subprocess.check_output([generator, *label.split(), str(path)]))
-            os.sync()
+    for label, works in ({} if files else generated).items():
+        with inputs.generated(generator, label) as (path, totals):
             check_totals(cli, path, totals)
             for work in works:
                 print_row(cli, work, label, path)

@@ -1,3 +1,14 @@
 make_trace = executable('make-trace', 'make-trace.c')
+bench_window = executable('window', 'window.c', 'stopwatch.c', dependencies: app_dep)
+empty_window = executable('empty-window', 'empty-window.c', 'stopwatch.c', dependencies: gtk_deps)
 
-benchmark('commands', python, args: [files('commands.py'), spanlane_cli, make_trace], timeout: 0, verbose: true)
+bench_env = {
+  'PYTHONDONTWRITEBYTECODE': '1',
+  'GSETTINGS_SCHEMA_DIR': meson.project_build_root() / 'data',
+}
+
+benchmark('commands', python, args: [files('commands.py'), spanlane_cli, make_trace],
+  env: bench_env, timeout: 0, verbose: true)
+benchmark('window', python,
+  args: [files('window.py'), bench_window, empty_window, make_trace, files('../data/traces/clang19.json')],
+  env: bench_env, depends: compiled_schemas, timeout: 0, verbose: true)

@@ -54,8 +54,8 @@ sl_layout_ref_at (const SlLayout *layout, SlPlace place)
   return place.entry == SL_NONE ? SL_NO_SPAN : sl_strip_ref (sl_layout_strip (layout, place), place.index);
 }
 
-/* The span's place in this entry, if it has one. */
-SlPlace sl_layout_locate_in (const SlLayout *layout, uint32_t entry, SlSpanRef ref);
+/* The span's place in the entry with this index, if it has one. */
+SlPlace sl_layout_locate_in (const SlLayout *layout, uint32_t index, SlSpanRef ref);
 
 /* Its place on its own track, or else on an added one. */
 SlPlace sl_layout_locate (const SlLayout *layout, SlSpanRef ref);

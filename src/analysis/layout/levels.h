@@ -38,6 +38,7 @@ sl_levels_init (SlLevels *levels, uint64_t n_items)
 static inline uint64_t
 sl_levels_node (const SlLevels *levels, int32_t level, uint64_t at)
 {
+  /* NOLINTNEXTLINE(clang-analyzer-core.*): a level is below SL_MAX_LEVELS */
   return levels->first[level] + (at >> sl_level_shift (level));
 }
 

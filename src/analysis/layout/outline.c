@@ -163,11 +163,12 @@ add_bundle (SlOutlineBuilder *builder, const SlGrouping *grouping, SlBundle *bun
   uint8_t group = groups ? (uint8_t) __builtin_ctzll (groups) : 0;
   gboolean split = (groups & (groups - 1)) != 0;
   uint32_t n_threads = (uint32_t) bundle->sources.len;
-  g_autofree char *shared = NULL, *value = NULL;
+  g_autofree char *value = NULL;
+  g_autofree char *shared
+      = g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%u thread", "%u threads", n_threads), n_threads);
 
   if (n_threads > 1)
-    name.title = shared
-        = g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%u thread", "%u threads", n_threads), n_threads);
+    name.title = shared;
   if (grouping->values && groups && !split && track->type != SL_TRACK_TOTALS
       && (group == grouping->n_named || grouping->named[group] != 0))
     value = group_title (grouping, group);

@@ -63,6 +63,7 @@ typedef struct
 static uint64_t
 node_size (int32_t level)
 {
+  /* NOLINTNEXTLINE(clang-analyzer-core.*): a level is below SL_MAX_LEVELS */
   return level < 0 ? 1 : UINT64_C (1) << sl_level_shift (level);
 }
 

@@ -25,12 +25,11 @@ typedef struct
 
 /* For the document as it is now. The tree of `earlier`, which may be NULL, is used again if it still applies. */
 SlFlameRequest *sl_flame_request_new (SlDocument *document, const SlFlameRequest *earlier);
-void sl_flame_request_free (gpointer request);
+void sl_flame_request_free (gpointer data);
 
 /* For SlWork: makes the graph. */
-gboolean sl_flame_request_run (gpointer request, SlJob *job, GError **error);
+gboolean sl_flame_request_run (gpointer data, SlJob *job, GError **error);
 
 /* For SlWriter. */
-gboolean sl_flame_request_write_svg (gpointer request, const char *path, SlOutput *output, SlJob *job, GError **error);
-gboolean sl_flame_request_write_folded (gpointer request, const char *path, SlOutput *output, SlJob *job,
-                                        GError **error);
+gboolean sl_flame_request_write_svg (gpointer data, const char *path, SlOutput *output, SlJob *job, GError **error);
+gboolean sl_flame_request_write_folded (gpointer data, const char *path, SlOutput *output, SlJob *job, GError **error);

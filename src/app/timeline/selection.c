@@ -127,9 +127,15 @@ scroll_to_place (SlTimeline *self, SlPlace place)
   if (!slot)
     return;
 
-  int64_t context = MIN (2 * SL_STRIP_HEIGHT, (int64_t) self->scene.ports[shelf].height / 4);
-  sl_timeline_scroll_into_sight (self, shelf, slot->top + (int64_t) place.strip * SL_STRIP_HEIGHT - context,
-                                 SL_LINE_HEIGHT + 2 * context);
+  const SlPort *port = &self->scene.ports[shelf];
+  int64_t height = (int64_t) port->height, top = slot->top + (int64_t) place.strip * SL_STRIP_HEIGHT;
+  int64_t context = MIN (2 * SL_STRIP_HEIGHT, height / 4);
+
+  /* A step scrolls as little as it can. After a jump there is room for the span's parents and its children. */
+  if (top < port->scroll - context || top > port->scroll + height)
+    sl_timeline_scroll_to (self, shelf, MAX (slot->top - SL_LINE_HEIGHT, top - height / 2));
+  else
+    sl_timeline_scroll_into_sight (self, shelf, top - context, SL_LINE_HEIGHT + 2 * context);
 }
 
 /* Pans, unless enough of the span is in view. */

@@ -89,7 +89,7 @@ void sl_timeline_place_first (SlTimeline *self);
 /* selection.c */
 void sl_timeline_update_selection (SlTimeline *self);
 void sl_timeline_select (SlTimeline *self, SlPlace place);
-void sl_timeline_reveal_span (SlTimeline *self, SlSpanRef span);
+void sl_timeline_reveal_span (SlTimeline *self, SlSpanRef ref);
 void sl_timeline_reveal_range (SlTimeline *self, int64_t from, int64_t to);
 
 /* A range of no length comes to the middle, eight times closer. */
@@ -99,7 +99,7 @@ void sl_timeline_zoom_to (SlTimeline *self, SlRange range);
 gboolean sl_timeline_get_selected_time (SlTimeline *self, SlRange *range);
 
 /* Adds the trace's tracks that an entry shows to an array of uint32_t. */
-void sl_timeline_collect_tracks (SlTimeline *self, uint32_t entry, GArray *tracks);
+void sl_timeline_collect_tracks (SlTimeline *self, uint32_t index, GArray *tracks);
 void sl_timeline_step_selection (SlTimeline *self, SlStep step);
 void sl_timeline_follow_flow (SlTimeline *self, gboolean forward);
 

@@ -103,7 +103,7 @@ carry_over (const SlLayout *old, const SlLayout *new, uint32_t entry)
 {
   uint32_t found = SL_NONE;
 
-  for (; entry != SL_NONE && found == SL_NONE; entry = sl_layout_entry (old, entry)->parent)
+  for (; old && entry != SL_NONE && found == SL_NONE; entry = sl_layout_entry (old, entry)->parent)
     found = sl_outline_find (new->outline, sl_layout_entry (old, entry)->id);
   return found;
 }
@@ -115,8 +115,11 @@ anchor_for_regrouping (SlTimeline *self)
   const SlPort *port = &self->scene.ports[SL_SHELF_MAIN];
   SlShelfType shelf;
   const SlSlot *slot = sl_arrangement_find (self->arrangement, self->layout->outline->busiest, &shelf);
-  double depth = slot && shelf == SL_SHELF_MAIN ? (double) (slot->top - port->scroll) / port->height : 0;
 
+  if (!slot || shelf != SL_SHELF_MAIN)
+    return get_anchor (self);
+
+  double depth = (double) (slot->top - port->scroll) / port->height;
   return depth > 0.25 && depth < 1 ? (Anchor){ slot->entry } : get_anchor (self);
 }
 

@@ -268,6 +268,7 @@ stamp (SlPainter *painter, const SlMask *mask, int32_t pen_x, int32_t pen_y, con
   for (int32_t x = area.left; x < area.right; x++)
     {
       int32_t to_edge = ink->clip.right - x;
+      /* NOLINTNEXTLINE(clang-analyzer-core.*): the area is within the clip, so to_edge is positive */
       uint32_t share = to_edge < ink->fade ? ink->share * (uint32_t) to_edge / (uint32_t) ink->fade : ink->share;
       const uint8_t *coverage = &mask->coverage[(area.top - top) * mask->stride + x - left];
       uint32_t *pixel = row_at (painter, area.top) + x;

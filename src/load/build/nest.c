@@ -167,6 +167,7 @@ close_spans_before (Nester *nester, const SlSpan *next)
   while (nester->main_top != SL_NONE && is_over_for (&nester->spans[nester->main_top].span, next))
     nester->main_top = nester->parents[nester->main_top];
   for (uint32_t stack; (stack = first_ending_by (&nester->top_ends, next->start)) != SL_NONE;)
+    /* NOLINTNEXTLINE(clang-analyzer-core.*): a stack with an end has a top */
     set_top (nester, stack, nester->parents[nester->tops.items[stack]]);
 }
 
@@ -179,6 +180,7 @@ find_parent (const Nester *nester, const SlSpan *span)
     return nester->main_top;
 
   uint32_t stack = first_reaching (&nester->top_ends, needed_end);
+  /* NOLINTNEXTLINE(clang-analyzer-core.*): a stack with an end has a top */
   return stack == SL_NONE ? SL_NONE : nester->tops.items[stack];
 }
 

@@ -61,6 +61,7 @@ is_open (const Sampler *sampler, uint32_t frame)
 {
   uint32_t depth = sampler->depths[frame];
 
+  /* NOLINTNEXTLINE(clang-analyzer-core.*): depths start at 1 */
   return depth <= sampler->open.len && sampler->open.items[depth - 1] == frame;
 }
 

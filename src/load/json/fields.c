@@ -61,6 +61,7 @@ add_dotted (SlFields *fields, const char *start, const char *end)
   if (last && start == last->bytes + last->length + 1)
     last->length = end - last->bytes;
   else
+    /* NOLINTNEXTLINE(clang-analyzer-core.*): adding to an array never fails */
     *sl_array_add (&fields->dotted) = (SlText){ start, end - start };
 }
 

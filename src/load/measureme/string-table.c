@@ -143,6 +143,7 @@ follow_references (SlStringTable *table, const char *at, GString *text)
         break;
       if (*at == SL_STRING_END)
         {
+          /* NOLINTNEXTLINE(clang-analyzer-core.*): set when the depth went up */
           at = returns[--depth];
           continue;
         }
