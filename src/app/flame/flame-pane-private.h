@@ -14,6 +14,7 @@ struct _SlFlamePane
   SlPane parent_instance;
   SlFlameView *view;
   GtkStack *stack;
+  GtkSpinner *spinner;
   GtkMenuButton *key_button;
   GtkLabel *key_label, *focus_label, *share_label, *name_label, *facts_label, *message_label;
   GtkToggleButton *top_down_button, *inverted_button, *time_button, *count_button;

@@ -77,6 +77,8 @@ show_result (SlFlamePane *self, SlFlameRequest *request, const char *failure)
   if (!graph)
     gtk_label_set_text (self->message_label, request ? why_empty (request) : failure);
   gtk_stack_set_visible_child_name (self->stack, graph ? "graph" : "message");
+  /* On a page that is not showing, it would still wake the window for every frame. */
+  gtk_spinner_stop (self->spinner);
 }
 
 static void
@@ -271,6 +273,7 @@ sl_flame_pane_class_init (SlFlamePaneClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class, "/io/github/spanlane/Spanlane/flame/flame-pane.ui");
   gtk_widget_class_bind_template_child (widget_class, SlFlamePane, view);
   gtk_widget_class_bind_template_child (widget_class, SlFlamePane, stack);
+  gtk_widget_class_bind_template_child (widget_class, SlFlamePane, spinner);
   gtk_widget_class_bind_template_child (widget_class, SlFlamePane, key_button);
   gtk_widget_class_bind_template_child (widget_class, SlFlamePane, key_label);
   gtk_widget_class_bind_template_child (widget_class, SlFlamePane, focus_label);
