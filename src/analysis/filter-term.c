@@ -3,7 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#include "analysis/format.h"
+#include "model/format.h"
 #include "base/error.h"
 
 /* A long double holds every 64-bit integer, so addresses and ids compare exactly. */

@@ -43,12 +43,12 @@ typedef enum
   SL_STEP_AND,
   SL_STEP_NOT,
   SL_STEP_TERM, /* the next one */
-} SlStep;
+} SlFilterStep;
 
 struct SlFilter
 {
   GPtrArray *terms;        /* of SlTerm */
-  SL_ARRAY (SlStep) steps; /* in postfix order */
+  SL_ARRAY (SlFilterStep) steps; /* in postfix order */
   gboolean wants_totals;
 };
 

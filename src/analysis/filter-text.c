@@ -81,7 +81,7 @@ is_bracketed (const char *text)
 
 /* The text, in brackets if its last step binds less tightly than `step`. */
 static char *
-as_operand (const char *text, SlStep step)
+as_operand (const char *text, SlFilterStep step)
 {
   g_autofree char *trimmed = g_strstrip (g_strdup (text ? text : ""));
   g_autoptr (SlFilter) filter = sl_filter_parse (trimmed, NULL, NULL);

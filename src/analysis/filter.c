@@ -16,7 +16,7 @@ enum
 typedef struct
 {
   gboolean is_bracket;
-  SlStep step;
+  SlFilterStep step;
   const char *at;
 } Pending;
 
@@ -94,7 +94,7 @@ read_value (Parser *parser, GString *value)
 }
 
 static void
-add_step (Parser *parser, SlStep step)
+add_step (Parser *parser, SlFilterStep step)
 {
   *sl_array_add (&parser->filter->steps) = step;
 }
@@ -189,7 +189,7 @@ read_term (Parser *parser)
 
 /* Ends the operators that bind at least as tightly as `step`. */
 static void
-reduce (Parser *parser, SlStep step)
+reduce (Parser *parser, SlFilterStep step)
 {
   while (parser->pending.len > 0 && !sl_array_last (&parser->pending)->is_bracket
          && sl_array_last (&parser->pending)->step >= step)
@@ -197,7 +197,7 @@ reduce (Parser *parser, SlStep step)
 }
 
 static void
-open_operator (Parser *parser, SlStep step)
+open_operator (Parser *parser, SlFilterStep step)
 {
   if (step != SL_STEP_NOT)
     reduce (parser, step);

@@ -56,7 +56,7 @@ typedef struct
 
 typedef struct
 {
-  const SlGrouping *grouping;
+  const SlGroupQuery *query;
   uint32_t *radixes;
   GArray *slices;
   SlJob *job;
@@ -239,21 +239,21 @@ count_visit (Adder *adder, Worker *worker, const SlVisit *visit, const Open *ope
 static inline gboolean
 encode (const Adder *adder, const SlVisit *visit, SlKind kind, SlWide *code)
 {
-  const SlGrouping *grouping = adder->grouping;
+  const SlGroupQuery *query = adder->query;
 
-  if (grouping->n_keys == 1 && grouping->n_fixed == 0)
+  if (query->n_keys == 1 && query->n_fixed == 0)
     {
-      *code = (uint64_t) kind * adder->radixes[0] + sl_key_values_of_span (grouping->keys[0], visit->ref, visit->span);
+      *code = (uint64_t) kind * adder->radixes[0] + sl_key_values_of_span (query->keys[0], visit->ref, visit->span);
       return TRUE;
     }
   *code = kind;
-  for (uint32_t i = 0; i < grouping->n_keys; i++)
+  for (uint32_t i = 0; i < query->n_keys; i++)
     {
-      uint32_t id = sl_key_values_of_span (grouping->keys[i], visit->ref, visit->span);
+      uint32_t id = sl_key_values_of_span (query->keys[i], visit->ref, visit->span);
 
-      if (i >= grouping->n_fixed)
+      if (i >= query->n_fixed)
         *code = *code * adder->radixes[i] + id;
-      else if (id != grouping->fixed_ids[i])
+      else if (id != query->fixed_ids[i])
         return FALSE;
     }
   return TRUE;
@@ -278,7 +278,7 @@ add_slice (uint64_t task, uint32_t worker, gpointer data)
 {
   Adder *adder = data;
   const SlSlice *slice = &g_array_index (adder->slices, SlSlice, task);
-  const SlScope *scope = adder->grouping->scope;
+  const SlScope *scope = adder->query->scope;
   SlKind kind = scope->trace->rows.items[slice->top_row].kind;
   uint32_t mask = (64u << g_bit_storage (slice->n_rows)) - 1;
 
@@ -322,17 +322,17 @@ retire_worker (Adder *adder, Worker *worker)
 }
 
 SlGroups *
-sl_groups_new (const SlGrouping *grouping, SlJob *job, GError **error)
+sl_groups_new (const SlGroupQuery *query, SlJob *job, GError **error)
 {
   uint32_t n_workers = sl_parallel_workers ();
-  g_autoptr (GArray) slices = sl_slices_new (grouping->scope, grouping->kinds);
-  g_autofree uint32_t *radixes = g_new (uint32_t, grouping->n_keys + 1);
+  g_autoptr (GArray) slices = sl_slices_new (query->scope, query->kinds);
+  g_autofree uint32_t *radixes = g_new (uint32_t, query->n_keys + 1);
   g_autofree Worker *workers = g_new0 (Worker, n_workers);
   SlGroups *groups = g_new0 (SlGroups, 1);
-  Adder adder = { grouping, radixes, slices, job, groups, .workers = workers };
+  Adder adder = { query, radixes, slices, job, groups, .workers = workers };
 
-  for (uint32_t i = 0; i < grouping->n_keys; i++)
-    radixes[i] = sl_key_values_count (grouping->keys[i]);
+  for (uint32_t i = 0; i < query->n_keys; i++)
+    radixes[i] = sl_key_values_count (query->keys[i]);
   for (uint32_t i = 0; i < n_workers; i++)
     {
       resize_slots (&workers[i].own, 8 * OWN_GROUPS);

@@ -24,11 +24,11 @@ typedef struct
   /* The first `n_fixed` keys are no part of the code: they leave out the spans with other values than these. */
   const uint32_t *fixed_ids;
   uint32_t n_fixed;
-} SlGrouping;
+} SlGroupQuery;
 
 typedef struct SlGroups SlGroups;
 
-SlGroups *sl_groups_new (const SlGrouping *grouping, SlJob *job, GError **error);
+SlGroups *sl_groups_new (const SlGroupQuery *query, SlJob *job, GError **error);
 void sl_groups_free (SlGroups *groups);
 
 /* They are in no fixed order. */

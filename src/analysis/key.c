@@ -3,7 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <inttypes.h>
 
-#include "analysis/format.h"
+#include "model/format.h"
 #include "analysis/quoting.h"
 #include "base/error.h"
 #include "model/args.h"

@@ -201,7 +201,7 @@ match_block (const Search *search, Block block, Bits *stack)
 
   for (uint64_t i = 0; i < search->filter->steps.len; i++)
     {
-      SlStep step = search->filter->steps.items[i];
+      SlFilterStep step = search->filter->steps.items[i];
 
       if (step == SL_STEP_TERM)
         answer_block (answer++, block, ++top);

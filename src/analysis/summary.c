@@ -145,13 +145,13 @@ summarise (SlSummary *summary, uint32_t kinds, const char *const *keys, SlJob *j
     if (!add_key (summary, *keys, job, error))
       return FALSE;
 
-  const SlGrouping grouping = { .scope = summary->scope,
+  const SlGroupQuery query = { .scope = summary->scope,
                                 .kinds = kinds,
                                 .keys = (SlKeyValues *const *) summary->keys->pdata,
                                 .n_keys = summary->keys->len,
                                 .fixed_ids = summary->fixed_ids.items,
                                 .n_fixed = (uint32_t) summary->fixed_ids.len };
-  summary->groups = sl_groups_new (&grouping, job, error);
+  summary->groups = sl_groups_new (&query, job, error);
   return summary->groups && order_groups (summary, job, error);
 }
 

@@ -1,6 +1,6 @@
 #include "analysis/view-command.h"
 
-#include "analysis/format.h"
+#include "model/format.h"
 #include "analysis/view-file.h"
 
 typedef enum

@@ -3,7 +3,7 @@
 #include <json-glib/json-glib.h>
 
 #include "analysis/filter.h"
-#include "analysis/format.h"
+#include "model/format.h"
 #include "analysis/view-file.h"
 #include "base/error.h"
 

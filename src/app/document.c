@@ -2,7 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/format.h"
+#include "model/format.h"
 #include "analysis/key-list.h"
 #include "app/runner.h"
 

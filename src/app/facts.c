@@ -3,7 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <json-glib/json-glib.h>
 
-#include "analysis/format.h"
+#include "model/format.h"
 #include "app/rows.h"
 #include "app/runner.h"
 

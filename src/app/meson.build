@@ -1,11 +1,13 @@
 app_sources += files(
   'activity.c',
   'application.c',
+  'canvas.c',
   'completion.c',
   'document.c',
   'facts.c',
   'files.c',
   'key-picker.c',
+  'menu.c',
   'pane-area.c',
   'progress.c',
   'recent-list.c',

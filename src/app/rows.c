@@ -1,6 +1,6 @@
 #include "app/rows.h"
 
-#include "analysis/format.h"
+#include "model/format.h"
 
 enum
 {

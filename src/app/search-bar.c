@@ -3,7 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/filter.h"
-#include "analysis/format.h"
+#include "model/format.h"
 #include "app/completion.h"
 #include "app/key-picker.h"
 #include "app/view-edits.h"

@@ -3,7 +3,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/format.h"
+#include "model/format.h"
 #include "app/settings.h"
 #include "load/load.h"
 

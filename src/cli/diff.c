@@ -4,7 +4,7 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#include "analysis/format.h"
+#include "model/format.h"
 #include "cli/command.h"
 
 static char *fail_above;

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-#include "analysis/format.h"
+#include "model/format.h"
 #include "base/json-text.h"
 #include "cli/command.h"
 #include "model/args.h"

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "analysis/filter.h"
-#include "analysis/format.h"
+#include "model/format.h"
 #include "analysis/view-file.h"
 #include "cli/command.h"
 

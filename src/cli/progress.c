@@ -13,7 +13,7 @@ enum
   EVERY_MS = 100,
 };
 
-struct SlProgress
+struct SlProgressLine
 {
   SlJob *job;
   const char *label;
@@ -22,7 +22,7 @@ struct SlProgress
 };
 
 static gboolean
-stops_within (SlProgress *progress, int64_t milliseconds)
+stops_within (SlProgressLine *progress, int64_t milliseconds)
 {
   int64_t until = g_get_real_time () + milliseconds * 1000;
   struct timespec deadline = { until / G_USEC_PER_SEC, until % G_USEC_PER_SEC * 1000 };
@@ -33,7 +33,7 @@ stops_within (SlProgress *progress, int64_t milliseconds)
 static gpointer
 show_progress (gpointer data)
 {
-  SlProgress *progress = data;
+  SlProgressLine *progress = data;
 
   if (stops_within (progress, FIRST_AFTER_MS))
     return NULL;
@@ -52,20 +52,20 @@ show_progress (gpointer data)
 }
 
 static void
-free_progress (SlProgress *progress)
+free_progress (SlProgressLine *progress)
 {
   sem_destroy (&progress->stop);
   sl_job_unref (progress->job);
   g_free (progress);
 }
 
-SlProgress *
-sl_progress_start (SlJob *job, const char *label)
+SlProgressLine *
+sl_progress_line_start (SlJob *job, const char *label)
 {
   if (!isatty (STDERR_FILENO) || g_strcmp0 (g_getenv ("TERM"), "dumb") == 0)
     return NULL;
 
-  SlProgress *progress = g_new0 (SlProgress, 1);
+  SlProgressLine *progress = g_new0 (SlProgressLine, 1);
   progress->job = sl_job_ref (job);
   progress->label = label;
   sem_init (&progress->stop, 0, 0);
@@ -76,7 +76,7 @@ sl_progress_start (SlJob *job, const char *label)
 }
 
 void
-sl_progress_stop (SlProgress *progress)
+sl_progress_line_stop (SlProgressLine *progress)
 {
   if (!progress)
     return;

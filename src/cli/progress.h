@@ -3,10 +3,10 @@
 
 #include "base/job.h"
 
-typedef struct SlProgress SlProgress;
+typedef struct SlProgressLine SlProgressLine;
 
 /* NULL if stderr is not a terminal. `label` must outlive it. */
-SlProgress *sl_progress_start (SlJob *job, const char *label);
+SlProgressLine *sl_progress_line_start (SlJob *job, const char *label);
 
 /* Erases the line. Takes NULL. */
-void sl_progress_stop (SlProgress *progress);
+void sl_progress_line_stop (SlProgressLine *progress);

@@ -3,7 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <stdio.h>
 
-#include "analysis/format.h"
+#include "model/format.h"
 #include "analysis/sort.h"
 #include "base/error.h"
 #include "cli/command.h"
@@ -29,7 +29,7 @@ sl_usage_error (GError **error, const char *format, ...)
 static void
 hide_progress (SlRequest *request)
 {
-  g_clear_pointer (&request->progress, sl_progress_stop);
+  g_clear_pointer (&request->progress, sl_progress_line_stop);
 }
 
 void
@@ -52,7 +52,7 @@ begin_step (SlRequest *request, const char *label)
   hide_progress (request);
   sl_job_unref (request->job);
   request->job = sl_job_new (NULL);
-  request->progress = label ? sl_progress_start (request->job, label) : NULL;
+  request->progress = label ? sl_progress_line_start (request->job, label) : NULL;
 }
 
 static void

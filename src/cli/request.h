@@ -23,7 +23,7 @@ typedef struct
   char *sort;
   gboolean reverse;
   gboolean shows_notes; /* the result has the notes, on the terminal where they would be printed */
-  SlProgress *progress;
+  SlProgressLine *progress;
   SlJob *job;        /* of the step in progress */
   char *explanation; /* lines to print after an error's message, or NULL */
   gboolean exceeded; /* a limit that the user set */

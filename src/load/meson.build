@@ -19,7 +19,7 @@ core_sources += files(
   'build/thread.c',
   'build/tracks.c',
   'json/chunks.c',
-  'json/document.c',
+  'json/reader.c',
   'json/event.c',
   'json/fields.c',
   'json/import.c',

@@ -12,24 +12,24 @@ typedef struct
   uint64_t offset; /* in the unpacked file, or SL_NO_OFFSET */
   int64_t time;    /* or SL_NO_TIME */
   uint32_t thread; /* or SL_NONE */
-} SlPlace;
+} SlNotePlace;
 
-static inline SlPlace
+static inline SlNotePlace
 sl_place_in_file (uint64_t offset)
 {
-  return (SlPlace){ offset, SL_NO_TIME, SL_NONE };
+  return (SlNotePlace){ offset, SL_NO_TIME, SL_NONE };
 }
 
-static inline SlPlace
+static inline SlNotePlace
 sl_place_on_thread (uint32_t thread, int64_t time)
 {
-  return (SlPlace){ SL_NO_OFFSET, time, thread };
+  return (SlNotePlace){ SL_NO_OFFSET, time, thread };
 }
 
 typedef struct
 {
   uint64_t count;
-  SlPlace first;
+  SlNotePlace first;
   const char *cause; /* of the first; static, or among the trace's texts; may be NULL */
   uint32_t file;
 } SlRepair;

@@ -1,1 +1,1 @@
-core_sources += files('args.c', 'note.c', 'row.c', 'trace.c')
+core_sources += files('args.c', 'format.c', 'note.c', 'row.c', 'trace.c')

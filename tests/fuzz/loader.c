@@ -4,7 +4,7 @@
 #include "base/parallel.h"
 #include "describe.h"
 #include "fuzz.h"
-#include "load/json/document.h"
+#include "load/json/reader.h"
 
 #ifndef PREFIX
 #define PREFIX ""

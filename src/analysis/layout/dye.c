@@ -1,6 +1,6 @@
 #include "analysis/layout/dye.h"
 
-#include "analysis/format.h"
+#include "model/format.h"
 #include "model/args.h"
 
 enum

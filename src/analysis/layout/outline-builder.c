@@ -1,6 +1,6 @@
 #include "analysis/layout/outline-builder.h"
 
-#include "analysis/format.h"
+#include "model/format.h"
 
 enum
 {

@@ -4,7 +4,7 @@
  * own, so a header's is the same whether clang writes it among the thread's spans (14) or apart from them (19). */
 #include <glib/gi18n-lib.h>
 
-#include "analysis/format.h"
+#include "model/format.h"
 #include "analysis/report/parts.h"
 #include "analysis/report/symbols.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/flame/flame-view.h"
-#include "app/timeline/canvas.h"
+#include "app/canvas.h"
 #include "draw/flame/flame-picture.h"
 
 struct _SlFlameView

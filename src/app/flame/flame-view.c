@@ -3,7 +3,7 @@
 #include <adwaita.h>
 #include <math.h>
 
-#include "draw/timeline/theme.h"
+#include "draw/paint/theme.h"
 
 enum
 {

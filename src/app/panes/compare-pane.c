@@ -4,7 +4,7 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#include "analysis/format.h"
+#include "model/format.h"
 #include "analysis/report/diff.h"
 #include "app/panes/key-bar.h"
 #include "app/panes/panes.h"

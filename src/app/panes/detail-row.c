@@ -2,8 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/format.h"
-#include "app/panes/menu.h"
+#include "model/format.h"
+#include "app/menu.h"
 #include "app/panes/text-window.h"
 
 enum

@@ -1,7 +1,7 @@
 /* The details of the selected range, or of the whole trace. */
 #include <glib/gi18n-lib.h>
 
-#include "analysis/format.h"
+#include "model/format.h"
 #include "analysis/gaps.h"
 #include "analysis/summary.h"
 #include "app/panes/details.h"

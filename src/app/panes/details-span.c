@@ -1,7 +1,7 @@
 /* The details of one span. */
 #include <glib/gi18n-lib.h>
 
-#include "analysis/format.h"
+#include "model/format.h"
 #include "analysis/key.h"
 #include "app/panes/details.h"
 #include "app/panes/source-location.h"

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/format.h"
+#include "model/format.h"
 #include "analysis/report/counters.h"
 
 enum

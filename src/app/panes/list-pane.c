@@ -1,7 +1,7 @@
 /* The panes that are one table and nothing else: Spans, Gaps and Counters. */
 #include <glib/gi18n-lib.h>
 
-#include "analysis/format.h"
+#include "model/format.h"
 #include "analysis/gaps.h"
 #include "analysis/report/counters.h"
 #include "analysis/span-table.h"

@@ -1,7 +1,7 @@
 #include "app/panes/pane.h"
 
 #include "analysis/filter.h"
-#include "analysis/format.h"
+#include "model/format.h"
 
 typedef struct
 {

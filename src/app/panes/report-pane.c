@@ -1,7 +1,7 @@
 /* The Report pane: a list of the producer's tables, and the chosen one. */
 #include <glib/gi18n-lib.h>
 
-#include "analysis/format.h"
+#include "model/format.h"
 #include "analysis/report/report.h"
 #include "app/panes/panes.h"
 #include "app/panes/table-pane.h"

@@ -3,7 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <gtk/gtk.h>
 
-#include "analysis/format.h"
+#include "model/format.h"
 #include "base/error.h"
 
 enum

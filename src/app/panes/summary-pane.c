@@ -2,11 +2,11 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/filter.h"
-#include "analysis/format.h"
+#include "model/format.h"
 #include "app/panes/histogram.h"
 #include "app/panes/key-bar.h"
 #include "app/panes/panes.h"
-#include "app/panes/pivot.h"
+#include "analysis/pivot.h"
 #include "app/panes/table-pane.h"
 
 #define OUTERMOST "depth=0"

@@ -3,7 +3,7 @@
 
 #include <gtk/gtk.h>
 
-#include "app/panes/sheet.h"
+#include "analysis/sheet.h"
 
 #define SL_TYPE_TABLE_CELL (sl_table_cell_get_type ())
 G_DECLARE_FINAL_TYPE (SlTableCell, sl_table_cell, SL, TABLE_CELL, GtkWidget)

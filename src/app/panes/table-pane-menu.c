@@ -1,10 +1,10 @@
 /* A table pane's choice of columns, its menu, and the actions in it. */
 #include <glib/gi18n-lib.h>
 
-#include "analysis/format.h"
+#include "model/format.h"
 #include "analysis/key.h"
 
-#include "app/panes/menu.h"
+#include "app/menu.h"
 #include "app/panes/table-pane-private.h"
 
 enum

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/panes/pane.h"
-#include "app/panes/sheet.h"
+#include "analysis/sheet.h"
 
 #define SL_TYPE_TABLE_PANE (sl_table_pane_get_type ())
 G_DECLARE_DERIVABLE_TYPE (SlTablePane, sl_table_pane, SL, TABLE_PANE, SlPane)

@@ -6,7 +6,7 @@
 
 #include <gtk/gtk.h>
 
-#include "app/panes/sheet.h"
+#include "analysis/sheet.h"
 
 #define SL_NO_ROW UINT64_MAX
 

@@ -1,7 +1,7 @@
 /* The context menus of spans and of tracks. */
 #include <glib/gi18n-lib.h>
 
-#include "analysis/format.h"
+#include "model/format.h"
 #include "app/timeline/timeline-private.h"
 
 enum

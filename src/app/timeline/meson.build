@@ -1,4 +1,4 @@
 app_sources += files(
-  'actions.c', 'canvas.c', 'drag.c', 'keys.c', 'menus.c', 'motion.c', 'pointer.c', 'selection.c', 'timeline.c',
+  'actions.c', 'drag.c', 'keys.c', 'menus.c', 'motion.c', 'pointer.c', 'selection.c', 'timeline.c',
   'tip.c', 'tracks.c',
 )

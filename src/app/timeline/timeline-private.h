@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/runner.h"
-#include "app/timeline/canvas.h"
+#include "app/canvas.h"
 #include "app/timeline/motion.h"
 #include "app/timeline/timeline.h"
 #include "draw/timeline/scene.h"

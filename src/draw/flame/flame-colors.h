@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/calltree/flame-graph.h"
-#include "draw/timeline/palette.h"
+#include "draw/paint/palette.h"
 
 /* By its label, as in the timeline, or by its change if the tree has a base. */
 SlColor sl_flame_color (const SlFlameGraph *graph, const SlFlameFrame *frame, gboolean dark);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "draw/flame/flame-boxes.h"
-#include "draw/timeline/list.h"
+#include "draw/paint/list.h"
 
 enum
 {

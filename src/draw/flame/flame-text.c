@@ -2,7 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/format.h"
+#include "model/format.h"
 
 char *
 sl_flame_format_weight (const SlCallTree *tree, int64_t weight)

@@ -1,7 +1,7 @@
 /* Draws a counter as a step chart with its scale. */
 #include <math.h>
 
-#include "analysis/format.h"
+#include "model/format.h"
 #include "draw/timeline/drawing.h"
 
 enum
@@ -32,7 +32,7 @@ depth_of (SlBounds scale, double value, float height)
 
 /* A column covers the value that holds at its left edge and every sample within it. */
 static void
-fill_columns (const SlDrawing *drawing, const SlSeries *series, SlBounds scale, SlColumn *columns, SlRect rect)
+fill_columns (const SlDrawing *drawing, const SlSeries *series, SlBounds scale, SlChartColumn *columns, SlRect rect)
 {
   const SlScene *scene = drawing->scene;
   double half_unit = rect.width / scene->viewport.length / 2;
@@ -46,14 +46,14 @@ fill_columns (const SlDrawing *drawing, const SlSeries *series, SlBounds scale, 
       uint64_t end = sl_counter_count_until (series->counter, time, first);
 
       if (end == 0)
-        columns[i] = (SlColumn){ 1, 0 };
+        columns[i] = (SlChartColumn){ 1, 0 };
       else if (end == first && i > 0 && columns[i - 1].top == columns[i - 1].bottom)
         columns[i] = columns[i - 1];
       else
         {
           SlBounds bounds = sl_series_bounds (series, first - (first > 0), end);
           columns[i]
-              = (SlColumn){ depth_of (scale, bounds.max, rect.height), depth_of (scale, bounds.min, rect.height) };
+              = (SlChartColumn){ depth_of (scale, bounds.max, rect.height), depth_of (scale, bounds.min, rect.height) };
         }
       first = end;
     }
@@ -80,7 +80,7 @@ sl_drawing_counter (SlDrawing *drawing, const SlSlot *slot, float top)
                   (float) slot->height - SL_TRACK_PADDING - 1 };
   SlColor fill = sl_palette_fill (sl_palette_swatch (sl_text (entry->folded)), drawing->theme->dark);
   SlBounds scale = scale_of (series->bounds);
-  SlColumn *columns
+  SlChartColumn *columns
       = sl_draw_chart (drawing->list, rect, sl_color_mix (fill, drawing->theme->text, 0.25), drawing->theme->plot);
 
   fill_columns (drawing, series, scale, columns, rect);

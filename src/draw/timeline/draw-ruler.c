@@ -1,7 +1,7 @@
 /* Draws the top of a scene: the overview strip and the ruler. */
 #include <math.h>
 
-#include "analysis/format.h"
+#include "model/format.h"
 #include "draw/timeline/drawing.h"
 
 enum
@@ -30,13 +30,13 @@ static void
 draw_activity (SlDrawing *drawing, const SlProfile *profile, SlRect rect)
 {
   SlColor color = sl_color_mix (drawing->theme->header, drawing->theme->faint_text, 0.42);
-  SlColumn *columns = sl_draw_chart (drawing->list, rect, color, drawing->theme->header);
+  SlChartColumn *columns = sl_draw_chart (drawing->list, rect, color, drawing->theme->header);
   uint32_t n_columns = (uint32_t) ceilf (rect.width);
 
   for (uint32_t i = 0; i < n_columns; i++)
     {
       float level = column_level (profile, i, n_columns), top = roundf ((1 - level) * (rect.height - 1));
-      columns[i] = (SlColumn){ top, level > 0 ? rect.height - 1 : -1 };
+      columns[i] = (SlChartColumn){ top, level > 0 ? rect.height - 1 : -1 };
     }
 }
 

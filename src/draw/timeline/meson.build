@@ -1,4 +1,3 @@
 core_sources += files(
-  'draw-counter.c', 'draw-header.c', 'draw-ruler.c', 'draw-scene.c', 'draw-strip.c', 'icons.c', 'list.c', 'masks.c',
-  'paint-pixels.c', 'paint-vectors.c', 'palette.c', 'scene.c', 'theme.c', 'ticks.c', 'viewport.c',
+  'draw-counter.c', 'draw-header.c', 'draw-ruler.c', 'draw-scene.c', 'draw-strip.c', 'scene.c', 'ticks.c', 'viewport.c',
 )

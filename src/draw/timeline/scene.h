@@ -8,8 +8,8 @@
 
 #include "analysis/layout/arrangement.h"
 #include "analysis/layout/layout.h"
-#include "draw/timeline/list.h"
-#include "draw/timeline/theme.h"
+#include "draw/paint/list.h"
+#include "draw/paint/theme.h"
 #include "draw/timeline/viewport.h"
 
 enum

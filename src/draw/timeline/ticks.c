@@ -1,6 +1,6 @@
 #include "draw/timeline/ticks.h"
 
-#include "analysis/format.h"
+#include "model/format.h"
 
 enum
 {

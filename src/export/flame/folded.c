@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "analysis/format.h"
+#include "model/format.h"
 #include "export/flame/flamegraph.h"
 
 enum

@@ -1,6 +1,6 @@
 #include "export/flame/svg-heading.h"
 
-#include "analysis/format.h"
+#include "model/format.h"
 #include "draw/flame/flame-colors.h"
 #include "draw/flame/flame-text.h"
 #include "export/flame/svg-text.h"

@@ -1,6 +1,6 @@
 #include "export/flame/svg-text.h"
 
-#include "analysis/format.h"
+#include "model/format.h"
 
 enum
 {

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "analysis/format.h"
+#include "model/format.h"
 #include "base/json-text.h"
 #include "base/parallel.h"
 #include "export/table/table-text.h"

@@ -5,7 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/error.h"
-#include "draw/timeline/paint.h"
+#include "draw/paint/paint.h"
 #include "draw/timeline/scene.h"
 
 #define FONT_FAMILY "Cantarell,Adwaita Sans,sans-serif"

@@ -149,7 +149,7 @@ sl_builder_add_metadata (SlBuilder *builder, SlText key, SlText json)
 }
 
 static gboolean
-is_earlier (SlPlace a, SlPlace b)
+is_earlier (SlNotePlace a, SlNotePlace b)
 {
   if (a.offset != b.offset)
     return a.offset < b.offset;
@@ -157,7 +157,7 @@ is_earlier (SlPlace a, SlPlace b)
 }
 
 void
-sl_builder_note (SlBuilder *builder, SlNoteCode code, SlPlace place, const char *cause)
+sl_builder_note (SlBuilder *builder, SlNoteCode code, SlNotePlace place, const char *cause)
 {
   SlRepair *repair = &builder->part->repairs[code];
 

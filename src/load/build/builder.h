@@ -146,7 +146,7 @@ sl_builder_cover (SlBuilder *builder, int64_t start, int64_t end)
 
 /* The rest may be called from several threads at once. */
 
-void sl_builder_note (SlBuilder *builder, SlNoteCode code, SlPlace place, const char *cause);
+void sl_builder_note (SlBuilder *builder, SlNoteCode code, SlNotePlace place, const char *cause);
 
 /* A set with the arguments of both; the end's win a clash. */
 uint32_t sl_builder_merge_args (SlBuilder *builder, uint32_t of_begin, uint32_t of_end);

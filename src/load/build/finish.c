@@ -75,7 +75,7 @@ place_repairs (SlBuilder *builder)
 {
   for (SlNoteCode code = 0; code < SL_N_NOTE_CODES; code++)
     {
-      SlPlace *place = &builder->part->repairs[code].first;
+      SlNotePlace *place = &builder->part->repairs[code].first;
       if (builder->part->repairs[code].count == 0)
         continue;
       if (code == SL_NOTE_TRUNCATED)

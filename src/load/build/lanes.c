@@ -76,7 +76,7 @@ pair_events (Lanes *lanes, const uint32_t *events, uint32_t n, gboolean last_cha
       const SlAsyncEvent *event = event_at (lanes, events[i]);
       *sl_array_add (&lanes->marks) = (SlMark){ event->time, event->name, event->step == SL_ASYNC_END };
     }
-  sl_pair (lanes->pairer, lanes->marks.items, n, TRUE);
+  sl_pair_marks (lanes->pairer, lanes->marks.items, n, TRUE);
 
   for (uint32_t i = 0; i < n; i++)
     {

@@ -132,7 +132,7 @@ choose_order (const Pairing *pairing)
 }
 
 void
-sl_pair (SlPairer *pairer, const SlMark *marks, uint32_t n, gboolean lenient)
+sl_pair_marks (SlPairer *pairer, const SlMark *marks, uint32_t n, gboolean lenient)
 {
   uint64_t n_ends = 0;
   gboolean in_time_order = TRUE;

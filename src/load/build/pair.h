@@ -32,7 +32,7 @@ typedef struct
 } SlPairer;
 
 /* With `lenient`, an end whose name is not open closes the innermost begin, if there are as many ends as begins. */
-void sl_pair (SlPairer *pairer, const SlMark *marks, uint32_t n, gboolean lenient);
+void sl_pair_marks (SlPairer *pairer, const SlMark *marks, uint32_t n, gboolean lenient);
 
 /* The most memory that pairing these marks takes. */
 uint64_t sl_pair_bytes (const SlMark *marks, uint32_t n);

@@ -218,7 +218,7 @@ sl_build_thread (SlBuilder *builder, uint32_t thread, SlPairer *pairer)
   if (n_marks + n_spans == 0
       || !sl_builder_reserve (builder, sl_pair_bytes (work.thread->marks.items, (uint32_t) n_marks)))
     return;
-  sl_pair (pairer, work.thread->marks.items, (uint32_t) n_marks, TRUE);
+  sl_pair_marks (pairer, work.thread->marks.items, (uint32_t) n_marks, TRUE);
   note_unpaired (&work);
 
   gboolean children_first = !builder->parents_first && has_children_first (&work.thread->spans);

@@ -5,7 +5,7 @@
  * nothing over, and reads the rest of the chunk itself. So the result never depends on where the cuts fall. */
 #include "base/parallel.h"
 #include "load/formats.h"
-#include "load/json/document.h"
+#include "load/json/reader.h"
 
 enum
 {
@@ -33,7 +33,7 @@ typedef struct
 typedef struct
 {
   SlSource *source;
-  SlDocument *document;
+  SlJsonReader *reader;
   SlBuilder *builder;
   uint64_t chunk_bytes;
   Chunk *chunks; /* one for each slot */
@@ -110,20 +110,20 @@ merge_chunk (uint32_t slot, gpointer data)
 {
   Scanning *scanning = data;
   Chunk *chunk = &scanning->chunks[slot];
-  uint64_t done = sl_document_expects_event (scanning->document) ? chunk->scanned : 0;
+  uint64_t done = sl_json_reader_expects_event (scanning->reader) ? chunk->scanned : 0;
 
   if (done > 0)
-    sl_import_batch (scanning->document->import, &chunk->batch);
-  sl_document_read (scanning->document, (SlText){ chunk->text + done, chunk->length - done }, chunk->offset + done);
+    sl_import_batch (scanning->reader->import, &chunk->batch);
+  sl_json_reader_read (scanning->reader, (SlText){ chunk->text + done, chunk->length - done }, chunk->offset + done);
   return sl_builder_check (scanning->builder);
 }
 
 static void
-read_chunks (SlSource *source, SlDocument *document)
+read_chunks (SlSource *source, SlJsonReader *reader)
 {
   static const SlPipeline steps = { fetch_chunk, scan_chunk, merge_chunk, .runs_ahead = TRUE };
   g_autofree Chunk *chunks = g_new0 (Chunk, sl_parallel_slots ());
-  Scanning scanning = { source, document, document->import->builder, chunk_bytes, chunks };
+  Scanning scanning = { source, reader, reader->import->builder, chunk_bytes, chunks };
 
   scanning.carried = g_malloc (scanning.chunk_bytes);
   sl_parallel_pipeline (&steps, &scanning);
@@ -140,11 +140,11 @@ sl_load_json (SlSource *source, SlJob *job, GError **error)
 {
   g_autoptr (SlBuilder) builder = sl_builder_new (job);
   g_auto (SlImport) import = { 0 };
-  g_auto (SlDocument) document = { &import };
+  g_auto (SlJsonReader) reader = { &import };
 
   sl_import_init (&import, builder);
-  read_chunks (source, &document);
+  read_chunks (source, &reader);
   if (!builder->failed)
-    sl_document_end (&document, sl_source_was_cut (source));
+    sl_json_reader_end (&reader, sl_source_was_cut (source));
   return sl_import_finish (&import, error);
 }

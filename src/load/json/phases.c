@@ -14,10 +14,10 @@ typedef struct
   uint32_t thread_index, name, args;
 } Arrival;
 
-static SlPlace
+static SlNotePlace
 place_of (const Arrival *arrival)
 {
-  return (SlPlace){ arrival->batch->base_offset + arrival->event->offset,
+  return (SlNotePlace){ arrival->batch->base_offset + arrival->event->offset,
                     arrival->event->problem ? SL_NO_TIME : arrival->event->time,
                     arrival->event->problem ? SL_NONE : arrival->thread_index };
 }

@@ -15,7 +15,7 @@ enum
 
 typedef struct
 {
-  SlPlace place; /* of its Profile event, else of its first chunk */
+  SlNotePlace place; /* of its Profile event, else of its first chunk */
   int64_t start;
   SL_ARRAY (uint32_t) frames;
   SL_ARRAY (int64_t) deltas;
@@ -244,7 +244,7 @@ read_node (SlProfiles *profiles, uint32_t space, const SlValue *node)
 }
 
 static uint32_t
-v8_profile (SlProfiles *profiles, uint32_t process, SlText id, SlPlace place)
+v8_profile (SlProfiles *profiles, uint32_t process, SlText id, SlNotePlace place)
 {
   uint32_t index = number_key (profiles, profiles->profile_keys, process, id);
 
@@ -292,7 +292,7 @@ read_deltas (SlProfiles *profiles, uint32_t profile, const SlValue *deltas)
 }
 
 void
-sl_profiles_add_chunk (SlProfiles *profiles, SlPlace place, SlText id, gboolean opens, const char *args)
+sl_profiles_add_chunk (SlProfiles *profiles, SlNotePlace place, SlText id, gboolean opens, const char *args)
 {
   uint32_t index = v8_profile (profiles, profiles->builder->threads.items[place.thread].info.process, id, place);
   SlValue data, part, list;

@@ -15,7 +15,7 @@ void sl_profiles_add_stack (SlProfiles *profiles, uint32_t thread, int64_t time,
 void sl_profiles_add_named (SlProfiles *profiles, uint32_t thread, int64_t time, uint32_t name, uint32_t args);
 
 /* A Profile event, which `opens` a profile, or a ProfileChunk. `args` is a stored set. */
-void sl_profiles_add_chunk (SlProfiles *profiles, SlPlace place, SlText id, gboolean opens, const char *args);
+void sl_profiles_add_chunk (SlProfiles *profiles, SlNotePlace place, SlText id, gboolean opens, const char *args);
 
 /* Gives FALSE for a top-level member that is to be kept as metadata. */
 gboolean sl_profiles_take_member (SlProfiles *profiles, SlText key, const SlValue *value);

@@ -263,7 +263,7 @@ static void
 load_streams (SlPages *pages)
 {
   g_autoptr (SlStringTable) strings = sl_string_table_load (pages);
-  SlPlace nowhere = sl_place_in_file (SL_NO_OFFSET);
+  SlNotePlace nowhere = sl_place_in_file (SL_NO_OFFSET);
 
   if (!strings)
     return;

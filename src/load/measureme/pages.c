@@ -82,7 +82,7 @@ static gboolean
 read_page (Walk *walk)
 {
   SlBuilder *builder = walk->pages->builder;
-  SlPlace place = sl_place_in_file (walk->offset);
+  SlNotePlace place = sl_place_in_file (walk->offset);
   char header[PAGE_HEADER_BYTES] = { 0 };
   uint64_t found = take (walk, header, sizeof header), length = sl_read_u32 (header + 1);
 

@@ -1,5 +1,5 @@
 /* Readable numbers and text, and the order of tables. */
-#include "analysis/format.h"
+#include "model/format.h"
 #include "analysis/table.h"
 
 static void

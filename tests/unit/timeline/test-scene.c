@@ -1,7 +1,7 @@
 /* Scenes as pixels, what is under a point of them, and exported pictures. */
 #include <math.h>
 
-#include "draw/timeline/paint.h"
+#include "draw/paint/paint.h"
 #include "draw/timeline/scene.h"
 #include "export/timeline/picture.h"
 #include "load/load.h"

@@ -6,7 +6,7 @@
 
 #include <pango/pangocairo.h>
 
-#include "draw/timeline/list.h"
+#include "draw/paint/list.h"
 
 /* In device pixels. */
 typedef struct

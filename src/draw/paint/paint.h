@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/job.h"
-#include "draw/timeline/list.h"
+#include "draw/paint/list.h"
 
 /* Opaque pixels in cairo's ARGB32 layout, with no padding between rows. */
 typedef struct

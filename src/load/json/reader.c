@@ -1,4 +1,4 @@
-#include "load/json/document.h"
+#include "load/json/reader.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -15,23 +15,23 @@ enum
 /* One pass over the pending text. Each step gives the place to go on from, or NULL to wait for more text. */
 typedef struct
 {
-  SlDocument *document;
+  SlJsonReader *reader;
   SlBuilder *builder;
   SlLexer lexer;
   gboolean at_end; /* of the file */
 } Pass;
 
 void
-sl_document_clear (SlDocument *document)
+sl_json_reader_clear (SlJsonReader *reader)
 {
-  sl_array_clear (&document->pending);
-  sl_batch_clear (&document->batch);
+  sl_array_clear (&reader->pending);
+  sl_batch_clear (&reader->batch);
 }
 
 gboolean
-sl_document_expects_event (const SlDocument *document)
+sl_json_reader_expects_event (const SlJsonReader *reader)
 {
-  return document->pending.len == 0 && document->state != SL_IN_OBJECT;
+  return reader->pending.len == 0 && reader->state != SL_IN_OBJECT;
 }
 
 const char *
@@ -49,20 +49,20 @@ sl_json_skip_filler (const char *at, const char *end)
 static uint64_t
 offset_of (const Pass *pass, const char *at)
 {
-  return pass->document->offset + (uint64_t) (at - pass->document->pending.items);
+  return pass->reader->offset + (uint64_t) (at - pass->reader->pending.items);
 }
 
 static gboolean
 has_seen_events (const Pass *pass)
 {
-  return pass->document->import->n_events + pass->document->batch.events.len > 0;
+  return pass->reader->import->n_events + pass->reader->batch.events.len > 0;
 }
 
 static void
 note_bad (Pass *pass, const char *at, const char *cause)
 {
   sl_builder_note (pass->builder, SL_NOTE_BAD_EVENT, sl_place_in_file (offset_of (pass, at)), cause);
-  if (++pass->document->n_bad == BAD_BEFORE_REFUSAL && !has_seen_events (pass))
+  if (++pass->reader->n_bad == BAD_BEFORE_REFUSAL && !has_seen_events (pass))
     sl_builder_fail (pass->builder, g_error_new (SL_ERROR, SL_ERROR_NOT_A_TRACE,
                                                  _ ("not a Chrome trace: it has no usable events (%s)"), cause));
 }
@@ -98,7 +98,7 @@ find_next_event (Pass *pass, const char *broken)
       if (*previous_visible (at, broken) == ':' && *broken == '{' && at[-1] != '\n')
         continue;
 
-      SlScan scan = sl_scan_fields (&pass->lexer, at, &pass->document->batch.fields);
+      SlScan scan = sl_scan_fields (&pass->lexer, at, &pass->reader->batch.fields);
       gboolean incomplete = scan.outcome == SL_SCAN_FAILED && pass->lexer.failure == SL_LEX_INCOMPLETE;
       if (incomplete && !pass->at_end)
         return NULL;
@@ -118,7 +118,7 @@ ends_document (Pass *pass, const char *at)
   SlValue key, value;
 
   at = sl_json_skip_filler (at + 1, end);
-  if (pass->document->state != SL_IN_EVENTS)
+  if (pass->reader->state != SL_IN_EVENTS)
     return at == end;
   while (*at == '"' && (at = sl_lex_key (&pass->lexer, at, &key)) && (at = sl_lex_value (&pass->lexer, at, &value)))
     at = sl_json_skip_filler (at, end);
@@ -158,21 +158,21 @@ recover (Pass *pass, const char *start)
   if (!next)
     return NULL;
 
-  const char *ending = next == end && pass->document->state != SL_IN_OBJECT ? find_ending (pass, start) : NULL;
+  const char *ending = next == end && pass->reader->state != SL_IN_OBJECT ? find_ending (pass, start) : NULL;
   const char *last = previous_visible (end, start);
   if (next == end && !ending && (failure == SL_LEX_INCOMPLETE || end[-1] == '\0'))
     sl_builder_note (pass->builder, SL_NOTE_TRUNCATED, sl_place_in_file (offset_of (pass, start)), NULL);
   else
     note_bad (pass, start, _ ("it is not valid JSON"));
-  if (pass->document->state == SL_IN_OBJECT)
-    pass->document->state = next == end && *last == '}' ? SL_AT_TOP : SL_IN_EVENTS;
+  if (pass->reader->state == SL_IN_OBJECT)
+    pass->reader->state = next == end && *last == '}' ? SL_AT_TOP : SL_IN_EVENTS;
   return ending ? ending : next;
 }
 
 static const char *
-enter (Pass *pass, const char *bracket, SlDocumentState state)
+enter (Pass *pass, const char *bracket, SlJsonReaderState state)
 {
-  pass->document->state = state;
+  pass->reader->state = state;
   return bracket + 1;
 }
 
@@ -180,8 +180,8 @@ enter (Pass *pass, const char *bracket, SlDocumentState state)
 static const char *
 read_object (Pass *pass, const char *at)
 {
-  SlScan scan = sl_scan_event (&pass->lexer, at, &pass->document->batch);
-  gboolean at_top = pass->document->state == SL_AT_TOP;
+  SlScan scan = sl_scan_event (&pass->lexer, at, &pass->reader->batch);
+  gboolean at_top = pass->reader->state == SL_AT_TOP;
   gboolean among_events
       = !at_top || (has_seen_events (pass) && sl_looks_like_event (&(SlLexer){ pass->lexer.end }, at));
 
@@ -206,7 +206,7 @@ read_object (Pass *pass, const char *at)
 static const char *
 read_among_events (Pass *pass, const char *at)
 {
-  SlDocumentState state = pass->document->state;
+  SlJsonReaderState state = pass->reader->state;
   SlValue value;
 
   if (*at == '{')
@@ -230,10 +230,10 @@ read_among_events (Pass *pass, const char *at)
 }
 
 static void
-import_events (SlDocument *document)
+import_events (SlJsonReader *reader)
 {
-  sl_batch_seal (&document->batch);
-  sl_import_batch (document->import, &document->batch);
+  sl_batch_seal (&reader->batch);
+  sl_import_batch (reader->import, &reader->batch);
 }
 
 static void
@@ -248,8 +248,8 @@ import_member (Pass *pass, const char *member, const SlValue *key, SlText json)
 
   g_autoptr (GString) valid = g_string_sized_new (json.length);
   sl_lex_append_repaired (valid, json);
-  import_events (pass->document);
-  sl_import_member (pass->document->import, sl_lex_text (key, name), (SlText){ valid->str, valid->len });
+  import_events (pass->reader);
+  sl_import_member (pass->reader->import, sl_lex_text (key, name), (SlText){ valid->str, valid->len });
 }
 
 /* The file ends inside a list such as "samples". Its whole items are kept. */
@@ -297,57 +297,57 @@ read_member (Pass *pass, const char *at)
 }
 
 static void
-read_pending (SlDocument *document, gboolean at_end)
+read_pending (SlJsonReader *reader, gboolean at_end)
 {
-  sl_array_reserve (&document->pending, document->pending.len + SL_JSON_PADDING);
+  sl_array_reserve (&reader->pending, reader->pending.len + SL_JSON_PADDING);
 
-  char *text = document->pending.items, *end = memset (text + document->pending.len, 0, SL_JSON_PADDING);
-  Pass pass = { document, document->import->builder, { end }, at_end };
+  char *text = reader->pending.items, *end = memset (text + reader->pending.len, 0, SL_JSON_PADDING);
+  Pass pass = { reader, reader->import->builder, { end }, at_end };
   const char *at = text;
 
-  sl_batch_begin (&document->batch, text, document->offset);
+  sl_batch_begin (&reader->batch, text, reader->offset);
   while ((at = sl_json_skip_filler (at, end)) < end && !pass.builder->failed)
     {
-      const char *next = document->state == SL_IN_OBJECT ? read_member (&pass, at) : read_among_events (&pass, at);
+      const char *next = reader->state == SL_IN_OBJECT ? read_member (&pass, at) : read_among_events (&pass, at);
       if (!next)
         break;
       at = next;
-      if (document->batch.events.len == EVENTS_PER_BATCH && sl_builder_check (pass.builder))
-        import_events (document);
+      if (reader->batch.events.len == EVENTS_PER_BATCH && sl_builder_check (pass.builder))
+        import_events (reader);
     }
-  import_events (document);
-  document->offset = offset_of (&pass, at);
-  document->pending.len = end - at;
-  memmove (text, at, document->pending.len);
+  import_events (reader);
+  reader->offset = offset_of (&pass, at);
+  reader->pending.len = end - at;
+  memmove (text, at, reader->pending.len);
   /* Doubling keeps an event of many chunks from being scanned once for each. */
-  document->retry_length = MIN (2 * document->pending.len, SL_MAX_EVENT_BYTES + 1);
+  reader->retry_length = MIN (2 * reader->pending.len, SL_MAX_EVENT_BYTES + 1);
 }
 
 void
-sl_document_read (SlDocument *document, SlText text, uint64_t offset)
+sl_json_reader_read (SlJsonReader *reader, SlText text, uint64_t offset)
 {
-  SlBuilder *builder = document->import->builder;
+  SlBuilder *builder = reader->import->builder;
 
   /* A long event is copied into a batch, and from there into the trace. */
-  if (text.length == 0 || !sl_builder_reserve (builder, 5 * document->pending.len))
+  if (text.length == 0 || !sl_builder_reserve (builder, 5 * reader->pending.len))
     return;
-  if (document->pending.len == 0)
-    document->offset = offset;
-  sl_array_reserve (&document->pending, document->pending.len + text.length);
-  memcpy (document->pending.items + document->pending.len, text.bytes, text.length);
-  document->pending.len += text.length;
-  if (document->pending.len >= document->retry_length)
-    read_pending (document, FALSE);
-  if (document->pending.len > SL_MAX_EVENT_BYTES)
+  if (reader->pending.len == 0)
+    reader->offset = offset;
+  sl_array_reserve (&reader->pending, reader->pending.len + text.length);
+  memcpy (reader->pending.items + reader->pending.len, text.bytes, text.length);
+  reader->pending.len += text.length;
+  if (reader->pending.len >= reader->retry_length)
+    read_pending (reader, FALSE);
+  if (reader->pending.len > SL_MAX_EVENT_BYTES)
     sl_builder_fail (builder, g_error_new (SL_ERROR, SL_ERROR_LIMIT,
                                            _ ("the event or value at byte %.0f is larger than the limit of %d MiB"),
-                                           (double) document->offset, SL_MAX_EVENT_MIB));
+                                           (double) reader->offset, SL_MAX_EVENT_MIB));
 }
 
 void
-sl_document_end (SlDocument *document, gboolean was_cut)
+sl_json_reader_end (SlJsonReader *reader, gboolean was_cut)
 {
-  read_pending (document, TRUE);
-  if (was_cut || document->state == SL_IN_OBJECT || document->state == SL_IN_EVENTS)
-    sl_builder_note (document->import->builder, SL_NOTE_TRUNCATED, sl_place_in_file (SL_NO_OFFSET), NULL);
+  read_pending (reader, TRUE);
+  if (was_cut || reader->state == SL_IN_OBJECT || reader->state == SL_IN_EVENTS)
+    sl_builder_note (reader->import->builder, SL_NOTE_TRUNCATED, sl_place_in_file (SL_NO_OFFSET), NULL);
 }

@@ -5,7 +5,7 @@
 
 #include "analysis/gaps.h"
 #include "analysis/summary.h"
-#include "app/panes/sheet.h"
+#include "analysis/sheet.h"
 
 typedef struct
 {

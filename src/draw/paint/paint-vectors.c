@@ -1,6 +1,6 @@
 /* The painter for SVG and PDF. */
-#include "draw/timeline/masks.h"
-#include "draw/timeline/paint.h"
+#include "draw/paint/masks.h"
+#include "draw/paint/paint.h"
 
 typedef struct
 {
@@ -69,11 +69,11 @@ paint_band (Pen *pen, const SlItem *item)
 static void
 fill_columns (Pen *pen, const SlItem *item, gboolean line)
 {
-  const SlColumn *columns = pen->list->columns.items + item->first;
+  const SlChartColumn *columns = pen->list->columns.items + item->first;
 
   for (uint32_t first = 0, end = 0; first < item->count; first = end)
     {
-      SlColumn column = columns[first];
+      SlChartColumn column = columns[first];
       while (end < item->count && columns[end].top == column.top && columns[end].bottom == column.bottom)
         end++;
       if (column.top <= column.bottom)

@@ -1,4 +1,4 @@
-#include "app/panes/sheet.h"
+#include "analysis/sheet.h"
 
 #include <math.h>
 

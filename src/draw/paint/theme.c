@@ -1,4 +1,4 @@
-#include "draw/timeline/theme.h"
+#include "draw/paint/theme.h"
 
 const SlTheme *
 sl_theme_get (gboolean dark)

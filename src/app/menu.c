@@ -1,4 +1,4 @@
-#include "app/panes/menu.h"
+#include "app/menu.h"
 
 #include <glib/gi18n-lib.h>
 

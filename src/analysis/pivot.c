@@ -1,4 +1,4 @@
-#include "app/panes/pivot.h"
+#include "analysis/pivot.h"
 
 static void
 summary_unref (gpointer summary)

@@ -1,4 +1,4 @@
-#include "draw/timeline/palette.h"
+#include "draw/paint/palette.h"
 
 #include "analysis/layout/dye.h"
 

@@ -1,10 +1,10 @@
-#include "app/timeline/canvas.h"
+#include "app/canvas.h"
 
 #include <malloc.h>
 #include <math.h>
 #include <stdatomic.h>
 
-#include "draw/timeline/paint.h"
+#include "draw/paint/paint.h"
 
 enum
 {

@@ -1,4 +1,4 @@
-#include "analysis/format.h"
+#include "model/format.h"
 
 #include <glib/gi18n-lib.h>
 #include <inttypes.h>

@@ -1,4 +1,4 @@
-#include "draw/timeline/masks.h"
+#include "draw/paint/masks.h"
 
 #include <math.h>
 

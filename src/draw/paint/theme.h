@@ -1,7 +1,7 @@
 /* The colours of the timeline around its spans, light and dark. */
 #pragma once
 
-#include "draw/timeline/palette.h"
+#include "draw/paint/palette.h"
 
 typedef struct
 {

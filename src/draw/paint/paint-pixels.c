@@ -1,8 +1,8 @@
 /* The painter for the screen. Filling 50,000 boxes through cairo takes ten times as long as writing their pixels. */
 #include <math.h>
 
-#include "draw/timeline/masks.h"
-#include "draw/timeline/paint.h"
+#include "draw/paint/masks.h"
+#include "draw/paint/paint.h"
 
 #define OPAQUE 0xff000000u
 
@@ -239,7 +239,7 @@ paint_chart (SlPainter *painter, const SlItem *item)
   for (int32_t x = visible.left; x < visible.right; x++)
     {
       uint32_t index = MIN ((uint32_t) ((x - chart.left) / painter->scale), item->count - 1);
-      SlColumn column = painter->list->columns.items[item->first + index];
+      SlChartColumn column = painter->list->columns.items[item->first + index];
       tops[x] = column.top > column.bottom ? chart.bottom : chart.top + device (painter, column.top);
       bottoms[x] = chart.top + device (painter, column.bottom + 1);
     }

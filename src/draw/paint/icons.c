@@ -1,4 +1,4 @@
-#include "draw/timeline/icons.h"
+#include "draw/paint/icons.h"
 
 #include <glib.h>
 #include <math.h>

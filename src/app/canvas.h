@@ -3,7 +3,7 @@
 
 #include <gtk/gtk.h>
 
-#include "draw/timeline/list.h"
+#include "draw/paint/list.h"
 
 #define SL_TYPE_CANVAS (sl_canvas_get_type ())
 G_DECLARE_FINAL_TYPE (SlCanvas, sl_canvas, SL, CANVAS, GtkWidget)

@@ -3,8 +3,8 @@
  * Lengths are in logical pixels. Items are painted in order. */
 #pragma once
 
-#include "draw/timeline/icons.h"
-#include "draw/timeline/palette.h"
+#include "draw/paint/icons.h"
+#include "draw/paint/palette.h"
 
 typedef struct
 {
@@ -79,14 +79,14 @@ typedef struct
 typedef struct
 {
   float top, bottom;
-} SlColumn;
+} SlChartColumn;
 
 /* All zeroes is an empty list. */
 typedef struct
 {
   SL_ARRAY (SlItem) items;
   SL_ARRAY (SlBox) boxes;
-  SL_ARRAY (SlColumn) columns;
+  SL_ARRAY (SlChartColumn) columns;
   SL_ARRAY (char) text;
 } SlDrawList;
 
@@ -106,7 +106,7 @@ void sl_draw_band (SlDrawList *list, SlRect rect, SlColor backdrop);
 void sl_draw_box (SlDrawList *list, SlBox box);
 
 /* Gives the chart's columns, one for each pixel of its width, for the caller to fill before it adds anything else. */
-SlColumn *sl_draw_chart (SlDrawList *list, SlRect rect, SlColor color, SlColor backdrop);
+SlChartColumn *sl_draw_chart (SlDrawList *list, SlRect rect, SlColor color, SlColor backdrop);
 
 /* One line, centred in the height and cut to the width. Either text may be empty, huge, or hold control characters. */
 void sl_draw_text (SlDrawList *list, SlRect rect, const SlTextStyle *style, SlText strong, SlText faint);

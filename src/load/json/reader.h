@@ -12,28 +12,28 @@ typedef enum
   SL_IN_ARRAY,  /* of events, at the top level */
   SL_IN_OBJECT, /* between its members */
   SL_IN_EVENTS, /* an object's traceEvents */
-} SlDocumentState;
+} SlJsonReaderState;
 
 typedef struct
 {
   SlImport *import;
-  SlDocumentState state;
+  SlJsonReaderState state;
   SL_ARRAY (char) pending; /* text that has been given but could not be read yet */
   uint64_t offset;         /* of `pending` in the file */
   uint64_t retry_length;   /* reading again is worth it once `pending` is this long */
   uint64_t n_bad;
   SlBatch batch;
-} SlDocument;
+} SlJsonReader;
 
-void sl_document_clear (SlDocument *document);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlDocument, sl_document_clear)
+void sl_json_reader_clear (SlJsonReader *reader);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlJsonReader, sl_json_reader_clear)
 
 /* Whether the next byte stands between two events. */
-gboolean sl_document_expects_event (const SlDocument *document);
+gboolean sl_json_reader_expects_event (const SlJsonReader *reader);
 
 /* `offset` is that of `text` in the file. Failures go to the builder. */
-void sl_document_read (SlDocument *document, SlText text, uint64_t offset);
-void sl_document_end (SlDocument *document, gboolean was_cut);
+void sl_json_reader_read (SlJsonReader *reader, SlText text, uint64_t offset);
+void sl_json_reader_end (SlJsonReader *reader, gboolean was_cut);
 
 /* Skips white space, commas, byte-order marks and the NULs that a crash leaves. */
 const char *sl_json_skip_filler (const char *at, const char *end);

@@ -1,4 +1,4 @@
-#include "draw/timeline/list.h"
+#include "draw/paint/list.h"
 
 #include <math.h>
 
@@ -80,7 +80,7 @@ sl_draw_box (SlDrawList *list, SlBox box)
   sl_array_last (&list->items)->count++;
 }
 
-SlColumn *
+SlChartColumn *
 sl_draw_chart (SlDrawList *list, SlRect rect, SlColor color, SlColor backdrop)
 {
   SlItem *item = add_item (list, SL_ITEM_CHART, rect, color);
