@@ -209,6 +209,7 @@ module Spanlane
       while !@levels.empty? && @levels.last >= level
         @levels.pop
         @writer.event('"ph":"E"', @place, @latest = time || @writer.now)
+        update_name if @levels.empty?
       end
     end
 

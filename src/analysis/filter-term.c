@@ -3,8 +3,8 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#include "model/format.h"
 #include "base/error.h"
+#include "model/format.h"
 
 /* A long double holds every 64-bit integer, so addresses and ids compare exactly. */
 static gboolean
@@ -75,6 +75,7 @@ sl_term_new (SlSubject subject, SlKey *key, SlTest test, const char *value, GErr
   term->subject = subject;
   term->key = key;
   term->test = test;
+  term->gave_up = g_new0 (_Atomic gboolean, 1);
   term->text = test == SL_TEST_CONTAINS ? g_utf8_casefold (value, -1) : g_strdup (value);
   term->length = strlen (term->text);
   term->ascii = g_str_is_ascii (value);
@@ -88,6 +89,7 @@ sl_term_free (SlTerm *term)
     return;
   sl_key_free (term->key);
   g_free (term->text);
+  g_free ((gpointer) term->gave_up);
   g_clear_pointer (&term->regex, g_regex_unref);
   g_free (term);
 }
@@ -142,6 +144,18 @@ compares (const SlTerm *term, SlText text)
   return (number < term->number) == (term->test == SL_TEST_LESS || term->test == SL_TEST_AT_MOST);
 }
 
+static gboolean
+matches_regex (const SlTerm *term, SlText text)
+{
+  g_autoptr (GError) error = NULL;
+  gboolean found
+      = !*term->gave_up && g_regex_match_full (term->regex, text.bytes, (gssize) text.length, 0, 0, NULL, &error);
+
+  if (error)
+    *term->gave_up = TRUE;
+  return found;
+}
+
 gboolean
 sl_term_holds (SlText text, gconstpointer data)
 {
@@ -158,7 +172,7 @@ sl_term_holds (SlText text, gconstpointer data)
     case SL_TEST_CONTAINS:
       return contains (term, text);
     case SL_TEST_REGEX:
-      return g_regex_match_full (term->regex, text.bytes, (gssize) text.length, 0, 0, NULL, NULL);
+      return matches_regex (term, text);
     case SL_TEST_PRESENT:
       return text.length > 0 || term->key->type == SL_KEY_ARG;
     default:

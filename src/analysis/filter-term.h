@@ -33,6 +33,7 @@ typedef struct
   size_t length;
   gboolean ascii;
   GRegex *regex;
+  _Atomic gboolean *gave_up; /* set when the regular expression backtracks past its limit */
   long double number;
   int64_t shortest, longest; /* the times that pass, both included */
 } SlTerm;
@@ -47,7 +48,7 @@ typedef enum
 
 struct SlFilter
 {
-  GPtrArray *terms;        /* of SlTerm */
+  GPtrArray *terms;              /* of SlTerm */
   SL_ARRAY (SlFilterStep) steps; /* in postfix order */
   gboolean wants_totals;
 };

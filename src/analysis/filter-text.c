@@ -118,6 +118,41 @@ sl_filter_and_not (const char *text, const char *other)
   return sl_filter_and (text, negated);
 }
 
+char *
+sl_filter_without (const char *text, const char *term)
+{
+  g_autoptr (SlFilter) filter = sl_filter_parse (text, NULL, NULL);
+  g_autofree char *trimmed = g_strstrip (g_strdup (text ? text : ""));
+
+  if (!filter || !g_str_has_suffix (trimmed, term))
+    return NULL;
+
+  size_t rest = strlen (trimmed) - strlen (term);
+  uint64_t last = filter->steps.len - 1;
+  while (filter->steps.items[last] == SL_STEP_AND)
+    last--;
+  if (filter->steps.items[last] != SL_STEP_TERM || (rest > 0 && !g_ascii_isspace (trimmed[rest - 1])))
+    return NULL;
+  return g_strchomp (g_strndup (trimmed, rest));
+}
+
+char *
+sl_filter_mistyped_key (const char *text)
+{
+  g_autoptr (SlFilter) filter = sl_filter_parse (text, NULL, NULL);
+
+  for (guint i = 0; filter && i < filter->terms->len; i++)
+    {
+      const SlTerm *term = filter->terms->pdata[i];
+      size_t length = strspn (term->text, G_CSET_a_2_z "_");
+      const char *after = term->text + length;
+
+      if (term->subject == SL_SUBJECT_ARGUMENTS && length > 0 && *after && strchr ("=:<>~", *after) && after[1] != ':')
+        return g_strndup (term->text, length);
+    }
+  return NULL;
+}
+
 static size_t
 word_start (const char *text, size_t cursor)
 {

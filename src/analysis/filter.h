@@ -30,6 +30,12 @@ char *sl_filter_for_tracks (const SlTrace *trace, const uint32_t *tracks, uint32
 char *sl_filter_and (const char *text, const char *other);
 char *sl_filter_and_not (const char *text, const char *other);
 
+/* Undoes sl_filter_and() with one term. NULL unless the text ends with that term, and all its matches need it. */
+char *sl_filter_without (const char *text, const char *term);
+
+/* The "cta" of "cta:gc": the start of a plain word that looks like a term. NULL if there is none. */
+char *sl_filter_mistyped_key (const char *text);
+
 /* What the word that ends at byte `cursor` could become: one of `keys` (from sl_key_list()), a word of the language,
  * or a kind. Each result replaces the bytes from `*start` to the cursor. The list may be empty. */
 GStrv sl_filter_complete (const char *text, size_t cursor, const char *const *keys, size_t *start);

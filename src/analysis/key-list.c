@@ -190,32 +190,44 @@ is_present (SlText text, gconstpointer data)
   return text.length > 0;
 }
 
-GStrv
-sl_key_list (const SlTrace *trace, SlJob *job, GError **error)
+/* `types` ends with SL_KEY_ARG. */
+static gboolean
+list_fixed_keys (GStrvBuilder *keys, const SlScope *scope, const SlKeyType *types, SlJob *job, GError **error)
 {
-  g_autoptr (SlScope) scope = sl_scope_new (trace, NULL, job, error);
-  g_autoptr (GStrvBuilder) keys = g_strv_builder_new ();
-  g_auto (Arguments) arguments;
   Tally tally;
 
-  if (!find_arguments (&arguments, scope, FALSE, job, error))
-    return NULL;
-  for (SlKeyType type = 0; type < SL_KEY_ARG; type++)
+  for (; *types != SL_KEY_ARG; types++)
     {
-      g_autoptr (SlKey) key = sl_key_parse (sl_key_type_name (type), NULL);
-      g_autoptr (SlKeyValues) values = sl_key_values_new_tested (trace, key, is_present, NULL, job, error);
+      g_autoptr (SlKey) key = sl_key_parse (sl_key_type_name (*types), NULL);
+      g_autoptr (SlKeyValues) values = sl_key_values_new_tested (scope->trace, key, is_present, NULL, job, error);
 
       if (!values || !count_values (scope, values, 1, &tally, job, error))
-        return NULL;
+        return FALSE;
       if (tally.spans > 0)
         g_strv_builder_add (keys, key->text);
     }
+  return TRUE;
+}
+
+GStrv
+sl_key_list (const SlTrace *trace, SlJob *job, GError **error)
+{
+  static const SlKeyType usual[]
+      = { SL_KEY_NAME, SL_KEY_CAT, SL_KEY_DETAIL, SL_KEY_THREAD, SL_KEY_PROCESS, SL_KEY_ARG };
+  static const SlKeyType rare[]
+      = { SL_KEY_KIND, SL_KEY_FILE, SL_KEY_PID, SL_KEY_TID, SL_KEY_TRACK, SL_KEY_DEPTH, SL_KEY_ARG };
+  g_autoptr (SlScope) scope = sl_scope_new (trace, NULL, job, error);
+  g_autoptr (GStrvBuilder) keys = g_strv_builder_new ();
+  g_auto (Arguments) arguments;
+
+  if (!find_arguments (&arguments, scope, FALSE, job, error) || !list_fixed_keys (keys, scope, usual, job, error))
+    return NULL;
   for (uint32_t i = 0; i < MIN (arguments.tallies.len - 1, MAX_MENU_ARGUMENTS); i++)
     {
       g_autofree char *key = argument_key (&arguments, i);
       g_strv_builder_add (keys, key);
     }
-  return g_strv_builder_end (keys);
+  return list_fixed_keys (keys, scope, rare, job, error) ? g_strv_builder_end (keys) : NULL;
 }
 
 static void

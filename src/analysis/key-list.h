@@ -4,7 +4,7 @@
 #include "analysis/scope.h"
 #include "analysis/table.h"
 
-/* The keys that some span has a value for: the fixed ones, then the arguments, the 2,000 of the most spans.
+/* The keys that some span has a value for: the usual ones, the 2,000 arguments of the most spans, and the rest.
  * For menus and completion. It does not count values, so it is much quicker than the table. */
 GStrv sl_key_list (const SlTrace *trace, SlJob *job, GError **error);
 

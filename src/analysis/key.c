@@ -3,10 +3,10 @@
 #include <glib/gi18n-lib.h>
 #include <inttypes.h>
 
-#include "model/format.h"
 #include "analysis/quoting.h"
 #include "base/error.h"
 #include "model/args.h"
+#include "model/format.h"
 
 #define ARGUMENT_PREFIX "arg."
 

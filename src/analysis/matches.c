@@ -2,9 +2,12 @@
  * blocks of a row, 64 spans to a word. */
 #include "analysis/matches.h"
 
+#include <glib/gi18n-lib.h>
+
 #include "analysis/filter-term.h"
 #include "analysis/key-values.h"
 #include "analysis/walk.h"
+#include "base/error.h"
 #include "base/parallel.h"
 #include "model/args.h"
 
@@ -134,7 +137,11 @@ prepare (Answer *answer, GError **error)
         return FALSE;
       sl_parallel_for (trace->tracks.len, mark_track, answer);
     }
-  return sl_job_check (answer->job, error);
+  if (!*term->gave_up)
+    return sl_job_check (answer->job, error);
+  g_set_error_literal (error, SL_ERROR, SL_ERROR_USAGE,
+                       _ ("The regular expression takes too many steps on a value of this trace"));
+  return FALSE;
 }
 
 static void

@@ -62,7 +62,8 @@ sl_pivot_toggle (SlPivot *pivot, const char *group_filter)
     g_hash_table_insert (pivot->expanded, g_strdup (group_filter), NULL);
 }
 
-/* The key of each depth of the tree. The strings are borrowed. */
+/* The key of each depth of the tree. The strings are borrowed. Every row is of one kind already, so `kind` is no level,
+ * and each level's table has the same columns. */
 static GPtrArray *
 list_levels (const SlPivot *pivot)
 {
@@ -70,7 +71,10 @@ list_levels (const SlPivot *pivot)
   GPtrArray *levels = g_ptr_array_new ();
 
   for (guint i = 0; keys[i]; i++)
-    g_ptr_array_add (levels, pivot->keys[i]);
+    if (!g_str_equal (keys[i], "kind"))
+      g_ptr_array_add (levels, pivot->keys[i]);
+  if (levels->len == 0)
+    return levels;
   if (!g_strv_contains (keys, "name"))
     g_ptr_array_add (levels, (gpointer) "name");
   if (!g_strv_contains (keys, "detail") && pivot->scope->trace->arg_sets.len > 1)
@@ -115,14 +119,14 @@ expand_branch (SlPivot *pivot, uint32_t index, const char *key, gboolean expanda
 }
 
 static gboolean
-summarise (SlPivot *pivot, SlJob *job, GError **error)
+summarise (SlPivot *pivot, const char *first_key, SlJob *job, GError **error)
 {
   pivot->whole = sl_summary_new (pivot->scope, (const char *const *) pivot->keys, job, error);
   if (!pivot->whole)
     return FALSE;
   pivot->top = pivot->flat || !pivot->keys[1]
                    ? sl_summary_ref (pivot->whole)
-                   : sl_summary_new (pivot->scope, (const char *const[]){ pivot->keys[0], NULL }, job, error);
+                   : sl_summary_new (pivot->scope, (const char *const[]){ first_key, NULL }, job, error);
   return pivot->top && sl_coverage (pivot->scope, &pivot->coverage, job, error);
 }
 
@@ -133,7 +137,7 @@ sl_pivot_run (SlPivot *pivot, SlJob *job, GError **error)
   guint n_levels = pivot->flat ? 1 : levels->len;
   uint32_t next = 0;
 
-  if (!pivot->top && !summarise (pivot, job, error))
+  if (!pivot->top && !summarise (pivot, levels->len > 0 ? levels->pdata[0] : NULL, job, error))
     return FALSE;
   add_branch (pivot, pivot->top, (SlBranch){ .parent = SL_NONE, .expandable = n_levels > 1 });
   for (guint depth = 1; depth < n_levels; depth++)

@@ -4,8 +4,8 @@
 #pragma once
 
 #include "analysis/gaps.h"
-#include "analysis/summary.h"
 #include "analysis/sheet.h"
+#include "analysis/summary.h"
 
 typedef struct
 {

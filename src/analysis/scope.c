@@ -129,17 +129,6 @@ sl_scope_count_row (const SlScope *scope, uint32_t row)
 }
 
 uint64_t
-sl_scope_count_kind (const SlScope *scope, SlKind kind)
-{
-  uint64_t count = 0;
-
-  for (uint32_t row = 0; row < scope->trace->rows.len; row++)
-    if (scope->trace->rows.items[row].kind == kind)
-      count += sl_scope_count_row (scope, row);
-  return count;
-}
-
-uint64_t
 sl_scope_count (const SlScope *scope)
 {
   uint64_t count = 0;
@@ -258,4 +247,15 @@ sl_scope_position (const SlScope *scope, SlSpanRef ref)
       count += count_between (scope, row, first, split);
     }
   return count;
+}
+
+gboolean
+sl_scope_is_everything (const SlScope *scope)
+{
+  const SlTrace *trace = scope->trace;
+
+  for (uint32_t i = 0; i < trace->tracks.len; i++)
+    if (trace->tracks.items[i].type != SL_TRACK_TOTALS && !sl_scope_has_track (scope, i))
+      return FALSE;
+  return !scope->filter && scope->range.from <= 0 && scope->range.to >= trace->duration;
 }

@@ -35,14 +35,6 @@ SlScope *sl_scope_ref (const SlScope *scope);
 void sl_scope_unref (SlScope *scope);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlScope, sl_scope_unref)
 
-/* A span that only touches a range is outside it, unless the span has no length. */
-static inline gboolean
-sl_range_holds (SlRange range, const SlSpan *span)
-{
-  return span->start == span->end ? span->start >= range.from && span->start <= range.to
-                                  : span->start < range.to && span->end > range.from;
-}
-
 static inline gboolean
 sl_scope_has_track (const SlScope *scope, uint32_t track)
 {
@@ -69,9 +61,8 @@ void sl_scope_row_bounds (const SlScope *scope, uint32_t row, uint64_t *first, u
 /* The first index from `index` up to `end` that the filter matches, or `end`. It skips 64 spans a step. */
 uint64_t sl_scope_next_in_row (const SlScope *scope, uint32_t row, uint64_t index, uint64_t end);
 
-/* How many spans pass: in all, of one kind, and in one row. These only count bits. */
+/* How many spans pass: in all, and in one row. These only count bits. */
 uint64_t sl_scope_count (const SlScope *scope);
-uint64_t sl_scope_count_kind (const SlScope *scope, SlKind kind);
 uint64_t sl_scope_count_row (const SlScope *scope, uint32_t row);
 gboolean sl_scope_row_is_empty (const SlScope *scope, uint32_t row);
 
@@ -89,3 +80,6 @@ SlSpanRef sl_scope_first_from (const SlScope *scope, int64_t time);
 
 /* How many passing spans come before `ref`: the 31 of "31 of 8,204" is this plus one. */
 uint64_t sl_scope_position (const SlScope *scope, SlSpanRef ref);
+
+/* Whether the scope leaves out nothing but clang's totals. */
+gboolean sl_scope_is_everything (const SlScope *scope);

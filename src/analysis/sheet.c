@@ -163,6 +163,7 @@ sl_sheet_new (const GArray *branches, SlSort sort, SlJob *job, GError **error)
     {
       SlBranch branch = *branch_at (branches, i);
 
+      g_assert (sl_table_n_columns (branch.table) == sl_table_n_columns (branch_at (branches, 0)->table));
       branch.table = sort_table (branch.table, column, sort.descending, job, error);
       if (!branch.table)
         return NULL;

@@ -146,11 +146,11 @@ summarise (SlSummary *summary, uint32_t kinds, const char *const *keys, SlJob *j
       return FALSE;
 
   const SlGroupQuery query = { .scope = summary->scope,
-                                .kinds = kinds,
-                                .keys = (SlKeyValues *const *) summary->keys->pdata,
-                                .n_keys = summary->keys->len,
-                                .fixed_ids = summary->fixed_ids.items,
-                                .n_fixed = (uint32_t) summary->fixed_ids.len };
+                               .kinds = kinds,
+                               .keys = (SlKeyValues *const *) summary->keys->pdata,
+                               .n_keys = summary->keys->len,
+                               .fixed_ids = summary->fixed_ids.items,
+                               .n_fixed = (uint32_t) summary->fixed_ids.len };
   summary->groups = sl_groups_new (&query, job, error);
   return summary->groups && order_groups (summary, job, error);
 }
@@ -277,7 +277,7 @@ sl_summary_group_filter (const SlSummary *summary, uint64_t group)
       g_autofree char *term = sl_filter_term (key->key->text, value_of (found, key));
       g_autofree char *before = text;
 
-      text = sl_filter_and (before, term);
+      text = g_strconcat (before, " ", term, NULL);
     }
   return text;
 }

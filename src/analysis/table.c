@@ -2,9 +2,9 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "model/format.h"
 #include "analysis/key.h"
 #include "base/parallel.h"
+#include "model/format.h"
 
 enum
 {
@@ -278,6 +278,22 @@ sl_table_append_cell (const SlTable *table, uint64_t row, uint32_t column, size_
   else
     {
       g_autofree char *figure = format_figure (table->trace, type, cell);
-      g_string_append (out, figure);
+      gboolean is_growth
+          = type == SL_COLUMN_PERCENT && cell.number > 0 && g_str_has_prefix (table->columns[column].id, "change");
+      g_string_append (g_string_append (out, is_growth ? "+" : ""), figure);
     }
+}
+
+SlTable *
+sl_table_where (const SlTable *table, const char *column_id, const char *text)
+{
+  g_autoptr (GString) scratch = g_string_new (NULL);
+  uint32_t column = sl_table_find_column (table, column_id);
+  uint32_t *rows = sl_new (uint32_t, sl_table_n_rows (table) + 1);
+  uint64_t n_rows = 0;
+
+  for (uint32_t row = 0; row < sl_table_n_rows (table); row++)
+    if (sl_text_equal (sl_table_cell (table, row, column, scratch).text, sl_text (text)))
+      rows[n_rows++] = row;
+  return sl_table_select (table, rows, n_rows);
 }

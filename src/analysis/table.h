@@ -103,5 +103,8 @@ SlTable *sl_table_sorted (const SlTable *table, uint32_t column, gboolean descen
 /* These rows of the table, in this order. It takes `rows`, which must come from g_malloc() or sl_new(). */
 SlTable *sl_table_select (const SlTable *table, uint32_t *rows, uint64_t n_rows);
 
+/* The rows that have this text in a column. */
+SlTable *sl_table_where (const SlTable *table, const char *column_id, const char *text);
+
 /* A row's number before any sorting or selecting. */
 uint64_t sl_table_source_row (const SlTable *table, uint64_t row);

@@ -1,7 +1,7 @@
 #include "analysis/view-command.h"
 
-#include "model/format.h"
 #include "analysis/view-file.h"
+#include "model/format.h"
 
 typedef enum
 {
@@ -19,9 +19,11 @@ uses_of (const char *command)
     const char *command;
     Uses uses;
   } commands[] = {
-    { "summary", USES_FILTER | USES_KEYS },    { "diff", USES_FILTER | USES_KEYS },
-    { "report", USES_FILTER | USES_KEYS },     { "flamegraph", USES_FILTER | USES_KEYS | USES_WEIGHT },
-    { "timeline", USES_FILTER | USES_TRACKS }, { "counters", 0 },
+    { "summary", USES_FILTER | USES_KEYS },
+    { "diff", USES_FILTER | USES_KEYS },
+    { "flamegraph", USES_FILTER | USES_KEYS | USES_WEIGHT },
+    { "timeline", USES_FILTER | USES_TRACKS },
+    { "counters", 0 },
   };
 
   for (size_t i = 0; i < G_N_ELEMENTS (commands); i++)

@@ -33,23 +33,6 @@ fail_with_errno (const char *path, GError **error)
   return FALSE;
 }
 
-/* Stops at MAX_BYTES, in case it is given a trace or a device. */
-static gboolean
-read_start (const char *path, GString *text, GError **error)
-{
-  FILE *file = fopen (path, "re");
-  char block[4096];
-
-  if (!file)
-    return fail_with_errno (path, error);
-  for (size_t n; text->len <= MAX_BYTES && (n = fread (block, 1, sizeof block, file)) > 0;)
-    g_string_append_len (text, block, (gssize) n);
-
-  gboolean done = !ferror (file) || fail_with_errno (path, error);
-  fclose (file);
-  return done;
-}
-
 static char *
 name_of_file (const char *path)
 {
@@ -65,15 +48,22 @@ name_of_file (const char *path)
 SlView *
 sl_view_load (const char *path, GError **error)
 {
-  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (GInputStream) stream = G_INPUT_STREAM (g_file_read (file, NULL, error));
+  g_autofree char *text = g_malloc0 (MAX_BYTES + 2);
   SlView *view = NULL;
+  gsize length;
 
-  if (!read_start (path, text, error))
+  if (!stream)
     return NULL;
-  if (text->len > MAX_BYTES)
-    g_set_error_literal (error, SL_ERROR, SL_ERROR_INPUT, _ ("this is not a view: it is too large"));
-  else
-    view = sl_view_from_json (text->str, text->len, error);
+  /* It reads no further than the limit, in case it is given a trace or a device. */
+  if (g_input_stream_read_all (stream, text, MAX_BYTES + 1, &length, NULL, error))
+    {
+      if (length > MAX_BYTES)
+        g_set_error_literal (error, SL_ERROR, SL_ERROR_INPUT, _ ("this is not a view: it is too large"));
+      else
+        view = sl_view_from_json (text, length, error);
+    }
   if (!view)
     name_in_error (error, path);
   else if (!view->name)
@@ -81,8 +71,8 @@ sl_view_load (const char *path, GError **error)
   return view;
 }
 
-gboolean
-sl_view_write (const SlView *view, const char *path, GError **error)
+static gboolean
+write_view (const SlView *view, const char *path, GError **error)
 {
   g_autofree char *json = sl_view_to_json (view);
   g_autoptr (SlView) readable = sl_view_from_json (json, strlen (json), error);
@@ -215,7 +205,7 @@ sl_view_save (const SlView *view, GError **error)
   g_autofree char *path = g_strconcat (folder, G_DIR_SEPARATOR_S, stem, ENDING, NULL);
   if (g_mkdir_with_parents (folder, 0700) != 0)
     return fail_with_errno (folder, error);
-  return sl_view_write (view, old && old->path ? old->path : path, error);
+  return write_view (view, old && old->path ? old->path : path, error);
 }
 
 gboolean

@@ -5,7 +5,6 @@
 
 /* A damaged or newer file fails with a message that names it. A view with no name takes the file's. */
 SlView *sl_view_load (const char *path, GError **error);
-gboolean sl_view_write (const SlView *view, const char *path, GError **error);
 
 SlView *sl_view_from_json (const char *json, size_t length, GError **error);
 char *sl_view_to_json (const SlView *view);

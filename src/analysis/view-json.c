@@ -3,9 +3,9 @@
 #include <json-glib/json-glib.h>
 
 #include "analysis/filter.h"
-#include "model/format.h"
 #include "analysis/view-file.h"
 #include "base/error.h"
+#include "model/format.h"
 
 enum
 {
@@ -353,10 +353,8 @@ SlView *
 sl_view_from_json (const char *json, size_t length, GError **error)
 {
   g_autoptr (JsonParser) parser = json_parser_new ();
-  size_t mark = length >= 3 && memcmp (json, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
 
-  if (length == mark || nests_too_deep (json, length)
-      || !json_parser_load_from_data (parser, json + mark, (gssize) (length - mark), NULL))
+  if (length == 0 || nests_too_deep (json, length) || !json_parser_load_from_data (parser, json, (gssize) length, NULL))
     {
       refuse (error, _ ("the view is damaged: it is not valid JSON"));
       return NULL;

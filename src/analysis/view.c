@@ -118,16 +118,30 @@ same_items (const GPtrArray *a, const GPtrArray *b, GEqualFunc equal)
 }
 
 gboolean
-sl_view_equal (const SlView *a, const SlView *b)
+sl_view_same_added_tracks (const SlView *a, const SlView *b)
+{
+  return same_items (a->added_tracks, b->added_tracks, same_added_track);
+}
+
+gboolean
+sl_view_same_arrangement (const SlView *a, const SlView *b)
 {
   for (size_t i = 0; i < G_N_ELEMENTS (lists); i++)
     if (!same_items (LIST (a, i), LIST (b, i), g_str_equal))
       return FALSE;
+  return TRUE;
+}
+
+gboolean
+sl_view_equal (const SlView *a, const SlView *b)
+{
+  if (!sl_view_same_arrangement (a, b))
+    return FALSE;
   return same_text (a->filter, b->filter) && !a->only_matches == !b->only_matches && a->range.from == b->range.from
          && a->range.to == b->range.to && same_text (a->group, b->group) && same_text (a->label, b->label)
          && g_strv_equal ((const char *const *) a->by, (const char *const *) b->by) && !a->inverted == !b->inverted
-         && a->weight == b->weight && same_items (a->added_tracks, b->added_tracks, same_added_track)
-         && !a->merge_threads == !b->merge_threads && same_text (a->pane, b->pane);
+         && a->weight == b->weight && sl_view_same_added_tracks (a, b) && !a->merge_threads == !b->merge_threads
+         && same_text (a->pane, b->pane);
 }
 
 void

@@ -6,19 +6,7 @@
 #include <glib.h>
 #include <stdint.h>
 
-/* Times from the trace's start, both included. */
-typedef struct
-{
-  int64_t from, to;
-} SlRange;
-
-#define SL_ALL_TIME ((SlRange){ 0, INT64_MAX })
-
-static inline gboolean
-sl_range_is_all (SlRange range)
-{
-  return range.from <= 0 && range.to == INT64_MAX;
-}
+#include "model/range.h"
 
 typedef enum
 {
@@ -70,6 +58,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlView, sl_view_free)
 
 /* Whether two views show the same. Their names, descriptions and producers do not count. */
 gboolean sl_view_equal (const SlView *a, const SlView *b);
+gboolean sl_view_same_added_tracks (const SlView *a, const SlView *b);
+
+/* Whether they hide, pin, collapse, expand and order the same tracks. */
+gboolean sl_view_same_arrangement (const SlView *a, const SlView *b);
 
 /* Copies `text` into one of a view's strings, as in sl_view_set (&view->group, "cat"). Empty text becomes NULL. */
 void sl_view_set (char **field, const char *text);

@@ -96,7 +96,7 @@ sl_slices_new (const SlScope *scope, uint32_t kinds)
 void
 sl_walk_init (SlWalk *walk, const SlScope *scope, const SlSlice *slice, SlJob *job)
 {
-  *walk = (SlWalk){ .scope = scope, .job = job, .slice = *slice, .range = scope->range };
+  *walk = (SlWalk){ .job = job, .slice = *slice, .range = scope->range };
   walk->visits = g_new0 (SlVisit, slice->n_rows + 1) + 1;
   walk->levels = g_new (SlWalkLevel, slice->n_rows + 2);
   walk->levels[0].next_start = walk->levels[slice->n_rows + 1].next_start = SL_WALK_NO_START;

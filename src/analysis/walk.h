@@ -59,7 +59,6 @@ typedef struct
 
 typedef struct
 {
-  const SlScope *scope;
   SlJob *job;
   SlSlice slice;
   SlRange range;   /* the scope's */
@@ -114,13 +113,6 @@ sl_walk_next (SlWalk *walk)
 
 /* The self times of `n_spans` spans of a row from `first`, cut to `range`. It costs a step per span and per child. */
 void sl_self_times (const SlTrace *trace, SlSpanRef first, uint64_t n_spans, SlRange range, int64_t *times);
-
-/* The part of a span that is in a range. */
-static inline int64_t
-sl_range_overlap (SlRange range, const SlSpan *span)
-{
-  return MAX (MIN (span->end, range.to) - MAX (span->start, range.from), 0);
-}
 
 /* For sums of times, which are never negative: they stop at INT64_MAX instead of wrapping. */
 static inline int64_t

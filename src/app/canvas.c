@@ -1,9 +1,9 @@
 #include "app/canvas.h"
 
-#include <malloc.h>
 #include <math.h>
 #include <stdatomic.h>
 
+#include "base/memory.h"
 #include "draw/paint/paint.h"
 
 enum
@@ -261,8 +261,7 @@ sl_canvas_class_init (SlCanvasClass *class)
   widget_class->size_allocate = sl_canvas_size_allocate;
   widget_class->system_setting_changed = sl_canvas_system_setting_changed;
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_IMG);
-  mallopt (M_TOP_PAD, SPARE_HEAP);
-  mallopt (M_TRIM_THRESHOLD, 2 * SPARE_HEAP);
+  sl_memory_keep_spare (SPARE_HEAP);
 }
 
 static void

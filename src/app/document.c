@@ -2,9 +2,9 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "model/format.h"
 #include "analysis/key-list.h"
 #include "app/runner.h"
+#include "model/format.h"
 
 struct _SlDocument
 {

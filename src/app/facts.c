@@ -3,9 +3,9 @@
 #include <glib/gi18n-lib.h>
 #include <json-glib/json-glib.h>
 
-#include "model/format.h"
 #include "app/rows.h"
 #include "app/runner.h"
+#include "model/format.h"
 
 enum
 {
@@ -115,10 +115,11 @@ static void
 add_fact (SlFacts *self, const char *name, char *value)
 {
   GtkWidget *left = g_object_new (GTK_TYPE_LABEL, "label", name, "xalign", 0.0, "yalign", 0.0, NULL);
-  GtkWidget *right = g_object_new (GTK_TYPE_LABEL, "label", value, "xalign", 0.0, "selectable", TRUE, "wrap", TRUE,
-                                   "wrap-mode", PANGO_WRAP_WORD_CHAR, "max-width-chars", 34, "hexpand", TRUE, NULL);
+  GtkWidget *right = g_object_new (GTK_TYPE_LABEL, "label", value, "xalign", 0.0, "selectable", TRUE, "can-focus",
+                                   FALSE, "max-width-chars", 34, "hexpand", TRUE, NULL);
 
   gtk_widget_set_focusable (right, FALSE);
+  sl_label_wrap_as_is (GTK_LABEL (right));
   gtk_widget_add_css_class (left, "dim-label");
   gtk_widget_add_css_class (right, "numeric");
   gtk_grid_attach (self->facts, left, 0, self->n_facts, 1, 1);
@@ -252,6 +253,7 @@ static void
 sl_facts_init (SlFacts *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  sl_label_wrap_as_is (self->metadata);
 }
 
 static void

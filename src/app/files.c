@@ -1,9 +1,9 @@
 #include "app/files.h"
 
 #include <glib/gi18n-lib.h>
-#include <glib/gstdio.h>
 
 #include "app/runner.h"
+#include "app/window.h"
 #include "base/error.h"
 
 #define ANSWER_KEY "sl-chooser-answer"
@@ -116,10 +116,9 @@ typedef struct
 {
   const SlWriter *writer;
   gpointer data;
-  SlTrace *trace;
-  GPtrArray *inputs;
+  SlTrace *trace, *baseline;
   char *path;
-  SlDocument *document; /* only until writing starts */
+  SlActivity *activity; /* the window's */
 } Save;
 
 static void
@@ -130,21 +129,8 @@ free_save (gpointer data)
   if (save->writer->free)
     save->writer->free (save->data);
   sl_trace_unref (save->trace);
-  g_ptr_array_unref (save->inputs);
+  sl_trace_unref (save->baseline);
   g_free (save->path);
-}
-
-static gboolean
-would_replace_input (const Save *save)
-{
-  GStatBuf target, input;
-
-  if (g_stat (save->path, &target) != 0)
-    return FALSE;
-  for (guint i = 0; i < save->inputs->len; i++)
-    if (g_stat (save->inputs->pdata[i], &input) == 0 && input.st_dev == target.st_dev && input.st_ino == target.st_ino)
-      return TRUE;
-  return FALSE;
 }
 
 static gboolean
@@ -152,7 +138,8 @@ run_save (gpointer data, SlJob *job, GError **error)
 {
   Save *save = data;
 
-  if (would_replace_input (save))
+  if (sl_trace_was_read_from (save->trace, save->path)
+      || (save->baseline && sl_trace_was_read_from (save->baseline, save->path)))
     {
       g_autofree char *name = g_filename_display_basename (save->path);
       g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _ ("%s is an open trace: choose another name"), name);
@@ -170,15 +157,14 @@ announce_saved (gpointer owner, gpointer data)
   g_autofree char *name = g_filename_display_basename (((Save *) data)->path);
   g_autofree char *text = g_strdup_printf (_ ("Saved %s"), name);
 
-  sl_document_toast (owner, text);
+  sl_window_toast (owner, text);
 }
 
 static void
 start_save (GtkWindow *window, const char *const *paths, gpointer data)
 {
-  static const SlWork work = { run_save, announce_saved, free_save };
+  static const SlWork work = { run_save, announce_saved, free_save, sl_window_toast_error };
   Save *save = data;
-  g_autoptr (SlDocument) document = g_steal_pointer (&save->document);
 
   if (!paths)
     {
@@ -189,27 +175,12 @@ start_save (GtkWindow *window, const char *const *paths, gpointer data)
   g_autofree char *name = g_filename_display_basename (paths[0]);
   g_autofree char *label = g_strdup_printf (_ ("Saving %s"), name);
   g_autofree char *key = g_strconcat ("sl-save:", paths[0], NULL);
-  SlRunner *runner = sl_runner_new (document, document);
+  SlRunner *runner = sl_runner_new_for_activity (save->activity, window);
 
-  /* A runner for each file, so that only a second save to the same file cancels the first. */
+  /* A runner for each file, so that only a second save to the same file cancels the first. A reload does not. */
   save->path = g_strdup (paths[0]);
-  g_object_set_data_full (G_OBJECT (document), key, runner, (GDestroyNotify) sl_runner_free);
+  g_object_set_data_full (G_OBJECT (window), key, runner, (GDestroyNotify) sl_runner_free);
   sl_runner_start_labelled (runner, &work, save, label);
-}
-
-static void
-add_inputs (GPtrArray *inputs, const char *const *paths)
-{
-  for (; paths && *paths; paths++)
-    g_ptr_array_add (inputs, g_strdup (*paths));
-}
-
-/* The files of a folder are named by their path within it. */
-static void
-add_folder_inputs (GPtrArray *inputs, const SlTrace *trace, const char *folder)
-{
-  for (uint64_t i = 0; i < trace->files.len; i++)
-    g_ptr_array_add (inputs, g_build_filename (folder, trace->files.items[i].name, NULL));
 }
 
 void
@@ -219,15 +190,17 @@ sl_files_save (GtkWidget *parent, SlDocument *document, const char *title, const
   const char *document_title = sl_document_get_title (document);
   g_autofree char *stem = g_strndup (document_title, 1 + strcspn (document_title + 1, "."));
   g_autofree char *name = g_strconcat (stem, suffix, NULL);
-  Save *save = g_new0 (Save, 1);
+  const SlTrace *baseline = sl_document_get_baseline (document);
+  Save *save = g_new (Save, 1);
 
-  save->writer = writer;
-  save->data = data;
-  save->document = g_object_ref (document);
-  save->trace = sl_trace_ref (sl_document_get_trace (document));
-  save->inputs = g_ptr_array_new_with_free_func (g_free);
-  add_inputs (save->inputs, sl_document_get_paths (document));
-  add_inputs (save->inputs, sl_document_get_baseline_paths (document));
-  add_folder_inputs (save->inputs, save->trace, sl_document_get_paths (document)[0]);
+  *save = (Save){ writer, data, sl_trace_ref (sl_document_get_trace (document)),
+                  baseline ? sl_trace_ref (baseline) : NULL, .activity = sl_document_get_activity (document) };
+  /* `data` is of the matches, which would be those of the filter before. */
+  if (g_strcmp0 (sl_document_get_matches (document)->filter, sl_document_get_view (document)->filter) != 0)
+    {
+      sl_document_toast (document, _ ("The filter has not been applied yet"));
+      sl_free_later (save, free_save);
+      return;
+    }
   ask (GTK_WINDOW (gtk_widget_get_root (parent)), title, GTK_FILE_CHOOSER_ACTION_SAVE, name, start_save, save);
 }

@@ -2,9 +2,9 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "model/format.h"
 #include "analysis/key.h"
 #include "app/rows.h"
+#include "model/format.h"
 
 enum
 {

@@ -2,11 +2,6 @@
 
 #include <glib/gi18n-lib.h>
 
-enum
-{
-  MAX_IN_FILTER = 8192, /* bytes of a value; more is of no use in the search bar */
-};
-
 void
 sl_menu_append (GMenu *menu, const char *label, const char *action, GVariant *target)
 {
@@ -28,7 +23,7 @@ sl_menu_append_section (GMenu *menu)
 void
 sl_menu_append_for_value (GMenu *menu, const char *key, const char *value)
 {
-  gboolean fits = strlen (value) <= MAX_IN_FILTER;
+  gboolean fits = strlen (value) <= SL_MAX_IN_FILTER;
   GMenu *filters = sl_menu_append_section (menu);
   GMenu *keys = sl_menu_append_section (menu);
 

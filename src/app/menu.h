@@ -3,6 +3,11 @@
 
 #include <gio/gio.h>
 
+enum
+{
+  SL_MAX_IN_FILTER = 8192, /* bytes of a value; more is of no use in the search bar */
+};
+
 /* The section belongs to `menu`. */
 GMenu *sl_menu_append_section (GMenu *menu);
 

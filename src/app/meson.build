@@ -19,6 +19,7 @@ app_sources += files(
   'views-popover.c',
   'watch.c',
   'window-actions.c',
+  'window-command.c',
   'window-export.c',
   'window-load.c',
   'window-state.c',

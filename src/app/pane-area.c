@@ -2,9 +2,10 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "model/format.h"
 #include "app/flame/flame-pane.h"
+#include "app/panes/pane.h"
 #include "app/panes/panes.h"
+#include "model/format.h"
 
 typedef struct
 {
@@ -104,6 +105,8 @@ update_menu (SlPaneArea *self)
   g_menu_remove_all (self->pane_section);
   if (self->current->export_label && offers (self, "pane.export"))
     g_menu_append (self->pane_section, _ (self->current->export_label), "win.export");
+  if (offers (self, "flame.export-folded"))
+    g_menu_append (self->pane_section, _ ("F_olded Stacks…"), "win.export-folded");
   if (offers (self, "pane.copy"))
     g_menu_append (self->pane_section, _ (self->current->copy_label), "win.copy-pane");
 }
@@ -247,7 +250,13 @@ sl_pane_area_activate (SlPaneArea *self, const char *action)
 }
 
 const char *
-sl_pane_area_get_command (SlPaneArea *self)
+sl_pane_area_get_command (SlPaneArea *self, GStrvBuilder *options)
 {
+  if (!is_open (self))
+    return NULL;
+
+  SlPane *pane = SL_PANE (gtk_stack_get_visible_child (self->stack));
+  if (SL_PANE_GET_CLASS (pane)->add_options)
+    SL_PANE_GET_CLASS (pane)->add_options (pane, options);
   return self->current->command;
 }

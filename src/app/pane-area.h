@@ -23,5 +23,5 @@ void sl_pane_area_toggle (SlPaneArea *self);
 /* Activates a class action of the shown pane, if it has that action. */
 gboolean sl_pane_area_activate (SlPaneArea *self, const char *action);
 
-/* The spanlane-cli command that gives what the pane shows. */
-const char *sl_pane_area_get_command (SlPaneArea *self);
+/* The spanlane-cli command that gives what the pane shows, or NULL while it is hidden. Adds the pane's own options. */
+const char *sl_pane_area_get_command (SlPaneArea *self, GStrvBuilder *options);

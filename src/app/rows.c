@@ -6,6 +6,7 @@ enum
 {
   MAX_CHARS = 500,
   WIDTH_CHARS = 44,
+  TOOLTIP_CHARS = 80,
 };
 
 static GtkLabel *
@@ -37,7 +38,8 @@ sl_row_new (const char *title, const char *subtitle, gboolean subtitle_is_path)
 
   GtkLabel *second = append_label (texts, subtitle);
   gtk_label_set_ellipsize (second, subtitle_is_path ? PANGO_ELLIPSIZE_START : PANGO_ELLIPSIZE_NONE);
-  gtk_label_set_wrap (second, !subtitle_is_path);
+  if (!subtitle_is_path)
+    sl_label_wrap_as_is (second);
   gtk_widget_add_css_class (GTK_WIDGET (second), "subtitle");
   gtk_accessible_update_property (GTK_ACCESSIBLE (row), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
                                   gtk_label_get_text (second), -1);
@@ -76,4 +78,33 @@ sl_close_popover_of (GtkWidget *widget)
 
   if (popover)
     gtk_popover_popdown (GTK_POPOVER (popover));
+}
+
+void
+sl_set_css_class (GtkWidget *widget, const char *name, gboolean on)
+{
+  if (on)
+    gtk_widget_add_css_class (widget, name);
+  else
+    gtk_widget_remove_css_class (widget, name);
+}
+
+void
+sl_label_wrap_as_is (GtkLabel *label)
+{
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+
+  pango_attr_list_insert (attributes, pango_attr_insert_hyphens_new (FALSE));
+  g_object_set (label, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "attributes", attributes, NULL);
+}
+
+GtkWidget *
+sl_tooltip_label_new (const char *text, const char *css_class)
+{
+  GtkWidget *label
+      = g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "max-width-chars", TOOLTIP_CHARS, NULL);
+
+  sl_label_wrap_as_is (GTK_LABEL (label));
+  gtk_widget_add_css_class (label, css_class);
+  return label;
 }

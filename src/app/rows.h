@@ -14,3 +14,11 @@ void sl_list_box_clear (GtkListBox *list);
 
 /* Closes the popover that holds `widget`, if there is one. */
 void sl_close_popover_of (GtkWidget *widget);
+
+void sl_set_css_class (GtkWidget *widget, const char *name, gboolean on);
+
+/* Wraps anywhere, and adds no hyphen that could be taken for part of a symbol. */
+void sl_label_wrap_as_is (GtkLabel *label);
+
+/* GTK's own tooltips do not wrap a long word. */
+GtkWidget *sl_tooltip_label_new (const char *text, const char *css_class);

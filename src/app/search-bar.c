@@ -3,10 +3,11 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/filter.h"
-#include "model/format.h"
 #include "app/completion.h"
 #include "app/key-picker.h"
+#include "app/rows.h"
 #include "app/view-edits.h"
+#include "model/format.h"
 
 struct _SlSearchBar
 {
@@ -38,6 +39,9 @@ count_text (SlDocument *document)
 
   uint64_t n_matches = sl_scope_count (matches);
   g_autofree char *count = sl_format_count (n_matches);
+  g_autofree char *mistyped = n_matches == 0 ? sl_filter_mistyped_key (matches->filter) : NULL;
+  if (mistyped)
+    return g_strdup_printf (_ ("No matches; “%s” is not a key"), mistyped);
   if (n_matches == 0)
     return g_strdup (_ ("No matches"));
   if (selection == SL_NO_SPAN || !sl_scope_passes (matches, selection))
@@ -49,24 +53,15 @@ count_text (SlDocument *document)
 }
 
 static void
-set_css_class (GtkWidget *widget, const char *name, gboolean on)
-{
-  if (on)
-    gtk_widget_add_css_class (widget, name);
-  else
-    gtk_widget_remove_css_class (widget, name);
-}
-
-static void
 update_status (SlSearchBar *self)
 {
   g_autofree char *text = self->mistake ? g_strdup (self->mistake) : count_text (self->document);
 
   gtk_label_set_text (self->status, text);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->status), self->mistake);
-  set_css_class (GTK_WIDGET (self->status), "error", self->mistake != NULL);
-  set_css_class (GTK_WIDGET (self->status), "dim-label", self->mistake == NULL);
-  set_css_class (GTK_WIDGET (self->entry), "mistaken", self->mistake != NULL);
+  sl_set_css_class (GTK_WIDGET (self->status), "error", self->mistake != NULL);
+  sl_set_css_class (GTK_WIDGET (self->status), "dim-label", self->mistake == NULL);
+  sl_set_css_class (GTK_WIDGET (self->entry), "mistaken", self->mistake != NULL);
   gtk_widget_set_visible (self->match_tools, self->filter && !self->mistake);
   gtk_accessible_update_state (GTK_ACCESSIBLE (self->entry), GTK_ACCESSIBLE_STATE_INVALID,
                                self->mistake ? GTK_ACCESSIBLE_INVALID_TRUE : GTK_ACCESSIBLE_INVALID_FALSE, -1);
@@ -206,10 +201,10 @@ on_key_pressed (SlSearchBar *self, guint key, guint code, GdkModifierType modifi
   return TRUE;
 }
 
-static gboolean
-sl_search_bar_grab_focus (GtkWidget *widget)
+gboolean
+sl_search_bar_start (SlSearchBar *self)
 {
-  GtkEditable *entry = SL_SEARCH_BAR (widget)->entry;
+  GtkEditable *entry = self->entry;
 
   if (!gtk_widget_grab_focus (GTK_WIDGET (entry)))
     return FALSE;
@@ -234,7 +229,6 @@ sl_search_bar_class_init (SlSearchBarClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = sl_search_bar_finalize;
-  widget_class->grab_focus = sl_search_bar_grab_focus;
   done_signal = g_signal_new ("done", SL_TYPE_SEARCH_BAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   gtk_widget_class_set_template_from_resource (widget_class, "/io/github/spanlane/Spanlane/search-bar.ui");
   gtk_widget_class_bind_template_child (widget_class, SlSearchBar, entry);

@@ -17,3 +17,6 @@ void sl_search_bar_step (SlSearchBar *self, gboolean forward);
 
 /* Empties the entry, also of text with a mistake, which the view never got. */
 void sl_search_bar_clear (SlSearchBar *self);
+
+/* Gives the entry the focus, with its text selected. */
+gboolean sl_search_bar_start (SlSearchBar *self);

@@ -45,21 +45,35 @@ sl_edit_filter (SlDocument *document, const char *filter)
 }
 
 void
+sl_edit_keep_matching (SlDocument *document, const char *filter)
+{
+  g_autofree char *both = sl_filter_and (sl_document_get_view (document)->filter, filter);
+
+  set_filter (document, both, TRUE);
+}
+
+void
+sl_edit_hide_matching (SlDocument *document, const char *filter)
+{
+  g_autofree char *both = sl_filter_and_not (sl_document_get_view (document)->filter, filter);
+
+  set_filter (document, both, TRUE);
+}
+
+void
 sl_edit_show_only (SlDocument *document, const char *key, const char *value)
 {
   g_autofree char *term = sl_filter_term (key, sl_text (value));
-  g_autofree char *filter = sl_filter_and (sl_document_get_view (document)->filter, term);
 
-  set_filter (document, filter, TRUE);
+  sl_edit_keep_matching (document, term);
 }
 
 void
 sl_edit_hide (SlDocument *document, const char *key, const char *value)
 {
   g_autofree char *term = sl_filter_term (key, sl_text (value));
-  g_autofree char *filter = sl_filter_and_not (sl_document_get_view (document)->filter, term);
 
-  set_filter (document, filter, TRUE);
+  sl_edit_hide_matching (document, term);
 }
 
 void

@@ -4,6 +4,8 @@
 #include "app/document.h"
 
 void sl_edit_filter (SlDocument *document, const char *filter);
+void sl_edit_keep_matching (SlDocument *document, const char *filter);
+void sl_edit_hide_matching (SlDocument *document, const char *filter);
 void sl_edit_show_only (SlDocument *document, const char *key, const char *value);
 void sl_edit_hide (SlDocument *document, const char *key, const char *value);
 

@@ -15,7 +15,7 @@ struct _SlViewsPopover
   GtkEditable *name;
   SlDocument *document;
   SlPaneArea *panes;
-  char *doomed; /* the view that the user is being asked about deleting */
+  char *doomed; /* the view that the user is being asked about deleting or replacing */
 };
 
 G_DEFINE_FINAL_TYPE (SlViewsPopover, sl_views_popover, GTK_TYPE_POPOVER)
@@ -43,27 +43,36 @@ delete_view (SlViewsPopover *self)
   toast_outcome (self, error, _ ("Deleted the view “%s”"), self->doomed);
 }
 
+/* `body` has a %s for the name. Takes `name`. */
+static void
+confirm (SlViewsPopover *self, char *name, const char *heading, const char *body, const char *verb, GCallback act)
+{
+  GtkWindow *window = GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self)));
+  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (adw_message_dialog_new (window, heading, NULL));
+
+  g_free (self->doomed);
+  self->doomed = name;
+  gtk_popover_popdown (GTK_POPOVER (self));
+  adw_message_dialog_format_body (dialog, body, name);
+  adw_message_dialog_add_responses (dialog, "cancel", _ ("_Cancel"), "act", verb, NULL);
+  adw_message_dialog_set_response_appearance (dialog, "act", ADW_RESPONSE_DESTRUCTIVE);
+  g_signal_connect_object (dialog, "response::act", act, self, G_CONNECT_SWAPPED);
+  gtk_window_present (GTK_WINDOW (dialog));
+}
+
 static void
 ask_to_delete (SlViewsPopover *self, GtkWidget *button)
 {
-  GtkWindow *window = GTK_WINDOW (gtk_widget_get_root (button));
-  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (adw_message_dialog_new (window, _ ("Delete View?"), NULL));
-
-  g_free (self->doomed);
-  self->doomed = g_strdup (view_name_of (button));
-  gtk_popover_popdown (GTK_POPOVER (self));
-  adw_message_dialog_format_body (dialog, _ ("“%s” will be deleted for good."), self->doomed);
-  adw_message_dialog_add_responses (dialog, "cancel", _ ("_Cancel"), "delete", _ ("_Delete"), NULL);
-  adw_message_dialog_set_response_appearance (dialog, "delete", ADW_RESPONSE_DESTRUCTIVE);
-  g_signal_connect_object (dialog, "response::delete", G_CALLBACK (delete_view), self, G_CONNECT_SWAPPED);
-  gtk_window_present (GTK_WINDOW (dialog));
+  confirm (self, g_strdup (view_name_of (button)), _ ("Delete View?"), _ ("“%s” will be deleted for good."),
+           _ ("_Delete"), G_CALLBACK (delete_view));
 }
 
 static void
 add_row (SlViewsPopover *self, const SlViewEntry *entry)
 {
-  const char *title = entry->path || !entry->view->name ? entry->name : entry->view->name;
-  GtkWidget *row = sl_row_new (title, entry->view ? entry->view->description : entry->problem, FALSE);
+  GtkWidget *row = entry->path
+                       ? sl_row_new (entry->name, entry->view ? entry->view->description : entry->problem, FALSE)
+                       : sl_row_new (_ (entry->view->name), _ (entry->view->description), FALSE);
 
   g_object_set_data_full (G_OBJECT (row), "view", g_strdup (entry->name), g_free);
   if (!entry->view)
@@ -120,15 +129,13 @@ on_name_changed (SlViewsPopover *self)
 }
 
 static void
-save_view (SlViewsPopover *self)
+write_view (SlViewsPopover *self)
 {
   g_autoptr (SlView) view = sl_view_copy (sl_document_get_view (self->document));
   g_autofree char *name = typed_name (self);
   const char *pane = sl_pane_area_get_shown (self->panes);
   g_autoptr (GError) error = NULL;
 
-  if (*name == '\0')
-    return;
   sl_view_set (&view->name, name);
   sl_view_set (&view->description, NULL);
   sl_view_set (&view->producer, NULL);
@@ -136,7 +143,38 @@ save_view (SlViewsPopover *self)
   gtk_popover_popdown (GTK_POPOVER (self));
   if (sl_view_save (view, &error))
     gtk_editable_set_text (self->name, "");
-  toast_outcome (self, error, _ ("Saved the view “%s”"), name);
+  toast_outcome (self, error,
+                 sl_document_get_tracks (self->document)
+                     ? _ ("Saved the view “%s”. It has the range, but not the choice of tracks.")
+                     : _ ("Saved the view “%s”"),
+                 name);
+}
+
+static gboolean
+is_saved (const char *name)
+{
+  g_autoptr (GPtrArray) entries = sl_view_list ();
+
+  for (guint i = 0; i < entries->len; i++)
+    {
+      const SlViewEntry *entry = entries->pdata[i];
+
+      if (entry->path && entry->view && g_str_equal (entry->name, name))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+static void
+save_view (SlViewsPopover *self)
+{
+  g_autofree char *name = typed_name (self);
+
+  if (is_saved (name))
+    confirm (self, g_steal_pointer (&name), _ ("Replace View?"), _ ("A view called “%s” is saved already."),
+             _ ("_Replace"), G_CALLBACK (write_view));
+  else if (*name != '\0')
+    write_view (self);
 }
 
 static void

@@ -10,7 +10,7 @@ enum
 
 struct SlWatch
 {
-  GPtrArray *monitors;
+  GHashTable *monitors; /* by path */
   SlWatchFunc changed;
   gpointer data;
 };
@@ -45,29 +45,48 @@ stop_monitor (gpointer monitor)
   g_object_unref (monitor);
 }
 
+static void
+add_path (SlWatch *watch, const char *path)
+{
+  if (g_hash_table_size (watch->monitors) == MAX_MONITORS || g_hash_table_contains (watch->monitors, path))
+    return;
+
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  GFileMonitor *monitor = g_file_monitor (file, G_FILE_MONITOR_NONE, NULL, NULL);
+  if (!monitor)
+    return;
+  g_signal_connect_swapped (
+      monitor, "changed", G_CALLBACK (g_file_test (path, G_FILE_TEST_IS_DIR) ? on_folder_event : on_file_event), watch);
+  g_hash_table_insert (watch->monitors, g_strdup (path), monitor);
+}
+
 SlWatch *
 sl_watch_new (const char *const *paths, SlWatchFunc changed, gpointer data)
 {
   SlWatch *watch = g_new (SlWatch, 1);
 
-  *watch = (SlWatch){ g_ptr_array_new_with_free_func (stop_monitor), changed, data };
-  for (; *paths && watch->monitors->len < MAX_MONITORS; paths++)
-    {
-      g_autoptr (GFile) file = g_file_new_for_path (*paths);
-      GFileMonitor *monitor = g_file_monitor (file, G_FILE_MONITOR_NONE, NULL, NULL);
-      gboolean is_folder = g_file_test (*paths, G_FILE_TEST_IS_DIR);
-
-      if (!monitor)
-        continue;
-      g_signal_connect_swapped (monitor, "changed", G_CALLBACK (is_folder ? on_folder_event : on_file_event), watch);
-      g_ptr_array_add (watch->monitors, monitor);
-    }
+  *watch = (SlWatch){ g_hash_table_new_full (g_str_hash, g_str_equal, g_free, stop_monitor), changed, data };
+  for (; *paths; paths++)
+    add_path (watch, *paths);
   return watch;
+}
+
+void
+sl_watch_add_subfolders (SlWatch *watch, const SlTrace *trace)
+{
+  for (uint64_t i = 0; i < trace->disk_files.len; i++)
+    {
+      const char *path = trace->disk_files.items[i].path;
+      g_autofree char *folder = g_path_get_dirname (path);
+
+      if (!g_hash_table_contains (watch->monitors, path))
+        add_path (watch, folder);
+    }
 }
 
 void
 sl_watch_free (SlWatch *watch)
 {
-  g_ptr_array_unref (watch->monitors);
+  g_hash_table_unref (watch->monitors);
   g_free (watch);
 }

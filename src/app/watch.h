@@ -1,11 +1,15 @@
 /* Notices when the files or folders of a trace change on disk. */
 #pragma once
 
-#include <glib.h>
+#include "model/trace.h"
 
 typedef struct SlWatch SlWatch;
 typedef void (*SlWatchFunc) (gpointer data);
 
 /* `paths` ends with NULL. `changed` may be called many times for one change. */
 SlWatch *sl_watch_new (const char *const *paths, SlWatchFunc changed, gpointer data);
+
+/* A folder's subfolders are watched once it is known which have traces. */
+void sl_watch_add_subfolders (SlWatch *watch, const SlTrace *trace);
+
 void sl_watch_free (SlWatch *watch);

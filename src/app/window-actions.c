@@ -128,7 +128,7 @@ copy_text (SlWindow *self, const char *text)
 static void
 start_search (SlWindow *self)
 {
-  gtk_widget_grab_focus (GTK_WIDGET (sl_workspace_get_search_bar (self->workspace)));
+  sl_search_bar_start (sl_workspace_get_search_bar (self->workspace));
 }
 
 static void
@@ -211,6 +211,12 @@ export_shown (SlWindow *self)
 }
 
 static void
+export_folded (SlWindow *self)
+{
+  sl_pane_area_activate (panes (self), "flame.export-folded");
+}
+
+static void
 copy_pane (SlWindow *self)
 {
   sl_pane_area_activate (panes (self), "pane.copy");
@@ -251,6 +257,7 @@ static const Action action_table[] = {
   { "reset-view", WITH_TRACE, reset_view },
 
   { "export", WITH_TRACE, export_shown },
+  { "export-folded", WITH_TRACE, export_folded },
   { "copy-pane", WITH_TRACE, copy_pane },
   { "export-timeline", WITH_TRACE, .with_text = sl_window_export_timeline },
   { "copy-timeline", WITH_TRACE, sl_window_copy_timeline },
@@ -314,7 +321,8 @@ holds (SlWindow *self, Condition condition)
     case WITH_FILTER:
       return document && sl_document_get_view (document)->filter;
     case WITH_MATCHES:
-      return document && sl_document_get_matches (document)->filter;
+      return document && sl_document_get_matches (document)->filter
+             && sl_scope_first_from (sl_document_get_matches (document), 0) != SL_NO_SPAN;
     case WITH_BASELINE:
       return document && sl_document_get_baseline (document);
     default:

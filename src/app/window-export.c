@@ -3,8 +3,6 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/filter.h"
-#include "analysis/view-command.h"
 #include "app/files.h"
 #include "export/chrome/chrome.h"
 #include "export/timeline/picture.h"
@@ -86,16 +84,10 @@ copy_texture (gpointer owner, gpointer data)
   sl_window_toast (owner, _ ("Copied the timeline"));
 }
 
-static void
-report_failed_copy (gpointer owner, const GError *error)
-{
-  sl_window_toast (owner, error->message);
-}
-
 void
 sl_window_copy_timeline (SlWindow *self)
 {
-  static const SlWork work = { draw_texture, copy_texture, free_picture, report_failed_copy };
+  static const SlWork work = { draw_texture, copy_texture, free_picture, sl_window_toast_error };
 
   sl_runner_start_labelled (self->picture_copier, &work, picture_new (self), _ ("Drawing the timeline"));
 }
@@ -113,48 +105,4 @@ sl_window_save_selection (SlWindow *self)
 
   sl_files_save (GTK_WIDGET (self), self->document, _ ("Save Selection As"), "-selection.json", &writer,
                  sl_scope_ref (sl_document_get_scope (self->document)));
-}
-
-/* A command has no selected tracks, so they become part of its filter. */
-static SlView *
-view_for_command (SlDocument *document)
-{
-  SlView *view = sl_view_copy (sl_document_get_view (document));
-  const GArray *tracks = sl_document_get_tracks (document);
-
-  if (tracks)
-    {
-      const uint32_t *indexes = &g_array_index (tracks, uint32_t, 0);
-      g_autofree char *on_tracks = sl_filter_for_tracks (sl_document_get_trace (document), indexes, tracks->len);
-      g_autofree char *filter = sl_filter_and (view->filter, on_tracks);
-
-      sl_view_set (&view->filter, filter);
-    }
-  return view;
-}
-
-void
-sl_window_copy_command (SlWindow *self)
-{
-  const char *command = sl_pane_area_get_command (sl_workspace_get_panes (self->workspace));
-  const char *const *baseline = sl_document_get_baseline_paths (self->document);
-  g_autoptr (SlView) view = view_for_command (self->document);
-  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-  const char *options[3] = { NULL };
-
-  if (baseline && g_str_equal (command, "diff"))
-    g_strv_builder_add (builder, baseline[0]);
-  if (baseline && g_str_equal (command, "flamegraph"))
-    {
-      options[0] = "--base";
-      options[1] = baseline[0];
-    }
-  g_strv_builder_addv (builder, (const char **) self->paths);
-
-  g_auto (GStrv) paths = g_strv_builder_end (builder);
-  g_autofree char *line
-      = sl_view_command (view, sl_document_get_trace (self->document), command, options, (const char *const *) paths);
-  g_autofree char *text = g_strdup_printf (_ ("Copied the “%s” command"), command);
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), line);
-  sl_window_toast (self, text);
 }

@@ -3,9 +3,9 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "model/format.h"
 #include "app/settings.h"
 #include "load/load.h"
+#include "model/format.h"
 
 enum
 {
@@ -72,8 +72,10 @@ finish_opening (gpointer owner, gpointer data)
   else if (self->first_view)
     sl_document_set_view (document, self->first_view);
   sl_window_show_document (self, document);
-  if (sl_window_can_reload (self))
-    sl_recent_add ((const char *const *) load->paths);
+  if (!sl_window_can_reload (self))
+    return;
+  sl_watch_add_subfolders (self->watch, load->trace);
+  sl_recent_add ((const char *const *) load->paths);
 }
 
 static void

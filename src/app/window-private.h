@@ -34,7 +34,6 @@ struct _SlWindow
 /* window.c */
 void sl_window_show_page (SlWindow *self, const char *name);
 void sl_window_show_document (SlWindow *self, SlDocument *document);
-void sl_window_toast (SlWindow *self, const char *text);
 
 /* window-load.c */
 gboolean sl_window_can_reload (SlWindow *self);
@@ -46,6 +45,8 @@ void sl_window_compare_with (SlWindow *self, const char *const *paths);
 void sl_window_export_timeline (SlWindow *self, const char *suffix);
 void sl_window_copy_timeline (SlWindow *self);
 void sl_window_save_selection (SlWindow *self);
+
+/* window-command.c */
 void sl_window_copy_command (SlWindow *self);
 
 /* window-state.c: a JSON object. */

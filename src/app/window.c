@@ -2,13 +2,13 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "model/format.h"
 #include "app/facts.h"
 #include "app/files.h"
 #include "app/recent-list.h"
 #include "app/rows.h"
 #include "app/settings.h"
 #include "app/window-actions.h"
+#include "model/format.h"
 
 enum
 {
@@ -33,6 +33,12 @@ sl_window_toast (SlWindow *self, const char *text)
     adw_toast_dismiss (self->toast);
   g_set_weak_pointer (&self->toast, toast);
   adw_toast_overlay_add_toast (self->toasts, toast);
+}
+
+void
+sl_window_toast_error (gpointer owner, const GError *error)
+{
+  sl_window_toast (owner, error->message);
 }
 
 void
@@ -109,6 +115,8 @@ on_drop (SlWindow *self, const GValue *value)
 static gboolean
 on_unhandled_key (SlWindow *self, guint key, guint code, GdkModifierType modifiers, GtkEventControllerKey *controller)
 {
+  if (key == GDK_KEY_Escape && g_action_group_get_action_enabled (G_ACTION_GROUP (self), "cancel-loading"))
+    sl_window_cancel_loading (self);
   return self->workspace && sl_workspace_handle_key (self->workspace, controller, key, modifiers);
 }
 

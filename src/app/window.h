@@ -18,3 +18,9 @@ void sl_window_set_first_view (SlWindow *self, const SlView *view);
 
 /* Opens the paths as one trace: here if the window is vacant, and in a new window otherwise. */
 void sl_window_open (SlWindow *self, const char *const *paths);
+
+/* `text` is plain text, not markup. */
+void sl_window_toast (SlWindow *self, const char *text);
+
+/* For SlWork's `failed`, where the window is the owner. */
+void sl_window_toast_error (gpointer owner, const GError *error);

@@ -2,13 +2,13 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "model/format.h"
 #include "analysis/key.h"
 #include "app/facts.h"
 #include "app/key-picker.h"
 #include "app/settings.h"
 #include "app/view-edits.h"
 #include "app/views-popover.h"
+#include "model/format.h"
 
 enum
 {
@@ -20,7 +20,7 @@ struct _SlWorkspace
   GtkBox parent_instance;
   GtkBox *toolbar;
   GtkMenuButton *group_button, *label_button, *views_button;
-  GtkLabel *group_value, *label_value;
+  GtkLabel *group_value, *label_value, *views_label;
   GtkPaned *paned;
 
   SlDocument *document;
@@ -68,7 +68,7 @@ attach_views (SlWorkspace *self)
   if (producer == SL_PRODUCER_MIRI || producer == SL_PRODUCER_CLANG || producer == SL_PRODUCER_RUSTC)
     {
       g_autofree char *label = g_strdup_printf (_ ("_Views for %s"), sl_producer_title (producer));
-      gtk_menu_button_set_label (self->views_button, label);
+      gtk_label_set_label (self->views_label, label);
     }
   gtk_menu_button_set_popover (self->views_button, sl_views_popover_new (self->document, self->panes));
 }
@@ -180,6 +180,7 @@ sl_workspace_class_init (SlWorkspaceClass *klass)
   gtk_widget_class_bind_template_child (widget_class, SlWorkspace, label_button);
   gtk_widget_class_bind_template_child (widget_class, SlWorkspace, label_value);
   gtk_widget_class_bind_template_child (widget_class, SlWorkspace, views_button);
+  gtk_widget_class_bind_template_child (widget_class, SlWorkspace, views_label);
   gtk_widget_class_bind_template_child (widget_class, SlWorkspace, paned);
 }
 
@@ -250,7 +251,7 @@ sl_workspace_get_panes (SlWorkspace *self)
 void
 sl_workspace_focus_timeline (SlWorkspace *self)
 {
-  gtk_widget_grab_focus (self->timeline);
+  sl_timeline_focus_tracks (SL_TIMELINE (self->timeline));
 }
 
 static gboolean
@@ -285,7 +286,7 @@ sl_workspace_handle_key (SlWorkspace *self, GtkEventControllerKey *controller, g
   if (focus && gtk_widget_get_ancestor (focus, GTK_TYPE_POPOVER))
     return FALSE;
   if (modifiers == 0 && key == GDK_KEY_slash)
-    return gtk_widget_grab_focus (GTK_WIDGET (self->search_bar));
+    return sl_search_bar_start (self->search_bar);
   if (modifiers == 0 && gdk_keyval_to_lower (key) == GDK_KEY_q)
     {
       sl_pane_area_toggle (self->panes);

@@ -93,3 +93,30 @@ sl_json_append_unescaped (GString *out, SlText escaped)
     }
   return all_known;
 }
+
+void
+sl_json_append_value (GString *out, SlText json)
+{
+  const uint8_t *bytes = (const uint8_t *) json.bytes;
+  size_t done = 0;
+
+  for (size_t i = 0; i < json.length; i++)
+    if (bytes[i] == 0x7f || (bytes[i] == 0xc2 && bytes[i + 1] < 0xa0))
+      {
+        g_string_append_len (out, json.bytes + done, (gssize) (i - done));
+        i += bytes[i] == 0xc2;
+        g_string_append_printf (out, "\\u%04x", bytes[i]);
+        done = i + 1;
+      }
+  g_string_append_len (out, json.bytes + done, (gssize) (json.length - done));
+}
+
+void
+sl_json_append_number (GString *out, double number)
+{
+  char text[G_ASCII_DTOSTR_BUF_SIZE];
+
+  if (g_ascii_strtod (g_ascii_formatd (text, sizeof text, "%.15g", number), NULL) != number)
+    g_ascii_dtostr (text, sizeof text, number);
+  g_string_append (out, text);
+}

@@ -1,4 +1,4 @@
-/* Converts between plain text and the inside of a JSON string. */
+/* Converts between plain text and JSON text. */
 #pragma once
 
 #include "base/interner.h"
@@ -9,3 +9,9 @@ void sl_json_append_string (GString *out, SlText text);
 /* Appends the text that `escaped` stands for. An escape that JSON does not have stays as it is written, and makes
  * the result FALSE. A NUL or half a surrogate pair becomes U+FFFD. */
 gboolean sl_json_append_unescaped (GString *out, SlText escaped);
+
+/* Appends valid JSON text with DEL and the C1 controls in its strings escaped. */
+void sl_json_append_value (GString *out, SlText json);
+
+/* Appends a finite number, with as few digits as read back the same. */
+void sl_json_append_number (GString *out, double number);

@@ -10,6 +10,9 @@
 /* Bytes that the process can still take, by the kernel's, the cgroup's and `ulimit -v`'s count. */
 uint64_t sl_memory_room (void);
 
+/* Keeps so much freed memory for reuse, instead of giving it back to the kernel. */
+void sl_memory_keep_spare (uint32_t bytes);
+
 /* Like g_realloc() and g_malloc0(), but large blocks get huge pages, which fault in eight times faster. */
 gpointer sl_memory_resize (gpointer block, uint64_t bytes);
 gpointer sl_memory_zeroed (uint64_t bytes);

@@ -4,8 +4,8 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#include "model/format.h"
 #include "cli/command.h"
+#include "model/format.h"
 
 static char *fail_above;
 static gboolean counters;
@@ -25,6 +25,8 @@ prepare (SlRequest *request, GError **error)
 
   if (!fail_above)
     return TRUE;
+  if (counters)
+    return sl_usage_error (error, _ ("--fail-above judges the time of spans, and does not go with --counters"));
   allowed_percent = g_ascii_strtod (fail_above, &end);
   return (end > fail_above && (*end == '\0' || g_str_equal (end, "%")) && isfinite (allowed_percent))
          || sl_usage_error (error, _ ("--fail-above takes a percentage such as 2.5, not “%s”"), fail_above);
@@ -41,7 +43,7 @@ judge (SlRequest *request, const SlTrace *trace, SlDiffTotals totals)
   if (request->exceeded)
     sl_request_say (request, _ ("the self time went from %s to %s (%+.2f%%), which is above the limit of %g%%"), before,
                     after, growth, allowed_percent);
-  else if (request->style.format == SL_TABLE_TEXT && !counters)
+  else if (request->style.format == SL_TABLE_TEXT)
     sl_output_printf (request->output, _ ("Self time in all: %s before, %s after (%+.1f%%)\n"), before, after, growth);
 }
 
@@ -51,19 +53,21 @@ run (SlRequest *request, GError **error)
   const char *const *keys = (const char *const *) request->view->by;
   g_autoptr (SlScope) before = sl_request_scope_of (request, request->paths[0], error);
   g_autoptr (SlScope) after = before ? sl_request_scope_of (request, request->paths[1], error) : NULL;
-  g_autoptr (SlTable) spans = NULL;
   SlDiffTotals totals;
 
-  if (!after
-      || ((!counters || fail_above)
-          && !(spans = sl_diff_table_new (before, after, keys, &totals, request->job, error))))
+  if (!after)
     return FALSE;
 
-  g_autoptr (SlTable) table
-      = counters ? sl_counter_diff_table_new (before, after, request->job, error) : sl_table_ref (spans);
+  g_autoptr (SlTable) table = counters ? sl_counter_diff_table_new (before, after, request->job, error)
+                                       : sl_diff_table_new (before, after, keys, &totals, request->job, error);
+  gboolean is_empty = table && sl_table_n_rows (table) == 0;
+  if (is_empty && fail_above)
+    return sl_usage_error (error, _ ("--fail-above has nothing to judge: neither run has a span in this view"));
   if (!sl_request_write_table (request, table, error))
     return FALSE;
-  if (spans)
+  if (is_empty && !counters && after->trace->counters.len > 0)
+    sl_request_say (request, _ ("there are no spans to compare; --counters compares the counters"));
+  else if (!counters)
     judge (request, after->trace, totals);
   return TRUE;
 }

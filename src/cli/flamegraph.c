@@ -20,8 +20,6 @@ static gboolean
 prepare (SlRequest *request, GError **error)
 {
   request->view->inverted |= inverted;
-  if (base_path)
-    g_ptr_array_add (request->inputs, g_strdup (base_path));
   if (focus && !g_utf8_validate (focus, -1, NULL))
     return sl_usage_error (error, _ ("--focus takes UTF-8 text"));
   return !weight || sl_weight_parse (weight, &request->view->weight, error);

@@ -3,10 +3,10 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-#include "model/format.h"
 #include "base/json-text.h"
 #include "cli/command.h"
 #include "model/args.h"
+#include "model/format.h"
 
 typedef struct
 {
@@ -57,7 +57,7 @@ append_metadata (const SlTrace *trace, GString *out)
   SlValue metadata = sl_value_from_json (trace->metadata ? trace->metadata : "{}");
 
   sl_value_append_json (&metadata, compact);
-  sl_table_append_json (out, (SlText){ compact->str, compact->len });
+  sl_json_append_value (out, (SlText){ compact->str, compact->len });
 }
 
 static void

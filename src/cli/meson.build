@@ -5,7 +5,6 @@ cli_sources += files(
   'flamegraph.c',
   'gaps.c',
   'info.c',
-  'input-guard.c',
   'keys.c',
   'main.c',
   'options.c',

@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include "analysis/filter.h"
-#include "model/format.h"
 #include "analysis/view-file.h"
 #include "cli/command.h"
+#include "model/format.h"
 
 #define TABLE_FORMATS "table|json|csv"
 
@@ -105,19 +105,7 @@ check_operands (SlRequest *request, GError **error)
     return sl_usage_error (error, _ ("%s needs two files or folders: before and after"), command->name);
   if (command->operands == SL_TAKES_NOTHING && n_paths > 0)
     return sl_usage_error (error, _ ("%s takes no file"), command->name);
-  for (guint i = 0; i < n_paths; i++)
-    g_ptr_array_add (request->inputs, g_strdup (request->paths[i]));
   return TRUE;
-}
-
-static uint32_t
-columns_of (const char *text)
-{
-  uint32_t columns = 0;
-
-  for (; *text; text = g_utf8_next_char (text))
-    columns += g_unichar_iswide (g_utf8_get_char (text)) ? 2 : !g_unichar_iszerowidth (g_utf8_get_char (text));
-  return columns;
 }
 
 /* The filter around a mistake, and under it a line that points there. */
@@ -129,9 +117,9 @@ point_at (const char *filter, SlFilterPlace place)
   g_autofree char *rest = sl_format_line (sl_text (filter + place.offset), FILTER_CONTEXT);
   glong n_cut = MAX (g_utf8_strlen (before, -1) - FILTER_CONTEXT, 0);
   g_autofree char *lead = g_strconcat (n_cut > 0 ? "  …" : "  ", g_utf8_offset_to_pointer (before, n_cut), NULL);
-  g_autofree char *marks = g_strnfill (MAX (columns_of (mistake), 1), '^');
+  g_autofree char *marks = g_strnfill (MAX (sl_text_cells (mistake), 1), '^');
 
-  return g_strdup_printf ("%s%s\n%*s%s\n", lead, rest, (int) columns_of (lead), "", marks);
+  return g_strdup_printf ("%s%s\n%*s%s\n", lead, rest, (int) sl_text_cells (lead), "", marks);
 }
 
 static gboolean
@@ -164,8 +152,7 @@ read_view (SlRequest *request, const Words *words, GError **error)
 {
   SlView *view = request->view = words->view ? sl_view_find (words->view, error) : sl_view_new ();
 
-  if (words->view)
-    g_ptr_array_add (request->inputs, g_strdup (words->view));
+  request->view_path = g_strdup (words->view);
   return view && (!words->filter || read_filter (request, words->filter, error))
          && (!words->by || read_keys (view, words->by, error))
          && (!words->from || sl_parse_time (words->from, &view->range.from, error))
@@ -173,16 +160,20 @@ read_view (SlRequest *request, const Words *words, GError **error)
          && (view->range.from <= view->range.to || sl_usage_error (error, _ ("--from is later than --to")));
 }
 
-/* With no --format, it is the output's ending if that names one. */
+/* With no --format, it is the output's ending if that names one. No text is written under a binary format's name. */
 static gboolean
 choose_format (SlRequest *request, GError **error)
 {
+  static const char *const binary_endings[] = { "png", "pdf", "jpg", "gz", "zst", "xz", "zip", "xlsx", NULL };
   g_auto (GStrv) formats = g_strsplit (formats_of (request->command), "|", -1);
   const char *dot = request->output_path ? strrchr (request->output_path, '.') : NULL;
   g_autofree char *ending = g_ascii_strdown (dot ? dot + 1 : "", -1);
 
   if (!request->format)
-    request->format = g_strdup (g_strv_contains ((const char *const *) formats, ending) ? ending : formats[0]);
+    request->format
+        = g_strdup (g_strv_contains ((const char *const *) formats, ending) || g_strv_contains (binary_endings, ending)
+                        ? ending
+                        : formats[0]);
   return g_strv_contains ((const char *const *) formats, request->format)
          || sl_usage_error (error, _ ("%s has no format “%s”; it has %s"), request->command->name, request->format,
                             formats_of (request->command));
@@ -225,7 +216,6 @@ sl_request_parse (SlRequest *request, const SlCommand *command, GStrv arguments,
   g_auto (Words) words = { NULL };
 
   request->command = command;
-  request->inputs = g_ptr_array_new_with_free_func (g_free);
   if (!read_arguments (request, arguments, &words, error))
     return FALSE;
   if (g_strcmp0 (request->output_path, "-") == 0)

@@ -75,7 +75,7 @@ run (SlRequest *request, GError **error)
       = sl_report_new (scope, only, (const char *const *) request->view->by, request->job, error);
   if (!report)
     return FALSE;
-  if (report->hint)
+  if (report->hint && (report->n_parts > 1 || g_str_equal (report->parts[0].id, "items")))
     sl_request_say (request, "%s", report->hint);
   for (uint32_t i = 0; i < report->n_parts; i++)
     if (!write_part (request, report, i, error))

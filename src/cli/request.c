@@ -2,13 +2,13 @@
 
 #include <glib/gi18n-lib.h>
 #include <stdio.h>
+#include <sys/stat.h>
 
-#include "model/format.h"
 #include "analysis/sort.h"
 #include "base/error.h"
 #include "cli/command.h"
-#include "cli/input-guard.h"
 #include "load/load.h"
+#include "model/format.h"
 
 enum
 {
@@ -63,12 +63,41 @@ print_notes (SlRequest *request, const SlTrace *trace, const char *path)
                     sl_note_code_name (trace->notes.items[i].code));
 }
 
+static gboolean
+refuse_to_overwrite (const char *path, GError **error)
+{
+  g_autofree char *name = g_filename_display_name (path);
+
+  g_set_error (error, SL_ERROR, SL_ERROR_INPUT, _ ("%s: this is an input, and is not overwritten"), name);
+  return FALSE;
+}
+
+static gboolean
+spares_trace (const SlRequest *request, const SlTrace *trace, GError **error)
+{
+  const char *output = request->output_path ? request->output_path : "/dev/stdout";
+
+  return !sl_trace_was_read_from (trace, output) || refuse_to_overwrite (output, error);
+}
+
+static gboolean
+spares_view (const SlRequest *request, GError **error)
+{
+  struct stat view, output;
+
+  return !request->view_path || !request->output_path || stat (request->view_path, &view) != 0
+         || stat (request->output_path, &output) != 0 || view.st_dev != output.st_dev || view.st_ino != output.st_ino
+         || refuse_to_overwrite (request->output_path, error);
+}
+
 SlTrace *
 sl_request_load (SlRequest *request, const char *const *paths, GError **error)
 {
   begin_step (request, _ ("Loading…"));
 
   SlTrace *trace = sl_load (paths, request->job, error);
+  if (trace && !spares_trace (request, trace, error))
+    g_clear_pointer (&trace, sl_trace_unref);
   if (trace && !request->shows_notes)
     print_notes (request, trace, paths[1] ? NULL : paths[0]);
   /* Only a table says when it starts to write, so other results could run into the progress line. */
@@ -157,8 +186,8 @@ sl_request_write_table (SlRequest *request, const SlTable *table, GError **error
 gboolean
 sl_request_run (SlRequest *request, GError **error)
 {
-  if (!sl_guard_inputs (request->inputs, request->output_path, error)
-      || !(request->output = sl_output_open (request->output_path, error)) || !request->command->run (request, error))
+  if (!spares_view (request, error) || !(request->output = sl_output_open (request->output_path, error))
+      || !request->command->run (request, error))
     return FALSE;
   hide_progress (request);
   return sl_output_commit (request->output, error);
@@ -171,7 +200,7 @@ sl_request_clear (SlRequest *request)
   sl_job_unref (request->job);
   sl_output_free (request->output);
   sl_view_free (request->view);
-  g_clear_pointer (&request->inputs, g_ptr_array_unref);
+  g_free (request->view_path);
   g_strfreev (request->paths);
   g_free (request->format);
   g_free (request->output_path);

@@ -14,7 +14,7 @@ typedef struct
 {
   const SlCommand *command;
   GStrv paths;
-  GPtrArray *inputs; /* every path that is read, which the output must not replace */
+  char *view_path; /* what --view was given, which the output must not replace */
   SlView *view;
   char *format; /* one of the command's */
   char *output_path;

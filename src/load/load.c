@@ -22,6 +22,7 @@ typedef struct
   uint64_t size;
   SlInput input;
   GError *error;
+  gboolean has_trace;
 } Entry;
 
 typedef struct
@@ -170,8 +171,8 @@ gather (Loading *loading, SlInput *all, GError **error)
       if (all->n_skipped == 0)
         all->first_skipped = g_steal_pointer (&entry->input.first_skipped);
       all->n_skipped += entry->input.n_skipped;
-      while (entry->input.parts->len > 0)
-        g_ptr_array_add (all->parts, g_ptr_array_steal_index (entry->input.parts, 0));
+      entry->has_trace = entry->input.parts->len > 0;
+      g_ptr_array_extend_and_steal (all->parts, g_ptr_array_ref (entry->input.parts));
     }
   return TRUE;
 }
@@ -237,6 +238,20 @@ finish (Loading *loading, const char *first_path, GError **error)
   return trace;
 }
 
+static void
+record_disk_files (const Loading *loading, SlTrace *trace)
+{
+  for (const Entry *entry = loading->entries.items; entry < loading->entries.items + loading->entries.len; entry++)
+    {
+      const char *path = strcmp (entry->path, "-") == 0 ? "/dev/stdin" : entry->path;
+      struct stat status;
+
+      if (entry->has_trace && stat (path, &status) == 0 && S_ISREG (status.st_mode))
+        *sl_array_add (&trace->disk_files)
+            = (SlDiskFile){ sl_trace_keep (trace, sl_text (path)), status.st_dev, status.st_ino };
+    }
+}
+
 SlTrace *
 sl_load (const char *const *paths, SlJob *job, GError **error)
 {
@@ -250,7 +265,11 @@ sl_load (const char *const *paths, SlJob *job, GError **error)
     if (loading.entries.items[i].size >= LARGE_FILE)
       load_entry (&loading, &loading.entries.items[i]);
   sl_parallel_for (loading.entries.len, load_if_small, &loading);
-  return finish (&loading, paths[0], error);
+
+  SlTrace *trace = finish (&loading, paths[0], error);
+  if (trace)
+    record_disk_files (&loading, trace);
+  return trace;
 }
 
 SlTrace *

@@ -2,6 +2,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "load/part.h"
+#include "model/format.h"
 
 static const char *
 sentence_for (SlNoteCode code, uint64_t n)
@@ -42,18 +43,6 @@ sentence_for (SlNoteCode code, uint64_t n)
     }
 }
 
-static char *
-describe_time (const SlTrace *trace, int64_t time)
-{
-  const SlScale *scale = &trace->scales.items[0];
-  char number[G_ASCII_DTOSTR_BUF_SIZE];
-
-  while (scale < sl_array_last (&trace->scales) && scale[1].factor <= time)
-    scale++;
-  g_ascii_formatd (number, sizeof number, "%.10g", (double) time / (double) scale->factor);
-  return g_strconcat (number, " ", scale->name, NULL);
-}
-
 static void
 append_place (GString *message, const SlTrace *trace, const SlRepair *repair)
 {
@@ -67,7 +56,7 @@ append_place (GString *message, const SlTrace *trace, const SlRepair *repair)
     g_strv_builder_add (words, byte);
   else if (repair->first.time != SL_NO_TIME)
     {
-      g_autofree char *time = describe_time (trace, repair->first.time);
+      g_autofree char *time = sl_format_moment (trace, repair->first.time, 1);
       if (repair->first.thread != SL_NONE)
         g_strv_builder_add (words, trace->threads.items[repair->first.thread].name);
       g_strv_builder_add (words, time);
@@ -104,7 +93,7 @@ sl_part_write_notes (SlPart *part)
         continue;
 
       GString *message = g_string_new (NULL);
-      g_autofree char *count = g_strdup_printf ("%" G_GUINT64_FORMAT, repair->count);
+      g_autofree char *count = sl_format_count ((int64_t) repair->count);
       g_string_append_printf (message, sentence_for (code, repair->count), count);
       if (code == SL_NOTE_UNSUPPORTED_EVENT)
         append_phases (message, part);

@@ -308,6 +308,17 @@ bytes_to_combine (const GPtrArray *parts)
   return bytes * 2;
 }
 
+/* Files with a date are in the order in which they ran, after the others. */
+static int
+compare_starts (gconstpointer one, gconstpointer other)
+{
+  const SlPart *a = *(SlPart *const *) one, *b = *(SlPart *const *) other;
+
+  if (a->wall_clock == SL_NO_TIME || b->wall_clock == SL_NO_TIME)
+    return (a->wall_clock != SL_NO_TIME) - (b->wall_clock != SL_NO_TIME);
+  return (a->wall_clock > b->wall_clock) - (a->wall_clock < b->wall_clock);
+}
+
 gboolean
 sl_parts_combine (GPtrArray *parts, SlJob *job, GError **error)
 {
@@ -319,6 +330,7 @@ sl_parts_combine (GPtrArray *parts, SlJob *job, GError **error)
   g_autoptr (SlPart) whole = g_new0 (SlPart, 1);
 
   whole->trace = sl_trace_new ();
+  g_ptr_array_sort (parts, compare_starts);
   if (!check_parts (parts, error) || !line_up (parts, moves, whole->trace, error)
       || !sl_job_reserve (job, bytes_to_combine (parts), error))
     return FALSE;

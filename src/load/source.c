@@ -206,10 +206,6 @@ convert (Converted *converted, char *buffer, uint64_t size, GError **error)
 
   while (written == 0)
     {
-      /* Tapes and some uploads pad a gzip file with zeroes. */
-      while (converted->between_members && converted->from < converted->to && converted->input[converted->from] == 0)
-        converted->from++;
-
       gboolean starved = converted->needs_input, empty = converted->from == converted->to;
       if ((starved || empty) && !refill (converted, error))
         return -1;

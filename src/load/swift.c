@@ -145,6 +145,9 @@ sl_load_swift (SlSource *source, SlJob *job, GError **error)
   if (builder->counters.len == 0)
     sl_builder_fail (builder, g_error_new_literal (SL_ERROR, SL_ERROR_NOT_A_TRACE,
                                                    _ ("not a Chrome trace, a measureme profile or Swift’s counters")));
+  else
+    /* The last snapshot is as long as the others, or it could not be seen. */
+    sl_builder_cover (builder, builder->end, builder->end + 1);
   if (sl_source_was_cut (source))
     sl_builder_note (builder, SL_NOTE_TRUNCATED, sl_place_in_file (SL_NO_OFFSET), NULL);
   return sl_builder_finish (builder, error);

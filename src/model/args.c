@@ -137,7 +137,7 @@ sl_value_append_json (const SlValue *value, GString *out)
       {
         const char *next = *at == '"' ? string_end (at + 1, &escaped) + 1 : at + 1;
         if (!is_space (*at))
-          g_string_append_len (out, at, next - at);
+          sl_json_append_value (out, (SlText){ at, next - at });
         at = next;
       }
 }

@@ -192,8 +192,8 @@ sl_format_time_option (const SlTrace *trace, int64_t time)
 }
 
 /* The marks that reorder text count as control characters: they can disguise what follows. */
-static gunichar
-shown_character (gunichar c)
+gunichar
+sl_shown_character (gunichar c)
 {
   if ((c >= '\t' && c <= '\r') || c == 0x2028 || c == 0x2029)
     return ' ';
@@ -218,7 +218,7 @@ sl_append_line (GString *out, SlText text, size_t max_chars)
       gunichar c = g_utf8_get_char_validated (text.bytes + at, (gssize) (text.length - at));
       at += c > 0x10ffff ? 1 : g_utf8_skip[(uint8_t) text.bytes[at]];
       last = out->len;
-      g_string_append_unichar (out, shown_character (c));
+      g_string_append_unichar (out, sl_shown_character (c));
     }
 }
 
@@ -270,4 +270,32 @@ sl_append_value (GString *out, SlText text, size_t max_chars)
   g_autoptr (GString) scratch = g_string_new (NULL);
 
   sl_append_line (out, sl_shorten_path (text, scratch), max_chars);
+}
+
+gboolean
+sl_text_is_path (SlText text)
+{
+  const char *slash = text.length > 1 ? memchr (text.bytes, '/', text.length - 1) : NULL;
+
+  /* Not "operator/ (int)" or "Vec<a/b>". From the root or a dot it may have spaces. */
+  for (size_t i = 0; slash && *text.bytes != '/' && *text.bytes != '.' && i < text.length; i++)
+    if (strchr (" <(", text.bytes[i]))
+      return FALSE;
+  return slash != NULL;
+}
+
+uint32_t
+sl_character_cells (gunichar c)
+{
+  return c < 0x80 ? 1 : g_unichar_iszerowidth (c) ? 0 : g_unichar_iswide (c) ? 2 : 1;
+}
+
+uint32_t
+sl_text_cells (const char *text)
+{
+  uint32_t cells = 0;
+
+  for (; *text; text = g_utf8_next_char (text))
+    cells += sl_character_cells (g_utf8_get_char (text));
+  return cells;
 }

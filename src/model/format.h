@@ -40,3 +40,13 @@ void sl_append_value (GString *out, SlText text, size_t max_chars);
 
 /* "/usr/bin/../lib/x" as "/usr/lib/x", for display only. Other text stays. The result may point into `scratch`. */
 SlText sl_shorten_path (SlText text, GString *scratch);
+
+/* What sl_format_line() shows for a character. */
+gunichar sl_shown_character (gunichar c);
+
+/* Paths begin alike, so one that does not fit should keep its end. */
+gboolean sl_text_is_path (SlText text);
+
+/* The width in a terminal or a monospace font. */
+uint32_t sl_character_cells (gunichar c);
+uint32_t sl_text_cells (const char *text);

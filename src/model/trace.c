@@ -1,5 +1,7 @@
 #include "model/trace.h"
 
+#include <sys/stat.h>
+
 const char *
 sl_producer_name (SlProducer producer)
 {
@@ -48,6 +50,7 @@ clear_trace (gpointer data)
   sl_array_clear (&trace->names);
   sl_array_clear (&trace->arg_sets);
   sl_array_clear (&trace->files);
+  sl_array_clear (&trace->disk_files);
   sl_array_clear (&trace->processes);
   sl_array_clear (&trace->threads);
   sl_array_clear (&trace->tracks);
@@ -66,6 +69,19 @@ sl_trace_unref (SlTrace *trace)
 {
   if (trace)
     g_atomic_rc_box_release_full (trace, clear_trace);
+}
+
+gboolean
+sl_trace_was_read_from (const SlTrace *trace, const char *path)
+{
+  struct stat status;
+
+  if (stat (path, &status) != 0)
+    return FALSE;
+  for (uint64_t i = 0; i < trace->disk_files.len; i++)
+    if (trace->disk_files.items[i].device == status.st_dev && trace->disk_files.items[i].inode == status.st_ino)
+      return TRUE;
+  return FALSE;
 }
 
 SlSpanRef
@@ -130,4 +146,25 @@ sl_trace_enclosing (const SlTrace *trace, uint32_t top_row, int64_t time)
       if (!sl_trace_row_has_children (trace, index))
         return found;
     }
+}
+
+uint64_t
+sl_counter_count_until (const SlCounter *counter, int64_t time, uint64_t known)
+{
+  uint64_t low = known, high = known;
+
+  for (uint64_t step = 1; high < counter->n_samples && counter->times[high] <= time; step *= 2)
+    {
+      low = high + 1;
+      high = MIN (high + step, counter->n_samples);
+    }
+  while (low < high)
+    {
+      uint64_t middle = low + (high - low) / 2;
+      if (counter->times[middle] <= time)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
 }

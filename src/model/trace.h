@@ -36,6 +36,13 @@ typedef struct
   SlProducer producer;
 } SlFile;
 
+/* A file on disk that the trace was read from. An archive is one, however many SlFiles it has. */
+typedef struct
+{
+  const char *path; /* in the file system's encoding */
+  uint64_t device, inode;
+} SlDiskFile;
+
 /* Only processes and threads with events are listed. */
 typedef struct
 {
@@ -123,6 +130,7 @@ typedef struct
   SL_ARRAY (SlName) names;
   SL_ARRAY (const char *) arg_sets; /* read through model/args.h; two sets may be equal */
   SL_ARRAY (SlFile) files;
+  SL_ARRAY (SlDiskFile) disk_files;
   SL_ARRAY (SlProcess) processes; /* in the order to show them */
   SL_ARRAY (SlThread) threads;    /* by process, in the order to show them */
   SL_ARRAY (SlTrack) tracks;      /* by process: instants, async lanes, each thread and its samples, totals */
@@ -159,6 +167,12 @@ sl_trace_name (const SlTrace *trace, const SlSpan *span)
   return &trace->names.items[span->name];
 }
 
+static inline uint32_t
+sl_span_process (const SlTrace *trace, SlSpanRef ref)
+{
+  return trace->tracks.items[sl_trace_row (trace, ref)->track].process;
+}
+
 /* The thread that wrote a span, or SL_NONE. */
 static inline uint32_t
 sl_trace_span_thread (const SlTrace *trace, SlSpanRef ref)
@@ -175,6 +189,9 @@ sl_trace_row_has_children (const SlTrace *trace, uint32_t row)
   return row + 1 < trace->rows.len && trace->rows.items[row + 1].depth > 0;
 }
 
+/* Whether writing to `path` would replace a file that the trace was read from, by whatever name or link. */
+gboolean sl_trace_was_read_from (const SlTrace *trace, const char *path);
+
 /* SL_NO_SPAN at depth 0, and so for every instant. */
 SlSpanRef sl_trace_parent (const SlTrace *trace, SlSpanRef ref);
 
@@ -186,3 +203,6 @@ int64_t sl_trace_self_time (const SlTrace *trace, SlSpanRef ref);
 
 /* The innermost span at `time`, edges included, in the stack that starts at `top_row`, or SL_NO_SPAN. */
 SlSpanRef sl_trace_enclosing (const SlTrace *trace, uint32_t top_row, int64_t time);
+
+/* The number of samples at or before `time`, given that it is at least `known`. Near `known` it is quick. */
+uint64_t sl_counter_count_until (const SlCounter *counter, int64_t time, uint64_t known);

@@ -18,13 +18,35 @@ class Commands(CliTest):
         for arguments in ([], ["sumary"], ["summary"], ["views", MIRI], ["diff", MIRI], ["timeline", MIRI],
                           ["timeline", MIRI, "-o", "x.gif"], ["report", "--format", "csv", MIRI],
                           ["report", "--table", "none", MIRI], ["flamegraph", "--weight", "size", MIRI],
-                          ["diff", "--fail-above", "much", MIRI, MIRI]):
+                          ["diff", "--fail-above", "much", MIRI, MIRI], ["flamegraph", MIRI, "-o", "x.png"],
+                          ["diff", "--fail-above", "5", "--counters", MIRI, MIRI], ["convert", MIRI, "-o", "x.json.gz"],
+                          ["diff", "--fail-above", "5", "--filter", "name=none", MIRI, MIRI],
+                          ["flamegraph", "--focus", "none", MIRI]):
             with self.subTest(arguments):
                 self.assertEqual(self.cli(*arguments, status=2).stdout, "")
         for options in (["--odd"], ["--by", "size"], ["--from", "soon"], ["--from", "2s", "--to", "1s"],
                         ["--format", "svg"], ["--limit", "-1"], ["--sort", "size"]):
             with self.subTest(options):
                 self.assertEqual(self.cli("summary", MIRI, *options, status=2).stdout, "")
+
+    def test_a_regular_expression_that_gives_up_is_no_mismatch(self):
+        trace = self.write_trace([{"ph": "X", "name": "a" * 40 + "!b", "ts": 0, "dur": 1}])
+        self.assertIn("too many steps", self.cli("spans", "--filter", 'name~"(a+)+$|b"', trace, status=2).stderr)
+
+    def test_a_header_is_one_row_by_whatever_path(self):
+        paths = ["src/a.h", "src/x/../a.h", "./src/a.h", "src/x/a.h"]
+        events = [{"ph": "X", "name": "Source", "ts": 100 * i, "dur": 10 + i, "args": {"detail": path}}
+                  for i, path in enumerate(paths)]
+        events += [{"ph": "X", "name": name, "ts": 0, "dur": 500} for name in ("Frontend", "ExecuteCompiler")]
+        trace = self.write_trace({"traceEvents": events, "beginningOfTime": 1})
+        rows = self.result("report", "--table", "headers", trace)["headers"]
+        self.assertEqual([(row["detail"], row["count"], row["total_ns"]) for row in rows],
+                         [("./src/a.h", 3, 33_000), ("src/x/a.h", 1, 13_000)])
+
+    def test_convert_escapes_control_characters_at_any_depth(self):
+        trace = self.folder / "trace.json"
+        trace.write_text('{"x": "\x9b", "traceEvents": [{"ph":"X", "ts":0, "dur":1, "args": {"a": {"b": "\x9b"}}}]}', "utf-8")
+        self.assertEqual(self.cli("convert", trace).stdout.count("\\u009b"), 2)
 
     def test_missing_file(self):
         self.assertIn("none.json", self.cli("info", "none.json", status=1).stderr)

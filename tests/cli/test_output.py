@@ -91,8 +91,11 @@ class Files(CliTest):
         (self.folder / "build/deep").mkdir(parents=True)
         trace = shutil.copyfile(MIRI, self.folder / "build/deep/trace.json")
         (self.folder / "link").symlink_to(trace)
+        (self.folder / "links").mkdir()
+        (self.folder / "links/x.json").symlink_to(trace)
         for arguments in (["convert", trace, "-o", trace], ["convert", trace, "-o", "link"],
-                          ["convert", "build", "-o", "link"], ["diff", MIRI, "build", "-o", trace],
+                          ["convert", "build", "-o", "link"], ["summary", "links", "-o", trace],
+                          ["diff", MIRI, "build", "-o", trace],
                           ["flamegraph", MIRI, "--base", trace, "-o", trace]):
             self.assertIn("input", self.cli(*arguments, status=1).stderr)
         with open(trace) as stdin, open(trace, "a") as stdout:

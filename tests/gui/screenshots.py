@@ -34,7 +34,7 @@ def report(table: str) -> Callable[[App], None]:
 
 def compare(app: App) -> None:
     app.action("app.style", "dark")
-    app.action("win.answer-chooser", harness.trace_path("clang-before.json.gz"))
+    app.action("win.answer-chooser", harness.trace_path("rustc-before.mm_profdata.gz"))
     app.action("win.compare")
     app.wait_state(pane="compare")
 
@@ -45,7 +45,7 @@ PICTURES: dict[str, tuple[str, Callable[[App], None]]] = {
     "miri-borrow-tracker": ("miri-shaped.json", borrow_tracker),
     "rustc-items": ("rustc.mm_profdata", report("Items")),
     "clang-headers": ("clang-build", report("Headers")),
-    "compare": ("clang-after.json.gz", compare),
+    "compare": ("rustc-after.mm_profdata.gz", compare),
 }
 
 

@@ -76,6 +76,25 @@ class Files(harness.WindowTest):
         app.wait_state(page="trace", title="clang-build")
         self.assertEqual([state["title"] for state in app.states()], ["clang-after.json.gz", "clang-build"])
 
+    def test_subfolders_are_watched_and_never_overwritten(self):
+        folders = [self.desktop.home / name for name in ("one", "two/deep")]
+        for folder in folders:
+            folder.mkdir(parents=True)
+            trace = write_trace(folder / "run.json", 2)
+        before = trace.read_text()
+        app = self.start(folders[0], folders[1].parent)
+        app.action("win.answer-chooser", trace)
+        app.action("win.save-selection")
+        app.find("run.json is an open trace: choose another name")
+        self.assertEqual(trace.read_text(), before)
+        write_trace(trace, 3)
+        app.click("Reload")
+        app.wait_state(matches=5)
+
+    def test_a_build_opens_in_the_order_that_it_ran(self):
+        layout = self.start(harness.trace_path("cargo-build")).wait_state(lambda state: state["layout"])["layout"]
+        self.assertEqual(layout, ["process:___", "process:units", "process:ledger", "process:app"])
+
     def test_pipe_and_cancel(self):
         reader, writer = os.pipe()
         app = harness.App(self.desktop, "-", stdin=reader)

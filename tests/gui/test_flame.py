@@ -78,7 +78,7 @@ class Flamegraph(harness.WindowTest):
         self.app.key("Down", "t", "ctrl+c")
         self.assertEqual(self.app.wait_state(lambda state: state["selection"])["selection"]["start"], 500000)
         self.assertEqual(self.app.clipboard(), "lex\t50.0 µs · 5.0% · self 50.0 µs · 1 span")
-        self.app.key("s")
+        self.app.key("h")
         self.app.type("LEX")
         self.expect("25.0% of the total · 250 µs")
 

@@ -1,5 +1,7 @@
 """The lower panes, in the real window."""
 
+import shlex
+
 import harness
 from tables import PaneTest
 
@@ -51,7 +53,55 @@ class SmallTrace(PaneTest):
         self.choose("Show Only These")
         self.app.wait_state(lambda state: state["view"]["filter"] == "arg.size.w=3", matches=1)
         self.app.click("main", within="SlDetailsPane")
-        self.expect_details("No parent", "No arguments", "65.0 µs  (65.0%)")
+        self.expect_details("No parent", "No arguments", "65 µs  (65.0%)")
+
+    def tab_stops(self, key):
+        """The widgets that a key passes through, until it is back at the timeline."""
+        def focus():
+            return next(((widget.type, widget.bounds) for widget in self.app.widgets() if widget.focused), None)
+
+        self.app.key("0")
+        stops = [harness.wait(lambda: (stop := focus()) and stop[0] == "SlCanvas" and stop)]
+        while len(stops) == 1 or stops[-1] != stops[0]:
+            self.assertLess(len(stops), 80, stops)
+            self.app.key(key)
+            stops.append(harness.wait(lambda: (stop := focus()) != stops[-1] and stop, lambda: f"a stop after {stops}"))
+        return stops
+
+    def test_tab_passes_through_every_pane(self):
+        self.show_details("parse")
+        for pane, kind in ("details", "GtkToggleButton"), ("summary", "GtkCheckButton"), ("flamegraph", "SlFlameView"):
+            with self.subTest(pane):
+                self.app.action("win.pane", pane)
+                self.app.wait_state(pane=pane)
+                self.app.key("ctrl+f", "Escape")
+                forward = self.tab_stops("Tab")
+                self.assertIn(kind, [stop[0] for stop in forward])
+                self.assertEqual(forward, self.tab_stops("shift+Tab")[::-1])
+
+    def test_summary_by_kind(self):
+        self.app.action("win.summarise-by", "kind")
+        self.expect_names(["thread"])
+        self.app.action("win.summarise-by", "name,kind")
+        self.expand("parse")
+        self.expect_names(["main", "flush", "parse", "a.c", "b.c"])
+        self.assertEqual(self.rows()[3][:3], ["a.c", "1", "20.0 µs"])
+
+    def test_command_has_the_panes_own_choices(self):
+        def copied():
+            self.app.action("win.copy-text", "none")
+            self.app.wait_state()
+            self.app.action("win.copy-command")
+            return shlex.split(harness.wait(lambda: (text := self.app.clipboard()) != "none" and text))[1:]
+
+        self.app.click("Count")
+        self.expect_names(["parse"])
+        self.assertEqual(self.export(), self.command_csv(*copied()))
+        self.app.click("Report")
+        self.app.click("Gaps", within="navigation-sidebar")
+        self.assertEqual(self.export(), self.command_csv(*copied()))
+        self.app.action("win.toggle-pane")
+        self.assertEqual(copied()[0], "timeline")
 
     def test_long_value(self):
         self.show_details("expand")

@@ -116,6 +116,16 @@ class SavedViews(PaneTest):
         app.action("win.copy-command")
         self.assertEqual(table, self.command_csv(*shlex.split(harness.wait(app.clipboard))[1:]))
 
+        app.action("win.summarise-by", "name")
+        app.click("Views")
+        app.click(app.find(kind="GtkEntry", within="SlViewsPopover"))
+        app.type("Mine & yours")
+        app.key("Return")
+        app.find("Replace View?")
+        self.assertEqual(self.desktop.cli("views")[-1]["by"], "cat,arg.who")
+        app.click("Replace", within="AdwMessageDialog")
+        harness.wait(lambda: self.desktop.cli("views")[-1]["by"] == "name", "the view to be replaced")
+
         app.click("Views")
         app.click("Delete View")
         app.click("Delete", within="AdwMessageDialog")

@@ -229,22 +229,6 @@ sl_arrangement_free (SlArrangement *arrangement)
   g_free (arrangement);
 }
 
-static gboolean
-same_ids (const GPtrArray *a, const GPtrArray *b)
-{
-  for (uint32_t i = 0; i < a->len && a->len == b->len; i++)
-    if (!g_str_equal (a->pdata[i], b->pdata[i]))
-      return FALSE;
-  return a->len == b->len;
-}
-
-gboolean
-sl_arrangement_views_agree (const SlView *a, const SlView *b)
-{
-  return same_ids (a->hidden, b->hidden) && same_ids (a->pinned, b->pinned) && same_ids (a->collapsed, b->collapsed)
-         && same_ids (a->expanded, b->expanded) && same_ids (a->order, b->order);
-}
-
 uint32_t
 sl_shelf_slot_at (const SlShelf *shelf, int64_t y)
 {

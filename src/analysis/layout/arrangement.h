@@ -51,9 +51,6 @@ SlArrangement *sl_arrangement_new (const SlOutline *outline, const SlView *view,
 void sl_arrangement_free (SlArrangement *arrangement);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlArrangement, sl_arrangement_free)
 
-/* Whether two views arrange an outline alike. */
-gboolean sl_arrangement_views_agree (const SlView *a, const SlView *b);
-
 /* The first slot that ends below `y`, or the number of slots. */
 uint32_t sl_shelf_slot_at (const SlShelf *shelf, int64_t y);
 

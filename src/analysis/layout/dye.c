@@ -1,7 +1,7 @@
 #include "analysis/layout/dye.h"
 
-#include "model/format.h"
 #include "model/args.h"
+#include "model/format.h"
 
 enum
 {

@@ -29,21 +29,10 @@ sl_layout_unref (SlLayout *layout)
 }
 
 static gboolean
-same_added_track (const SlAddedTrack *a, const SlAddedTrack *b)
-{
-  return g_strcmp0 (a->title, b->title) == 0 && g_strcmp0 (a->filter, b->filter) == 0
-         && g_strcmp0 (a->label, b->label) == 0 && g_strcmp0 (a->split, b->split) == 0;
-}
-
-static gboolean
 same_tracks (const SlView *a, const SlView *b)
 {
-  if (a->added_tracks->len != b->added_tracks->len)
-    return FALSE;
-  for (uint32_t i = 0; i < a->added_tracks->len; i++)
-    if (!same_added_track (a->added_tracks->pdata[i], b->added_tracks->pdata[i]))
-      return FALSE;
-  return g_strcmp0 (a->group, b->group) == 0 && a->merge_threads == b->merge_threads;
+  return sl_view_same_added_tracks (a, b) && g_strcmp0 (a->group, b->group) == 0
+         && a->merge_threads == b->merge_threads;
 }
 
 gboolean

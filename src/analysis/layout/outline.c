@@ -7,6 +7,7 @@
 enum
 {
   LANE_DEPTH = 8, /* async lanes and added tracks stand above the threads, and must leave them room */
+  MAX_OPEN_FILES = 2,
 };
 
 static void
@@ -211,12 +212,10 @@ open_process (SlOutlineBuilder *builder, const SlTrace *trace, const SlProcess *
 {
   const SlFile *file = &trace->files.items[process->file];
   gboolean by_file = trace->files.len > 1 && (file->producer == SL_PRODUCER_CLANG || !process->named);
-  g_autofree char *tag = g_strjoin ("  ",
-                                    by_file          ? process->name
-                                    : process->named ? process->pid
-                                                     : "",
-                                    process->labels, NULL);
   const char *title = by_file ? file->name : process->name;
+  const char *other = by_file ? process->name : process->named ? process->pid : "";
+  gboolean says_more = !g_str_has_prefix (title, other) && file->producer != SL_PRODUCER_SWIFT;
+  g_autofree char *tag = g_strjoin ("  ", says_more ? other : "", process->labels, NULL);
 
   sl_outline_open (builder, SL_ENTRY_HEADING,
                    &(SlEntryName){ "process", by_file || process->named ? title : NULL, title, g_strstrip (tag) });
@@ -286,6 +285,16 @@ find_busiest (const SlOutline *outline)
   return busiest;
 }
 
+/* A build has a process for each compilation. Collapsed, each is a bar that says when it ran. */
+static void
+collapse_processes (SlOutline *outline)
+{
+  SlEntry *entries = outline->entries.items;
+
+  for (uint32_t i = 0; i < outline->entries.len; i = entries[i].end)
+    entries[i].starts_collapsed = entries[i].dye == 0;
+}
+
 SlOutline *
 sl_outline_new (const SlAtlas *atlas, const SlView *view, const SlScope *only, SlJob *job, GError **error)
 {
@@ -303,5 +312,7 @@ sl_outline_new (const SlAtlas *atlas, const SlView *view, const SlScope *only, S
   if (!add_processes (&builder, view, only, job, error))
     return NULL;
   outline->busiest = find_busiest (outline);
+  if (atlas->trace->files.len > MAX_OPEN_FILES && !only && !view->group)
+    collapse_processes (outline);
   return g_steal_pointer (&outline);
 }

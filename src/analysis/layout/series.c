@@ -69,27 +69,6 @@ sl_series_clear (SlSeries *series)
   g_free (series->nodes);
 }
 
-uint64_t
-sl_counter_count_until (const SlCounter *counter, int64_t time, uint64_t known)
-{
-  uint64_t low = known, high = known;
-
-  for (uint64_t step = 1; high < counter->n_samples && counter->times[high] <= time; step *= 2)
-    {
-      low = high + 1;
-      high = MIN (high + step, counter->n_samples);
-    }
-  while (low < high)
-    {
-      uint64_t middle = low + (high - low) / 2;
-      if (counter->times[middle] <= time)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
-}
-
 SlBounds
 sl_series_bounds (const SlSeries *series, uint64_t first, uint64_t end)
 {

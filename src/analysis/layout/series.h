@@ -22,8 +22,5 @@ void sl_series_clear (SlSeries *series);
 /* What holds from a sample until the next. */
 double sl_series_value (const SlSeries *series, uint64_t sample);
 
-/* The number of samples at or before `time`, given that it is at least `known`. Near `known` it is quick. */
-uint64_t sl_counter_count_until (const SlCounter *counter, int64_t time, uint64_t known);
-
 /* Of the samples from `first` up to, and without, `end`. There is at least one. */
 SlBounds sl_series_bounds (const SlSeries *series, uint64_t first, uint64_t end);

@@ -4,9 +4,9 @@
  * own, so a header's is the same whether clang writes it among the thread's spans (14) or apart from them (19). */
 #include <glib/gi18n-lib.h>
 
-#include "model/format.h"
 #include "analysis/report/parts.h"
 #include "analysis/report/symbols.h"
+#include "model/format.h"
 
 /* Real chains stay far below these, which keep the table's size in proportion to the trace's. */
 #define MAX_CHAIN_STEPS 48
@@ -160,6 +160,23 @@ write_detail (const Subjects *subjects, const SlCost *group, GString *out)
   g_string_assign (out, sl_key_values_text (subjects->details, (uint32_t) group->key).bytes);
 }
 
+/* Each source file may reach a header by another path: "./a.h", "b/../a.h". */
+static void
+same_header (const char *path, GString *out)
+{
+  g_autoptr (GString) scratch = g_string_new (NULL);
+  const char *plain = sl_shorten_path (sl_text (path), scratch).bytes;
+
+  g_string_assign (out, plain + (g_str_has_prefix (plain, "./") ? 2 : 0));
+}
+
+static void
+write_header (const Subjects *subjects, const SlCost *group, GString *out)
+{
+  g_string_assign (out,
+                   sl_key_values_text (subjects->details, sl_key_values_of (subjects->details, group->longest)).bytes);
+}
+
 static void
 write_set (const Subjects *subjects, const SlCost *group, GString *out)
 {
@@ -179,7 +196,8 @@ write_chain (const Subjects *subjects, const SlCost *group, GString *out)
     if (subjects->is_listed[sl_trace_span (trace, ref)->name])
       headers[n_headers++] = sl_key_values_text (subjects->details, sl_key_values_of (subjects->details, ref)).bytes;
 
-  g_string_assign (out, trace->processes.items[sl_span_process (trace, group->longest)].name);
+  g_autofree char *source = g_path_get_basename (trace->processes.items[sl_span_process (trace, group->longest)].name);
+  g_string_assign (out, source);
   g_string_append (out, ref != SL_NO_SPAN ? " > …" : "");
   while (n_headers-- > 0)
     {
@@ -201,7 +219,8 @@ sl_clang_headers (SlReporting *reporting, GError **error)
 {
   static const Listing headers = {
     .names = header_names,
-    .first = { { "detail", N_ ("Header"), SL_COLUMN_KEY }, write_detail },
+    .set_of = same_header,
+    .first = { { "detail", N_ ("Header"), SL_COLUMN_KEY }, write_header },
     .last = { { "chain", N_ ("Include chain"), SL_COLUMN_TEXT }, write_chain },
   };
 

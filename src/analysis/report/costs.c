@@ -249,14 +249,3 @@ sl_costs_collect (SlCosts *groups, const SlScope *scope, uint32_t kinds, SlClass
     }
   return ok;
 }
-
-gboolean
-sl_scope_is_everything (const SlScope *scope)
-{
-  const SlTrace *trace = scope->trace;
-
-  for (uint32_t i = 0; i < trace->tracks.len; i++)
-    if (trace->tracks.items[i].type != SL_TRACK_TOTALS && !sl_scope_has_track (scope, i))
-      return FALSE;
-  return !scope->filter && scope->range.from <= 0 && scope->range.to >= trace->duration;
-}

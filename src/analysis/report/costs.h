@@ -37,9 +37,6 @@ gboolean sl_costs_collect (SlCosts *groups, const SlScope *scope, uint32_t kinds
 SlCost sl_cost_empty (uint64_t key);
 void sl_cost_add (SlCost *group, const SlCost *other);
 
-/* Whether the scope leaves out nothing but clang's totals. */
-gboolean sl_scope_is_everything (const SlScope *scope);
-
 /* Most keys are two indexes. */
 static inline uint64_t
 sl_pair (uint32_t high, uint32_t low)
@@ -57,10 +54,4 @@ static inline uint32_t
 sl_pair_low (uint64_t pair)
 {
   return (uint32_t) pair;
-}
-
-static inline uint32_t
-sl_span_process (const SlTrace *trace, SlSpanRef ref)
-{
-  return trace->tracks.items[sl_trace_row (trace, ref)->track].process;
 }

@@ -3,28 +3,11 @@
 #include <float.h>
 #include <glib/gi18n-lib.h>
 
-/* The number of samples before `time`, or with `inclusive` up to it. */
-static uint64_t
-count_before (const SlCounter *counter, int64_t time, gboolean inclusive)
-{
-  uint64_t low = 0, high = counter->n_samples;
-
-  while (low < high)
-    {
-      uint64_t middle = low + (high - low) / 2;
-
-      if (counter->times[middle] < time || (inclusive && counter->times[middle] == time))
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
-}
-
 SlSampleRange
 sl_counter_samples_in (const SlCounter *counter, SlRange range)
 {
-  uint64_t first = count_before (counter, range.from, FALSE), end = count_before (counter, range.to, TRUE);
+  uint64_t first = sl_counter_count_until (counter, range.from - 1, 0);
+  uint64_t end = sl_counter_count_until (counter, range.to, 0);
   gboolean held = first > 0 && (first == counter->n_samples || counter->times[first] > range.from);
 
   return range.from > range.to ? (SlSampleRange){ 0 } : (SlSampleRange){ first - held, end };

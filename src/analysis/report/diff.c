@@ -250,14 +250,10 @@ table_of_diff (const SlTrace *trace, Diff *diff)
 {
   static const SlTableSource source = { read_cell, read_target, diff_free };
   g_autoptr (GArray) columns = g_array_new (FALSE, FALSE, sizeof (SlColumn));
-  g_autoptr (GPtrArray) titles = g_ptr_array_new_with_free_func (g_free);
 
   g_array_append_vals (columns, &(SlColumn){ "kind", N_ ("Kind"), SL_COLUMN_TEXT, .minor = TRUE }, 1);
   for (uint32_t key = 0; key < diff->n_keys; key++)
-    {
-      g_ptr_array_add (titles, sl_key_title (diff->keys[key]));
-      g_array_append_vals (columns, &(SlColumn){ diff->keys[key], titles->pdata[key], SL_COLUMN_KEY }, 1);
-    }
+    g_array_append_vals (columns, &(SlColumn){ diff->keys[key], NULL, SL_COLUMN_KEY }, 1);
   g_array_append_vals (columns, change_columns, G_N_ELEMENTS (change_columns));
   return sl_table_new_lazy (trace, &g_array_index (columns, SlColumn, 0), columns->len, diff->changes.len, &source,
                             diff);

@@ -17,25 +17,12 @@ summary_by (const SlReporting *reporting, const char *const *keys, GError **erro
 }
 
 static SlTable *
-rows_of_kind (const SlTable *summary, SlKind kind)
-{
-  uint32_t column = sl_table_find_column (summary, "kind");
-  uint32_t *rows = sl_new (uint32_t, sl_table_n_rows (summary) + 1);
-  uint64_t n_rows = 0;
-  g_autoptr (GString) scratch = g_string_new (NULL);
-
-  for (uint32_t row = 0; row < sl_table_n_rows (summary); row++)
-    if (sl_text_equal (sl_table_cell (summary, row, column, scratch).text, sl_text (sl_kind_name (kind))))
-      rows[n_rows++] = row;
-  return sl_table_select (summary, rows, n_rows);
-}
-
-static SlTable *
 details_of_kind (SlReporting *reporting, SlKind kind, GError **error)
 {
   if (!reporting->summary_by_detail)
     reporting->summary_by_detail = summary_by (reporting, (const char *[]){ "name", "detail", NULL }, error);
-  return reporting->summary_by_detail ? rows_of_kind (reporting->summary_by_detail, kind) : NULL;
+  return reporting->summary_by_detail ? sl_table_where (reporting->summary_by_detail, "kind", sl_kind_name (kind))
+                                      : NULL;
 }
 
 static SlTable *
@@ -43,7 +30,7 @@ miri_components (SlReporting *reporting, GError **error)
 {
   g_autoptr (SlTable) summary = summary_by (reporting, (const char *[]){ "name", NULL }, error);
 
-  return summary ? rows_of_kind (summary, SL_KIND_THREAD) : NULL;
+  return summary ? sl_table_where (summary, "kind", sl_kind_name (SL_KIND_THREAD)) : NULL;
 }
 
 static SlTable *

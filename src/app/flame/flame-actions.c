@@ -4,6 +4,7 @@
 #include "analysis/filter.h"
 #include "app/files.h"
 #include "app/flame/flame-pane-private.h"
+#include "app/view-edits.h"
 #include "draw/flame/flame-text.h"
 
 static SlDocument *
@@ -168,12 +169,9 @@ filter_for_cursor (SlFlamePane *self)
 static void
 hide_spans (SlFlamePane *self)
 {
-  g_autoptr (SlView) view = sl_view_copy (sl_document_get_view (document_of (self)));
   g_autofree char *these = filter_for_cursor (self);
-  g_autofree char *filter = sl_filter_and_not (view->filter, these);
 
-  sl_view_set (&view->filter, filter);
-  sl_document_set_view (document_of (self), view);
+  sl_edit_hide_matching (document_of (self), these);
 }
 
 static void

@@ -2,11 +2,11 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "model/format.h"
 #include "analysis/key.h"
 #include "app/flame/flame-pane-private.h"
 #include "draw/flame/flame-colors.h"
 #include "draw/flame/flame-text.h"
+#include "model/format.h"
 
 enum
 {
@@ -236,10 +236,10 @@ sl_flame_pane_attach (SlPane *pane, SlDocument *document)
   on_view_changed (self, document);
 }
 
-static gboolean
-sl_flame_pane_grab_focus (GtkWidget *widget)
+static void
+focus_graph (SlFlamePane *self)
 {
-  return gtk_widget_grab_focus (GTK_WIDGET (SL_FLAME_PANE (widget)->view));
+  gtk_widget_grab_focus (GTK_WIDGET (self->view));
 }
 
 static void
@@ -259,14 +259,21 @@ sl_flame_pane_dispose (GObject *object)
 }
 
 static void
+sl_flame_pane_add_options (SlPane *pane, GStrvBuilder *options)
+{
+  if (SL_FLAME_PANE (pane)->focus)
+    g_strv_builder_add_many (options, "--focus", SL_FLAME_PANE (pane)->focus, NULL);
+}
+
+static void
 sl_flame_pane_class_init (SlFlamePaneClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = sl_flame_pane_dispose;
-  widget_class->grab_focus = sl_flame_pane_grab_focus;
   SL_PANE_CLASS (klass)->attach = sl_flame_pane_attach;
   SL_PANE_CLASS (klass)->refresh = sl_flame_pane_refresh;
+  SL_PANE_CLASS (klass)->add_options = sl_flame_pane_add_options;
   sl_flame_pane_install_actions (widget_class);
 
   g_type_ensure (SL_TYPE_FLAME_VIEW);
@@ -293,7 +300,7 @@ sl_flame_pane_class_init (SlFlamePaneClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, on_pointed);
   gtk_widget_class_bind_template_callback (widget_class, on_toggled);
   gtk_widget_class_bind_template_callback (widget_class, on_search_stopped);
-  gtk_widget_class_bind_template_callback (widget_class, sl_flame_pane_grab_focus);
+  gtk_widget_class_bind_template_callback (widget_class, focus_graph);
   gtk_widget_class_bind_template_callback (widget_class, sl_pane_invalidate);
 }
 

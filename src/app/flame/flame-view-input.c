@@ -1,12 +1,12 @@
 /* The pointer, the keys, the tooltip and the context menu of SlFlameView. */
 #include "app/flame/flame-view-private.h"
 
+#include "app/rows.h"
 #include "draw/flame/flame-text.h"
 
 enum
 {
   TOOLTIP_CHARS = 600,
-  TOOLTIP_COLUMNS = 80,
 };
 
 static void
@@ -70,16 +70,6 @@ on_released (SlFlameView *self, int n_presses, double x, double y, GtkGestureSin
     gtk_widget_activate_action (GTK_WIDGET (self), "flame.zoom", NULL);
 }
 
-static GtkWidget *
-new_tooltip_label (const char *text, const char *style)
-{
-  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
-                                   PANGO_WRAP_WORD_CHAR, "max-width-chars", TOOLTIP_COLUMNS, NULL);
-
-  gtk_widget_add_css_class (label, style);
-  return label;
-}
-
 static gboolean
 on_query_tooltip (SlFlameView *self, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
 {
@@ -93,8 +83,8 @@ on_query_tooltip (SlFlameView *self, int x, int y, gboolean by_keyboard, GtkTool
   g_autofree char *facts = sl_flame_frame_facts (self->graph->tree, &box.frame);
   GtkWidget *lines = gtk_box_new (GTK_ORIENTATION_VERTICAL, 3);
 
-  gtk_box_append (GTK_BOX (lines), new_tooltip_label (name, "heading"));
-  gtk_box_append (GTK_BOX (lines), new_tooltip_label (facts, "numeric"));
+  gtk_box_append (GTK_BOX (lines), sl_tooltip_label_new (name, "heading"));
+  gtk_box_append (GTK_BOX (lines), sl_tooltip_label_new (facts, "numeric"));
   gtk_tooltip_set_custom (tooltip, lines);
   gtk_tooltip_set_tip_area (tooltip, &bounds);
   return TRUE;
@@ -164,7 +154,7 @@ sl_flame_view_bind_input (GtkWidgetClass *widget_class)
     { GDK_KEY_c, 0, "flame.focus" },
     { GDK_KEY_t, 0, "flame.reveal" },
     { GDK_KEY_i, 0, "flame.toggle-inverted" },
-    { GDK_KEY_s, 0, "flame.search" },
+    { GDK_KEY_h, 0, "flame.search" },
     { GDK_KEY_c, GDK_CONTROL_MASK, "pane.copy" },
   };
 

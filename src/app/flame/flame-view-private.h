@@ -1,8 +1,8 @@
 /* What the drawing and the input of SlFlameView share. */
 #pragma once
 
-#include "app/flame/flame-view.h"
 #include "app/canvas.h"
+#include "app/flame/flame-view.h"
 #include "draw/flame/flame-picture.h"
 
 struct _SlFlameView

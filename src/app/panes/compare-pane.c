@@ -4,11 +4,11 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#include "model/format.h"
 #include "analysis/report/diff.h"
 #include "app/panes/key-bar.h"
 #include "app/panes/panes.h"
 #include "app/panes/table-pane.h"
+#include "model/format.h"
 
 typedef enum
 {
@@ -66,20 +66,6 @@ request_free (gpointer data)
   g_free (request);
 }
 
-static SlTable *
-select_status (const SlTable *table, const char *status)
-{
-  g_autoptr (GString) scratch = g_string_new (NULL);
-  uint32_t column = sl_table_find_column (table, "status");
-  uint32_t *rows = sl_new (uint32_t, sl_table_n_rows (table) + 1);
-  uint64_t n_rows = 0;
-
-  for (uint32_t row = 0; row < sl_table_n_rows (table); row++)
-    if (sl_text_equal (sl_table_cell (table, row, column, scratch).text, sl_text (status)))
-      rows[n_rows++] = row;
-  return sl_table_select (table, rows, n_rows);
-}
-
 static gboolean
 request_run (gpointer data, SlJob *job, GError **error)
 {
@@ -96,7 +82,7 @@ request_run (gpointer data, SlJob *job, GError **error)
                                   ? sl_counter_diff_table_new (before, after, job, error)
                                   : sl_diff_table_new (before, after, keys, &request->totals, job, error);
   if (table)
-    request->table = status ? select_status (table, status) : sl_table_ref (table);
+    request->table = status ? sl_table_where (table, "status", status) : sl_table_ref (table);
   return table != NULL;
 }
 
@@ -188,12 +174,21 @@ sl_compare_pane_attach (SlPane *pane, SlDocument *document)
 }
 
 static void
+sl_compare_pane_add_options (SlPane *pane, GStrvBuilder *options)
+{
+  if (gtk_toggle_button_get_active (SL_COMPARE_PANE (pane)->buttons[SHOW_COUNTERS]))
+    g_strv_builder_add (options, "--counters");
+  SL_PANE_CLASS (sl_compare_pane_parent_class)->add_options (pane, options);
+}
+
+static void
 sl_compare_pane_class_init (SlComparePaneClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   SL_PANE_CLASS (klass)->attach = sl_compare_pane_attach;
   SL_PANE_CLASS (klass)->refresh = sl_compare_pane_refresh;
+  SL_PANE_CLASS (klass)->add_options = sl_compare_pane_add_options;
 
   g_type_ensure (SL_TYPE_KEY_BAR);
   gtk_widget_class_set_template_from_resource (widget_class, SL_PANE_RESOURCE ("compare-pane.ui"));

@@ -2,13 +2,17 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "model/format.h"
 #include "app/menu.h"
 #include "app/panes/text-window.h"
+#include "app/rows.h"
+#include "model/format.h"
 
 enum
 {
-  MAX_SHOWN = 160, /* characters of a value; a window shows the rest */
+  /* Characters of a value; a window shows the rest. Arguments have the widest column. */
+  MAX_ARGUMENT = 160,
+  MAX_OTHER = 64,
+  MAX_TITLE = 18,
   MAX_INDENT = 4,
   INDENT = 12,
 };
@@ -57,19 +61,11 @@ menu_button_new (const SlDetail *detail)
 }
 
 static GtkWidget *
-icon_button_new (const char *icon, const char *name)
-{
-  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "icon-name", icon, "has-frame", FALSE, NULL);
-
-  name_control (button, name);
-  return button;
-}
-
-static GtkWidget *
 open_button_new (const char *location)
 {
-  GtkWidget *button = icon_button_new ("document-edit-symbolic", _ ("Open Source File"));
+  GtkWidget *button = sl_icon_button_new ("document-edit-symbolic", _ ("Open Source File"));
 
+  gtk_widget_set_valign (button, GTK_ALIGN_START);
   gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "s", location);
   gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "details.open-source");
   return button;
@@ -84,8 +80,9 @@ show_whole_value (GtkWidget *button, const SlDetail *detail)
 static GtkWidget *
 whole_button_new (const SlDetail *detail)
 {
-  GtkWidget *button = icon_button_new ("view-fullscreen-symbolic", _ ("Show the Whole Value"));
+  GtkWidget *button = sl_icon_button_new ("view-fullscreen-symbolic", _ ("Show the Whole Value"));
 
+  gtk_widget_set_valign (button, GTK_ALIGN_START);
   g_signal_connect (button, "clicked", G_CALLBACK (show_whole_value), (gpointer) detail);
   return button;
 }
@@ -106,9 +103,10 @@ title_new (const SlDetail *detail, GtkSizeGroup *titles)
   GtkWidget *title = label_new (detail->title, "dim-label");
   int length = (int) g_utf8_strlen (detail->title, -1);
 
-  if (length > 12)
-    g_object_set (title, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "width-chars", 12, "max-width-chars", 20, "tooltip-text",
-                  detail->title, NULL);
+  /* A title that could shrink would do so in some rows only, and the values would not line up. */
+  if (length > MAX_TITLE)
+    g_object_set (title, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "width-chars", MAX_TITLE, "max-width-chars", MAX_TITLE,
+                  "tooltip-text", detail->title, NULL);
   gtk_widget_set_margin_start (title, (int) MIN (detail->depth, MAX_INDENT) * INDENT);
   gtk_box_append (GTK_BOX (box), title);
   gtk_size_group_add_widget (titles, box);
@@ -118,14 +116,12 @@ title_new (const SlDetail *detail, GtkSizeGroup *titles)
 static GtkWidget *
 value_new (const SlDetail *detail, const char *shown)
 {
-  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
   GtkWidget *value = label_new (shown, "numeric");
 
-  pango_attr_list_insert (attributes, pango_attr_insert_hyphens_new (FALSE));
-  g_object_set (value, "selectable", TRUE, "hexpand", TRUE, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
-                "max-width-chars", 12, "attributes", attributes, NULL);
-  /* Taking the focus selects all of a label. The row's menu copies it from the keyboard. */
+  /* Taking the focus would select all of it. The row's menu copies it from the keyboard. */
+  g_object_set (value, "selectable", TRUE, "can-focus", FALSE, "hexpand", TRUE, "max-width-chars", 12, NULL);
   gtk_widget_set_focusable (value, FALSE);
+  sl_label_wrap_as_is (GTK_LABEL (value));
   if (g_strcmp0 (detail->key, "name") == 0)
     gtk_widget_add_css_class (value, "heading");
   return value;
@@ -152,7 +148,8 @@ add_context_menu (GtkWidget *row, GtkWidget *menu_button)
 static GtkWidget *
 value_row_new (const SlDetail *detail, GtkSizeGroup *titles)
 {
-  g_autofree char *shown = sl_format_line (sl_text (detail->value), MAX_SHOWN);
+  gboolean is_argument = detail->key && g_str_has_prefix (detail->key, "arg.");
+  g_autofree char *shown = sl_format_line (sl_text (detail->value), is_argument ? MAX_ARGUMENT : MAX_OTHER);
   GtkWidget *row = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
   GtkWidget *menu_button = menu_button_new (detail);
 

@@ -4,6 +4,7 @@
 #include "app/panes/pane.h"
 #include "app/panes/panes.h"
 #include "app/panes/source-location.h"
+#include "app/view-edits.h"
 
 enum
 {
@@ -172,12 +173,7 @@ reveal (GtkWidget *widget, const char *action, GVariant *span)
 static void
 narrow (GtkWidget *widget, const char *action, GVariant *term)
 {
-  SlDocument *document = sl_pane_get_document (SL_PANE (widget));
-  g_autoptr (SlView) view = sl_view_copy (sl_document_get_view (document));
-  g_autofree char *filter = sl_filter_and (view->filter, g_variant_get_string (term, NULL));
-
-  sl_view_set (&view->filter, filter);
-  sl_document_set_view (document, view);
+  sl_edit_keep_matching (sl_pane_get_document (SL_PANE (widget)), g_variant_get_string (term, NULL));
 }
 
 static void

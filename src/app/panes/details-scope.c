@@ -1,15 +1,15 @@
 /* The details of the selected range, or of the whole trace. */
 #include <glib/gi18n-lib.h>
 
-#include "model/format.h"
 #include "analysis/gaps.h"
 #include "analysis/summary.h"
 #include "app/panes/details.h"
+#include "model/format.h"
 
 enum
 {
   TOP_NAMES = 7,
-  /* This pane is open from the start, so it must not keep every core busy on a huge trace. */
+  /* Each Esc and each click beside a span ends up here, and must not keep every core busy on a huge trace. */
   MAX_SUMMARISED = 5000000,
 };
 

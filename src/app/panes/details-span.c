@@ -1,10 +1,10 @@
 /* The details of one span. */
 #include <glib/gi18n-lib.h>
 
-#include "model/format.h"
 #include "analysis/key.h"
 #include "app/panes/details.h"
 #include "app/panes/source-location.h"
+#include "model/format.h"
 
 enum
 {
@@ -42,7 +42,7 @@ filter_at_least (const SlTrace *trace, const char *field, int64_t time)
 static char *
 format_share (const SlTrace *trace, int64_t time, int64_t whole)
 {
-  g_autofree char *text = sl_format_time (trace, time);
+  g_autofree char *text = sl_details_format_exact (trace, time);
   g_autofree char *percent = whole > 0 ? sl_format_percent (100.0 * (double) time / (double) whole) : NULL;
 
   return percent ? g_strdup_printf ("%s  (%s)", text, percent) : g_steal_pointer (&text);

@@ -19,7 +19,7 @@ struct _SlHistogram
   char *tips[SL_HISTOGRAM_BINS];
   int n_bins;
   GtkWidget *axis;
-  GtkLabel *shortest, *longest;
+  GtkLabel *shortest, *only, *longest;
 };
 
 G_DEFINE_FINAL_TYPE (SlHistogram, sl_histogram, GTK_TYPE_WIDGET)
@@ -39,6 +39,8 @@ describe_bin (const SlTrace *trace, const SlBin *bin)
   g_autofree char *to = sl_format_time (trace, bin->to);
   g_autofree char *count = sl_format_count ((int64_t) bin->count);
 
+  if (bin->from == bin->to)
+    return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s span of %s", "%s spans of %s", bin->count), count, from);
   return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s span from %s to %s", "%s spans from %s to %s", bin->count),
                           count, from, to);
 }
@@ -61,6 +63,12 @@ sl_histogram_show (SlHistogram *self, const SlTrace *trace, const GArray *bins)
     }
   show_time (self->shortest, trace, bin[0].from);
   show_time (self->longest, trace, bin[self->n_bins - 1].to);
+
+  /* With one duration there is no axis. */
+  gboolean alike = bin[0].from == bin[self->n_bins - 1].to;
+  gtk_label_set_text (self->only, alike ? self->tips[0] : "");
+  gtk_widget_set_visible (GTK_WIDGET (self->shortest), !alike);
+  gtk_widget_set_visible (GTK_WIDGET (self->longest), !alike);
   gtk_widget_queue_allocate (GTK_WIDGET (self));
 }
 
@@ -145,7 +153,9 @@ sl_histogram_init (SlHistogram *self)
     }
   self->shortest = GTK_LABEL (gtk_label_new (NULL));
   self->longest = GTK_LABEL (gtk_label_new (NULL));
+  self->only = GTK_LABEL (gtk_label_new (NULL));
   self->axis = gtk_center_box_new ();
+  gtk_center_box_set_center_widget (GTK_CENTER_BOX (self->axis), GTK_WIDGET (self->only));
   gtk_center_box_set_start_widget (GTK_CENTER_BOX (self->axis), GTK_WIDGET (self->shortest));
   gtk_center_box_set_end_widget (GTK_CENTER_BOX (self->axis), GTK_WIDGET (self->longest));
   gtk_widget_set_css_classes (self->axis, (const char *[]){ "axis", "caption", "dim-label", "numeric", NULL });

@@ -2,9 +2,9 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "model/format.h"
 #include "analysis/key.h"
 #include "app/key-picker.h"
+#include "model/format.h"
 
 struct _SlKeyBar
 {

@@ -1,12 +1,12 @@
 /* The panes that are one table and nothing else: Spans, Gaps and Counters. */
 #include <glib/gi18n-lib.h>
 
-#include "model/format.h"
 #include "analysis/gaps.h"
 #include "analysis/report/counters.h"
 #include "analysis/span-table.h"
 #include "app/panes/panes.h"
 #include "app/panes/table-pane.h"
+#include "model/format.h"
 
 typedef struct
 {
@@ -23,19 +23,19 @@ counter_table_new (const SlScope *scope, SlJob *job, GError **error)
 }
 
 static const Listing spans = {
-  "spans",         "start_ns", sl_span_table_new, N_ ("Spans: %s. Double-click one to see it in the timeline."),
+  "spans",         "start_ns", sl_span_table_new, N_ ("%s in all. Double-click a span to see it in the timeline."),
   N_ ("No Spans"),
 };
 
 static const Listing gaps = {
   "gaps",           "duration_ns",
-  sl_gap_table_new, N_ ("Untraced stretches: %s. Double-click one to zoom to it."),
-  N_ ("No Gaps"),   N_ ("No thread has untraced time between its outermost spans here."),
+  sl_gap_table_new, N_ ("%s in all. Double-click a gap to zoom to it."),
+  N_ ("No Gaps"),   N_ ("In this range, no thread has time between two spans that pass the filter."),
 };
 
 static const Listing counters = {
   "counters",         NULL,
-  counter_table_new,  N_ ("Series: %s. Double-click one to go to its maximum."),
+  counter_table_new,  N_ ("%s in all. Double-click a series to go to its maximum."),
   N_ ("No Counters"), N_ ("No counter has a value in this time."),
 };
 

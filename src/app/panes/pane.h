@@ -18,6 +18,8 @@ struct _SlPaneClass
   void (*attach) (SlPane *pane, SlDocument *document);
   /* Starts the work for what the pane should show now. */
   void (*refresh) (SlPane *pane, SlDocument *document);
+  /* Optional. Adds the options that a command needs to give what the pane shows, beyond those of the view. */
+  void (*add_options) (SlPane *pane, GStrvBuilder *options);
 };
 
 GtkWidget *sl_pane_new (GType type, SlDocument *document);

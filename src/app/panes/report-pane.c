@@ -1,10 +1,10 @@
 /* The Report pane: a list of the producer's tables, and the chosen one. */
 #include <glib/gi18n-lib.h>
 
-#include "model/format.h"
 #include "analysis/report/report.h"
 #include "app/panes/panes.h"
 #include "app/panes/table-pane.h"
+#include "model/format.h"
 
 #define SL_TYPE_REPORT_PANE (sl_report_pane_get_type ())
 G_DECLARE_FINAL_TYPE (SlReportPane, sl_report_pane, SL, REPORT_PANE, SlTablePane)
@@ -146,11 +146,23 @@ sl_report_pane_dispose (GObject *object)
 }
 
 static void
+sl_report_pane_add_options (SlPane *pane, GStrvBuilder *options)
+{
+  SlReportPane *self = SL_REPORT_PANE (pane);
+  GtkListBoxRow *row = gtk_list_box_get_selected_row (self->list);
+
+  if (row)
+    g_strv_builder_add_many (options, "--table", self->report->parts[gtk_list_box_row_get_index (row)].id, NULL);
+  SL_PANE_CLASS (sl_report_pane_parent_class)->add_options (pane, options);
+}
+
+static void
 sl_report_pane_class_init (SlReportPaneClass *klass)
 {
   G_OBJECT_CLASS (klass)->dispose = sl_report_pane_dispose;
   SL_PANE_CLASS (klass)->attach = sl_report_pane_attach;
   SL_PANE_CLASS (klass)->refresh = sl_report_pane_refresh;
+  SL_PANE_CLASS (klass)->add_options = sl_report_pane_add_options;
 }
 
 static void

@@ -3,8 +3,8 @@
 #include <glib/gi18n-lib.h>
 #include <gtk/gtk.h>
 
-#include "model/format.h"
 #include "base/error.h"
+#include "model/format.h"
 
 enum
 {

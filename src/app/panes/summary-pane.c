@@ -2,12 +2,12 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/filter.h"
-#include "model/format.h"
+#include "analysis/pivot.h"
 #include "app/panes/histogram.h"
 #include "app/panes/key-bar.h"
 #include "app/panes/panes.h"
-#include "analysis/pivot.h"
 #include "app/panes/table-pane.h"
+#include "model/format.h"
 
 #define OUTERMOST "depth=0"
 
@@ -54,6 +54,18 @@ request_run (gpointer data, SlJob *job, GError **error)
   return sl_pivot_run (*(SlPivot **) data, job, error);
 }
 
+static const char *
+explain_kinds (const SlSummary *summary)
+{
+  uint32_t n_kinds = 0;
+
+  for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
+    n_kinds += sl_summary_self_time (summary, kind) > 0;
+  /* xgettext:no-c-format */
+  return n_kinds > 1 ? _ ("Spans of different kinds cover the same time, so Self % is a share of the row’s own kind.")
+                     : NULL;
+}
+
 static void
 request_done (gpointer owner, gpointer data)
 {
@@ -66,6 +78,7 @@ request_done (gpointer owner, gpointer data)
     .branches = pivot->branches,
     .context = pivot->summaries,
     .order = "self_ns",
+    .footer = explain_kinds (pivot->whole),
     .when_empty = _ ("No Spans"),
     .keep_place = self->pivot && self->pivot->top == pivot->top,
   };
@@ -133,22 +146,15 @@ sl_summary_pane_selected (SlTablePane *pane, const SlSheetRow *row, const GPtrAr
 static gboolean
 ends_with_outermost (const char *filter)
 {
-  return filter && (g_str_equal (filter, OUTERMOST) || g_str_has_suffix (filter, " " OUTERMOST));
+  g_autofree char *rest = sl_filter_without (filter, OUTERMOST);
+
+  return rest != NULL;
 }
 
 static void
 on_view_changed (SlSummaryPane *self, SlDocument *document)
 {
   gtk_check_button_set_active (self->outermost, ends_with_outermost (sl_document_get_view (document)->filter));
-}
-
-static char *
-without_outermost (const char *filter)
-{
-  g_autofree char *rest = g_strchomp (g_strndup (filter, strlen (filter) - strlen (OUTERMOST)));
-  g_autoptr (SlFilter) parsed = sl_filter_parse (rest, NULL, NULL);
-
-  return parsed ? g_steal_pointer (&rest) : NULL;
 }
 
 static void
@@ -161,7 +167,8 @@ on_outermost_toggled (SlSummaryPane *self)
   if (wanted == ends_with_outermost (view->filter))
     return;
 
-  g_autofree char *filter = wanted ? sl_filter_and (view->filter, OUTERMOST) : without_outermost (view->filter);
+  g_autofree char *filter
+      = wanted ? sl_filter_and (view->filter, OUTERMOST) : sl_filter_without (view->filter, OUTERMOST);
   sl_view_set (&view->filter, filter);
   sl_document_set_view (document, view);
 }

@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+#include "app/rows.h"
+#include "model/format.h"
+
 enum
 {
   MAX_CHARS = 300,
@@ -86,15 +89,6 @@ sl_table_cell_size_allocate (GtkWidget *widget, int width, int height, int basel
 }
 
 static void
-set_class (GtkWidget *widget, const char *name, gboolean has)
-{
-  if (has)
-    gtk_widget_add_css_class (widget, name);
-  else
-    gtk_widget_remove_css_class (widget, name);
-}
-
-static void
 show_text (SlTableCell *self, const SlSheetRow *row, uint32_t column)
 {
   const SlColumn *about = sl_table_column (row->table, column);
@@ -106,10 +100,10 @@ show_text (SlTableCell *self, const SlSheetRow *row, uint32_t column)
   sl_table_append_cell (row->table, row->row, column, MAX_CHARS, g_string_truncate (text, 0));
   gtk_label_set_text (GTK_LABEL (self->label), text->str);
   gtk_label_set_xalign (GTK_LABEL (self->label), is_text ? 0.0F : 1.0F);
-  /* The end of a path says the most. */
-  gtk_label_set_ellipsize (GTK_LABEL (self->label), *text->str == '/' ? PANGO_ELLIPSIZE_START : PANGO_ELLIPSIZE_END);
-  set_class (self->label, "numeric", !is_text);
-  set_class (self->label, "dim-label", is_blank);
+  gtk_label_set_ellipsize (GTK_LABEL (self->label),
+                           sl_text_is_path (sl_text (text->str)) ? PANGO_ELLIPSIZE_START : PANGO_ELLIPSIZE_END);
+  sl_set_css_class (self->label, "numeric", !is_text);
+  sl_set_css_class (self->label, "dim-label", is_blank);
 }
 
 static void
@@ -120,7 +114,7 @@ show_bar (SlTableCell *self, const SlSheetRow *row, SlCellRole role, double max)
 
   self->share = max > 0 ? MIN (fabs (number) / max, 1) : 0;
   gtk_widget_set_visible (self->bar, self->share > 0.005);
-  set_class (self->bar, "more", is_change && number > 0);
+  sl_set_css_class (self->bar, "more", is_change && number > 0);
 }
 
 static void
@@ -168,8 +162,10 @@ sl_table_cell_query_tooltip (GtkWidget *widget, int x, int y, gboolean from_keyb
 {
   GtkLabel *label = GTK_LABEL (SL_TABLE_CELL (widget)->label);
 
-  gtk_tooltip_set_text (tooltip, gtk_label_get_text (label));
-  return pango_layout_is_ellipsized (gtk_label_get_layout (label));
+  if (!pango_layout_is_ellipsized (gtk_label_get_layout (label)))
+    return FALSE;
+  gtk_tooltip_set_custom (tooltip, sl_tooltip_label_new (gtk_label_get_text (label), "body"));
+  return TRUE;
 }
 
 static void

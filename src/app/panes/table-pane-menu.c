@@ -1,8 +1,8 @@
 /* A table pane's choice of columns, its menu, and the actions in it. */
 #include <glib/gi18n-lib.h>
 
-#include "model/format.h"
 #include "analysis/key.h"
+#include "model/format.h"
 
 #include "app/menu.h"
 #include "app/panes/table-pane-private.h"

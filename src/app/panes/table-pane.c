@@ -97,6 +97,8 @@ state_done (gpointer owner, gpointer data)
   else
     show_message (owner, "edit-find-symbolic", state->when_empty,
                   state->advice ? state->advice : _ ("Try a wider filter, or clear the selected range."));
+  /* An empty table still has its headings. */
+  gtk_widget_action_set_enabled (owner, "pane.export", TRUE);
 }
 
 static SlSort
@@ -262,12 +264,27 @@ sl_table_pane_dispose (GObject *object)
 }
 
 static void
+sl_table_pane_add_options (SlPane *pane, GStrvBuilder *options)
+{
+  const SlTablePanePrivate *priv = sl_table_pane_private (SL_TABLE_PANE (pane));
+  const SlTable *table = priv->state ? priv->state->table : NULL;
+  uint32_t column = table && priv->sort.column ? sl_table_find_column (table, priv->sort.column) : SL_NONE;
+
+  if (column == SL_NONE)
+    return;
+  g_strv_builder_add_many (options, "--sort", priv->sort.column, NULL);
+  if (priv->sort.descending != sl_column_sorts_descending (sl_table_column (table, column)))
+    g_strv_builder_add (options, "--reverse");
+}
+
+static void
 sl_table_pane_class_init (SlTablePaneClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = sl_table_pane_dispose;
   widget_class->unmap = sl_table_pane_unmap;
+  SL_PANE_CLASS (klass)->add_options = sl_table_pane_add_options;
   sl_table_pane_install_actions (widget_class);
 
   g_type_ensure (SL_TYPE_TABLE_VIEW);

@@ -174,6 +174,18 @@ on_slot_activated (SlTableView *self, guint slot)
   g_signal_emit_by_name (self, "activated");
 }
 
+/* The whole table is one stop for Tab. */
+static gboolean
+sl_table_view_focus (GtkWidget *widget, GtkDirectionType direction)
+{
+  SlTableView *self = SL_TABLE_VIEW (widget);
+  GtkWidget *row = sl_table_view_selected_widget (self);
+
+  if (gtk_widget_get_focus_child (widget))
+    return FALSE;
+  return row ? gtk_widget_grab_focus (row) : gtk_widget_child_focus (GTK_WIDGET (self->list), GTK_DIR_TAB_FORWARD);
+}
+
 static void
 sl_table_view_dispose (GObject *object)
 {
@@ -212,6 +224,7 @@ sl_table_view_class_init (SlTableViewClass *klass)
   g_signal_new ("menu", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 3, G_TYPE_UINT, G_TYPE_INT,
                 G_TYPE_INT);
 
+  widget_class->focus = sl_table_view_focus;
   widget_class->measure = sl_table_view_measure;
   widget_class->size_allocate = sl_table_view_size_allocate;
   gtk_widget_class_set_css_name (widget_class, "tableview");

@@ -2,8 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "model/format.h"
 #include "app/panes/pane.h"
+#include "model/format.h"
 
 enum
 {
@@ -48,7 +48,11 @@ fill_buffer (GtkTextBuffer *buffer, const char *text)
     }
   if (*text)
     g_string_append_printf (shown, "…\n\n%s", _ ("The rest is left out here. Copy All copies it too."));
-  gtk_text_buffer_set_text (buffer, shown->str, (int) shown->len);
+
+  GtkTextIter start;
+  gtk_text_buffer_get_start_iter (buffer, &start);
+  gtk_text_buffer_insert_with_tags (buffer, &start, shown->str, (int) shown->len,
+                                    gtk_text_buffer_create_tag (buffer, NULL, "insert-hyphens", FALSE, NULL), NULL);
 }
 
 static void

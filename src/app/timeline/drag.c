@@ -116,6 +116,7 @@ drag_track (SlTimeline *self, const SlDrag *drag, double x, double y)
     return;
 
   g_autoptr (SlView) view = sl_view_copy (sl_document_get_view (self->document));
+  sl_timeline_set_current_entry (self, drag->entry);
   sl_view_move_slot (view, self->layout->outline, shelf, from, to);
   sl_document_set_view (self->document, view);
 }

@@ -1,22 +1,14 @@
 /* The context menus of spans and of tracks. */
 #include <glib/gi18n-lib.h>
 
-#include "model/format.h"
+#include "app/menu.h"
 #include "app/timeline/timeline-private.h"
+#include "model/format.h"
 
 enum
 {
   QUOTED_CHARS = 28,
 };
-
-static GMenu *
-add_section (GMenu *menu)
-{
-  g_autoptr (GMenu) section = g_menu_new ();
-
-  g_menu_append_section (menu, NULL, G_MENU_MODEL (section));
-  return section;
-}
 
 /* An item that does not apply is left out. `key` and `target` may be NULL. */
 static void
@@ -37,6 +29,8 @@ add_value_item (GMenu *section, const char *format, const char *action, const ch
 {
   g_autoptr (GString) shown = g_string_new (NULL);
 
+  if (strlen (value) > SL_MAX_IN_FILTER)
+    return;
   sl_append_line (shown, sl_text (value), QUOTED_CHARS);
   g_string_replace (shown, "_", "__", 0);
 
@@ -54,15 +48,15 @@ add_span_items (SlTimeline *self, GMenu *menu)
   const char *key = label ? labels->key->text : "name";
   const char *value
       = label ? sl_key_values_text (labels, label).bytes : sl_trace_name (trace, sl_trace_span (trace, ref))->name;
-  GMenu *section = add_section (menu);
+  GMenu *section = sl_menu_append_section (menu);
 
   add_item (section, _ ("_Zoom to Span"), "timeline.zoom-to-selection", "f", NULL);
   add_item (section, _ ("Select Its _Time"), "timeline.select-time", "r", NULL);
   add_item (section, _ ("_Mark"), "timeline.mark", "m", NULL);
-  section = add_section (menu);
+  section = sl_menu_append_section (menu);
   add_value_item (section, _ ("Show _Only “%s”"), "win.show-only", key, value);
   add_value_item (section, _ ("_Hide “%s”"), "win.hide", key, value);
-  add_item (add_section (menu), _ ("_Copy Label"), "win.copy-text", NULL, g_variant_new_string (value));
+  add_item (sl_menu_append_section (menu), _ ("_Copy Label"), "win.copy-text", NULL, g_variant_new_string (value));
 }
 
 static const char *
@@ -77,14 +71,14 @@ static void
 add_track_items (SlTimeline *self, GMenu *menu, const SlSlot *slot, SlShelfType shelf)
 {
   const SlEntry *entry = sl_layout_entry (self->layout, slot->entry);
-  GMenu *section = add_section (menu);
+  GMenu *section = sl_menu_append_section (menu);
 
   add_item (section, slot->collapsed ? _ ("_Expand") : _ ("_Collapse"), "timeline.collapse", "space", NULL);
   add_item (section, slot->n_strips < entry->n_strips ? _ ("Show All Ro_ws") : _ ("Show Fewer Ro_ws"),
             "timeline.extend", "e", NULL);
   add_item (section, slot->rate ? _ ("Show _Value") : _ ("Show R_ate"), "timeline.rate", NULL, NULL);
   add_item (section, _ ("_Select Track"), "timeline.select-track", "t", NULL);
-  section = add_section (menu);
+  section = sl_menu_append_section (menu);
   add_item (section, pin_label (entry, slot, shelf), "timeline.pin", "p", NULL);
   add_item (section, _ ("Move _Up"), "timeline.move-up", "<Alt>Up", NULL);
   add_item (section, _ ("Move _Down"), "timeline.move-down", "<Alt>Down", NULL);
@@ -94,7 +88,7 @@ add_track_items (SlTimeline *self, GMenu *menu, const SlSlot *slot, SlShelfType 
 static void
 add_general_items (GMenu *menu)
 {
-  GMenu *section = add_section (menu);
+  GMenu *section = sl_menu_append_section (menu);
 
   add_item (section, _ ("_Zoom to Selection"), "timeline.zoom-to-selection", "f", NULL);
   add_item (section, _ ("Show Whole _Trace"), "timeline.zoom-to-all", "0", NULL);

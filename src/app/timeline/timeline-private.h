@@ -1,8 +1,8 @@
 /* The timeline's state, and what its parts ask of each other. Until there is a layout, input is ignored. */
 #pragma once
 
-#include "app/runner.h"
 #include "app/canvas.h"
+#include "app/runner.h"
 #include "app/timeline/motion.h"
 #include "app/timeline/timeline.h"
 #include "draw/timeline/scene.h"

@@ -125,16 +125,10 @@ on_search_changed (SlTimeline *self)
 }
 
 static void
-on_search_activated (SlTimeline *self)
-{
-  gtk_widget_grab_focus (GTK_WIDGET (self->canvas));
-}
-
-static void
 on_search_stopped (SlTimeline *self)
 {
   gtk_editable_set_text (self->search, "");
-  on_search_activated (self);
+  sl_timeline_focus_tracks (self);
 }
 
 void
@@ -144,10 +138,10 @@ sl_timeline_find_track (SlTimeline *self)
   gtk_editable_select_region (self->search, 0, -1);
 }
 
-static gboolean
-sl_timeline_grab_focus (GtkWidget *widget)
+void
+sl_timeline_focus_tracks (SlTimeline *self)
 {
-  return gtk_widget_grab_focus (GTK_WIDGET (SL_TIMELINE (widget)->canvas));
+  gtk_widget_grab_focus (GTK_WIDGET (self->canvas));
 }
 
 static void
@@ -268,7 +262,7 @@ bind_template (GtkWidgetClass *class)
   gtk_widget_class_bind_template_child (class, SlTimeline, tip_facts);
   gtk_widget_class_bind_template_callback (class, on_scrolled);
   gtk_widget_class_bind_template_callback (class, on_search_changed);
-  gtk_widget_class_bind_template_callback (class, on_search_activated);
+  gtk_widget_class_bind_template_callback (class, sl_timeline_focus_tracks);
   gtk_widget_class_bind_template_callback (class, on_search_stopped);
 }
 
@@ -280,7 +274,6 @@ sl_timeline_class_init (SlTimelineClass *class)
   G_OBJECT_CLASS (class)->dispose = sl_timeline_dispose;
   widget_class->measure = sl_timeline_measure;
   widget_class->size_allocate = sl_timeline_size_allocate;
-  widget_class->grab_focus = sl_timeline_grab_focus;
   gtk_widget_class_set_css_name (widget_class, "timeline");
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
   bind_template (widget_class);

@@ -16,3 +16,5 @@ void sl_timeline_find_track (SlTimeline *self);
 
 /* The ids of the tracks on show, pinned ones first. */
 GStrv sl_timeline_list_tracks (SlTimeline *self);
+
+void sl_timeline_focus_tracks (SlTimeline *self);

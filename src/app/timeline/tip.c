@@ -1,8 +1,8 @@
 /* Says what is under the pointer, at once and beside it, and tells assistive technology what is selected. */
 #include <glib/gi18n-lib.h>
 
-#include "model/format.h"
 #include "app/timeline/timeline-private.h"
+#include "model/format.h"
 
 enum
 {

@@ -68,6 +68,8 @@ arrange (SlTimeline *self, Anchor anchor)
   sl_timeline_hide_hover (self);
   sl_timeline_fit_scene (self);
   gtk_label_set_text (GTK_LABEL (self->empty), why_empty (self));
+  if (self->arrangement->n_hidden == 0 && gtk_widget_is_focus (self->hidden_button))
+    sl_timeline_focus_tracks (self);
   gtk_widget_set_visible (self->hidden_button, self->arrangement->n_hidden > 0);
   gtk_widget_queue_allocate (GTK_WIDGET (self));
   sl_timeline_update_actions (self);
@@ -120,7 +122,7 @@ anchor_for_regrouping (SlTimeline *self)
     return get_anchor (self);
 
   double depth = (double) (slot->top - port->scroll) / port->height;
-  return depth > 0.25 && depth < 1 ? (Anchor){ slot->entry } : get_anchor (self);
+  return depth > 0.25 && (depth < 1 || port->scroll == 0) ? (Anchor){ slot->entry } : get_anchor (self);
 }
 
 static void
@@ -193,7 +195,7 @@ sl_timeline_update_tracks (SlTimeline *self)
 
   if (matches != self->asked_matches || !sl_layout_views_agree (view, self->asked_view))
     ask_for_layout (self, view, matches);
-  if (self->layout && !sl_arrangement_views_agree (view, self->arranged_view))
+  if (self->layout && !sl_view_same_arrangement (view, self->arranged_view))
     sl_timeline_rearrange (self);
 }
 

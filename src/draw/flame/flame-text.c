@@ -49,7 +49,7 @@ const char *
 sl_flame_fit_name (const char *name, double room)
 {
   const char *slash = strrchr (name, '/');
-  gboolean is_path = slash && slash[1] != '\0' && !strpbrk (name, " <(");
+  gboolean is_path = sl_text_is_path (sl_text (name)) && slash[1] != '\0';
 
   return is_path && (double) g_utf8_strlen (name, -1) > room ? slash + 1 : name;
 }

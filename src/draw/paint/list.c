@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "model/format.h"
+
 #define CHART_ALPHA 0.35f
 
 void
@@ -94,21 +96,17 @@ sl_draw_chart (SlDrawList *list, SlRect rect, SlColor color, SlColor backdrop)
   return list->columns.items + item->first;
 }
 
-/* Appends at most `room` characters, with a space for each control character, and gives the room that is left. */
+/* Appends at most `room` characters as they are safe to show, and gives the room that is left. */
 static uint32_t
 append_text (SlDrawList *list, SlText text, uint32_t room)
 {
-  sl_array_reserve (&list->text, list->text.len + MIN (text.length, (size_t) room * 4) + 1);
-  for (size_t i = 0; i < text.length; i++)
-    {
-      uint8_t byte = (uint8_t) text.bytes[i];
-      gboolean is_c1 = byte == 0xc2 && i + 1 < text.length && (uint8_t) text.bytes[i + 1] < 0xa0;
-
-      if ((byte & 0xc0) != 0x80 && room-- == 0)
-        return 0;
-      list->text.items[list->text.len++] = byte < ' ' || byte == 0x7f || is_c1 ? ' ' : (char) byte;
-      i += is_c1;
-    }
+  sl_array_reserve (&list->text, list->text.len + 4 * MIN (text.length, (size_t) room) + 1);
+  for (const char *at = text.bytes; at < text.bytes + text.length && room > 0; at = g_utf8_next_char (at), room--)
+    if (*at >= ' ' && *at < 0x7f)
+      list->text.items[list->text.len++] = *at;
+    else
+      list->text.len
+          += g_unichar_to_utf8 (sl_shown_character (g_utf8_get_char (at)), list->text.items + list->text.len);
   return room;
 }
 

@@ -1,8 +1,8 @@
 /* Draws a counter as a step chart with its scale. */
 #include <math.h>
 
-#include "model/format.h"
 #include "draw/timeline/drawing.h"
+#include "model/format.h"
 
 enum
 {

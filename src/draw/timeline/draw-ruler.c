@@ -1,8 +1,8 @@
 /* Draws the top of a scene: the overview strip and the ruler. */
 #include <math.h>
 
-#include "model/format.h"
 #include "draw/timeline/drawing.h"
+#include "model/format.h"
 
 enum
 {

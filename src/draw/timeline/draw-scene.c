@@ -3,12 +3,14 @@
 #include <stdlib.h>
 
 #include "draw/timeline/drawing.h"
+#include "model/format.h"
 
 enum
 {
   FOLDED_STRIPS = 6, /* a collapsed track shows so many, thin */
   FOOT_STRIPS = 4,   /* and a foot so many of those that it hides */
   THIN_HEIGHT = 3,
+  LEAST_LABELLED_BAR = 56,
 };
 
 void
@@ -76,8 +78,13 @@ draw_heading (SlDrawing *drawing, const SlSlot *slot, float top)
     return;
   left = MAX (left, drawing->left);
   right = MIN (right, drawing->right);
-  sl_draw_rect (drawing->list, (SlRect){ left, top + 10, MAX (right - left, 2), 4 },
-                sl_color_mix (theme->heading, theme->faint_text, 0.4), 1);
+
+  SlRect bar = { left, top + SL_TRACK_PADDING, MAX (right - left, 2), SL_STRIP_HEIGHT - 1 };
+  g_autofree char *length = sl_format_time (drawing->scene->layout->trace, extent.to - extent.from);
+  sl_draw_rect (drawing->list, bar, sl_color_mix (theme->heading, theme->accent, 0.3), 1);
+  if (bar.width >= LEAST_LABELLED_BAR)
+    sl_draw_text (drawing->list, bar, &(SlTextStyle){ .align = SL_ALIGN_CENTER, .color = theme->text },
+                  sl_text (length), SL_TEXT (""));
 }
 
 static void

@@ -1,5 +1,6 @@
 /* Draws one strip: boxes with their labels, or the markers of instants. */
 #include "draw/timeline/drawing.h"
+#include "model/format.h"
 
 enum
 {
@@ -66,14 +67,14 @@ draw_cells (SlDrawing *drawing, const SlDye *dye)
     }
 }
 
-/* Paths begin alike, so one that does not fit shows its last part. */
+/* A path that does not fit shows its last part. */
 static SlText
 fit_path (SlText text, float room)
 {
-  const char *slash = text.length > 0 ? memrchr (text.bytes, '/', text.length - 1) : NULL;
-
-  if (!slash || (float) text.length * LETTER_WIDTH <= room || (*text.bytes != '/' && *text.bytes != '.'))
+  if ((float) text.length * LETTER_WIDTH <= room || text.length > PATH_MAX || !sl_text_is_path (text))
     return text;
+
+  const char *slash = memrchr (text.bytes, '/', text.length - 1);
   return (SlText){ slash + 1, text.length - (size_t) (slash + 1 - text.bytes) };
 }
 

@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#include "analysis/report/costs.h"
 #include "analysis/report/counters.h"
+#include "base/json-text.h"
 #include "export/chrome/writer.h"
 
 /* The children of a span that are searched for a moment between them. */
@@ -47,20 +47,13 @@ write_header (SlChromeWriter *writer, gboolean everything)
     write_tallies (writer);
   g_string_append (writer->text, "]},\n\"displayTimeUnit\":\"ns\",\n");
   if (trace->metadata && !g_str_equal (trace->metadata, "{}"))
-    g_string_append_printf (writer->text, "\"otherData\":%s,\n", trace->metadata);
+    {
+      sl_json_append_value (g_string_append (writer->text, "\"otherData\":"), sl_text (trace->metadata));
+      g_string_append (writer->text, ",\n");
+    }
   g_string_append (writer->text, "\"traceEvents\":[");
   for (uint64_t i = 0; everything && i < trace->tallies.len; i++)
     sl_chrome_place (writer, trace->tallies.items[i].process, SL_NONE);
-}
-
-static void
-add_number (SlChromeWriter *writer, double value)
-{
-  char text[G_ASCII_DTOSTR_BUF_SIZE];
-
-  if (g_ascii_strtod (g_ascii_formatd (text, sizeof text, "%.15g", value), NULL) != value)
-    g_ascii_dtostr (text, sizeof text, value);
-  g_string_append (writer->text, text);
 }
 
 /* A value that holds from before the range is written at its start. `thread` is any of the process's, since an event
@@ -80,7 +73,7 @@ write_counter (SlChromeWriter *writer, const SlCounter *counter, uint32_t thread
         sl_chrome_add_text (writer, ",\"id\":", counter->id);
       sl_chrome_add_text (writer, ",\"args\":{", counter->series);
       g_string_append_c (writer->text, ':');
-      add_number (writer, counter->values[i]);
+      sl_json_append_number (writer->text, counter->values[i]);
       g_string_append_c (writer->text, '}');
       sl_chrome_end (writer);
     }

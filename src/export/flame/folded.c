@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "model/format.h"
 #include "export/flame/flamegraph.h"
+#include "model/format.h"
 
 enum
 {

@@ -1,9 +1,9 @@
 #include "export/flame/svg-heading.h"
 
-#include "model/format.h"
 #include "draw/flame/flame-colors.h"
 #include "draw/flame/flame-text.h"
 #include "export/flame/svg-text.h"
+#include "model/format.h"
 
 enum
 {
@@ -74,12 +74,14 @@ describe_part (GString *text, const SlScope *scope)
 }
 
 static void
-describe_total (GString *text, const SlCallTree *tree)
+describe_total (GString *text, const SlFlameGraph *graph)
 {
+  const SlCallTree *tree = graph->tree;
+  g_autofree char *part = sl_flame_format_weight (tree, graph->frames.items[0].total);
   g_autofree char *total = sl_flame_format_weight (tree, tree->nodes[SL_CALL_ROOT].total);
   g_autofree char *before = tree->base_total ? sl_flame_format_weight (tree, tree->base_total[SL_CALL_ROOT]) : NULL;
 
-  g_string_append_printf (text, " · %s in all", total);
+  g_string_append_printf (text, " · %s%s%s in all", graph->focused ? part : "", graph->focused ? " of " : "", total);
   if (before)
     g_string_append_printf (text, ", %s before", before);
 }
@@ -111,8 +113,9 @@ append_legend (GString *svg, int32_t y)
 }
 
 int32_t
-sl_flame_svg_append_heading (GString *svg, const SlCallTree *tree, const SlFlameSvgOptions *options)
+sl_flame_svg_append_heading (GString *svg, const SlFlameGraph *graph, const SlFlameSvgOptions *options)
 {
+  const SlCallTree *tree = graph->tree;
   g_autofree char *title = sl_flame_svg_title (tree, options);
   g_autoptr (GString) view = g_string_new (NULL);
   int32_t y = TITLE_BASELINE + 4;
@@ -121,7 +124,7 @@ sl_flame_svg_append_heading (GString *svg, const SlCallTree *tree, const SlFlame
   describe_shape (view, options);
   describe_spans (view, tree);
   describe_part (view, tree->scope);
-  describe_total (view, tree);
+  describe_total (view, graph);
   append_line (svg, "note", SL_SVG_MARGIN, y += LINE_HEIGHT, view->str, LINE_CELLS);
   if (tree->scope->filter)
     {

@@ -1,6 +1,7 @@
 /* The top of an SVG flamegraph: its title, the view that it shows, and the legend. */
 #pragma once
 
+#include "analysis/calltree/flame-graph.h"
 #include "export/flame/flamegraph.h"
 
 enum
@@ -12,4 +13,4 @@ enum
 char *sl_flame_svg_title (const SlCallTree *tree, const SlFlameSvgOptions *options);
 
 /* Gives the height that it takes. */
-int32_t sl_flame_svg_append_heading (GString *svg, const SlCallTree *tree, const SlFlameSvgOptions *options);
+int32_t sl_flame_svg_append_heading (GString *svg, const SlFlameGraph *graph, const SlFlameSvgOptions *options);

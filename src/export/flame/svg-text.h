@@ -9,6 +9,3 @@
 /* Appends `text`, escaped, and cut with "…" to so many cells, or to about 1,000 bytes. Nothing that XML forbids gets
  * through, and nothing that starts a new line. */
 void sl_svg_append_text (GString *svg, const char *text, uint32_t max_cells);
-
-/* How many cells the text takes. */
-uint32_t sl_svg_text_cells (const char *text);

@@ -1,12 +1,15 @@
 /* The SVG flamegraph. It is complete as a still picture; flamegraph.js adds zoom and search. */
+#include <glib/gi18n-lib.h>
 #include <inttypes.h>
 #include <locale.h>
 
+#include "base/error.h"
 #include "draw/flame/flame-boxes.h"
 #include "draw/flame/flame-colors.h"
 #include "draw/flame/flame-text.h"
 #include "export/flame/svg-heading.h"
 #include "export/flame/svg-text.h"
+#include "model/format.h"
 
 enum
 {
@@ -116,7 +119,7 @@ append_frames (GString *svg, const SlFlameGraph *graph, int32_t top, SlJob *job)
 static int32_t
 append_body (GString *svg, const SlFlameGraph *graph, const SlFlameSvgOptions *options, SlJob *job)
 {
-  int32_t top = sl_flame_svg_append_heading (svg, graph->tree, options);
+  int32_t top = sl_flame_svg_append_heading (svg, graph, options);
 
   if (graph->frames.items[0].total == 0)
     {
@@ -174,6 +177,12 @@ sl_export_flame_svg (const SlCallTree *tree, const SlFlameSvgOptions *options, S
 
   if (!graph)
     return FALSE;
+  if (options->focus && graph->frames.items[0].total == 0)
+    {
+      g_autofree char *label = sl_format_line (sl_text (options->focus), TITLE_CELLS);
+      g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _ ("no frame in this view has the label “%s”"), label);
+      return FALSE;
+    }
 
   /* For this thread only: numbers have a point, and nothing is translated. */
   locale_t users = uselocale (newlocale (LC_ALL_MASK, "C", (locale_t) 0));

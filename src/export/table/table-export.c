@@ -3,10 +3,10 @@
 
 #include <math.h>
 
-#include "model/format.h"
 #include "base/json-text.h"
 #include "base/parallel.h"
 #include "export/table/table-text.h"
+#include "model/format.h"
 
 enum
 {
@@ -46,38 +46,18 @@ append_integer (GString *out, int64_t value)
   g_string_append_len (out, start, end - start);
 }
 
-/* With as few digits as read back the same. A percentage needs no more than ten. */
+/* A percentage needs no more than ten digits. */
 static void
 append_number (GString *out, double number, SlColumnType type)
 {
   char text[G_ASCII_DTOSTR_BUF_SIZE];
 
   if (number == rint (number) && fabs (number) < 1e18)
-    {
-      append_integer (out, llrint (number));
-      return;
-    }
-  g_ascii_formatd (text, sizeof text, type == SL_COLUMN_PERCENT ? "%.10g" : "%.15g", number);
-  if (type != SL_COLUMN_PERCENT && g_ascii_strtod (text, NULL) != number)
-    g_ascii_dtostr (text, sizeof text, number);
-  g_string_append (out, text);
-}
-
-void
-sl_table_append_json (GString *out, SlText json)
-{
-  const uint8_t *bytes = (const uint8_t *) json.bytes;
-  size_t done = 0;
-
-  for (size_t i = 0; i < json.length; i++)
-    if (bytes[i] == 0x7f || (bytes[i] == 0xc2 && bytes[i + 1] < 0xa0))
-      {
-        g_string_append_len (out, json.bytes + done, (gssize) (i - done));
-        i += bytes[i] == 0xc2;
-        g_string_append_printf (out, "\\u%04x", bytes[i]);
-        done = i + 1;
-      }
-  g_string_append_len (out, json.bytes + done, (gssize) (json.length - done));
+    append_integer (out, llrint (number));
+  else if (type == SL_COLUMN_PERCENT)
+    g_string_append (out, g_ascii_formatd (text, sizeof text, "%.10g", number));
+  else
+    sl_json_append_number (out, number);
 }
 
 static void
@@ -115,7 +95,7 @@ append_text (const SlTableStyle *style, SlColumnType type, SlText text, GString 
       append_csv_text (out, safe ? sl_text (safe) : text);
     }
   else if (type == SL_COLUMN_JSON)
-    sl_table_append_json (out, text);
+    sl_json_append_value (out, text);
   else
     sl_json_append_string (out, text);
 }

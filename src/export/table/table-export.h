@@ -24,6 +24,3 @@ typedef struct
 
 /* It fails only if the job does. The caller commits the output, which reports a failed write. */
 gboolean sl_table_write (const SlTable *table, const SlTableStyle *style, SlOutput *output, SlJob *job, GError **error);
-
-/* Appends valid JSON text with DEL and the C1 controls in its strings escaped. */
-void sl_table_append_json (GString *out, SlText json);

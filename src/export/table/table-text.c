@@ -22,24 +22,6 @@ typedef struct
   GString *cell, *line;
 } Layout;
 
-static uint32_t
-character_width (const char *at)
-{
-  gunichar c = g_utf8_get_char (at);
-
-  return c < 0x80 ? 1 : g_unichar_iszerowidth (c) ? 0 : g_unichar_iswide (c) ? 2 : 1;
-}
-
-static uint32_t
-text_width (const char *text)
-{
-  uint32_t width = 0;
-
-  for (; *text; text = g_utf8_next_char (text))
-    width += character_width (text);
-  return width;
-}
-
 static const char *
 cell_text (const Layout *layout, uint64_t row, uint32_t column)
 {
@@ -57,13 +39,13 @@ measure (Layout *layout, uint64_t n_rows, SlJob *job, GError **error)
         return FALSE;
       for (uint32_t i = 0; i < layout->n_columns; i++)
         {
-          uint32_t width = text_width (cell_text (layout, row, i));
+          uint32_t width = sl_text_cells (cell_text (layout, row, i));
           layout->widths[i] = MAX (layout->widths[i], width);
         }
     }
   for (uint32_t i = 0; i < layout->n_columns; i++)
     if (layout->widths[i] > 0 || n_rows == 0)
-      layout->widths[i] = MAX (layout->widths[i], text_width (sl_table_column (layout->table, i)->title));
+      layout->widths[i] = MAX (layout->widths[i], sl_text_cells (sl_table_column (layout->table, i)->title));
   return TRUE;
 }
 
@@ -120,18 +102,18 @@ append_spaces (GString *line, uint32_t count)
 static void
 append_cut (GString *line, const char *text, uint32_t room)
 {
-  uint32_t width = text_width (text);
+  uint32_t width = sl_text_cells (text);
   const char *end = text + strlen (text);
-  gboolean is_path = text[0] == '/' || g_str_has_prefix (text, "./") || g_str_has_prefix (text, "../");
+  gboolean is_path = sl_text_is_path (sl_text (text));
 
   while (width >= room)
     if (is_path)
       {
-        width -= character_width (text);
+        width -= sl_character_cells (g_utf8_get_char (text));
         text = g_utf8_next_char (text);
       }
     else
-      width -= character_width (end = g_utf8_prev_char (end));
+      width -= sl_character_cells (g_utf8_get_char (end = g_utf8_prev_char (end)));
   g_string_append_printf (line, "%s%.*s%s", is_path ? "…" : "", (int) (end - text), text, is_path ? "" : "…");
   append_spaces (line, room - 1 - width);
 }
@@ -139,7 +121,7 @@ append_cut (GString *line, const char *text, uint32_t room)
 static void
 append_field (const Layout *layout, uint32_t column, const char *text)
 {
-  uint32_t room = layout->widths[column], width = text_width (text);
+  uint32_t room = layout->widths[column], width = sl_text_cells (text);
   gboolean left = sl_column_is_text (sl_table_column (layout->table, column));
 
   if (width > room)

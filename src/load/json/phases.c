@@ -18,8 +18,8 @@ static SlNotePlace
 place_of (const Arrival *arrival)
 {
   return (SlNotePlace){ arrival->batch->base_offset + arrival->event->offset,
-                    arrival->event->problem ? SL_NO_TIME : arrival->event->time,
-                    arrival->event->problem ? SL_NONE : arrival->thread_index };
+                        arrival->event->problem ? SL_NO_TIME : arrival->event->time,
+                        arrival->event->problem ? SL_NONE : arrival->thread_index };
 }
 
 static inline const SlName *

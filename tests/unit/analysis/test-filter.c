@@ -211,6 +211,31 @@ test_completion (void)
     }
 }
 
+static void
+test_without (void)
+{
+  static const char *const cases[][2] = {
+    { "depth=0", "" },
+    { "a b depth=0 ", "a b" },
+    { "(a or b) depth=0", "(a or b)" },
+    { "a not depth=0", NULL },
+    { "a or depth=0", NULL },
+    { "a or b depth=0", NULL },
+    { "arg.depth=0", NULL },
+    { NULL, NULL },
+  };
+
+  for (size_t i = 0; i < G_N_ELEMENTS (cases); i++)
+    assert_text (sl_filter_without (cases[i][0], "depth=0"), cases[i][1]);
+}
+
+static void
+test_mistyped_key (void)
+{
+  assert_text (sl_filter_mistyped_key ("dur>1ms cta:gc"), "cta");
+  assert_text (sl_filter_mistyped_key ("thread::spawn cat:gc"), NULL);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -219,6 +244,8 @@ main (int argc, char **argv)
   g_test_add_func ("/filter/mistakes", test_mistakes);
   g_test_add_func ("/filter/deep-brackets", test_deep_brackets);
   g_test_add_func ("/filter/writing", test_writing);
+  g_test_add_func ("/filter/without", test_without);
+  g_test_add_func ("/filter/mistyped-key", test_mistyped_key);
   g_test_add_func ("/filter/tracks", test_track_filters);
   g_test_add_func ("/filter/completion", test_completion);
   g_test_add_func ("/key/every", test_every_key);

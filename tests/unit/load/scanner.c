@@ -3,8 +3,8 @@
 
 #include "base/parallel.h"
 #include "describe.h"
-#include "load/json/reader.h"
 #include "load/json/number.h"
+#include "load/json/reader.h"
 
 #define PICK(random, list) ((list)[g_rand_int_range ((random), 0, G_N_ELEMENTS (list))])
 

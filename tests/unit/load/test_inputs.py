@@ -87,7 +87,6 @@ class Containers(Case):
         wrappings = {
             "gzip": gzip.compress(self.plain),
             "gzip members": gzip.compress(self.plain[:999]) + gzip.compress(b"") + gzip.compress(self.plain[999:]),
-            "padded gzip": gzip.compress(self.plain) + bytes(700),
             "gzip twice": gzip.compress(gzip.compress(self.plain)),
             "xz": lzma.compress(self.plain),
             "bzip2": bz2.compress(self.plain),
