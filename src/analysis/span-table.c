@@ -188,7 +188,7 @@ sl_span_table_new (const SlScope *scope, SlJob *job, GError **error)
   static const SlTableSource functions = { read_cell, read_target, free_source };
   Lister lister = { .scope = scope, .job = job };
   uint64_t n_entries = cut_rows (&lister);
-  g_autofree Piece *pieces = lister.pieces.items;
+  G_GNUC_UNUSED g_autofree Piece *pieces = lister.pieces.items;
 
   if (!sl_job_reserve (job, n_entries * sizeof (Entry), error))
     return NULL;

@@ -147,7 +147,7 @@ sl_view_equal (const SlView *a, const SlView *b)
 void
 sl_view_set (char **field, const char *text)
 {
-  g_autofree char *old = *field;
+  G_GNUC_UNUSED g_autofree char *old = *field;
 
   *field = text && *text ? g_strdup (text) : NULL;
 }
@@ -156,7 +156,7 @@ void
 sl_view_set_by (SlView *view, const char *const *keys)
 {
   static const char *const by_name[] = { "name", NULL };
-  g_auto (GStrv) old = view->by;
+  G_GNUC_UNUSED g_auto (GStrv) old = view->by;
 
   view->by = g_strdupv ((GStrv) (keys && *keys ? keys : by_name));
 }

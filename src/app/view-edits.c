@@ -18,7 +18,7 @@ check_key (SlDocument *document, const char *text)
 
   if (error)
     sl_document_toast (document, error->message);
-  return error == NULL;
+  return key || !*text;
 }
 
 static void

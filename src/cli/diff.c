@@ -53,7 +53,7 @@ run (SlRequest *request, GError **error)
   const char *const *keys = (const char *const *) request->view->by;
   g_autoptr (SlScope) before = sl_request_scope_of (request, request->paths[0], error);
   g_autoptr (SlScope) after = before ? sl_request_scope_of (request, request->paths[1], error) : NULL;
-  SlDiffTotals totals;
+  SlDiffTotals totals = { 0 };
 
   if (!after)
     return FALSE;

@@ -197,13 +197,15 @@ static void
 sl_details_pane_dispose (GObject *object)
 {
   SlDetailsPane *self = SL_DETAILS_PANE (object);
-  g_autoptr (SlDetails) details = g_steal_pointer (&self->details);
+  SlDetails *details = g_steal_pointer (&self->details);
 
   g_clear_handle_id (&self->fill_idle, g_source_remove);
   g_clear_pointer (&self->opener, sl_runner_free);
   for (int i = 0; i < SL_DETAILS_COLUMNS; i++)
     g_clear_object (&self->columns[i].titles);
   G_OBJECT_CLASS (sl_details_pane_parent_class)->dispose (object);
+  /* The rows point into it. */
+  g_clear_pointer (&details, sl_details_free);
 }
 
 static void

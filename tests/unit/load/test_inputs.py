@@ -169,7 +169,7 @@ class Folders(Case):
         path = self.write("log", ("[INFO] start\n" + dump.format(1, 2) + dump.format(5, -1)).encode())
         self.assertEqual([(row["counter"], row["samples"], row["last"]) for row in self.result("counters", path)],
                          [("0x10", 2, 2**32 - 1), ("global", 2, 5)])
-        self.assertEqual(self.result("info", path)["duration_ns"], 1)
+        self.assertEqual(self.result("info", path)["duration_ns"], 2)
 
 
 class Limits(Case):

@@ -218,8 +218,14 @@ test_every_case_draws (void)
 
       g_auto (Picture) whole = picture_of (trace, NULL, (SlRange){ 0 }, 1);
       g_auto (Picture) end = picture_of (sl_trace_ref (trace), "e", (SlRange){ trace->duration, trace->duration }, 1);
+      g_assert_cmphex (pixel_at (&whole, 1, SL_OVERVIEW_HEIGHT + SL_RULER_HEIGHT + 1), ==, whole.scene.theme->heading);
       for (int32_t y = 0; y < HEIGHT; y += 10)
-        name_at (&end, WIDTH - 2, y);
+        {
+          SlSpanRef ref = sl_layout_ref_at (end.layout, sl_scene_hit (&end.scene, WIDTH - 2, y).place);
+
+          g_assert_true (ref == SL_NO_SPAN
+                         || sl_trace_span (trace, ref)->end >= sl_viewport_range (&end.scene.viewport).from);
+        }
     }
 }
 
