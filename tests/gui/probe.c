@@ -197,7 +197,11 @@ start (gpointer data)
 void
 g_io_module_load (GIOModule *module)
 {
-  g_type_module_use (G_TYPE_MODULE (module));
+  /* GIO forgets a module that stays in use, which LeakSanitizer would report. */
+  static GTypeModule *volatile kept;
+
+  kept = G_TYPE_MODULE (module);
+  g_type_module_use (kept);
   g_idle_add (start, NULL);
 }
 
