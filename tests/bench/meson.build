@@ -12,3 +12,5 @@ benchmark('commands', python, args: [files('commands.py'), spanlane_cli, make_tr
 benchmark('window', python,
   args: [files('window.py'), bench_window, empty_window, make_trace, files('../data/traces/clang19.json')],
   env: bench_env, depends: compiled_schemas, timeout: 0, verbose: true)
+benchmark('scaling', python, args: [files('scaling.py'), spanlane_cli, make_trace],
+  env: bench_env, timeout: 0, verbose: true)

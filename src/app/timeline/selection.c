@@ -46,6 +46,7 @@ sl_timeline_update_selection (SlTimeline *self)
   if (!self->layout)
     return;
   g_array_set_size (self->arrows, 0);
+  self->scene.revealed = (SlRange){ 0 };
   self->selected = span == SL_NO_SPAN ? SL_NOWHERE : locate (self, span);
   if (span != SL_NO_SPAN)
     update_arrows (self, span);
@@ -209,9 +210,13 @@ void
 sl_timeline_reveal_range (SlTimeline *self, int64_t from, int64_t to)
 {
   int64_t duration = sl_timeline_duration (self);
+  SlRange range = { CLAMP (from, 0, duration), CLAMP (to, 0, duration) }, selected;
 
   scroll_to_selected_tracks (self);
-  sl_timeline_zoom_to (self, (SlRange){ CLAMP (from, 0, duration), CLAMP (to, 0, duration) });
+  sl_timeline_zoom_to (self, range);
+  sl_document_get_range (self->document, &selected);
+  if (range.from != selected.from || range.to != selected.to)
+    self->scene.revealed = range;
 }
 
 /* The longest span in view on the first strip of the current track, or else of the busiest, that has one. */

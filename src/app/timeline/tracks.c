@@ -126,6 +126,17 @@ anchor_for_regrouping (SlTimeline *self)
 }
 
 static void
+show_first_view (SlTimeline *self)
+{
+  SlRange first = self->layout->atlas->first.range;
+  int64_t duration = self->layout->trace->duration;
+
+  sl_motion_reset (self->motion, sl_viewport_of (first, duration));
+  if (first.to - first.from < duration / 2)
+    sl_document_toast (self->document, _ ("A few events lie far from the rest. Press 0 to see the whole trace."));
+}
+
+static void
 take_layout (gpointer owner, gpointer data)
 {
   SlTimeline *self = owner;
@@ -142,7 +153,7 @@ take_layout (gpointer owner, gpointer data)
   self->scene.layout = self->layout = new;
   sl_free_later (old, (GDestroyNotify) sl_layout_unref);
   if (!sl_document_get_viewport (self->document, &viewport))
-    sl_motion_reset (self->motion, sl_viewport_of (new->atlas->first.range, new->trace->duration));
+    show_first_view (self);
   arrange (self, anchor);
   sl_timeline_place_first (self);
   sl_timeline_update_selection (self);

@@ -203,6 +203,8 @@ sl_drawing_ruler (SlDrawing *drawing)
   draw_ticks (drawing, top);
   for (uint32_t i = 0; scene->marks && i < scene->marks->len; i++)
     draw_measure (drawing, g_array_index (scene->marks, SlRange, i), drawing->theme->mark, top);
+  if (scene->revealed.from < scene->revealed.to)
+    draw_measure (drawing, scene->revealed, sl_color_mix (drawing->theme->accent, 0x606060, 0.8), top);
   if (scene->has_range)
     draw_measure (drawing, scene->range, drawing->theme->accent, top);
 }

@@ -220,6 +220,8 @@ draw_over_tracks (SlDrawing *drawing)
                                          drawing->right + SL_PLOT_INSET - scene->header_width, scene->height });
   for (uint32_t i = 0; scene->marks && i < scene->marks->len; i++)
     draw_edges (drawing, g_array_index (scene->marks, SlRange, i), drawing->theme->mark);
+  if (scene->revealed.from < scene->revealed.to)
+    draw_edges (drawing, scene->revealed, drawing->theme->faint_text);
   if (scene->has_range)
     draw_edges (drawing, scene->range, drawing->theme->accent);
   for (uint32_t i = 0; scene->arrows && i < scene->arrows->len; i++)

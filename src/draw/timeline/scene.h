@@ -53,6 +53,7 @@ typedef struct
   SlRange range;
   const GArray *range_tracks; /* ascending, or NULL for all */
   const GArray *marks;        /* of SlRange */
+  SlRange revealed;           /* what a table or a note has led to, such as a gap */
   uint32_t hovered_entry;     /* whose header offers its pin, or SL_NONE */
   uint32_t current_entry;     /* that the keyboard acts on, or SL_NONE */
 } SlScene;
