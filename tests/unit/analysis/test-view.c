@@ -1,4 +1,6 @@
 /* Views as files and as command lines. */
+#include <glib/gstdio.h>
+
 #include "analysis/view-command.h"
 #include "analysis/view-file.h"
 #include "base/error.h"
@@ -59,6 +61,7 @@ test_newer_is_untouched (void)
   g_assert_error (error, SL_ERROR, SL_ERROR_INPUT);
   g_assert_true (g_file_get_contents (saved->path, &text, NULL, NULL));
   g_assert_cmpstr (text, ==, "{\"version\":2}");
+  g_assert_true (sl_view_delete (view->name, NULL));
 }
 
 static void
@@ -102,11 +105,22 @@ test_timeline_command (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  /* G_TEST_OPTION_ISOLATE_DIRS would leak. */
+  g_autofree char *data = g_dir_make_tmp ("spanlane-XXXXXX", NULL);
+  g_autofree char *ours = g_build_filename (data, "spanlane", NULL);
+  g_autofree char *views = g_build_filename (ours, "views", NULL);
+
+  g_setenv ("XDG_DATA_HOME", data, TRUE);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/view/save-find-delete", test_save_find_delete);
   g_test_add_func ("/view/newer-is-untouched", test_newer_is_untouched);
   g_test_add_func ("/view/built-in", test_built_in);
   g_test_add_func ("/view/command", test_command);
   g_test_add_func ("/view/timeline-command", test_timeline_command);
-  return g_test_run ();
+
+  int status = g_test_run ();
+  g_rmdir (views);
+  g_rmdir (ours);
+  g_rmdir (data);
+  return status;
 }
