@@ -142,6 +142,16 @@ sl_memory_zeroed (uint64_t bytes)
   return block;
 }
 
+void
+sl_memory_forget (gpointer start, uint64_t bytes)
+{
+  uintptr_t page = (uintptr_t) getpagesize ();
+  uintptr_t from = ((uintptr_t) start + page - 1) / page * page, to = ((uintptr_t) start + bytes) / page * page;
+
+  if (from < to)
+    madvise ((gpointer) from, to - from, MADV_DONTNEED);
+}
+
 gpointer
 sl_array_grow (gpointer items, uint64_t *capacity, uint64_t needed, size_t item_size)
 {

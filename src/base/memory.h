@@ -19,6 +19,9 @@ gpointer sl_memory_zeroed (uint64_t bytes);
 #define sl_new(Type, n) ((Type *) sl_memory_resize (NULL, sizeof (Type) * (uint64_t) (n)))
 #define sl_new0(Type, n) ((Type *) sl_memory_zeroed (sizeof (Type) * (uint64_t) (n)))
 
+/* Gives the kernel the whole pages of a stretch of a block that is never read again. */
+void sl_memory_forget (gpointer start, uint64_t bytes);
+
 /* A typed array with 64-bit counts. All zeroes is empty. Large ones grow by remapping, not by copying. */
 #define SL_ARRAY(Type)                                                                                                 \
   struct                                                                                                               \

@@ -4,6 +4,11 @@
  * Anything else is sorted and nested by time. */
 #include "load/build/stages.h"
 
+enum
+{
+  MARKS_PER_RELEASE = 1 << 18,
+};
+
 typedef struct
 {
   SlBuilder *builder;
@@ -63,6 +68,9 @@ stack_marks (const Work *work)
       else
         sl_draft_row_add (sl_stack_row (stack, depth++), span_of (work, mark, partner),
                           cpu_between (work->thread, mark, partner));
+      /* The marks go as the rows grow. */
+      if (work->pairer->order.len == 0 && step % MARKS_PER_RELEASE == 0)
+        sl_memory_forget (work->thread->marks.items, step * sizeof (SlMark));
     }
 }
 
