@@ -4,7 +4,8 @@
 
 /* The text of an event's id is a name, then arguments. rustc writes it as a plain name, or as a reference to one and
  * then one argument. Those forms are read without expanding them: the name is remembered by its address, and the
- * argument stays where it is, as the string table's end byte is also the end of a stored set. */
+ * argument stays where it is, as the string table's end byte is also the end of a stored set. An argument that is
+ * made of references, as an item's path is, is left to the merge, which expands each only once. */
 G_STATIC_ASSERT (SL_STRING_END == SL_ARGS_END);
 
 SlDecoder *
@@ -85,27 +86,30 @@ know_label (SlDecoder *decoder, uint64_t kind, uint64_t address)
 static inline gboolean
 is_plain (const SlStringTable *strings, const char *at)
 {
+  const uint64_t ones = UINT64_MAX / 0xFF;
   const char *end = at;
 
+  /* Eight bytes at a time, while none is 0 or has its high bit set. */
+  for (uint64_t eight; memcpy (&eight, end, 8), ((eight | (eight - ones)) & ones << 7) == 0;)
+    end += 8;
   while ((int8_t) *end > 0)
     end++;
+  if (*end == SL_STRING_REFERENCE)
+    return FALSE;
   if (G_UNLIKELY (*end != SL_STRING_END) && g_utf8_validate_len (end, strings->data + strings->length + 1 - end, &end))
     return FALSE;
   return *end == SL_STRING_END && end < strings->data + strings->length;
 }
 
-/* The arguments that follow a separator, if they can stay where they are. */
+/* Where the arguments after a separator are: there, or behind a lone reference. */
 static inline const char *
-args_in_place (SlStringTable *strings, const char *at)
+find_args (SlStringTable *strings, const char *at)
 {
-  if (*at == SL_STRING_REFERENCE && at[1 + strings->word] == SL_STRING_END)
-    {
-      uint64_t address = sl_string_address (strings, sl_read_word (at + 1, strings->word));
-      if (address == SL_NO_ADDRESS)
-        return NULL;
-      at = strings->data + address;
-    }
-  return is_plain (strings, at) ? at : NULL;
+  if (*at != SL_STRING_REFERENCE || at[1 + strings->word] != SL_STRING_END)
+    return at;
+
+  uint64_t address = sl_string_address (strings, sl_read_word (at + 1, strings->word));
+  return address == SL_NO_ADDRESS ? at : strings->data + address;
 }
 
 static const char *
@@ -135,16 +139,16 @@ look_up (SlDecoder *decoder, uint64_t kind, uint64_t id, uint32_t record)
   if (composite)
     {
       label = sl_string_address (strings, sl_read_word (text + 1, strings->word));
-      args = args_in_place (strings, text + 2 + strings->word);
+      args = find_args (strings, text + 2 + strings->word);
     }
 
   const SlKnownLabel *known = know_label (decoder, kind, label);
   uint32_t name = known->name;
-  if (G_UNLIKELY (known->has_args || (composite && !args)))
+  if (G_UNLIKELY (known->has_args))
     args = copy_args (decoder, kind, address, &name);
   decoder->names_of.items[record] = name;
   if (args)
-    *sl_array_add (&decoder->args) = (SlRecordArgs){ args, record };
+    *sl_array_add (&decoder->args) = (SlRecordArgs){ args, record, !known->has_args && !is_plain (strings, args) };
 }
 
 /* Most records have a plain name that has been seen before, but which ones is as good as random. So this pass has no

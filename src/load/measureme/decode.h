@@ -12,6 +12,7 @@ typedef struct
 {
   const char *stored; /* in the string table, or else among the decoder's `copies` */
   uint32_t record;
+  gboolean unexpanded;
 } SlRecordArgs;
 
 typedef struct

@@ -34,7 +34,10 @@ typedef struct
   GHashTable *threads; /* from a thread's id to one more than its index */
   uint32_t last_id, last_thread;
   SlInterner *copied_sets;
-  SL_ARRAY (uint32_t) copied_ids;       /* the trace's id for each of those */
+  SL_ARRAY (uint32_t) copied_ids; /* the trace's id for each of those */
+  SlInterner *expanded;           /* addresses */
+  SL_ARRAY (uint32_t) expanded_ids;
+  GString *text;
   const char *recent_sets[RECENT_SETS]; /* in the string table, by a hash of their address */
   uint32_t recent_ids[RECENT_SETS];
   SL_ARRAY (uint32_t) tallies; /* by name: one more than the index, or 0 */
@@ -132,6 +135,21 @@ set_id (Loader *loader, const char *stored)
   return loader->recent_ids[slot];
 }
 
+static uint32_t
+expanded_set_id (Loader *loader, const char *stored)
+{
+  uint64_t address = (uint64_t) (stored - loader->strings->data);
+  uint32_t index = sl_interner_add (loader->expanded, (SlText){ (const char *) &address, sizeof address }) - 1;
+
+  if (index == loader->expanded_ids.len)
+    {
+      sl_string_expand (loader->strings, address, loader->text);
+      *sl_array_add (&loader->expanded_ids)
+          = keep_copied_set (loader, g_string_append_c (loader->text, SL_ARGS_END)->str);
+    }
+  return loader->expanded_ids.items[index];
+}
+
 static void
 add_to_tally (Loader *loader, uint32_t name, uint64_t value)
 {
@@ -218,7 +236,11 @@ merge_batch (uint32_t slot, gpointer data)
     records[i].name
         = sl_local_ids_index (&decoder->names, decoder->names_of.items[i], sl_builder_name, loader->builder);
   for (uint64_t i = 0; i < decoder->args.len; i++)
-    records[decoder->args.items[i].record].args = set_id (loader, decoder->args.items[i].stored);
+    {
+      SlRecordArgs args = decoder->args.items[i];
+      records[args.record].args
+          = args.unexpanded ? expanded_set_id (loader, args.stored) : set_id (loader, args.stored);
+    }
   for (uint64_t left = decoder->records.len; left > 0;)
     if (is_plain_span (&records[left - 1]))
       left = add_run (loader, decoder, left);
@@ -227,7 +249,8 @@ merge_batch (uint32_t slot, gpointer data)
         left--;
         add_other (loader, records[left], decoder->threads.items[left]);
       }
-  return sl_builder_check (loader->builder) && sl_builder_reserve (loader->builder, 24 * loader->copied_ids.len);
+  return sl_builder_check (loader->builder)
+         && sl_builder_reserve (loader->builder, 24 * (loader->copied_ids.len + loader->expanded_ids.len));
 }
 
 static void
@@ -236,6 +259,8 @@ load_events (SlPages *pages, SlStringTable *strings)
   static const SlPipeline steps = { fetch_batch, decode_batch, merge_batch, .runs_ahead = TRUE };
   SlBuilder *builder = pages->builder;
   g_autoptr (GHashTable) threads = g_hash_table_new (NULL, NULL);
+  g_autoptr (SlInterner) expanded = sl_interner_new ();
+  g_autoptr (GString) text = g_string_new (NULL);
   g_autofree Batch *batches = g_new0 (Batch, sl_parallel_slots ());
   Loader loader = { builder,
                     pages,
@@ -244,7 +269,9 @@ load_events (SlPages *pages, SlStringTable *strings)
                     sl_pages_count_records (pages, SL_STREAM_EVENTS, sl_record_bytes (pages->word)),
                     threads,
                     .last_thread = SL_NONE,
-                    .copied_sets = sl_interner_new () };
+                    .copied_sets = sl_interner_new (),
+                    .expanded = expanded,
+                    .text = text };
 
   if (pages->fd < 0 || sl_builder_reserve (builder, loader.n_unread * sizeof (SlSpan)))
     sl_parallel_pipeline (&steps, &loader);
@@ -254,6 +281,7 @@ load_events (SlPages *pages, SlStringTable *strings)
       g_free (batches[slot].bytes);
     }
   sl_array_clear (&loader.copied_ids);
+  sl_array_clear (&loader.expanded_ids);
   sl_array_clear (&loader.tallies);
   sl_trace_keep_sets (builder->trace, loader.copied_sets);
   g_ptr_array_add (builder->trace->arg_stores, g_bytes_ref (strings->store));

@@ -13,6 +13,8 @@ enum
   MAX_REFERENCE_DEPTH = 1000,
   /* A few references can stand for any amount of text. Real profiles expand to less than their size. */
   EXPANSION_PER_BYTE = 64,
+  /* Up to this much is within that for any record, and is not counted: the count is shared by all workers. */
+  FREE_EXPANSION = 512,
 };
 
 typedef struct
@@ -159,6 +161,8 @@ follow_references (SlStringTable *table, const char *at, GString *text)
           at = table->data + address;
         }
     }
+  if (cost <= FREE_EXPANSION)
+    return;
   table->budget -= (int64_t) cost;
   /* The caller is about to copy it. */
   sl_builder_reserve (table->builder, 3 * text->len);
