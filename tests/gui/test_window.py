@@ -156,7 +156,10 @@ class Accessibility(harness.WindowTest):
 
         found = json.loads(self.desktop.run("/usr/bin/python3", "-c", READ_ACCESSIBLES).stdout)
         names = {name for role, name, description in found}
-        self.assertLessEqual({"Filter", "Group Tracks By", "Label Spans By", "Next Match", "Main Menu"}, names)
+        self.assertLessEqual({"Filter", "Next Match", "Main Menu", "Track Options", "Hide Pane"}, names)
+        # Newer versions of GTK name these two after their mnemonic labels.
+        buttons = {name.split(" ")[0] for role, name, description in found if "button" in role}
+        self.assertLessEqual({"Group", "Label"}, buttons)
         self.assertTrue(any("layouting" in name + description and "protect_place" in name + description
                             for role, name, description in found))
 
