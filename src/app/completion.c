@@ -62,11 +62,16 @@ offer_words (SlCompletion *self, gboolean even_for_nothing)
   self->words = sl_filter_complete (text, cursor, keys ? keys : (const char *const[]){ NULL }, &start);
   self->start = g_utf8_pointer_to_offset (text, text + start);
 
-  sl_list_box_clear (self->list);
-  for (int i = 0; i < MAX_ROWS && self->words[i]; i++)
-    gtk_list_box_append (self->list, sl_row_new (self->words[i], NULL, FALSE));
-  point_at_word (self);
-  gtk_widget_set_visible (GTK_WIDGET (self), self->words[0] && (start < cursor || even_for_nothing));
+  /* The list is never shown empty: the window system's answer to that size could arrive when it has rows again. */
+  gboolean offered = self->words[0] && (start < cursor || even_for_nothing);
+  if (offered)
+    {
+      sl_list_box_clear (self->list);
+      for (int i = 0; i < MAX_ROWS && self->words[i]; i++)
+        gtk_list_box_append (self->list, sl_row_new (self->words[i], NULL, FALSE));
+      point_at_word (self);
+    }
+  gtk_widget_set_visible (GTK_WIDGET (self), offered);
 }
 
 static gboolean

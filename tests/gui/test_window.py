@@ -102,6 +102,13 @@ class Search(harness.WindowTest):
         self.app.key("Tab")
         self.app.find(lambda text: text.startswith("arg.borrow_tracker"), kind="GtkText")
 
+    def test_completions_come_and_go_while_typing_fast(self):
+        self.search("n")
+        for delay in (0, 2, 5, 10):
+            self.app.xdotool("type", "--delay", delay, "ame=x has:arg.x nx dx nx cx n")
+        self.app.type(" arg.bo")
+        self.app.find(lambda text: text.startswith("arg.borrow_tracker"), within="SlCompletion")
+
     def test_filter_as_split_track(self):
         self.search("depth=0 ")
         self.app.click("Add Matches as a Track")
