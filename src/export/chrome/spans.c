@@ -198,7 +198,7 @@ times_would_misplace (const SlTrace *trace, SlSpanRef ref)
 /* Begins and ends keep such a span's place by their order. They can stand only for a thread with one stack, whose
  * unfinished spans last to the end. */
 static gboolean
-needs_begins_and_ends (const SlScope *scope, const SlTrack *track)
+needs_begins_and_ends (const SlScope *scope, const SlTrack *track, const SlJob *job)
 {
   const SlRow *rows = scope->trace->rows.items;
   gboolean needed = FALSE;
@@ -215,7 +215,7 @@ needs_begins_and_ends (const SlScope *scope, const SlTrack *track)
         {
           const SlSpan *span = &rows[row].spans[i];
 
-          if (span->unfinished && span->end < scope->range.to)
+          if ((span->unfinished && span->end < scope->range.to) || (i % PROGRESS_STEP == 0 && sl_job_cancelled (job)))
             return FALSE;
           needed = needed || (span->start == span->end && times_would_misplace (scope->trace, sl_span_ref (row, i)));
         }
@@ -235,7 +235,7 @@ choose_visitor (const TrackWriter *self, uint32_t top_row)
     [SL_KIND_INSTANT] = visit_instant,
   };
 
-  if (top_row == self->track->first_row && needs_begins_and_ends (self->writer->scope, self->track))
+  if (top_row == self->track->first_row && needs_begins_and_ends (self->writer->scope, self->track, self->writer->job))
     return visit_begin_or_end;
   return visitors[self->writer->trace->rows.items[top_row].kind];
 }
