@@ -152,6 +152,14 @@ sl_memory_forget (gpointer start, uint64_t bytes)
     madvise ((gpointer) from, to - from, MADV_DONTNEED);
 }
 
+void
+sl_memory_prepare (uintptr_t start, uint64_t bytes)
+{
+  uintptr_t lead = start % (uintptr_t) getpagesize ();
+
+  madvise ((gpointer) (start - lead), lead + bytes, MADV_POPULATE_WRITE);
+}
+
 gpointer
 sl_array_grow (gpointer items, uint64_t *capacity, uint64_t needed, size_t item_size)
 {

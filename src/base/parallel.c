@@ -154,6 +154,12 @@ merge_next (Stream *stream)
   stream->stopped = !go_on;
   stream->merged++;
   announce (stream);
+  if (!stream->steps->after_merge)
+    return;
+
+  pthread_mutex_unlock (&stream->lock);
+  stream->steps->after_merge (stream->data);
+  lock_stream (stream);
 }
 
 static void

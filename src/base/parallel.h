@@ -26,6 +26,7 @@ typedef struct
   gboolean (*merge) (uint32_t slot, gpointer data); /* one at a time, in the order fetched; FALSE stops all */
   /* Slots are then below sl_parallel_slots(), not sl_parallel_workers(), and workers run ahead of a slow merge. */
   gboolean runs_ahead;
+  void (*after_merge) (gpointer data); /* optional; in parallel, and no batch waits for it */
 } SlPipeline;
 
 void sl_parallel_pipeline (const SlPipeline *pipeline, gpointer data);

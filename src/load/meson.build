@@ -10,6 +10,7 @@ core_sources += files(
   'build/builder.c',
   'build/finish.c',
   'build/flows.c',
+  'build/forecast.c',
   'build/lanes.c',
   'build/nest.c',
   'build/owners.c',

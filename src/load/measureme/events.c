@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/parallel.h"
+#include "load/build/forecast.h"
 #include "load/formats.h"
 #include "load/measureme/decode.h"
 #include "load/measureme/metadata.h"
@@ -41,6 +42,7 @@ typedef struct
   const char *recent_sets[RECENT_SETS]; /* in the string table, by a hash of their address */
   uint32_t recent_ids[RECENT_SETS];
   SL_ARRAY (uint32_t) tallies; /* by name: one more than the index, or 0 */
+  SlForecast forecast;
 } Loader;
 
 static gboolean
@@ -249,14 +251,22 @@ merge_batch (uint32_t slot, gpointer data)
         left--;
         add_other (loader, records[left], decoder->threads.items[left]);
       }
+  sl_forecast_update (&loader->forecast, loader->builder, decoder->records.len, loader->batches[slot].first);
   return sl_builder_check (loader->builder)
          && sl_builder_reserve (loader->builder, 24 * (loader->copied_ids.len + loader->expanded_ids.len));
 }
 
 static void
+prepare_rows (gpointer data)
+{
+  sl_forecast_act (&((Loader *) data)->forecast);
+}
+
+static void
 load_events (SlPages *pages, SlStringTable *strings)
 {
-  static const SlPipeline steps = { fetch_batch, decode_batch, merge_batch, .runs_ahead = TRUE };
+  static const SlPipeline steps
+      = { fetch_batch, decode_batch, merge_batch, .runs_ahead = TRUE, .after_merge = prepare_rows };
   SlBuilder *builder = pages->builder;
   g_autoptr (GHashTable) threads = g_hash_table_new (NULL, NULL);
   g_autoptr (SlInterner) expanded = sl_interner_new ();

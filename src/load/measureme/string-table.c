@@ -8,6 +8,7 @@
 enum
 {
   SLICE_BYTES = 4 << 20,
+  SMALLEST_PAGE_BYTES = 4096,
   ENTRIES_PER_READ = 8192,
   END_PADDING = 32,
   MAX_REFERENCE_DEPTH = 1000,
@@ -66,8 +67,14 @@ load_piece (uint64_t task, uint32_t worker, gpointer data)
   if (task == 0)
     load_index (loading->table, loading->pages);
   else if (sl_builder_reserve (loading->table->builder, 0))
-    sl_pages_read (loading->pages, SL_STREAM_STRINGS, from, loading->data + from,
-                   MIN (SLICE_BYTES, loading->table->length - from));
+    {
+      uint64_t size = MIN (SLICE_BYTES, loading->table->length - from);
+
+      /* A page fault inside a read would hold up every thread that allocates meanwhile. */
+      for (uint64_t i = 0; i < size; i += SMALLEST_PAGE_BYTES)
+        loading->data[from + i] = '\0';
+      sl_pages_read (loading->pages, SL_STREAM_STRINGS, from, loading->data + from, size);
+    }
 }
 
 SlStringTable *
