@@ -1,11 +1,13 @@
 #include "app/runner.h"
 
 #include <stdatomic.h>
+#include <sys/resource.h>
 
 enum
 {
   /* A read from a pipe that nobody writes to may never end. */
   DRAIN_PATIENCE_SECONDS = 10,
+  WORK_NICENESS = 10,
 };
 
 typedef struct
@@ -70,22 +72,25 @@ free_request (Request *request)
   g_free (request);
 }
 
-static void
-run_request (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+/* Several requests about a trace run at once, each on all cores, just when the window has most to draw. So they give
+ * way to it. That lasts for the thread's life and passes to its workers, which is why the thread is not from a pool. */
+static gpointer
+run_request (gpointer data)
 {
-  Request *request = data;
+  g_autoptr (GTask) task = data;
+  Request *request = g_task_get_task_data (task);
   GError *error = NULL;
 
-  if (g_cancellable_set_error_if_cancelled (cancellable, &error))
-    {
-      g_task_return_error (task, error);
-      return;
-    }
-  gboolean succeeded = request->work->run (request->data, request->job, &error);
+  if (request->trace)
+    setpriority (PRIO_PROCESS, 0, getpriority (PRIO_PROCESS, 0) + WORK_NICENESS);
+
+  gboolean succeeded = !g_cancellable_set_error_if_cancelled (request->cancellable, &error)
+                       && request->work->run (request->data, request->job, &error);
   if (error)
     g_task_return_error (task, error);
   else
     g_task_return_boolean (task, succeeded);
+  return NULL;
 }
 
 static void
@@ -174,10 +179,10 @@ sl_runner_start_labelled (SlRunner *runner, const SlWork *work, gpointer data, c
   sl_activity_add (runner->activity, request->job, request->cancellable, label);
   abandon (runner, previous);
 
-  g_autoptr (GTask) task = g_task_new (NULL, request->cancellable, on_request_ended, request);
+  GTask *task = g_task_new (NULL, request->cancellable, on_request_ended, request);
   n_pending++;
   g_task_set_task_data (task, request, NULL);
-  g_task_run_in_thread (task, run_request);
+  g_thread_unref (g_thread_new ("request", run_request, task));
 }
 
 void
