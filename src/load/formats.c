@@ -18,9 +18,10 @@ typedef struct
 } Format;
 
 static gboolean
-read_through (SlInput *input, SlSource *source, GConverter *converter, const char *name, GError **error)
+read_through (SlInput *input, SlSource *source, GConverter *converter, gboolean is_gzip, const char *name,
+              GError **error)
 {
-  g_autoptr (SlSource) converted = sl_source_convert (source, converter, input->job);
+  g_autoptr (SlSource) converted = sl_source_convert (source, converter, is_gzip, input->job);
 
   g_object_unref (converter);
   return sl_input_read (input, converted, name, error);
@@ -29,8 +30,9 @@ read_through (SlInput *input, SlSource *source, GConverter *converter, const cha
 static gboolean
 unwrap_gzip (SlInput *input, SlSource *source, const char *name, GError **error)
 {
-  return read_through (input, source, G_CONVERTER (g_zlib_decompressor_new (G_ZLIB_COMPRESSOR_FORMAT_GZIP)), name,
-                       error);
+  GZlibDecompressor *converter = g_zlib_decompressor_new (G_ZLIB_COMPRESSOR_FORMAT_GZIP);
+
+  return read_through (input, source, G_CONVERTER (converter), TRUE, name, error);
 }
 
 static gboolean
@@ -38,7 +40,7 @@ unwrap_utf16 (SlInput *input, SlSource *source, const char *name, GError **error
 {
   GCharsetConverter *converter = g_charset_converter_new ("UTF-8", "UTF-16", error);
 
-  return converter && read_through (input, source, G_CONVERTER (converter), name, error);
+  return converter && read_through (input, source, G_CONVERTER (converter), FALSE, name, error);
 }
 
 /* Gives the next byte that is not white space, or NUL. */

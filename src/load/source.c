@@ -159,7 +159,7 @@ typedef struct
   SlJob *job;
   char input[PACKED_BYTES];
   uint64_t from, to;
-  gboolean needs_input, between_members;
+  gboolean is_gzip, needs_input, between_members;
   char spill[8]; /* a converter cannot write into less room than one character takes */
   uint64_t n_spilled;
 } Converted;
@@ -201,7 +201,7 @@ convert_some (Converted *converted, char *buffer, uint64_t size, GError **error)
 static int64_t
 convert (Converted *converted, char *buffer, uint64_t size, GError **error)
 {
-  gboolean is_gzip = G_IS_ZLIB_DECOMPRESSOR (converted->converter);
+  gboolean is_gzip = converted->is_gzip;
   int64_t written = 0;
 
   while (written == 0)
@@ -250,12 +250,13 @@ free_converted (gpointer state)
 }
 
 SlSource *
-sl_source_convert (SlSource *inner, GConverter *converter, SlJob *job)
+sl_source_convert (SlSource *inner, GConverter *converter, gboolean is_gzip, SlJob *job)
 {
   Converted *converted = g_new0 (Converted, 1);
 
   converted->inner = inner;
   converted->converter = g_object_ref (converter);
+  converted->is_gzip = is_gzip;
   converted->job = job;
   converted->outer = sl_source_new (read_converted, converted, free_converted);
   return converted->outer;

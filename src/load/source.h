@@ -17,7 +17,7 @@ SlSource *sl_source_from_bytes (GBytes *bytes);
 
 /* Passes `inner`, which must outlive the result, through a converter. After the end of one gzip member the converter
  * is reset for the next. */
-SlSource *sl_source_convert (SlSource *inner, GConverter *converter, SlJob *job);
+SlSource *sl_source_convert (SlSource *inner, GConverter *converter, gboolean is_gzip, SlJob *job);
 
 void sl_source_free (SlSource *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlSource, sl_source_free)
