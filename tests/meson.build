@@ -19,9 +19,12 @@ subdir('unit/analysis')
 subdir('unit/timeline')
 subdir('unit/flame')
 subdir('unit/report')
+
+# The code under these starts no threads, so ThreadSanitizer leaves them out.
+serial_tests = ['chrome', 'flame-export', 'format', 'symbols']
 foreach name, sources : unit_tests
   test(name, executable('test-' + name, sources, dependencies: test_dep),
-    env: test_env, protocol: 'tap', suite: 'unit', timeout: 300)
+    env: test_env, protocol: 'tap', suite: name in serial_tests ? 'unit' : ['unit', 'threads'], timeout: 300)
 endforeach
 
 subdir('cli')

@@ -1,0 +1,2 @@
+/* Precompiled for the window. Each file still includes what it uses. */
+#include <adwaita.h>
