@@ -10,6 +10,7 @@ enum
   /* So many objects without one event among them are some other JSON. */
   BAD_BEFORE_REFUSAL = 10000,
   ENDINGS_TRIED = 16,
+  BYTES_ALIKE = 6, /* at the start of two objects that are siblings */
 };
 
 /* One pass over the pending text. Each step gives the place to go on from, or NULL to wait for more text. */
@@ -84,7 +85,7 @@ is_next_sibling (const char *broken, const char *candidate)
   const char *key = sl_lex_space (broken + 1), *other_key = sl_lex_space (candidate + 1);
 
   before = *before == ',' ? previous_visible (before, broken) : before;
-  return *broken == '{' && *before == '}' && strncmp (key, other_key, 6) == 0;
+  return *broken == '{' && *before == '}' && strncmp (key, other_key, BYTES_ALIKE) == 0;
 }
 
 /* Gives the start of the first event after broken text, the end of the text if there is none, or NULL to wait. */
@@ -100,7 +101,7 @@ find_next_event (Pass *pass, const char *broken)
 
       SlScan scan = sl_scan_fields (&pass->lexer, at, &pass->reader->batch.fields);
       gboolean incomplete = scan.outcome == SL_SCAN_FAILED && pass->lexer.failure == SL_LEX_INCOMPLETE;
-      if (incomplete && !pass->at_end)
+      if (!pass->at_end && (incomplete || end - sl_lex_space (at + 1) < BYTES_ALIKE))
         return NULL;
       if (scan.outcome == SL_SCAN_EVENT || scan.outcome == SL_SCAN_DOCUMENT
           || (scan.outcome == SL_SCAN_FAILED
