@@ -20,7 +20,7 @@ subdir('unit/timeline')
 subdir('unit/flame')
 subdir('unit/report')
 
-# The code under these starts no threads, so ThreadSanitizer leaves them out.
+# ThreadSanitizer leaves these out: they test code that starts no threads, and other tests cover the loading they do.
 serial_tests = ['chrome', 'flame-export', 'format', 'symbols']
 foreach name, sources : unit_tests
   test(name, executable('test-' + name, sources, dependencies: test_dep),
