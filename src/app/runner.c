@@ -182,7 +182,14 @@ sl_runner_start_labelled (SlRunner *runner, const SlWork *work, gpointer data, c
   GTask *task = g_task_new (NULL, request->cancellable, on_request_ended, request);
   n_pending++;
   g_task_set_task_data (task, request, NULL);
-  g_thread_unref (g_thread_new ("request", run_request, task));
+
+  GError *error = NULL;
+  g_autoptr (GThread) thread = g_thread_try_new ("request", run_request, task, &error);
+  if (!thread)
+    {
+      g_task_return_error (task, error);
+      g_object_unref (task);
+    }
 }
 
 void
