@@ -45,14 +45,18 @@ def measure(command: list[str]) -> tuple[float, float]:
     return time.perf_counter() - start, usage.ru_maxrss / 1024
 
 
-def print_row(cli: str, work: Work, label: str, path: Path) -> None:
-    turns = [(measure(["md5sum", str(path)]), measure([cli, work.command, str(path)])) for _ in range(RUNS)]
-    yardstick = statistics.median(md5[0] for md5, _ in turns)
+def against_md5sum(command: list[str], path: Path) -> tuple[float, float, float]:
+    """The median seconds, their ratio to md5sum's in turns with it, and the peak MiB."""
+    turns = [(measure(["md5sum", str(path)]), measure(command)) for _ in range(RUNS)]
     seconds = statistics.median(ours[0] for _, ours in turns)
-    peak = max(ours[1] for _, ours in turns)
-    missed = seconds / yardstick > (work.ratio or float("inf")) or peak > (work.mebibytes or float("inf"))
+    return seconds, seconds / statistics.median(md5[0] for md5, _ in turns), max(ours[1] for _, ours in turns)
+
+
+def print_row(cli: str, work: Work, label: str, path: Path) -> None:
+    seconds, ratio, peak = against_md5sum([cli, work.command, str(path)], path)
+    missed = ratio > (work.ratio or float("inf")) or peak > (work.mebibytes or float("inf"))
     target = ", ".join(text for limit, text in ((work.ratio, f"{work.ratio}×"), (work.mebibytes, f"{work.mebibytes} MiB")) if limit)
-    print(f"| `{work.command}` | `{label}` | {seconds:.2f} s | {seconds / yardstick:.2f}× | {peak:,.0f} MiB | "
+    print(f"| `{work.command}` | `{label}` | {seconds:.2f} s | {ratio:.2f}× | {peak:,.0f} MiB | "
           f"{target}{' (missed)' if missed else ''} |", flush=True)
 
 

@@ -14,3 +14,4 @@ benchmark('window', python,
   env: bench_env, depends: compiled_schemas, timeout: 0, verbose: true)
 benchmark('scaling', python, args: [files('scaling.py'), spanlane_cli, make_trace],
   env: bench_env, timeout: 0, verbose: true)
+benchmark('recorded', python, args: [files('recorded.py'), spanlane_cli], env: bench_env, timeout: 0, verbose: true)
