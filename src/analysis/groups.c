@@ -42,7 +42,8 @@ typedef struct
   int64_t self, total;
   int64_t duration; /* −1 if another slice counts the span */
   SlSpanRef ref;
-  uint32_t hash, unfinished;
+  uint32_t hash;
+  uint16_t unfinished, counts;
 } Part;
 
 typedef struct
@@ -66,14 +67,12 @@ typedef struct
   _Atomic (GError *) error;
 } Adder;
 
-/* The open spans of a walk are chained by hash, to tell when one lies inside another of its group. */
+/* The outermost open span of a group. Its entry in a hash table is free again once the walk has passed its end. */
 typedef struct
 {
   SlWide code;
-  uint32_t hash;
-  uint32_t previous; /* in the chain: its depth plus one, or 0 */
-  gboolean recursive;
-} Open;
+  int64_t end;
+} Cover;
 
 static inline uint32_t
 hash_code (SlWide code)
@@ -222,15 +221,10 @@ add_parts (Adder *adder, Worker *worker)
 }
 
 static inline void
-count_visit (Adder *adder, Worker *worker, const SlVisit *visit, const Open *open)
+queue_part (Adder *adder, Worker *worker, const Part *part)
 {
-  worker->parts[worker->n_parts++] = (Part){ .code = open->code,
-                                             .self = visit->self,
-                                             .total = open->recursive ? 0 : visit->time,
-                                             .duration = visit->first ? visit->end - visit->start : -1,
-                                             .ref = visit->ref,
-                                             .hash = open->hash,
-                                             .unfinished = visit->span->unfinished };
+  worker->parts[worker->n_parts] = *part;
+  worker->n_parts += part->counts;
   if (worker->n_parts == BATCH_PARTS)
     add_parts (adder, worker);
 }
@@ -259,20 +253,22 @@ encode (const Adder *adder, const SlVisit *visit, SlKind kind, SlWide *code)
   return TRUE;
 }
 
-static inline void
-open_span (Open *opens, uint32_t depth, uint32_t *chains, uint32_t mask)
+/* Whether no span of the same group is around this one. Spans end in the reverse of the order in which they start, so
+ * no entry is freed while a later one has probed past it. */
+static inline gboolean
+is_outermost (Cover *covers, uint32_t mask, const Part *part, const SlSpan *span)
 {
-  Open *open = &opens[depth];
-  uint32_t other;
+  Cover *cover = &covers[part->hash & mask];
 
-  open->hash = hash_code (open->code);
-  open->previous = other = chains[open->hash & mask];
-  chains[open->hash & mask] = depth + 1;
-  while (other != 0 && opens[other - 1].code != open->code)
-    other = opens[other - 1].previous;
-  open->recursive = other != 0;
+  for (uint32_t i = part->hash + 1; G_UNLIKELY ((cover->end > span->start) & (cover->code != part->code)); i++)
+    cover = &covers[i & mask];
+
+  gboolean is_free = cover->end <= span->start;
+  *cover = (Cover){ part->code, MAX (cover->end, span->end) };
+  return is_free;
 }
 
+/* A span's self time is known when the next at its depth starts, so its part waits until then. */
 static void
 add_slice (uint64_t task, uint32_t worker, gpointer data)
 {
@@ -280,28 +276,34 @@ add_slice (uint64_t task, uint32_t worker, gpointer data)
   const SlSlice *slice = &g_array_index (adder->slices, SlSlice, task);
   const SlScope *scope = adder->query->scope;
   SlKind kind = scope->trace->rows.items[slice->top_row].kind;
-  uint32_t mask = (64u << g_bit_storage (slice->n_rows)) - 1;
+  uint32_t mask = (1u << g_bit_storage (slice->n_rows + 32 * MIN (slice->n_rows, 64))) * 2 - 1;
 
   check_job (adder, 0);
   if (adder->error)
     return;
 
-  g_autofree Open *opens = g_new0 (Open, slice->n_rows);
-  g_autofree uint32_t *chains = g_new0 (uint32_t, mask + 1);
+  g_autofree Part *latest = g_new0 (Part, slice->n_rows + 1); /* by depth, after a spare one */
+  g_autofree Cover *covers = g_new0 (Cover, mask + 1);
   g_auto (SlWalk) walk;
   sl_walk_init (&walk, scope, slice, adder->job);
-  for (SlVisit *visit; (visit = sl_walk_next (&walk));)
-    if (!visit->leaving)
-      {
-        visit->mark = visit->passes && encode (adder, visit, kind, &opens[visit->depth].code);
-        if (visit->mark)
-          open_span (opens, visit->depth, chains, mask);
-      }
-    else if (visit->mark)
-      {
-        chains[opens[visit->depth].hash & mask] = opens[visit->depth].previous;
-        count_visit (adder, &adder->workers[worker], visit, &opens[visit->depth]);
-      }
+  for (SlVisit visit; sl_walk_step (&walk, &visit);)
+    {
+      Part *part = &latest[visit.depth + 1];
+
+      queue_part (adder, &adder->workers[worker], part);
+      part[-1].self -= visit.time;
+      part->self = visit.time;
+      part->counts = visit.passes && encode (adder, &visit, kind, &part->code);
+      if (!part->counts)
+        continue;
+      part->hash = hash_code (part->code);
+      part->total = visit.time & -(int64_t) is_outermost (covers, mask, part, visit.span);
+      part->duration = visit.first ? visit.end - visit.start : -1;
+      part->ref = visit.ref;
+      part->unfinished = visit.span->unfinished;
+    }
+  for (uint32_t depth = 0; depth < slice->n_rows; depth++)
+    queue_part (adder, &adder->workers[worker], &latest[depth + 1]);
   sl_job_advance (adder->job, 1);
 }
 

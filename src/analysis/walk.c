@@ -111,6 +111,8 @@ sl_walk_init (SlWalk *walk, const SlScope *scope, const SlSlice *slice, SlJob *j
           = (SlWalkLevel){ first < end ? (uint64_t) row->spans[first].start : SL_WALK_NO_START, row->spans + first,
                            row->spans + end, sl_span_ref (index, first), scope->bits ? scope->bits[index] : NULL };
     }
+  walk->due = g_new0 (uint32_t, slice->n_rows + 1);
+  walk->n_due = walk->levels[1].next_start != SL_WALK_NO_START;
 }
 
 void
@@ -119,6 +121,7 @@ sl_walk_clear (SlWalk *walk)
   g_free (walk->visits ? walk->visits - 1 : NULL);
   walk->visits = NULL;
   g_clear_pointer (&walk->levels, g_free);
+  g_clear_pointer (&walk->due, g_free);
 }
 
 void

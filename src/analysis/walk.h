@@ -9,7 +9,10 @@
  *       self[name] += visit->self, count[name] += visit->first;
  *
  * Every span in the range is entered and left, whether it passes or not. One that crosses the edge between slices
- * is visited in each, so that its children always have their parents. */
+ * is visited in each, so that its children always have their parents.
+ *
+ * No processor can predict whether a span is entered or left next, so work that can do without the leaving is much
+ * faster with sl_walk_step(). */
 #pragma once
 
 #include "analysis/scope.h"
@@ -64,6 +67,8 @@ typedef struct
   SlRange range;   /* the scope's */
   SlVisit *visits; /* by depth, after a spare one that stands as the parent of depth 0 */
   SlWalkLevel *levels;
+  uint32_t *due; /* the depths at which a child of an open span is still to come, the next one last */
+  uint64_t n_due;
   uint32_t n_open, steps;
 } SlWalk;
 
@@ -72,42 +77,53 @@ void sl_walk_init (SlWalk *walk, const SlScope *scope, const SlSlice *slice, SlJ
 void sl_walk_clear (SlWalk *walk);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlWalk, sl_walk_clear)
 
-static inline SlVisit *
-sl_walk_enter (SlWalk *walk, SlWalkLevel *level)
+/* Fills in the next span to be entered, or gives FALSE. Its `self` is its whole time, and it has no visit[-1]. */
+static inline gboolean
+sl_walk_step (SlWalk *walk, SlVisit *visit)
 {
+  if (walk->n_due == 0 || (walk->steps++ % SL_WALK_CHECK_EVERY == 0 && sl_job_cancelled (walk->job)))
+    return FALSE;
+
   const SlRange range = walk->range, own = walk->slice.range;
+  uint64_t n_due = walk->n_due - 1;
+  uint32_t depth = walk->due[n_due];
+  SlWalkLevel *level = &walk->levels[depth + 1];
   const SlSpan *span = level->next++;
   SlSpanRef ref = level->next_ref++;
+  uint64_t next_start = level->next < level->end ? (uint64_t) level->next->start : SL_WALK_NO_START;
+
+  /* A span is a child of the one open above it if it starts before that one's successor. */
+  __builtin_prefetch (span + 8);
+  level->next_start = next_start;
+  n_due += next_start < level[-1].next_start;
+  walk->due[n_due] = depth + 1;
+  walk->n_due = n_due + (level[1].next_start < next_start);
+
   int64_t start = MAX (span->start, range.from), end = MIN (span->end, range.to);
   int64_t time = (end > own.to ? own.to + 1 : end) - MAX (start, own.from);
-  uint32_t depth = walk->n_open++;
-  SlVisit *visit = &walk->visits[depth];
-
-  __builtin_prefetch (span + 8);
-  level->next_start = level->next < level->end ? (uint64_t) level->next->start : SL_WALK_NO_START;
-  visit[-1].self -= time;
   *visit = (SlVisit){ span, ref, start, end, time, time, .depth = depth, .first = start >= own.from };
   visit->passes = (start < end || sl_range_holds (range, span))
                   && (!level->bits || sl_bits_get (level->bits, sl_span_ref_index (ref)));
-  return visit;
+  return TRUE;
 }
 
 /* The next entering or leaving, or NULL. A span's visit has the same address for both. It is inline so that the
- * caller's test of `leaving`, which no processor can predict, is the same branch as the one here. */
+ * caller's test of `leaving` is the same branch as the one here. */
 static inline SlVisit *
 sl_walk_next (SlWalk *walk)
 {
-  SlWalkLevel *level = &walk->levels[walk->n_open + 1];
+  SlVisit *visit = &walk->visits[walk->n_open];
 
-  /* A span is a child of the open one if it starts before that one's successor. */
-  if (level->next_start < level[-1].next_start)
-    return walk->steps++ % SL_WALK_CHECK_EVERY == 0 && sl_job_cancelled (walk->job) ? NULL
-                                                                                    : sl_walk_enter (walk, level);
-  if (walk->n_open == 0)
+  if (walk->n_open > (walk->n_due > 0 ? walk->due[walk->n_due - 1] : 0))
+    {
+      walk->n_open--;
+      visit[-1].leaving = TRUE;
+      return visit - 1;
+    }
+  if (!sl_walk_step (walk, visit))
     return NULL;
-
-  SlVisit *visit = &walk->visits[--walk->n_open];
-  visit->leaving = TRUE;
+  walk->n_open++;
+  visit[-1].self -= visit->time;
   return visit;
 }
 
