@@ -18,8 +18,9 @@ subdir('app/timeline')
 subdir('app/flame')
 subdir('app/panes')
 
+# In position-independent code, gcc inlines no function that is also exported.
 core = static_library('spanlane-core', core_sources, dependencies: core_deps, include_directories: includes,
-  c_pch: 'base/pch/core.h')
+  c_pch: 'base/pch/core.h', pic: false)
 core_dep = declare_dependency(link_whole: core, dependencies: core_deps, include_directories: includes)
 
 spanlane_cli = executable('spanlane-cli', cli_sources, dependencies: core_dep, install: true)

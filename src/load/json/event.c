@@ -211,14 +211,14 @@ read_times (const SlFields *fields, SlEvent *event)
     return NULL;
   if (!has_value (fields, SL_FIELD_TS))
     return N_ ("it has no “ts”");
-  if (!sl_json_time (&fields->values[SL_FIELD_TS], &event->time))
+  if (!sl_lexed_time (&fields->values[SL_FIELD_TS], &event->time))
     return N_ ("its “ts” is not a time");
-  if (has (fields, cpu) && !sl_json_time (&fields->values[cpu], &event->cpu))
+  if (has (fields, cpu) && !sl_lexed_time (&fields->values[cpu], &event->cpu))
     event->cpu = SL_NO_TIME;
   if (event->phase != 'X' || !has_value (fields, SL_FIELD_DUR))
     return NULL;
   event->flags |= SL_EVENT_HAS_DURATION;
-  return sl_json_time (&fields->values[SL_FIELD_DUR], &event->duration) && event->time + event->duration < SL_MAX_TIME
+  return sl_lexed_time (&fields->values[SL_FIELD_DUR], &event->duration) && event->time + event->duration < SL_MAX_TIME
              ? NULL
              : N_ ("its “dur” is not a time");
 }

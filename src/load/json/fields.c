@@ -65,61 +65,89 @@ add_dotted (SlFields *fields, const char *start, const char *end)
     *sl_array_add (&fields->dotted) = (SlText){ start, end - start };
 }
 
-/* Reads a key in full, and makes it the guess. A key that is too long for that gets a guess that never matches. */
-static const char *
-learn_key (SlLexer *lexer, const char *at, SlKeyGuess *guess, gboolean *opens_events)
+static void
+keep_as_guess (SlJoint *joint, const char *from, const char *to)
 {
-  SlValue key;
-  const char *value = sl_lex_key (lexer, at, &key);
+  size_t length = to - from;
 
-  if (!value)
+  if (length > sizeof joint->bytes)
+    return;
+  joint->length = (uint32_t) length;
+  memcpy (joint->bytes, from, length);
+  memset (joint->mask, 0xFF, length);
+}
+
+/* Reads a joint in full, and gives its end. */
+static const char *
+read_joint (SlLexer *lexer, const char *from, gboolean is_first, SlJoint *joint, gboolean *opens_events)
+{
+  const char *at = sl_lex_space (from + is_first), *value;
+  SlValue key;
+
+  *joint = (SlJoint){ .field = SL_N_FIELDS };
+  if (!is_first && *at != ',' && *at != '}')
+    return sl_lex_fail (lexer, at);
+  if (*(at = sl_lex_commas (at)) == '}')
+    {
+      keep_as_guess (joint, from, at + 1);
+      return at + 1;
+    }
+  if (!(value = sl_lex_key (lexer, at, &key)))
     return NULL;
 
-  SlText text = { at, MIN (value - at, 8) };
-  gboolean fits = value - at <= 8 && !key.escaped && value < lexer->end;
-  *guess = (SlKeyGuess){ fits ? sl_short_text (text) : 1, fits ? UINT64_MAX >> (64 - 8 * text.length) : 0,
-                         (uint32_t) text.length, key.escaped ? field_of_escaped (&key) : field_of_plain (key.raw),
-                         slot_of (sl_short_text (text)) };
-  *opens_events = *value == '[' && sl_text_equal (key.raw, SL_TEXT ("traceEvents"));
+  joint->field = key.escaped ? field_of_escaped (&key) : field_of_plain (key.raw);
+  joint->place = joint->field ? joint->field : SL_N_FIELDS + sl_text_hash (key.raw) % SL_OTHER_KEY_PLACES;
+  joint->dotted = at[1] == '.' ? (uint32_t) (at - from) : 0;
+  if (sl_text_equal (key.raw, SL_TEXT ("traceEvents")))
+    *opens_events = *value == '[';
+  else if (!key.escaped)
+    keep_as_guess (joint, from, value);
   return value;
 }
 
-/* A producer writes its keys in the same order each time, so one comparison nearly always replaces reading a key. */
+static inline gboolean
+is_joint (const SlJoint *guess, const char *at)
+{
+  uint64_t bytes[2];
+
+  memcpy (bytes, at, sizeof bytes);
+  return (bytes[0] & guess->mask[0]) == guess->bytes[0] && (bytes[1] & guess->mask[1]) == guess->bytes[1]
+         && guess->length > 0;
+}
+
+/* A producer writes its keys in one order or a few, so a comparison nearly always replaces reading a key. */
 static inline SlScan
 scan_members (SlLexer *lexer, const char *at, SlFields *fields)
 {
-  uint32_t place = G_N_ELEMENTS (fields->guesses) - 1;
-
-  for (at = sl_lex_commas (at + 1); *at != '}';)
+  for (SlJoint *guesses = fields->guesses[0];;)
     {
-      SlKeyGuess *guess = &fields->guesses[place];
-      const char *member = at;
-      gboolean opens_events = FALSE;
+      const SlJoint *joint = guesses;
+      const char *from = at;
 
-      if (G_LIKELY ((sl_short_text ((SlText){ at, 8 }) & guess->mask) == guess->bytes && guess->length > 0))
-        at = sl_lex_space (at + guess->length);
-      else if (!(at = learn_key (lexer, at, guess, &opens_events)) || opens_events)
-        return (SlScan){ at ? SL_SCAN_DOCUMENT : SL_SCAN_FAILED };
-
-      SlField field = guess->field;
-      place = guess->place;
-      fields->present |= 1u << field;
-      if (!(at = sl_lex_value (lexer, at, &fields->values[field])))
-        return (SlScan){ SL_SCAN_FAILED };
-      if (field == SL_FIELD_UNKNOWN && member[1] == '.')
-        add_dotted (fields, member, at);
-
-      if (G_LIKELY (at[0] == ',' && at[1] == '"'))
-        at++;
-      else if (*(at = sl_lex_space (at)) != ',' && *at != '}')
-        return (SlScan){ SL_SCAN_FAILED, sl_lex_fail (lexer, at) };
+      if (G_LIKELY (is_joint (joint, at)) || is_joint (++joint, at))
+        at += joint->length;
       else
-        at = sl_lex_commas (at);
+        {
+          gboolean opens_events = FALSE;
+
+          guesses[1] = guesses[0];
+          joint = guesses;
+          if (!(at = read_joint (lexer, at, guesses == fields->guesses[0], guesses, &opens_events)) || opens_events)
+            return (SlScan){ at ? SL_SCAN_DOCUMENT : SL_SCAN_FAILED };
+        }
+      if (joint->field == SL_N_FIELDS)
+        return (SlScan){ fields->present & 1u << SL_FIELD_PH ? SL_SCAN_EVENT
+                         : fields->present                   ? SL_SCAN_OTHER
+                                                             : SL_SCAN_EMPTY,
+                         at };
+
+      guesses = fields->guesses[joint->place];
+      fields->present |= 1u << joint->field;
+      if (!(at = sl_lex_value (lexer, at, &fields->values[joint->field])))
+        return (SlScan){ SL_SCAN_FAILED };
+      if (joint->dotted)
+        add_dotted (fields, from + joint->dotted, at);
     }
-  return (SlScan){ fields->present & 1u << SL_FIELD_PH ? SL_SCAN_EVENT
-                   : fields->present                   ? SL_SCAN_OTHER
-                                                       : SL_SCAN_EMPTY,
-                   at + 1 };
 }
 
 SlScan

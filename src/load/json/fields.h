@@ -30,13 +30,20 @@ typedef enum
   SL_N_FIELDS,
 } SlField;
 
-/* What followed a key the last time: up to eight bytes, from the next key's opening quote to its value. */
+/* The text from an opening brace or a value, up to the next value or past the closing brace. */
 typedef struct
 {
-  uint64_t bytes, mask;
-  uint32_t length, field;
-  uint32_t place; /* in `guesses`, of what follows that key in turn */
-} SlKeyGuess;
+  uint64_t bytes[2], mask[2];
+  uint32_t length; /* 0 if it cannot serve as a guess */
+  uint32_t field;  /* of the next value; SL_N_FIELDS at the end of the object */
+  uint32_t place;  /* in `guesses`, of what follows that value in turn */
+  uint32_t dotted; /* where a key starts that starts with a dot, or 0 */
+} SlJoint;
+
+enum
+{
+  SL_OTHER_KEY_PLACES = 64
+};
 
 /* It serves event after event. All zeroes is ready for use. */
 typedef struct
@@ -44,7 +51,8 @@ typedef struct
   uint32_t present; /* a bit for each field */
   SlValue values[SL_N_FIELDS];
   SL_ARRAY (SlText) dotted; /* runs of members such as Miri's ".file" */
-  SlKeyGuess guesses[257];  /* the last is for an event's first key */
+  /* The last two joints after an opening brace, after each field, and after other keys by their hash. */
+  SlJoint guesses[SL_N_FIELDS + SL_OTHER_KEY_PLACES][2];
 } SlFields;
 
 typedef enum
@@ -73,10 +81,7 @@ gboolean sl_looks_like_event (SlLexer *lexer, const char *at);
 static inline uint64_t
 sl_short_text (SlText text)
 {
-  uint64_t word;
-
-  memcpy (&word, text.bytes, sizeof word);
-  return GUINT64_FROM_LE (word) & (UINT64_MAX >> (64 - 8 * text.length));
+  return sl_eight_bytes (text.bytes) & (UINT64_MAX >> (64 - 8 * text.length));
 }
 
 static inline const char *

@@ -12,8 +12,10 @@ is_known_escape (const char *at)
 }
 
 const char *
-sl_lex_string_rest (SlLexer *lexer, const char *at, gboolean *escaped)
+sl_lex_odd_string (SlLexer *lexer, const char *special, SlValue *value)
 {
+  const char *at = special;
+
   for (; *at != '"'; at = sl_lex_find_special (at))
     {
       const char *start = at++;
@@ -23,7 +25,7 @@ sl_lex_string_rest (SlLexer *lexer, const char *at, gboolean *escaped)
         return sl_lex_fail (lexer, start);
       if (*start == '\\')
         {
-          *escaped = TRUE;
+          value->escaped = TRUE;
           flawed = !is_known_escape (start);
           at += !flawed;
         }
@@ -33,10 +35,11 @@ sl_lex_string_rest (SlLexer *lexer, const char *at, gboolean *escaped)
             at++;
           flawed = !g_utf8_validate_len (start, at - start, NULL);
         }
-      *escaped |= flawed;
+      value->escaped |= flawed;
       lexer->flaws |= flawed ? SL_FLAW_TEXT : 0;
     }
-  return at;
+  value->raw.length = at - value->raw.bytes;
+  return at + 1;
 }
 
 static gboolean
@@ -81,8 +84,8 @@ type_of_word (SlText word)
              : SL_VALUE_STRING;
 }
 
-const char *
-sl_lex_word (SlLexer *lexer, const char *at, SlValueType *type)
+static const char *
+lex_word (SlLexer *lexer, const char *at, SlValue *value)
 {
   const char *end = at;
 
@@ -90,9 +93,19 @@ sl_lex_word (SlLexer *lexer, const char *at, SlValueType *type)
     end++;
   if (end == at || end >= lexer->end)
     return sl_lex_fail (lexer, end);
-  *type = type_of_word ((SlText){ at, end - at });
-  lexer->flaws |= *type == SL_VALUE_STRING ? SL_FLAW_TEXT : 0;
+  *value = (SlValue){ type_of_word ((SlText){ at, end - at }), FALSE, { at, end - at } };
+  lexer->flaws |= value->type == SL_VALUE_STRING ? SL_FLAW_TEXT : 0;
   return end;
+}
+
+static inline const char *
+lex_scalar (SlLexer *lexer, const char *at, SlValue *value)
+{
+  if (*at == '"')
+    return sl_lex_string (lexer, at, value);
+
+  const char *end = sl_lex_plain_number (at, value);
+  return end ? end : lex_word (lexer, at, value);
 }
 
 /* From after an opening bracket or a value, to the next item or to `closer`. */
@@ -111,8 +124,8 @@ next_item (SlLexer *lexer, const char *at, char closer, gboolean after_value)
   return at;
 }
 
-const char *
-sl_lex_container (SlLexer *lexer, const char *at)
+static const char *
+lex_container (SlLexer *lexer, const char *at)
 {
   char closers[SL_MAX_JSON_DEPTH];
   uint32_t depth = 0;
@@ -128,7 +141,7 @@ sl_lex_container (SlLexer *lexer, const char *at)
         }
       if (opens)
         closers[depth++] = *at++ == '{' ? '}' : ']';
-      else if (depth == 0 || !(at = sl_lex_scalar (lexer, at, &ignored)))
+      else if (depth == 0 || !(at = lex_scalar (lexer, at, &ignored)))
         return NULL;
 
       for (at = next_item (lexer, at, closers[depth - 1], !opens); at && *at == closers[depth - 1];)
@@ -140,6 +153,40 @@ sl_lex_container (SlLexer *lexer, const char *at)
       if (!at || (closers[depth - 1] == '}' && !(at = sl_lex_key (lexer, at, &ignored))))
         return NULL;
     }
+}
+
+/* Most arguments are an object of plain strings and numbers, with no white space. NULL for any other. */
+static inline const char *
+skip_flat_object (const char *at)
+{
+  SlValue ignored;
+
+  do
+    {
+      if (at[1] != '"' || memcmp (at = sl_lex_find_special (at + 2), "\":", 2) != 0)
+        return NULL;
+      if (at[2] != '"')
+        at = sl_lex_plain_number (at + 2, &ignored);
+      else
+        {
+          const char *quote = sl_lex_find_special (at + 3);
+          at = *quote == '"' ? quote + 1 : NULL;
+        }
+    }
+  while (at && *at == ',');
+  return at && *at == '}' ? at + 1 : NULL;
+}
+
+const char *
+sl_lex_other (SlLexer *lexer, const char *at, SlValue *value)
+{
+  const char *end = *at == '{' ? skip_flat_object (at) : NULL;
+
+  if (!end && *(at = sl_lex_space (at)) != '{' && *at != '[')
+    return lex_scalar (lexer, at, value);
+  end = end ? end : lex_container (lexer, at);
+  *value = (SlValue){ *at == '{' ? SL_VALUE_OBJECT : SL_VALUE_ARRAY, FALSE, { at, end ? end - at : 0 } };
+  return end;
 }
 
 SlText

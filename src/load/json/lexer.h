@@ -80,10 +80,9 @@ sl_lex_find_special (const char *at)
     }
 }
 
-/* The rare cases of the functions below. */
-const char *sl_lex_string_rest (SlLexer *lexer, const char *at, gboolean *escaped);
-const char *sl_lex_word (SlLexer *lexer, const char *at, SlValueType *type);
-const char *sl_lex_container (SlLexer *lexer, const char *at);
+/* The longer cases of the functions below. */
+const char *sl_lex_odd_string (SlLexer *lexer, const char *special, SlValue *value);
+const char *sl_lex_other (SlLexer *lexer, const char *at, SlValue *value);
 
 /* These give the byte after the value. A string with a flaw counts as escaped, so that nobody takes it as it is. */
 static inline const char *
@@ -91,12 +90,8 @@ sl_lex_string (SlLexer *lexer, const char *at, SlValue *value)
 {
   const char *quote = sl_lex_find_special (at + 1);
 
-  value->type = SL_VALUE_STRING;
-  value->escaped = FALSE;
-  if (G_UNLIKELY (*quote != '"') && !(quote = sl_lex_string_rest (lexer, quote, &value->escaped)))
-    return NULL;
-  value->raw = (SlText){ at + 1, quote - at - 1 };
-  return quote + 1;
+  *value = (SlValue){ SL_VALUE_STRING, FALSE, { at + 1, quote - at - 1 } };
+  return G_LIKELY (*quote == '"') ? quote + 1 : sl_lex_odd_string (lexer, quote, value);
 }
 
 static inline gboolean
@@ -105,43 +100,53 @@ sl_is_digit (char c)
   return (uint8_t) (c - '0') < 10;
 }
 
+/* The first is the lowest. */
+static inline uint64_t
+sl_eight_bytes (const char *at)
+{
+  uint64_t word;
+
+  memcpy (&word, at, sizeof word);
+  return GUINT64_FROM_LE (word);
+}
+
+/* Eight at a time, as no processor can predict a number's length. */
 static inline const char *
 sl_lex_digits (const char *at)
 {
-  while (sl_is_digit (*at))
-    at++;
-  return at;
+  const uint64_t ones = UINT64_MAX / 0xFF;
+
+  for (;; at += 8)
+    {
+      uint64_t values = sl_eight_bytes (at) ^ ones * '0', others = (values | (values + ones * (0x80 - 10))) & ones << 7;
+      if (G_LIKELY (others))
+        return at + (uint32_t) __builtin_ctzll (others) / 8;
+    }
 }
 
+/* A number with no sign or exponent, before a comma or a brace. NULL for anything else. */
 static inline const char *
-sl_lex_scalar (SlLexer *lexer, const char *at, SlValue *value)
+sl_lex_plain_number (const char *at, SlValue *value)
+{
+  const char *end = sl_lex_digits (at);
+
+  if (G_UNLIKELY (end == at || (*at == '0' && end > at + 1)))
+    return NULL;
+  if (*end == '.' && sl_is_digit (end[1]))
+    end = sl_lex_digits (end + 2);
+  *value = (SlValue){ SL_VALUE_NUMBER, FALSE, { at, end - at } };
+  return G_LIKELY (*end == ',' || *end == '}') ? end : NULL;
+}
+
+/* White space may come first. */
+static inline const char *
+sl_lex_value (SlLexer *lexer, const char *at, SlValue *value)
 {
   if (*at == '"')
     return sl_lex_string (lexer, at, value);
 
-  const char *end = sl_lex_digits (at);
-  gboolean plain = end > at && (*at != '0' || end == at + 1);
-  if (*end == '.' && sl_is_digit (end[1]))
-    end = sl_lex_digits (end + 2);
-  value->type = SL_VALUE_NUMBER;
-  value->escaped = FALSE;
-  if (G_UNLIKELY (!plain || (*end != ',' && *end != '}')) && !(end = sl_lex_word (lexer, at, &value->type)))
-    return NULL;
-  value->raw = (SlText){ at, end - at };
-  return end;
-}
-
-static inline const char *
-sl_lex_value (SlLexer *lexer, const char *at, SlValue *value)
-{
-  if (*at != '{' && *at != '[')
-    return sl_lex_scalar (lexer, at, value);
-
-  const char *end = sl_lex_container (lexer, at);
-  value->type = *at == '{' ? SL_VALUE_OBJECT : SL_VALUE_ARRAY;
-  value->escaped = FALSE;
-  value->raw = (SlText){ at, end ? end - at : 0 };
-  return end;
+  const char *end = *at == '{' ? NULL : sl_lex_plain_number (at, value);
+  return end ? end : sl_lex_other (lexer, at, value);
 }
 
 /* From a member's opening quote to the start of its value. */

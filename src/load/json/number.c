@@ -63,23 +63,6 @@ sl_decimal_parse (SlText text, int32_t scale, int64_t *result)
 gboolean
 sl_json_time (const SlValue *value, int64_t *nanoseconds)
 {
-  const char *at = value->raw.bytes, *end = at + value->raw.length;
-  uint64_t whole = 0;
-
-  /* Nearly every time is a few digits, with three decimals or none. */
-  for (; at < end && sl_is_digit (*at); at++)
-    whole = whole * 10 + (uint64_t) (*at - '0');
-  if (at > value->raw.bytes && at - value->raw.bytes <= 16 && whole < (uint64_t) SL_MAX_TIME / 1000)
-    {
-      *nanoseconds = (int64_t) whole * 1000;
-      if (at == end)
-        return TRUE;
-      if (end - at == 4 && *at == '.' && sl_is_digit (at[1]) && sl_is_digit (at[2]) && sl_is_digit (at[3]))
-        {
-          *nanoseconds += (at[1] - '0') * 100 + (at[2] - '0') * 10 + (at[3] - '0');
-          return TRUE;
-        }
-    }
   return sl_decimal_parse (value->raw, 3, nanoseconds);
 }
 

@@ -207,6 +207,97 @@ test_exact_times (void)
     g_assert_false (sl_json_time (&(SlValue){ .raw = sl_text (bad[i]) }, &time));
 }
 
+/* Every length of number, with each byte in turn replaced. */
+static void
+test_lexed_times (void)
+{
+  static const char *const endings[] = { "", ".5", ".125", ".1255", "e2" };
+
+  for (int length = 1; length <= 19; length++)
+    for (size_t i = 0; i < G_N_ELEMENTS (endings); i++)
+      for (const char *other = "0/:.e\xB5"; *other; other++)
+        for (int place = -1; place < length + (int) strlen (endings[i]); place++)
+          {
+            char padded[32 + SL_JSON_PADDING] = { 0 }, *text = padded + 1;
+            int n = g_snprintf (text, 30, "%.*s%s,7", length, "4611686018427387904", endings[i]);
+            SlValue value = { .raw = { text, (size_t) n - 2 } };
+            int64_t fast = 0, plain = 0;
+
+            text[place] = *other;
+            gboolean valid = sl_json_time (&value, &plain);
+            g_assert_cmpint (sl_lexed_time (&value, &fast), ==, valid);
+            g_assert_true (!valid || fast == plain);
+          }
+}
+
+static char *
+describe_scan (const char *text, size_t length, SlFields *fields)
+{
+  SlLexer lexer = { text + length };
+  SlScan scan = sl_scan_fields (&lexer, text, fields);
+  GString *out = g_string_new (NULL);
+
+  g_string_printf (out, "%d %d %x %x", scan.outcome, lexer.failure, lexer.flaws, fields->present);
+  if (scan.outcome != SL_SCAN_EVENT)
+    return g_string_free (out, FALSE);
+  for (SlField field = SL_FIELD_PH; field < SL_N_FIELDS; field++)
+    if (fields->present >> field & 1)
+      g_string_append_printf (out, " %td+%zu", fields->values[field].raw.bytes - text,
+                              fields->values[field].raw.length);
+  for (uint64_t i = 0; i < fields->dotted.len; i++)
+    g_string_append_printf (out, " .%td+%zu", fields->dotted.items[i].bytes - text, fields->dotted.items[i].length);
+  g_string_append_printf (out, " %td", scan.next - text);
+  return g_string_free (out, FALSE);
+}
+
+static const char DAMAGE[] = "\"\\,:{}[] \n0e.x\xC3";
+
+/* What the scanner has learnt from sound events must not change how it reads a damaged one. */
+static void
+test_guesses (void)
+{
+  static const char sound[]
+      = "{\".file\":\"a\",\".line\":1,\"args\":{\"k\":2},\n \"name\": \"n\",\"ph\":\"X\",\"ts\":1.5}";
+  g_autofree SlFields *taught = g_new0 (SlFields, 1);
+
+  for (size_t place = 1; place < strlen (sound); place++)
+    for (size_t i = 0; i < sizeof DAMAGE; i++)
+      {
+        char text[sizeof sound + SL_JSON_PADDING] = { 0 };
+        g_autofree SlFields *fresh = g_new0 (SlFields, 1);
+
+        g_free (describe_scan (memcpy (text, sound, sizeof sound), strlen (sound), taught));
+        text[place] = DAMAGE[i];
+
+        g_autofree char *found = describe_scan (text, strlen (sound), taught);
+        g_autofree char *wanted = describe_scan (text, strlen (sound), fresh);
+        g_assert_cmpstr (found, ==, wanted);
+        sl_array_clear (&fresh->dotted);
+      }
+  sl_array_clear (&taught->dotted);
+}
+
+/* White space in front keeps an object from the short cut for flat ones. */
+static void
+test_flat_objects (void)
+{
+  static const char sound[] = " {\"a\":\"text\",\"b\":10,\"c\":2.5,\"d\":\"\"},";
+
+  for (size_t place = 2; place < strlen (sound); place++)
+    for (size_t i = 0; i < sizeof DAMAGE; i++)
+      {
+        char text[sizeof sound + SL_JSON_PADDING] = { 0 };
+        SlLexer fast = { text + strlen (sound) }, plain = fast;
+        SlValue value;
+
+        memcpy (text, sound, sizeof sound);
+        text[place] = DAMAGE[i];
+        g_assert_true (sl_lex_value (&fast, text + 1, &value) == sl_lex_value (&plain, text, &value));
+        g_assert_cmpuint (fast.flaws, ==, plain.flaws);
+        g_assert_cmpint (fast.failure, ==, plain.failure);
+      }
+}
+
 static void
 test_vector_search (void)
 {
@@ -228,6 +319,9 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/scanner/against-json-glib", test_against_json_glib);
   g_test_add_func ("/scanner/exact-times", test_exact_times);
+  g_test_add_func ("/scanner/lexed-times", test_lexed_times);
+  g_test_add_func ("/scanner/guesses", test_guesses);
+  g_test_add_func ("/scanner/flat-objects", test_flat_objects);
   g_test_add_func ("/scanner/vector-search", test_vector_search);
   return g_test_run ();
 }
