@@ -177,10 +177,12 @@ fetch_and_work (Stream *stream)
   announce (stream);
   if (!found)
     return;
-
-  pthread_mutex_unlock (&stream->lock);
-  stream->steps->work (slot, stream->data);
-  lock_stream (stream);
+  if (stream->steps->work)
+    {
+      pthread_mutex_unlock (&stream->lock);
+      stream->steps->work (slot, stream->data);
+      lock_stream (stream);
+    }
   stream->ready[slot] = TRUE;
 }
 

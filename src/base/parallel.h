@@ -22,7 +22,7 @@ uint32_t sl_parallel_slots (void);
 typedef struct
 {
   gboolean (*fetch) (uint32_t slot, gpointer data); /* one at a time; FALSE when there is no more */
-  void (*work) (uint32_t slot, gpointer data);      /* in parallel */
+  void (*work) (uint32_t slot, gpointer data);      /* optional; in parallel */
   gboolean (*merge) (uint32_t slot, gpointer data); /* one at a time, in the order fetched; FALSE stops all */
   /* Slots are then below sl_parallel_slots(), not sl_parallel_workers(), and workers run ahead of a slow merge. */
   gboolean runs_ahead;

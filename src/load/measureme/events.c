@@ -283,6 +283,7 @@ load_events (SlPages *pages, SlStringTable *strings)
                     .expanded = expanded,
                     .text = text };
 
+  sl_pages_note_cut_record (pages, SL_STREAM_EVENTS, sl_record_bytes (pages->word));
   if (pages->fd < 0 || sl_builder_reserve (builder, loader.n_unread * sizeof (SlSpan)))
     sl_parallel_pipeline (&steps, &loader);
   for (uint32_t slot = 0; slot < sl_parallel_slots (); slot++)
@@ -298,19 +299,19 @@ load_events (SlPages *pages, SlStringTable *strings)
 }
 
 static void
-load_streams (SlPages *pages)
+load_streams (SlPages *pages, SlSource *source, SlBuilder *builder)
 {
-  g_autoptr (SlStringTable) strings = sl_string_table_load (pages);
+  g_autoptr (SlStringTable) strings = sl_string_table_load (pages, source, builder);
   SlNotePlace nowhere = sl_place_in_file (SL_NO_OFFSET);
 
   if (!strings)
     return;
   sl_measureme_read_metadata (strings);
   load_events (pages, strings);
-  if (pages->builder->threads.len > 0 && (strings->has_lost_strings || pages->streams[SL_STREAM_INDEX].length == 0))
-    sl_builder_note (pages->builder, SL_NOTE_TRUNCATED, nowhere, _ ("the names of some events were never written"));
+  if (builder->threads.len > 0 && (strings->has_lost_strings || pages->streams[SL_STREAM_INDEX].length == 0))
+    sl_builder_note (builder, SL_NOTE_TRUNCATED, nowhere, _ ("the names of some events were never written"));
   if (strings->has_bad_text)
-    sl_builder_note (pages->builder, SL_NOTE_BAD_TEXT, nowhere, _ ("the string table"));
+    sl_builder_note (builder, SL_NOTE_BAD_TEXT, nowhere, _ ("the string table"));
 }
 
 SlPart *
@@ -319,7 +320,6 @@ sl_load_measureme (SlSource *source, SlJob *job, GError **error)
   g_autoptr (SlBuilder) builder = sl_builder_new (job);
   g_auto (SlPages) pages = { 0 };
 
-  if (sl_pages_open (&pages, source, builder))
-    load_streams (&pages);
+  load_streams (&pages, source, builder);
   return sl_builder_finish (builder, error);
 }

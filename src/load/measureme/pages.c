@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/parallel.h"
 
 enum
 {
@@ -30,12 +31,22 @@ read_file (const SlPages *pages, uint64_t offset, char *buffer, uint64_t size)
   return TRUE;
 }
 
+typedef struct
+{
+  SlStreamTag tag;
+  SL_ARRAY (char) bytes;
+} Unpacked;
+
 /* Going through the file from front to back. */
 typedef struct
 {
   SlPages *pages;
   SlSource *source;
+  SlPagesFunc on_page;
+  gpointer data;
   uint64_t offset, file_size;
+  gboolean ended;
+  Unpacked *unpacked; /* a page for each slot */
 } Walk;
 
 /* Gives the number of bytes that were there. With a regular file, a NULL buffer skips them. */
@@ -79,32 +90,89 @@ read_header (Walk *walk)
 
 /* Gives FALSE after the last page. */
 static gboolean
-read_page (Walk *walk)
+read_page_header (Walk *walk, SlStreamTag *tag, uint64_t *length)
 {
   SlBuilder *builder = walk->pages->builder;
   SlNotePlace place = sl_place_in_file (walk->offset);
   char header[PAGE_HEADER_BYTES] = { 0 };
-  uint64_t found = take (walk, header, sizeof header), length = sl_read_u32 (header + 1);
 
-  if (found < sizeof header || (uint8_t) header[0] >= SL_N_STREAMS || length == 0 || length > LARGEST_PAGE)
+  if (walk->ended || !sl_builder_reserve (builder, 0))
+    return FALSE;
+
+  uint64_t found = take (walk, header, sizeof header);
+  *tag = (uint8_t) header[0];
+  *length = sl_read_u32 (header + 1);
+  /* A crash leaves zeroes, which would read as empty pages of events. */
+  if (found == sizeof header && *tag < SL_N_STREAMS && *length <= LARGEST_PAGE && (*length > 0 || *tag > 0))
+    return TRUE;
+  if (found > 0 || sl_source_was_cut (walk->source))
+    sl_builder_note (builder, SL_NOTE_TRUNCATED, place, found == sizeof header ? _ ("a page is damaged") : NULL);
+  return FALSE;
+}
+
+static uint64_t
+take_page (Walk *walk, char *buffer, uint64_t length)
+{
+  uint64_t found = take (walk, buffer, length);
+
+  walk->ended = found < length;
+  if (walk->ended)
+    sl_builder_note (walk->pages->builder, SL_NOTE_TRUNCATED, sl_place_in_file (walk->offset), NULL);
+  return found;
+}
+
+static void
+list_pages (Walk *walk)
+{
+  SlStreamTag tag;
+
+  for (uint64_t length; read_page_header (walk, &tag, &length);)
     {
-      if (found == sizeof header && length == 0 && header[0] > 0 && header[0] < SL_N_STREAMS)
-        return TRUE;
-      if (found > 0 || sl_source_was_cut (walk->source))
-        sl_builder_note (builder, SL_NOTE_TRUNCATED, place, found == sizeof header ? _ ("a page is damaged") : NULL);
-      return FALSE;
-    }
+      SlStream *stream = &walk->pages->streams[tag];
 
-  SlStream *stream = &walk->pages->streams[(uint8_t) header[0]];
-  if (walk->pages->fd >= 0)
-    *sl_array_add (&stream->pages) = (SlPage){ stream->length, walk->offset };
-  else
-    sl_array_reserve (&stream->bytes, stream->length + length);
-  found = take (walk, walk->pages->fd >= 0 ? NULL : stream->bytes.items + stream->length, length);
-  stream->length += found;
-  if (found < length)
-    sl_builder_note (builder, SL_NOTE_TRUNCATED, sl_place_in_file (walk->offset), NULL);
-  return found == length;
+      if (length > 0)
+        *sl_array_add (&stream->pages) = (SlPage){ stream->length, walk->offset };
+      stream->length += take_page (walk, NULL, length);
+    }
+}
+
+static gboolean
+unpack_page (uint32_t slot, gpointer data)
+{
+  Walk *walk = data;
+  Unpacked *page = &walk->unpacked[slot];
+  uint64_t length;
+
+  if (!read_page_header (walk, &page->tag, &length))
+    return FALSE;
+  sl_array_reserve (&page->bytes, length + 1);
+  page->bytes.len = take_page (walk, page->bytes.items, length);
+  return TRUE;
+}
+
+static gboolean
+join_page (uint32_t slot, gpointer data)
+{
+  const Walk *walk = data;
+  const Unpacked *page = &walk->unpacked[slot];
+  SlStream *stream = &walk->pages->streams[page->tag];
+
+  sl_array_reserve (&stream->bytes, stream->length + page->bytes.len + 1);
+  memcpy (stream->bytes.items + stream->length, page->bytes.items, page->bytes.len);
+  stream->length += page->bytes.len;
+  walk->on_page (walk->data);
+  return TRUE;
+}
+
+static void
+unpack_pages (Walk *walk)
+{
+  static const SlPipeline steps = { unpack_page, NULL, join_page, .runs_ahead = TRUE };
+  g_autofree Unpacked *unpacked = walk->unpacked = g_new0 (Unpacked, sl_parallel_slots ());
+
+  sl_parallel_pipeline (&steps, walk);
+  for (uint32_t slot = 0; slot < sl_parallel_slots (); slot++)
+    sl_array_clear (&unpacked[slot].bytes);
 }
 
 static gboolean
@@ -123,15 +191,17 @@ check_stream (const SlPages *pages, SlStreamTag tag)
 }
 
 gboolean
-sl_pages_open (SlPages *pages, SlSource *source, SlBuilder *builder)
+sl_pages_open (SlPages *pages, SlSource *source, SlBuilder *builder, SlPagesFunc on_page, gpointer data)
 {
-  Walk walk = { pages, source };
+  Walk walk = { pages, source, on_page, data };
 
   *pages = (SlPages){ builder, sl_source_file (source, &walk.file_size) };
   if (!read_header (&walk))
     return FALSE;
-  while (sl_builder_reserve (builder, 0) && read_page (&walk))
-    continue;
+  if (pages->fd >= 0)
+    list_pages (&walk);
+  else
+    unpack_pages (&walk);
   return !builder->failed && check_stream (pages, SL_STREAM_EVENTS) && check_stream (pages, SL_STREAM_STRINGS)
          && check_stream (pages, SL_STREAM_INDEX);
 }
@@ -191,12 +261,28 @@ sl_pages_drop_from (SlPages *pages, SlStreamTag tag, uint64_t position)
     }
 }
 
+char *
+sl_pages_steal (SlPages *pages, SlStreamTag tag)
+{
+  pages->streams[tag].bytes.capacity = 0;
+  return g_steal_pointer (&pages->streams[tag].bytes.items);
+}
+
+static uint64_t
+body_length (const SlStream *stream)
+{
+  return stream->length - MIN (stream->length, SL_STREAM_HEADER_BYTES);
+}
+
 uint64_t
 sl_pages_count_records (const SlPages *pages, SlStreamTag tag, uint64_t record_bytes)
 {
-  uint64_t length = pages->streams[tag].length, body = length - MIN (length, SL_STREAM_HEADER_BYTES);
+  return body_length (&pages->streams[tag]) / record_bytes;
+}
 
-  if (body % record_bytes != 0)
+void
+sl_pages_note_cut_record (const SlPages *pages, SlStreamTag tag, uint64_t record_bytes)
+{
+  if (body_length (&pages->streams[tag]) % record_bytes != 0)
     sl_builder_note (pages->builder, SL_NOTE_TRUNCATED, sl_place_in_file (SL_NO_OFFSET), NULL);
-  return body / record_bytes;
 }

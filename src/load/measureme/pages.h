@@ -38,8 +38,12 @@ typedef struct
   SlStream streams[SL_N_STREAMS];
 } SlPages;
 
-/* Failures here and below go to the builder. */
-gboolean sl_pages_open (SlPages *pages, SlSource *source, SlBuilder *builder);
+/* The streams have grown. It may come on any thread, but on one at a time. */
+typedef void (*SlPagesFunc) (gpointer data);
+
+/* A source that can be read only once is read to its end, and `on_page` runs while the next page is unpacked. Failures
+ * here and below go to the builder. */
+gboolean sl_pages_open (SlPages *pages, SlSource *source, SlBuilder *builder, SlPagesFunc on_page, gpointer data);
 void sl_pages_clear (SlPages *pages);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlPages, sl_pages_clear)
 
@@ -49,8 +53,12 @@ gboolean sl_pages_read (const SlPages *pages, SlStreamTag tag, uint64_t position
 /* Says that nothing from `position` on is read again, so that its memory can go. */
 void sl_pages_drop_from (SlPages *pages, SlStreamTag tag, uint64_t position);
 
-/* The number of whole records after a stream's header. Notes a cut one. */
+/* Hands over the bytes of a stream that is in memory, to be freed with g_free(). */
+char *sl_pages_steal (SlPages *pages, SlStreamTag tag);
+
+/* The number of whole records after a stream's header. */
 uint64_t sl_pages_count_records (const SlPages *pages, SlStreamTag tag, uint64_t record_bytes);
+void sl_pages_note_cut_record (const SlPages *pages, SlStreamTag tag, uint64_t record_bytes);
 
 static inline uint32_t
 sl_read_u32 (const char *bytes)

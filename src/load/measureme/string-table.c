@@ -21,7 +21,6 @@ enum
 typedef struct
 {
   SlStringTable *table;
-  const SlPages *pages;
   char *data;
 } Loading;
 
@@ -41,19 +40,24 @@ map_id (SlStringTable *table, uint64_t id, uint64_t address)
     (*block)[id % SL_IDS_PER_BLOCK] = address;
 }
 
+/* Maps the entries that have come since the last call. */
 static void
-load_index (SlStringTable *table, const SlPages *pages)
+follow_index (gpointer data)
 {
-  uint64_t entry_bytes = 2 * table->word, n = sl_pages_count_records (pages, SL_STREAM_INDEX, entry_bytes);
-  g_autofree char *entries = g_malloc (ENTRIES_PER_READ * entry_bytes);
+  SlStringTable *table = data;
+  const SlPages *pages = table->pages;
+  uint64_t entry_bytes = 2 * pages->word, n = sl_pages_count_records (pages, SL_STREAM_INDEX, entry_bytes);
+  g_autofree char *entries = table->n_mapped < n ? g_malloc (ENTRIES_PER_READ * entry_bytes) : NULL;
 
-  for (uint64_t first = 0; first < n && sl_builder_reserve (table->builder, 0); first += ENTRIES_PER_READ)
+  while (table->n_mapped < n && sl_builder_reserve (table->builder, 0))
     {
-      uint64_t size = MIN (n - first, ENTRIES_PER_READ) * entry_bytes;
-      if (!sl_pages_read (pages, SL_STREAM_INDEX, SL_STREAM_HEADER_BYTES + first * entry_bytes, entries, size))
+      uint64_t size = MIN (n - table->n_mapped, ENTRIES_PER_READ) * entry_bytes;
+      if (!sl_pages_read (pages, SL_STREAM_INDEX, SL_STREAM_HEADER_BYTES + table->n_mapped * entry_bytes, entries,
+                          size))
         return;
       for (const char *entry = entries; entry < entries + size; entry += entry_bytes)
-        map_id (table, sl_read_word (entry, table->word), sl_read_word (entry + table->word, table->word));
+        map_id (table, sl_read_word (entry, pages->word), sl_read_word (entry + pages->word, pages->word));
+      table->n_mapped += size / entry_bytes;
     }
 }
 
@@ -65,7 +69,7 @@ load_piece (uint64_t task, uint32_t worker, gpointer data)
   uint64_t from = (task - 1) * SLICE_BYTES;
 
   if (task == 0)
-    load_index (loading->table, loading->pages);
+    follow_index (loading->table);
   else if (sl_builder_reserve (loading->table->builder, 0))
     {
       uint64_t size = MIN (SLICE_BYTES, loading->table->length - from);
@@ -73,35 +77,43 @@ load_piece (uint64_t task, uint32_t worker, gpointer data)
       /* A page fault inside a read would hold up every thread that allocates meanwhile. */
       for (uint64_t i = 0; i < size; i += SMALLEST_PAGE_BYTES)
         loading->data[from + i] = '\0';
-      sl_pages_read (loading->pages, SL_STREAM_STRINGS, from, loading->data + from, size);
+      sl_pages_read (loading->table->pages, SL_STREAM_STRINGS, from, loading->data + from, size);
     }
 }
 
-SlStringTable *
-sl_string_table_load (SlPages *pages)
+/* Pages in memory have had their index mapped as they came, and their strings stay where they are. */
+static void
+load_strings (SlStringTable *table, SlPages *pages)
 {
   uint64_t length = pages->streams[SL_STREAM_STRINGS].length;
-
-  if (!sl_builder_reserve (pages->builder, length))
-    return NULL;
-
-  g_autoptr (SlStringTable) table = g_new0 (SlStringTable, 1);
-  Loading loading = { table, pages, sl_new (char, length + END_PADDING) };
+  Loading loading = { table, sl_memory_resize (sl_pages_steal (pages, SL_STREAM_STRINGS), length + END_PADDING) };
 
   memset (loading.data + length, (uint8_t) SL_STRING_END, END_PADDING);
-  for (size_t i = 0; i < G_N_ELEMENTS (table->blocks); i++)
-    table->blocks[i] = unused_block;
-  table->builder = pages->builder;
   table->word = pages->word;
   table->store = g_bytes_new_take (loading.data, length);
   table->data = loading.data;
   table->length = length;
   table->budget
       = (int64_t) (2 * SL_MAX_EVENT_BYTES + EXPANSION_PER_BYTE * (length + pages->streams[SL_STREAM_EVENTS].length));
-  sl_parallel_for (1 + (length + SLICE_BYTES - 1) / SLICE_BYTES, load_piece, &loading);
-  sl_pages_drop_from (pages, SL_STREAM_STRINGS, 0);
+  if (pages->fd >= 0)
+    sl_parallel_for (1 + (length + SLICE_BYTES - 1) / SLICE_BYTES, load_piece, &loading);
+  sl_pages_note_cut_record (pages, SL_STREAM_INDEX, 2 * pages->word);
   sl_pages_drop_from (pages, SL_STREAM_INDEX, 0);
-  return pages->builder->failed ? NULL : g_steal_pointer (&table);
+}
+
+SlStringTable *
+sl_string_table_load (SlPages *pages, SlSource *source, SlBuilder *builder)
+{
+  g_autoptr (SlStringTable) table = g_new0 (SlStringTable, 1);
+
+  table->pages = pages;
+  table->builder = builder;
+  for (size_t i = 0; i < G_N_ELEMENTS (table->blocks); i++)
+    table->blocks[i] = unused_block;
+  if (sl_pages_open (pages, source, builder, follow_index, table)
+      && sl_builder_reserve (builder, pages->fd >= 0 ? pages->streams[SL_STREAM_STRINGS].length : 0))
+    load_strings (table, pages);
+  return builder->failed ? NULL : g_steal_pointer (&table);
 }
 
 void

@@ -18,8 +18,10 @@ enum
 
 typedef struct
 {
+  SlPages *pages;
   SlBuilder *builder;
   uint32_t word;
+  uint64_t n_mapped; /* entries of the index */
   GBytes *store;
   const char *data; /* followed by some SL_STRING_END, so that every string ends */
   uint64_t length;
@@ -28,8 +30,8 @@ typedef struct
   _Atomic gboolean has_lost_strings, has_bad_text;
 } SlStringTable;
 
-/* NULL if it fails; failures here and below go to the builder. */
-SlStringTable *sl_string_table_load (SlPages *pages);
+/* Opens `pages` and reads their strings. NULL if it fails; failures here and below go to the builder. */
+SlStringTable *sl_string_table_load (SlPages *pages, SlSource *source, SlBuilder *builder);
 void sl_string_table_free (SlStringTable *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlStringTable, sl_string_table_free)
 
