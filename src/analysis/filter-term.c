@@ -94,6 +94,22 @@ sl_term_free (SlTerm *term)
   g_free (term);
 }
 
+static void
+lower_ascii (SlText text, char *lower)
+{
+  typedef uint8_t Sixteen __attribute__ ((vector_size (16)));
+  size_t at = 0;
+
+  for (Sixteen bytes; at + sizeof bytes <= text.length; at += sizeof bytes)
+    {
+      memcpy (&bytes, text.bytes + at, sizeof bytes);
+      bytes |= (Sixteen) (bytes - 'A' < 26) & 0x20;
+      memcpy (lower + at, &bytes, sizeof bytes);
+    }
+  for (; at < text.length; at++)
+    lower[at] = (char) (text.bytes[at] | ((uint8_t) (text.bytes[at] - 'A') < 26) << 5);
+}
+
 static gboolean
 contains (const SlTerm *term, SlText text)
 {
@@ -112,8 +128,7 @@ contains (const SlTerm *term, SlText text)
     large = g_malloc (text.length);
 
   char *lower = large ? large : small;
-  for (size_t i = 0; i < text.length; i++)
-    lower[i] = (char) (text.bytes[i] | ((uint8_t) (text.bytes[i] - 'A') < 26) << 5);
+  lower_ascii (text, lower);
   return term->length == 0 || memmem (lower, text.length, term->text, term->length);
 }
 

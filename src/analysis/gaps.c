@@ -4,11 +4,13 @@
 
 #include "analysis/key.h"
 #include "analysis/walk.h"
+#include "base/parallel.h"
 
 enum
 {
   CHECK_EVERY = 1 << 14,
   STEPS_BEFORE_SEARCH = 4,
+  MOST_PERIODS = 16, /* each costs a search of every row */
 };
 
 typedef struct
@@ -47,18 +49,19 @@ sift_down (Sweep *sweep, uint64_t at)
   heap[at] = moving;
 }
 
-/* Moves to a passing span that ends after the reach. FALSE if there is none. */
+/* Moves from a passing span to one that ends after the reach. FALSE if there is none. */
 static gboolean
 advance (const Sweep *sweep, Cursor *cursor)
 {
   const SlRow *row = &sweep->scope->trace->rows.items[cursor->row];
 
   for (uint32_t steps = 0; cursor->index < cursor->end && row->spans[cursor->index].end <= sweep->reach; steps++)
-    if (steps < STEPS_BEFORE_SEARCH || sweep->reach == INT64_MAX)
-      cursor->index++;
-    else
-      cursor->index = sl_row_first_reaching (row, sweep->reach + 1);
-  cursor->index = sl_scope_next_in_row (sweep->scope, cursor->row, cursor->index, cursor->end);
+    {
+      uint64_t next = steps < STEPS_BEFORE_SEARCH || sweep->reach == INT64_MAX
+                          ? cursor->index + 1
+                          : sl_row_first_reaching (row, sweep->reach + 1);
+      cursor->index = sl_scope_next_in_row (sweep->scope, cursor->row, next, cursor->end);
+    }
   if (cursor->index == cursor->end)
     return FALSE;
   cursor->start = row->spans[cursor->index].start;
@@ -77,6 +80,7 @@ sweep_init (Sweep *sweep, const SlScope *scope, SlKind kind, uint32_t first_row,
       if (row->kind != kind || (row->depth > 0 && !scope->filter))
         continue;
       sl_scope_row_bounds (scope, i, &cursor.index, &cursor.end);
+      cursor.index = sl_scope_next_in_row (scope, i, cursor.index, cursor.end);
       if (advance (sweep, &cursor))
         *sl_array_add (&sweep->heap) = cursor;
     }
@@ -111,23 +115,46 @@ sweep_next (Sweep *sweep)
   return SL_NO_SPAN;
 }
 
-gboolean
-sl_coverage (const SlScope *scope, SlCoverage *coverage, SlJob *job, GError **error)
+typedef struct
 {
-  SlRange left = scope->range;
+  const SlScope *scope;
+  SlJob *job;
+  int64_t n_periods;
+  _Atomic int64_t covered;
+} Covering;
+
+static void
+cover_period (uint64_t task, uint32_t worker, gpointer data)
+{
+  Covering *covering = data;
+  SlScope period = *covering->scope;
+  int64_t length = (period.range.to - period.range.from) / covering->n_periods, covered = 0;
   g_auto (Sweep) sweep;
   SlSpanRef ref;
 
-  *coverage = (SlCoverage){ 0, scope->range.to - scope->range.from };
-  sweep_init (&sweep, scope, sl_scope_main_kind (scope), 0, (uint32_t) scope->trace->rows.len);
+  period.range.from += (int64_t) task * length;
+  period.range.to = (int64_t) task + 1 < covering->n_periods ? period.range.from + length : period.range.to;
+
+  SlRange left = period.range;
+  sweep_init (&sweep, &period, sl_scope_main_kind (covering->scope), 0, (uint32_t) period.trace->rows.len);
   for (uint64_t n = 0; (ref = sweep_next (&sweep)) != SL_NO_SPAN; n++)
     {
-      if (n % CHECK_EVERY == 0 && !sl_job_check (job, error))
-        return FALSE;
-      coverage->covered += sl_range_overlap (left, sl_trace_span (scope->trace, ref));
+      if (n % CHECK_EVERY == 0 && sl_job_cancelled (covering->job))
+        return;
+      covered += sl_range_overlap (left, sl_trace_span (period.trace, ref));
       left.from = sweep.reach;
     }
-  return TRUE;
+  covering->covered += covered;
+}
+
+gboolean
+sl_coverage (const SlScope *scope, SlCoverage *coverage, SlJob *job, GError **error)
+{
+  Covering covering = { scope, job, MIN (2 * sl_parallel_workers (), MOST_PERIODS) };
+
+  sl_parallel_for ((uint64_t) covering.n_periods, cover_period, &covering);
+  *coverage = (SlCoverage){ covering.covered, scope->range.to - scope->range.from };
+  return sl_job_check (job, error);
 }
 
 typedef enum

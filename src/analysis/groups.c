@@ -223,8 +223,9 @@ add_parts (Adder *adder, Worker *worker)
 static inline void
 queue_part (Adder *adder, Worker *worker, const Part *part)
 {
-  worker->parts[worker->n_parts] = *part;
-  worker->n_parts += part->counts;
+  if (!part->counts)
+    return;
+  worker->parts[worker->n_parts++] = *part;
   if (worker->n_parts == BATCH_PARTS)
     add_parts (adder, worker);
 }

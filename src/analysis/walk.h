@@ -78,7 +78,7 @@ void sl_walk_clear (SlWalk *walk);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlWalk, sl_walk_clear)
 
 /* Fills in the next span to be entered, or gives FALSE. Its `self` is its whole time, and it has no visit[-1]. */
-static inline gboolean
+G_ALWAYS_INLINE static inline gboolean
 sl_walk_step (SlWalk *walk, SlVisit *visit)
 {
   if (walk->n_due == 0 || (walk->steps++ % SL_WALK_CHECK_EVERY == 0 && sl_job_cancelled (walk->job)))

@@ -35,25 +35,25 @@ add_call (Worker *worker, uint64_t parent_place, SlSpanRef ref, const SlSpan *sp
   return call;
 }
 
-/* A visit's mark is the place of its node, or else of its nearest ancestor that passes. */
 static void
 collect_spans (const Collection *collection, Worker *worker, const SlSlice *slice)
 {
+  /* For each depth, the place of the parent's node, or else of the nearest ancestor's that passes. */
+  g_autofree uint32_t *places = g_new (uint32_t, slice->n_rows + 1);
   g_auto (SlWalk) walk;
 
+  places[0] = SL_ROOT_PLACE;
   sl_walk_init (&walk, collection->scope, slice, collection->job);
-  for (SlVisit *visit; (visit = sl_walk_next (&walk));)
+  for (SlVisit visit; sl_walk_step (&walk, &visit);)
     {
-      if (visit->leaving)
-        continue;
-      visit->mark = visit->depth > 0 ? visit[-1].mark : SL_ROOT_PLACE;
-      if (!visit->passes)
+      places[visit.depth + 1] = places[visit.depth] + visit.passes;
+      if (!visit.passes)
         continue;
 
-      SlCallNode *call = add_call (worker, visit->mark++, visit->ref, visit->span);
-      call->total = collection->weight == SL_WEIGHT_TIME ? visit->time : visit->first;
-      call->count = visit->first;
-      call->longest = (float) (visit->end - visit->start);
+      SlCallNode *call = add_call (worker, places[visit.depth], visit.ref, visit.span);
+      call->total = collection->weight == SL_WEIGHT_TIME ? visit.time : visit.first;
+      call->count = visit.first;
+      call->longest = (float) (visit.end - visit.start);
     }
 }
 
@@ -124,14 +124,14 @@ collect_instants (const Collection *collection, Worker *worker, const SlSlice *s
   g_auto (SlWalk) walk;
 
   sl_walk_init (&walk, collection->scope, slice, collection->job);
-  for (const SlVisit *visit; (visit = sl_walk_next (&walk));)
+  for (SlVisit visit; sl_walk_step (&walk, &visit);)
     {
-      if (visit->leaving || !visit->passes || !visit->first)
+      if (!visit.passes || !visit.first)
         continue;
-      if (visit->start != around.time)
-        move_surroundings (collection->scope, worker, &around, visit->start);
+      if (visit.start != around.time)
+        move_surroundings (collection->scope, worker, &around, visit.start);
 
-      SlCallNode *call = add_call (worker, innermost_place (&around), visit->ref, visit->span);
+      SlCallNode *call = add_call (worker, innermost_place (&around), visit.ref, visit.span);
       call->total = call->count = 1;
     }
   sl_array_clear (&around.visits);

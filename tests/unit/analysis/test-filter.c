@@ -13,7 +13,8 @@ example (void)
       " {'ph':'X','name':'B','cat':'Llvm','ts':10,'dur':50,'args':{'detail':'std::map<É>','size':12.0}},"
       " {'ph':'X','name':'C','ts':20,'dur':10,'args':{'data':{'url':'a \\'b\\' \\\\'},'avg ms':'','arg0':'f()'}},"
       " {'ph':'i','name':'I','ts':25},"
-      " {'ph':'X','name':'D','ts':200,'dur':1,'tid':7,'args':{'id':18446744073709551613,'call':'thread::spawn'}},"
+      " {'ph':'X','name':'D','ts':200,'dur':1,'tid':7,'args':{'id':18446744073709551613,'call':'@AZ[ "
+      "Thread::Spawn_Unchecked'}},"
       " {'ph':'i','name':'J','ts':300}]");
 }
 
@@ -45,6 +46,9 @@ test_meaning (void)
     { "LLVM", "B" },
     { "é", "B" },
     { "thread::spawn", "D" },
+    { "\"@az[ thread::spawn_unchecked\"", "D" },
+    { "`az", "" },
+    { "az{", "" },
     { "detail=own", "A" },
     { "detail=other", "" },
     { "detail=f()", "C" },
