@@ -7,6 +7,7 @@
 #include "app/runner.h"
 #include "app/settings.h"
 #include "app/window.h"
+#include "base/memory.h"
 #include "config.h"
 
 struct _SlApplication
@@ -130,6 +131,9 @@ load_style_sheets (const char *top_folder)
 static void
 sl_application_startup (GApplication *application)
 {
+  /* GTK's cairo renderer allocates a surface of the window's size for every frame. With this much to spare in the heap,
+   * that is memory in use rather than 2,000 fresh pages, which take longer to fault in than the frame takes to draw. */
+  sl_memory_keep_spare (48 << 20);
   G_APPLICATION_CLASS (sl_application_parent_class)->startup (application);
 
   g_autoptr (GAction) style = g_settings_create_action (sl_settings (), "style");

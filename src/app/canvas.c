@@ -1,28 +1,10 @@
 #include "app/canvas.h"
 
 #include <math.h>
-#include <stdatomic.h>
 
-#include "base/memory.h"
-#include "draw/paint/paint.h"
-
-enum
-{
-  /* GTK's cairo renderer allocates a surface of the window's size for every frame. With this much to spare in the heap,
-   * that is memory in use rather than 2,000 fresh pages, which take longer to fault in than the frame takes to draw. */
-  SPARE_HEAP = 48 << 20,
-  N_BUFFERS = 3,
-};
+#include "app/list-node.h"
 
 #define USUAL_FONT_PIXELS (11 * 96 / 72.0)
-
-/* The pixels of one frame. Render nodes never change, so it is written again only once they have let go of it. */
-typedef struct
-{
-  _Atomic uint32_t n_users;
-  SL_ARRAY (uint32_t) pixels;
-  SlImage image;
-} Buffer;
 
 struct _SlCanvas
 {
@@ -30,96 +12,15 @@ struct _SlCanvas
 
   SlCanvasDrawFunc draw;
   gpointer draw_data;
-  SlDrawList list;
   SlPainter *painter;
   char *painter_family;
   double painter_scale;
-  Buffer *buffers[N_BUFFERS];
   GskRenderNode *picture; /* NULL when it must be painted again */
   SlRect highlight;
   SlColor highlight_color;
 };
 
 G_DEFINE_FINAL_TYPE (SlCanvas, sl_canvas, GTK_TYPE_WIDGET)
-
-static void
-clear_buffer (gpointer buffer)
-{
-  sl_array_clear (&((Buffer *) buffer)->pixels);
-}
-
-static void
-unref_buffer (Buffer *buffer)
-{
-  g_atomic_rc_box_release_full (buffer, clear_buffer);
-}
-
-static cairo_status_t
-hold_buffer (cairo_pattern_t *pattern, void *buffer, const cairo_pattern_t *other)
-{
-  ((Buffer *) g_atomic_rc_box_acquire (buffer))->n_users++;
-  return CAIRO_STATUS_SUCCESS;
-}
-
-static void
-release_buffer (cairo_pattern_t *pattern, void *buffer)
-{
-  ((Buffer *) buffer)->n_users--;
-  unref_buffer (buffer);
-}
-
-static cairo_surface_t *
-open_pixels (cairo_pattern_t *pattern, void *buffer, cairo_surface_t *target, const cairo_rectangle_int_t *extents)
-{
-  const SlImage *image = &((Buffer *) buffer)->image;
-
-  return cairo_image_surface_create_for_data ((uint8_t *) image->pixels, CAIRO_FORMAT_RGB24, image->width,
-                                              image->height, image->width * 4);
-}
-
-static void
-close_pixels (cairo_pattern_t *pattern, void *buffer, cairo_surface_t *surface)
-{
-  cairo_surface_destroy (surface);
-}
-
-/* A raster source is the one way to hand pixels to GTK that copies nothing. cairo would copy a surface, and GTK 4.8
- * takes each pixel of a texture through floating point, for 7 ms a frame. */
-static GskRenderNode *
-node_of (Buffer *buffer, int32_t scale)
-{
-  const SlImage *image = &buffer->image;
-  GskRenderNode *node = gsk_cairo_node_new (
-      &GRAPHENE_RECT_INIT (0, 0, (float) image->width / (float) scale, (float) image->height / (float) scale));
-  cairo_pattern_t *pattern
-      = cairo_pattern_create_raster_source (buffer, CAIRO_CONTENT_COLOR, image->width, image->height);
-  cairo_t *cr = gsk_cairo_node_get_draw_context (node);
-
-  hold_buffer (pattern, buffer, NULL);
-  cairo_raster_source_pattern_set_acquire (pattern, open_pixels, close_pixels);
-  cairo_raster_source_pattern_set_copy (pattern, hold_buffer);
-  cairo_raster_source_pattern_set_finish (pattern, release_buffer);
-  cairo_scale (cr, 1.0 / scale, 1.0 / scale);
-  cairo_set_source (cr, pattern);
-  cairo_paint (cr);
-  cairo_destroy (cr);
-  cairo_pattern_destroy (pattern);
-  return node;
-}
-
-static Buffer *
-free_buffer (SlCanvas *self)
-{
-  uint32_t i = 0;
-
-  while (i + 1 < N_BUFFERS && self->buffers[i] && self->buffers[i]->n_users > 0)
-    i++;
-  if (self->buffers[i] && self->buffers[i]->n_users > 0)
-    g_clear_pointer (&self->buffers[i], unref_buffer);
-  if (!self->buffers[i])
-    self->buffers[i] = g_atomic_rc_box_new0 (Buffer);
-  return self->buffers[i];
-}
 
 static const PangoFontDescription *
 font_of (SlCanvas *self)
@@ -144,7 +45,7 @@ update_painter (SlCanvas *self, double scale)
 
   if (self->painter && self->painter_scale == scale && g_strcmp0 (family, self->painter_family) == 0)
     return;
-  g_clear_pointer (&self->painter, sl_painter_free);
+  g_clear_pointer (&self->painter, sl_painter_unref);
   g_free (self->painter_family);
   self->painter = sl_painter_new (family, scale);
   self->painter_family = g_strdup (family);
@@ -156,20 +57,14 @@ paint (SlCanvas *self)
 {
   GtkWidget *widget = GTK_WIDGET (self);
   int32_t scale = gtk_widget_get_scale_factor (widget);
-  SlImage image = { NULL, gtk_widget_get_width (widget) * scale, gtk_widget_get_height (widget) * scale };
+  int32_t width = gtk_widget_get_width (widget), height = gtk_widget_get_height (widget);
+  g_auto (SlDrawList) list = { 0 };
 
-  sl_draw_list_reset (&self->list);
-  self->draw (&self->list, self->draw_data);
-  if (self->list.items.len == 0 || image.width == 0 || image.height == 0)
+  self->draw (&list, self->draw_data);
+  if (list.items.len == 0 || width == 0 || height == 0)
     return NULL;
-
-  Buffer *buffer = free_buffer (self);
-  sl_array_reserve (&buffer->pixels, (uint64_t) image.width * (uint64_t) image.height);
-  image.pixels = buffer->pixels.items;
   update_painter (self, scale * sl_canvas_get_unit (self));
-  sl_painter_paint (self->painter, &self->list, &image);
-  buffer->image = image;
-  return node_of (buffer, scale);
+  return sl_list_node_new (&list, self->painter, width, height, scale);
 }
 
 static void
@@ -243,11 +138,8 @@ sl_canvas_finalize (GObject *object)
   SlCanvas *self = SL_CANVAS (object);
 
   g_clear_pointer (&self->picture, gsk_render_node_unref);
-  g_clear_pointer (&self->painter, sl_painter_free);
-  for (uint32_t i = 0; i < N_BUFFERS; i++)
-    g_clear_pointer (&self->buffers[i], unref_buffer);
+  g_clear_pointer (&self->painter, sl_painter_unref);
   g_free (self->painter_family);
-  sl_draw_list_clear (&self->list);
   G_OBJECT_CLASS (sl_canvas_parent_class)->finalize (object);
 }
 
@@ -261,7 +153,6 @@ sl_canvas_class_init (SlCanvasClass *class)
   widget_class->size_allocate = sl_canvas_size_allocate;
   widget_class->system_setting_changed = sl_canvas_system_setting_changed;
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_IMG);
-  sl_memory_keep_spare (SPARE_HEAP);
 }
 
 static void

@@ -7,6 +7,7 @@ app_sources += files(
   'facts.c',
   'files.c',
   'key-picker.c',
+  'list-node.c',
   'menu.c',
   'pane-area.c',
   'progress.c',

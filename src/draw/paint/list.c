@@ -7,12 +7,6 @@
 #define CHART_ALPHA 0.35f
 
 void
-sl_draw_list_reset (SlDrawList *list)
-{
-  list->items.len = list->boxes.len = list->columns.len = list->text.len = 0;
-}
-
-void
 sl_draw_list_clear (SlDrawList *list)
 {
   sl_array_clear (&list->items);

@@ -90,8 +90,6 @@ typedef struct
   SL_ARRAY (char) text;
 } SlDrawList;
 
-/* Empties the list and keeps its memory. */
-void sl_draw_list_reset (SlDrawList *list);
 void sl_draw_list_clear (SlDrawList *list);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlDrawList, sl_draw_list_clear)
 

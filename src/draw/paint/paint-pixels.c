@@ -11,6 +11,7 @@ enum
   FADE_WIDTH = 14,  /* text that does not fit fades out over this */
   TEXT_PADDING = 4, /* around boxed text */
   HATCH_PERIOD = 8,
+  OVERHANG = 20, /* how far an arrow or an icon can reach beyond its rectangle */
 };
 
 /* In image pixels; `right` and `bottom` are outside. */
@@ -29,28 +30,41 @@ struct SlPainter
 
   const SlDrawList *list;
   SlImage image;
-  Area clip;
+  Area bounds, clip;
 };
 
 SlPainter *
 sl_painter_new (const char *font_family, double scale)
 {
-  SlPainter *painter = g_new0 (SlPainter, 1);
+  SlPainter *painter = g_atomic_rc_box_new0 (SlPainter);
 
   painter->scale = scale;
   painter->masks = sl_masks_new (font_family, scale);
   return painter;
 }
 
-void
-sl_painter_free (SlPainter *painter)
+SlPainter *
+sl_painter_ref (SlPainter *painter)
 {
+  return g_atomic_rc_box_acquire (painter);
+}
+
+static void
+clear_painter (gpointer data)
+{
+  SlPainter *painter = data;
+
   sl_masks_free (painter->masks);
   sl_array_clear (&painter->line);
   sl_array_clear (&painter->tops);
   sl_array_clear (&painter->bottoms);
   sl_array_clear (&painter->run);
-  g_free (painter);
+}
+
+void
+sl_painter_unref (SlPainter *painter)
+{
+  g_atomic_rc_box_release_full (painter, clear_painter);
 }
 
 /* Rounds through an offset, which keeps the number positive and so avoids a call to floor(). */
@@ -78,7 +92,7 @@ intersect (Area a, Area b)
 static inline uint32_t *
 row_at (const SlPainter *painter, int32_t y)
 {
-  return painter->image.pixels + (size_t) y * (size_t) painter->image.width;
+  return painter->image.pixels + (size_t) (y - painter->image.top) * (size_t) painter->image.width;
 }
 
 /* `share` runs from 0 to 256. */
@@ -114,8 +128,7 @@ fill_area (SlPainter *painter, Area area, SlColor color)
 static void
 paint_clip (SlPainter *painter, const SlItem *item)
 {
-  painter->clip
-      = intersect (area_of (painter, item->rect), (Area){ 0, 0, painter->image.width, painter->image.height });
+  painter->clip = intersect (area_of (painter, item->rect), painter->bounds);
 }
 
 /* For what is rare or translucent, which pixman does well. */
@@ -128,6 +141,7 @@ open_cairo (const SlPainter *painter, Area clip, const SlItem *item)
   cairo_t *cr = cairo_create (surface);
 
   cairo_surface_destroy (surface);
+  cairo_translate (cr, 0, -image->top);
   cairo_rectangle (cr, clip.left, clip.top, clip.right - clip.left, clip.bottom - clip.top);
   cairo_clip (cr);
   cairo_scale (cr, painter->scale, painter->scale);
@@ -338,6 +352,17 @@ paint_text (SlPainter *painter, const SlItem *item)
     }
 }
 
+static inline gboolean
+reaches_image (const SlPainter *painter, const SlItem *item)
+{
+  float margin = item->type == SL_ITEM_ARROW || item->type == SL_ITEM_ICON ? OVERHANG : 0;
+  float from = item->rect.y, to = from + item->rect.height;
+
+  return item->type == SL_ITEM_CLIP
+         || (MAX (from, to) + margin > (painter->bounds.top - 1) / painter->scale
+             && MIN (from, to) - margin < (painter->bounds.bottom + 1) / painter->scale);
+}
+
 void
 sl_painter_paint (SlPainter *painter, const SlDrawList *list, const SlImage *image)
 {
@@ -349,11 +374,12 @@ sl_painter_paint (SlPainter *painter, const SlDrawList *list, const SlImage *ima
 
   painter->list = list;
   painter->image = *image;
-  painter->clip = (Area){ 0, 0, image->width, image->height };
+  painter->clip = painter->bounds = (Area){ 0, image->top, image->width, image->top + image->height };
   sl_array_reserve (&painter->line, (uint64_t) image->width);
   sl_array_reserve (&painter->tops, (uint64_t) image->width);
   sl_array_reserve (&painter->bottoms, (uint64_t) image->width);
   sl_masks_trim (painter->masks);
   for (uint64_t i = 0; i < list->items.len; i++)
-    painters[list->items.items[i].type](painter, &list->items.items[i]);
+    if (reaches_image (painter, &list->items.items[i]))
+      painters[list->items.items[i].type](painter, &list->items.items[i]);
 }

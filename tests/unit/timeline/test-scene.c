@@ -204,6 +204,40 @@ test_contrast (void)
 }
 
 static void
+assert_strips_match (const Picture *picture, int32_t scale, int32_t height)
+{
+  g_autoptr (SlPainter) painter = sl_painter_new ("sans-serif", scale);
+  int32_t width = picture->image.width;
+  g_autofree uint32_t *pixels = sl_new (uint32_t, width * height);
+
+  for (int32_t top = 0; top + height <= picture->image.height; top += height)
+    {
+      sl_painter_paint (painter, &picture->list, &(SlImage){ pixels, width, height, top });
+      g_assert_cmpmem (pixels, width * height * 4, picture->image.pixels + top * width, width * height * 4);
+    }
+}
+
+static void
+test_strips (void)
+{
+  for (int32_t scale = 1; scale <= 2; scale++)
+    {
+      g_auto (Picture) picture
+          = picture_of (sl_test_trace ("[{'ph':'B','name':'open','ts':0},{'ph':'X','name':'inner','ts':20,'dur':30},"
+                                       "{'ph':'i','name':'mark','ts':30},{'ph':'C','name':'c','ts':0,'args':{'n':1}},"
+                                       "{'ph':'C','name':'c','ts':90,'args':{'n':3}}]"),
+                        NULL, (SlRange){ 0 }, scale);
+      g_autoptr (SlPainter) painter = sl_painter_new ("sans-serif", scale);
+
+      sl_draw_rect (&picture.list, (SlRect){ 300, 33, 200, 101 }, 0x3584e4, 0.3f);
+      sl_draw_arrow (&picture.list, (SlRect){ 400, 120, 200, 0 }, 0);
+      sl_painter_paint (painter, &picture.list, &picture.image);
+      assert_strips_match (&picture, scale, 3);
+      assert_strips_match (&picture, scale, 50);
+    }
+}
+
+static void
 test_every_case_draws (void)
 {
   g_autofree char *folder = g_test_build_filename (G_TEST_DIST, "data", "cases", NULL);
@@ -269,6 +303,7 @@ main (int argc, char **argv)
   g_test_add_func ("/scene/hits-between-nanoseconds", test_hits_between_nanoseconds);
   g_test_add_func ("/scene/nothing-is-lost-zoomed-out", test_nothing_is_lost_zoomed_out);
   g_test_add_func ("/scene/contrast", test_contrast);
+  g_test_add_func ("/scene/strips", test_strips);
   g_test_add_func ("/scene/every-case-draws", test_every_case_draws);
   g_test_add_func ("/scene/export", test_export);
   return g_test_run ();
