@@ -19,7 +19,8 @@ enum
  * So steps are noted first, and counted N_RECENT at a time. */
 struct SlStepCounts
 {
-  uint16_t recent[N_RECENT];    /* as many as the count is above a multiple of N_RECENT */
+  uint32_t n_recent;
+  uint16_t recent[N_RECENT];
   uint32_t *octaves[N_OCTAVES]; /* a count per step, for the powers of two that have any */
 };
 
@@ -104,16 +105,19 @@ add_step (SlDurations *durations, uint32_t step)
     (n < SL_FEW_DURATIONS ? durations->steps.few : durations->steps.list)[n] = (uint16_t) step;
   else
     {
-      durations->steps.counts->recent[n % N_RECENT] = (uint16_t) step;
-      if (durations->count % N_RECENT == 0)
-        count_steps (durations->steps.counts, durations->steps.counts->recent);
+      SlStepCounts *counts = durations->steps.counts;
+
+      counts->recent[counts->n_recent] = (uint16_t) step;
+      counts->n_recent = (counts->n_recent + 1) % N_RECENT;
+      if (counts->n_recent == 0)
+        count_steps (counts, counts->recent);
     }
 }
 
 static void
 add_tally (SlDurations *durations, Tally tally)
 {
-  for (; tally.count > 0 && (durations->count <= LONGEST_LIST || tally.count % N_RECENT != 0); tally.count--)
+  for (; tally.count > 0 && durations->count <= LONGEST_LIST; tally.count--)
     add_step (durations, tally.step);
   if (tally.count > 0)
     *count_of (durations->steps.counts, tally.step) += tally.count;
@@ -157,7 +161,7 @@ read_tallies (const SlDurations *durations, Tally tallies[N_STEPS])
 
   const SlStepCounts *counts = durations->steps.counts;
   uint8_t recent[N_STEPS] = { 0 };
-  for (uint32_t i = 0; i < durations->count % N_RECENT; i++)
+  for (uint32_t i = 0; i < counts->n_recent; i++)
     recent[counts->recent[i]]++;
   for (uint32_t step = step_of (durations->min); step <= step_of (durations->max); step++)
     {

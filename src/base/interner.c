@@ -181,9 +181,8 @@ sl_interner_add_hashed (SlInterner *interner, SlText text, uint32_t hash)
   return id;
 }
 
-/* The id that a text with this hash most likely has, or 0. */
-static inline uint32_t
-likely_id (const SlInterner *interner, uint32_t hash)
+uint32_t
+sl_interner_guess (const SlInterner *interner, uint32_t hash)
 {
   const Slot *first = &interner->slots[hash & interner->mask], *second = &interner->slots[(hash + 1) & interner->mask];
 
@@ -202,7 +201,7 @@ sl_interner_add_many (SlInterner *interner, const SlText *texts, const uint32_t 
       for (uint64_t i = to; i < MIN (n, to + group); i++)
         sl_interner_prefetch (interner, hashes[i]);
       for (uint64_t i = from; i < to; i++)
-        __builtin_prefetch (&interner->copies.items[ids[i] = likely_id (interner, hashes[i])]);
+        __builtin_prefetch (&interner->copies.items[ids[i] = sl_interner_guess (interner, hashes[i])]);
       for (uint64_t i = from; i < to; i++)
         {
           __builtin_prefetch (interner->copies.items[ids[i]] - sizeof (uint32_t));
@@ -210,7 +209,8 @@ sl_interner_add_many (SlInterner *interner, const SlText *texts, const uint32_t 
           __builtin_prefetch (interner->copies.items[ids[i]] + MIN (texts[i].length, 120));
         }
       for (uint64_t i = from; i < to; i++)
-        ids[i] = sl_interner_add_hashed (interner, texts[i], hashes[i]);
+        if (G_UNLIKELY (!sl_text_equal (sl_interner_get (interner, ids[i]), texts[i])))
+          ids[i] = sl_interner_add_hashed (interner, texts[i], hashes[i]);
     }
 }
 

@@ -44,6 +44,9 @@ uint32_t sl_text_hash (SlText text);
 void sl_interner_prefetch (const SlInterner *interner, uint32_t hash);
 uint32_t sl_interner_add_hashed (SlInterner *interner, SlText text, uint32_t hash);
 
+/* The id that a text with this hash most likely has, or 0. */
+uint32_t sl_interner_guess (const SlInterner *interner, uint32_t hash);
+
 /* Adds `n` texts, as that many calls would, but overlaps their three cache misses: slot, address and copy. */
 void sl_interner_add_many (SlInterner *interner, const SlText *texts, const uint32_t *hashes, uint64_t n,
                            uint32_t *ids);

@@ -24,19 +24,30 @@ sl_local_ids_clear (SlLocalIds *ids)
   sl_array_clear (&ids->key);
 }
 
+static inline gboolean
+is_pair (SlText pair, SlText first, SlText second)
+{
+  return pair.length == first.length + 1 + second.length && sl_text_equal ((SlText){ pair.bytes, first.length }, first)
+         && pair.bytes[first.length] == '\0'
+         && sl_text_equal ((SlText){ pair.bytes + first.length + 1, second.length }, second);
+}
+
 uint32_t
 sl_local_ids_add (SlLocalIds *ids, SlText first, SlText second)
 {
   size_t length = first.length + 1 + second.length;
-  /* Hashing the copy below would wait for its stores. */
   uint32_t hash = sl_text_hash (first) + (second.length ? 31 * sl_text_hash (second) : 0);
+  uint32_t id = sl_interner_guess (ids->pairs, hash);
 
+  /* Reading the copy below would wait for its stores. */
+  if (G_LIKELY (is_pair (sl_interner_get (ids->pairs, id), first, second)))
+    return id;
   sl_array_reserve (&ids->key, length);
   char *separator = mempcpy (ids->key.items, first.bytes, first.length);
   *separator = '\0';
   memcpy (separator + 1, second.bytes, second.length);
 
-  uint32_t id = sl_interner_add_hashed (ids->pairs, (SlText){ ids->key.items, length }, hash);
+  id = sl_interner_add_hashed (ids->pairs, (SlText){ ids->key.items, length }, hash);
   if (id == ids->indexes.len)
     *sl_array_add (&ids->indexes) = SL_NONE;
   return id;
