@@ -42,6 +42,7 @@ typedef struct
   int64_t self, total;
   int64_t duration; /* −1 if another slice counts the span */
   SlSpanRef ref;
+  SlGroup *group; /* if the worker has it to itself; those never move */
   uint32_t hash;
   uint16_t unfinished, counts;
 } Part;
@@ -49,8 +50,6 @@ typedef struct
 typedef struct
 {
   GroupSet own;
-  uint32_t n_parts;
-  Part parts[BATCH_PARTS];
   uint32_t n_waiting[N_SHARDS];
   Part waiting[N_SHARDS][BATCH_PARTS];
 } Worker;
@@ -197,37 +196,19 @@ shard_of (uint32_t hash)
   return hash >> (32 - SHARD_BITS);
 }
 
-/* Finding all the groups before changing any lets the look-ups overlap. `own` never moves its groups. */
-static void
-add_parts (Adder *adder, Worker *worker)
-{
-  SlGroup *groups[BATCH_PARTS];
-  uint32_t n_parts = worker->n_parts;
-
-  for (uint32_t i = 0; i < n_parts; i++)
-    groups[i] = find_group (&worker->own, worker->parts[i].code, worker->parts[i].hash, OWN_GROUPS);
-  for (uint32_t i = 0; i < n_parts; i++)
-    if (groups[i])
-      add_part (groups[i], &worker->parts[i]);
-    else
-      {
-        uint32_t shard = shard_of (worker->parts[i].hash);
-
-        worker->waiting[shard][worker->n_waiting[shard]++] = worker->parts[i];
-        if (worker->n_waiting[shard] == BATCH_PARTS)
-          hand_over (adder, worker, shard);
-      }
-  worker->n_parts = 0;
-}
-
 static inline void
-queue_part (Adder *adder, Worker *worker, const Part *part)
+count_part (Adder *adder, Worker *worker, const Part *part)
 {
-  if (!part->counts)
-    return;
-  worker->parts[worker->n_parts++] = *part;
-  if (worker->n_parts == BATCH_PARTS)
-    add_parts (adder, worker);
+  if (part->group)
+    add_part (part->group, part);
+  else if (part->counts)
+    {
+      uint32_t shard = shard_of (part->hash);
+
+      worker->waiting[shard][worker->n_waiting[shard]++] = *part;
+      if (worker->n_waiting[shard] == BATCH_PARTS)
+        hand_over (adder, worker, shard);
+    }
 }
 
 /* FALSE if the span is left out. */
@@ -271,9 +252,10 @@ is_outermost (Cover *covers, uint32_t mask, const Part *part, const SlSpan *span
 
 /* A span's self time is known when the next at its depth starts, so its part waits until then. */
 static void
-add_slice (uint64_t task, uint32_t worker, gpointer data)
+add_slice (uint64_t task, uint32_t index, gpointer data)
 {
   Adder *adder = data;
+  Worker *worker = &adder->workers[index];
   const SlSlice *slice = &g_array_index (adder->slices, SlSlice, task);
   const SlScope *scope = adder->query->scope;
   SlKind kind = scope->trace->rows.items[slice->top_row].kind;
@@ -291,27 +273,28 @@ add_slice (uint64_t task, uint32_t worker, gpointer data)
     {
       Part *part = &latest[visit.depth + 1];
 
-      queue_part (adder, &adder->workers[worker], part);
+      count_part (adder, worker, part);
       part[-1].self -= visit.time;
       part->self = visit.time;
+      part->group = NULL;
       part->counts = visit.passes && encode (adder, &visit, kind, &part->code);
       if (!part->counts)
         continue;
       part->hash = hash_code (part->code);
+      part->group = find_group (&worker->own, part->code, part->hash, OWN_GROUPS);
       part->total = visit.time & -(int64_t) is_outermost (covers, mask, part, visit.span);
       part->duration = visit.first ? visit.end - visit.start : -1;
       part->ref = visit.ref;
       part->unfinished = visit.span->unfinished;
     }
   for (uint32_t depth = 0; depth < slice->n_rows; depth++)
-    queue_part (adder, &adder->workers[worker], &latest[depth + 1]);
+    count_part (adder, worker, &latest[depth + 1]);
   sl_job_advance (adder->job, 1);
 }
 
 static void
 retire_worker (Adder *adder, Worker *worker)
 {
-  add_parts (adder, worker);
   for (uint32_t shard = 0; shard < N_SHARDS; shard++)
     hand_over (adder, worker, shard);
   for (uint64_t i = 0; i < worker->own.groups.len; i++)
