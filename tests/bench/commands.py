@@ -60,6 +60,13 @@ def print_row(cli: str, work: Work, label: str, path: Path) -> None:
           f"{target}{' (missed)' if missed else ''} |", flush=True)
 
 
+def speed_up(command: list[str]) -> float:
+    """How many times faster all cores are than one."""
+    turns = [(measure(["env", "SPANLANE_THREADS=1", *command])[0], measure(command)[0]) for _ in range(RUNS)]
+    alone, together = (statistics.median(times) for times in zip(*turns))
+    return alone / together
+
+
 def check_totals(cli: str, path: Path, wanted: dict[str, int]) -> None:
     rows = json.loads(subprocess.check_output([cli, "summary", "--format", "json", str(path)]))
     found = {
@@ -78,11 +85,16 @@ def main() -> None:
     for file in files:
         for command in ("info", "summary"):
             print_row(cli, Work(command), Path(file).name, Path(file))
+    speed_ups = []
     for label, works in ({} if files else generated).items():
         with inputs.generated(generator, label) as (path, totals):
             check_totals(cli, path, totals)
             for work in works:
                 print_row(cli, work, label, path)
+            if label in GENERATED:
+                speed_ups.append(f"{speed_up([cli, 'info', str(path)]):.1f}× for `{label}`")
+    if speed_ups:
+        print(f"\nAll cores against one, in `info`: {', '.join(speed_ups)}.")
 
 
 if __name__ == "__main__":

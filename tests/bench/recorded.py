@@ -3,15 +3,15 @@
 
     recorded.py SPANLANE_CLI [FOLDER]
 
-It needs clang++, uftrace, jq and rustup's nightly rustc, and says which it lacks. The traces are deleted afterwards,
-unless a folder is given to keep them in.
+It needs clang++, uftrace, jq and rustup's nightly rustc, and names a recording that it cannot make. The traces are
+deleted afterwards, unless a folder is given to keep them in.
 """
 import json
-import shutil
+import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from commands import against_md5sum
@@ -68,14 +68,6 @@ def write_distinct(folder: Path) -> Iterator[tuple[str, Path]]:
     yield "generated, with no two sets of arguments alike", folder / "distinct.json"
 
 
-RECORDERS: list[tuple[list[str], Callable[[Path], Iterator[tuple[str, Path]]]]] = [
-    (["clang++", "jq"], record_clang),
-    (["rustup"], record_rustc),
-    (["uftrace"], record_uftrace),
-    ([], write_distinct),
-]
-
-
 def print_row(cli: str, label: str, path: Path) -> None:
     rows = json.loads(subprocess.check_output([cli, "summary", "--by", "cat", "--format", "json", str(path)]))
     seconds, ratio, peak = against_md5sum([cli, "summary", str(path)], path)
@@ -86,12 +78,17 @@ def print_row(cli: str, label: str, path: Path) -> None:
 def main() -> None:
     cli, *kept = sys.argv[1:]
     print("| Input | Size | Spans | `summary` | ÷ `md5sum` | Peak memory |\n|---|---|---|---|---|---|")
-    for programs, record in RECORDERS:
-        if missing := [program for program in programs if not shutil.which(program)]:
-            print(f"| left out, for lack of {' and '.join(missing)} |")
-            continue
+    for record in (record_clang, record_rustc, record_uftrace, write_distinct):
         with tempfile.TemporaryDirectory() as scratch:
-            for label, path in record(Path(kept[0] if kept else scratch)):
+            folder = Path(kept[0] if kept else scratch).resolve()
+            folder.mkdir(parents=True, exist_ok=True)
+            try:
+                traces = list(record(folder))
+            except (OSError, subprocess.CalledProcessError) as error:
+                print(f"| not recorded: {error} |", flush=True)
+                continue
+            os.sync()
+            for label, path in traces:
                 print_row(cli, label, path)
 
 

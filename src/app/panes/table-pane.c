@@ -1,7 +1,6 @@
 #include <glib/gi18n-lib.h>
 
 #include "app/panes/table-pane-private.h"
-#include "base/error.h"
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (SlTablePane, sl_table_pane, SL_TYPE_PANE)
 
@@ -63,12 +62,8 @@ show_message (SlTablePane *self, const char *icon, const char *title, const char
 void
 sl_table_pane_failed (gpointer self, const GError *error)
 {
-  g_autofree char *text = g_error_matches (error, SL_ERROR, SL_ERROR_LIMIT)
-                              ? g_strdup_printf (_ ("Select a range, or narrow the filter: %s."), error->message)
-                              : g_strdup (error->message);
-
   g_clear_pointer (&sl_table_pane_private (self)->sorter, sl_runner_free);
-  show_message (self, "dialog-warning-symbolic", _ ("Could Not Make the Table"), text);
+  show_message (self, "dialog-warning-symbolic", _ ("Could Not Make the Table"), error->message);
 }
 
 void
