@@ -11,7 +11,8 @@ enum
 {
   FILE_HEADER_BYTES = 8,
   PAGE_HEADER_BYTES = 5,
-  LARGEST_PAGE = 16 << 20, /* measureme writes up to 256 KiB */
+  USUAL_PAGE = 256 << 10, /* the most that measureme writes */
+  LARGEST_PAGE = 16 << 20,
 };
 
 static gboolean
@@ -34,8 +35,9 @@ read_file (const SlPages *pages, uint64_t offset, char *buffer, uint64_t size)
 typedef struct
 {
   SlStreamTag tag;
-  SL_ARRAY (char) bytes;
-} Unpacked;
+  uint64_t length;
+  char bytes[USUAL_PAGE];
+} Piece;
 
 /* Going through the file from front to back. */
 typedef struct
@@ -46,7 +48,9 @@ typedef struct
   gpointer data;
   uint64_t offset, file_size;
   gboolean ended;
-  Unpacked *unpacked; /* a page for each slot */
+  SlStreamTag tag; /* of the page at hand */
+  uint64_t page_left;
+  Piece *pieces; /* one for each slot */
 } Walk;
 
 /* Gives the number of bytes that were there. With a regular file, a NULL buffer skips them. */
@@ -137,45 +141,6 @@ list_pages (Walk *walk)
 }
 
 static gboolean
-unpack_page (uint32_t slot, gpointer data)
-{
-  Walk *walk = data;
-  Unpacked *page = &walk->unpacked[slot];
-  uint64_t length;
-
-  if (!read_page_header (walk, &page->tag, &length))
-    return FALSE;
-  sl_array_reserve (&page->bytes, length + 1);
-  page->bytes.len = take_page (walk, page->bytes.items, length);
-  return TRUE;
-}
-
-static gboolean
-join_page (uint32_t slot, gpointer data)
-{
-  const Walk *walk = data;
-  const Unpacked *page = &walk->unpacked[slot];
-  SlStream *stream = &walk->pages->streams[page->tag];
-
-  sl_array_reserve (&stream->bytes, stream->length + page->bytes.len + 1);
-  memcpy (stream->bytes.items + stream->length, page->bytes.items, page->bytes.len);
-  stream->length += page->bytes.len;
-  walk->on_page (walk->data);
-  return TRUE;
-}
-
-static void
-unpack_pages (Walk *walk)
-{
-  static const SlPipeline steps = { unpack_page, NULL, join_page, .runs_ahead = TRUE };
-  g_autofree Unpacked *unpacked = walk->unpacked = g_new0 (Unpacked, sl_parallel_slots ());
-
-  sl_parallel_pipeline (&steps, walk);
-  for (uint32_t slot = 0; slot < sl_parallel_slots (); slot++)
-    sl_array_clear (&unpacked[slot].bytes);
-}
-
-static gboolean
 check_stream (const SlPages *pages, SlStreamTag tag)
 {
   static const char *const signatures[SL_N_STREAMS] = { "MMES", "MMSD", "MMSI" };
@@ -188,6 +153,49 @@ check_stream (const SlPages *pages, SlStreamTag tag)
              || sl_builder_fail (pages->builder,
                                  g_error_new (SL_ERROR, SL_ERROR_INPUT,
                                               _ ("it is damaged: a stream does not start with %s"), signatures[tag])));
+}
+
+/* The next page, or the next piece of a large one. */
+static gboolean
+unpack_piece (uint32_t slot, gpointer data)
+{
+  Walk *walk = data;
+  Piece *piece = &walk->pieces[slot];
+
+  while (walk->page_left == 0)
+    if (!read_page_header (walk, &walk->tag, &walk->page_left))
+      return FALSE;
+  piece->tag = walk->tag;
+  piece->length = take_page (walk, piece->bytes, MIN (walk->page_left, sizeof piece->bytes));
+  walk->page_left = walk->ended ? 0 : walk->page_left - piece->length;
+  return piece->length > 0;
+}
+
+static gboolean
+join_piece (uint32_t slot, gpointer data)
+{
+  const Walk *walk = data;
+  const Piece *piece = &walk->pieces[slot];
+  SlStream *stream = &walk->pages->streams[piece->tag];
+
+  if (!sl_builder_reserve (walk->pages->builder, piece->length))
+    return FALSE;
+  sl_array_reserve (&stream->bytes, stream->length + piece->length);
+  memcpy (stream->bytes.items + stream->length, piece->bytes, piece->length);
+  stream->length += piece->length;
+  if (!check_stream (walk->pages, piece->tag))
+    return FALSE;
+  walk->on_page (walk->data);
+  return TRUE;
+}
+
+static void
+unpack_pages (Walk *walk)
+{
+  static const SlPipeline steps = { unpack_piece, NULL, join_piece, .runs_ahead = TRUE };
+  g_autofree Piece *pieces = walk->pieces = g_new (Piece, sl_parallel_slots ());
+
+  sl_parallel_pipeline (&steps, walk);
 }
 
 gboolean

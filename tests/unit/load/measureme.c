@@ -81,24 +81,31 @@ add_event (const Profile *profile, uint64_t id, uint64_t first, uint64_t second)
   put (profile->streams[EVENTS], first >> 32 << 16 | second >> 32, 4);
 }
 
-/* Pages of 7 bytes split every record. Frees the profile. */
+/* Frees the profile. */
 static SlTrace *
-load_profile (Profile *profile, GError **error)
+load_in_pages (Profile *profile, size_t page_bytes, GError **error)
 {
   g_autoptr (GString) file = g_string_new ("MMPD");
 
   put (file, profile->version, 4);
   for (size_t tag = 0; tag < 3; tag++)
     {
-      for (size_t at = 0; at < profile->streams[tag]->len; at += 7)
+      for (size_t at = 0; at < profile->streams[tag]->len; at += page_bytes)
         {
-          size_t length = MIN (7, profile->streams[tag]->len - at);
+          size_t length = MIN (page_bytes, profile->streams[tag]->len - at);
           put (file, tag | length << 8, 5);
           g_string_append_len (file, profile->streams[tag]->str + at, (gssize) length);
         }
       g_string_free (profile->streams[tag], TRUE);
     }
   return load_text (file->str, file->len, error);
+}
+
+/* Pages of 7 bytes split every record. */
+static SlTrace *
+load_profile (Profile *profile, GError **error)
+{
+  return load_in_pages (profile, 7, error);
 }
 
 static void
@@ -163,6 +170,43 @@ test_killed (gconstpointer version)
   g_assert_cmpstr (notes, ==, "truncated×1");
 }
 
+/* The index spans several pages of several pieces, and its last entry for an id wins. */
+static void
+test_large_pages (gconstpointer version)
+{
+  const uint64_t n = 100000;
+  Profile profile = new_profile (version);
+  uint64_t early = add_string (&profile, "early", NULL), late = add_string (&profile, "late", NULL);
+
+  for (uint64_t i = 0; i < 2 * n; i++)
+    map_id (&profile, i % n, i < n ? early : late);
+  for (uint64_t i = 0; i < n; i++)
+    add_event (&profile, i, 10 * i, 10 * i + 5);
+
+  g_autoptr (SlTrace) trace = load_in_pages (&profile, 700001, NULL);
+  g_assert_cmpuint (trace->notes.len, ==, 0);
+  g_assert_cmpuint (trace->rows.items[0].n_spans, ==, n);
+  for (uint64_t i = 0; i < n; i++)
+    {
+      const SlSpan *span = &trace->rows.items[0].spans[i];
+      g_assert_cmpint (span->start, ==, 10 * i);
+      g_assert_cmpstr (sl_trace_name (trace, span)->name, ==, "late");
+    }
+}
+
+static void
+test_damaged_index (gconstpointer version)
+{
+  g_autoptr (GError) error = NULL;
+  Profile profile = new_profile (version);
+
+  map_id (&profile, 1, add_string (&profile, "a", NULL));
+  add_event (&profile, 1, 0, 10);
+  profile.streams[INDEX]->str[3] = 'X';
+  g_assert_null (load_profile (&profile, &error));
+  g_assert_nonnull (strstr (error->message, "does not start with MMSI"));
+}
+
 static void
 assert_refused (Profile *profile, uint64_t id, const char *cause)
 {
@@ -194,6 +238,8 @@ main (int argc, char **argv)
   g_test_add_data_func ("/measureme/v9", GUINT_TO_POINTER (9), test_healthy);
   g_test_add_data_func ("/measureme/out-of-order", GUINT_TO_POINTER (9), test_out_of_order);
   g_test_add_data_func ("/measureme/killed", GUINT_TO_POINTER (9), test_killed);
+  g_test_add_data_func ("/measureme/large-pages", GUINT_TO_POINTER (9), test_large_pages);
+  g_test_add_data_func ("/measureme/damaged-index", GUINT_TO_POINTER (9), test_damaged_index);
   g_test_add_data_func ("/measureme/runaway-strings", GUINT_TO_POINTER (9), test_runaway_strings);
   return g_test_run ();
 }
