@@ -118,6 +118,7 @@ sweep_next (Sweep *sweep)
 typedef struct
 {
   const SlScope *scope;
+  SlKind kind;
   SlJob *job;
   int64_t n_periods;
   _Atomic int64_t covered;
@@ -136,7 +137,7 @@ cover_period (uint64_t task, uint32_t worker, gpointer data)
   period.range.to = (int64_t) task + 1 < covering->n_periods ? period.range.from + length : period.range.to;
 
   SlRange left = period.range;
-  sweep_init (&sweep, &period, sl_scope_main_kind (covering->scope), 0, (uint32_t) period.trace->rows.len);
+  sweep_init (&sweep, &period, covering->kind, 0, (uint32_t) period.trace->rows.len);
   for (uint64_t n = 0; (ref = sweep_next (&sweep)) != SL_NO_SPAN; n++)
     {
       if (n % CHECK_EVERY == 0 && sl_job_cancelled (covering->job))
@@ -150,7 +151,7 @@ cover_period (uint64_t task, uint32_t worker, gpointer data)
 gboolean
 sl_coverage (const SlScope *scope, SlCoverage *coverage, SlJob *job, GError **error)
 {
-  Covering covering = { scope, job, MIN (2 * sl_parallel_workers (), MOST_PERIODS) };
+  Covering covering = { scope, sl_scope_main_kind (scope), job, MIN (2 * sl_parallel_workers (), MOST_PERIODS) };
 
   sl_parallel_for ((uint64_t) covering.n_periods, cover_period, &covering);
   *coverage = (SlCoverage){ covering.covered, scope->range.to - scope->range.from };

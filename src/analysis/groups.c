@@ -14,6 +14,7 @@ enum
   SHARD_BITS = 4,
   N_SHARDS = 1 << SHARD_BITS,
   BATCH_PARTS = 256,
+  SPARE_COVERS = 2048,
 };
 
 typedef struct
@@ -44,7 +45,7 @@ typedef struct
   SlSpanRef ref;
   SlGroup *group; /* if the worker has it to itself; those never move */
   uint32_t hash;
-  uint16_t unfinished, counts;
+  uint16_t unfinished, is_counted;
 } Part;
 
 typedef struct
@@ -201,7 +202,7 @@ count_part (Adder *adder, Worker *worker, const Part *part)
 {
   if (part->group)
     add_part (part->group, part);
-  else if (part->counts)
+  else if (part->is_counted)
     {
       uint32_t shard = shard_of (part->hash);
 
@@ -259,7 +260,8 @@ add_slice (uint64_t task, uint32_t index, gpointer data)
   const SlSlice *slice = &g_array_index (adder->slices, SlSlice, task);
   const SlScope *scope = adder->query->scope;
   SlKind kind = scope->trace->rows.items[slice->top_row].kind;
-  uint32_t mask = (1u << g_bit_storage (slice->n_rows + 32 * MIN (slice->n_rows, 64))) * 2 - 1;
+  /* A row has one cover at most, so probing ends. Unless the stack is very deep, it is rare too. */
+  uint32_t mask = (2u << g_bit_storage (slice->n_rows + MIN (32 * slice->n_rows, SPARE_COVERS))) - 1;
 
   check_job (adder, 0);
   if (adder->error)
@@ -277,8 +279,8 @@ add_slice (uint64_t task, uint32_t index, gpointer data)
       part[-1].self -= visit.time;
       part->self = visit.time;
       part->group = NULL;
-      part->counts = visit.passes && encode (adder, &visit, kind, &part->code);
-      if (!part->counts)
+      part->is_counted = visit.passes && encode (adder, &visit, kind, &part->code);
+      if (!part->is_counted)
         continue;
       part->hash = hash_code (part->code);
       part->group = find_group (&worker->own, part->code, part->hash, OWN_GROUPS);

@@ -22,7 +22,7 @@ typedef struct
 typedef struct
 {
   Picture *picture;
-  SlImage image; /* has pixels only while cairo reads them */
+  SlImage image; /* with no pixels */
 } Strip;
 
 static void

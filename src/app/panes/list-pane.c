@@ -6,6 +6,7 @@
 #include "analysis/span-table.h"
 #include "app/panes/panes.h"
 #include "app/panes/table-pane.h"
+#include "base/error.h"
 #include "model/format.h"
 
 typedef struct
@@ -95,10 +96,20 @@ request_done (gpointer owner, gpointer data)
   sl_table_pane_show (owner, &content);
 }
 
+/* The limits that a listing meets are on its number of rows. */
+static void
+request_failed (gpointer owner, const GError *error)
+{
+  g_autoptr (GError) advice
+      = g_error_new (error->domain, error->code, _ ("Select a range, or narrow the filter: %s."), error->message);
+
+  sl_table_pane_failed (owner, error->domain == SL_ERROR ? advice : error);
+}
+
 static void
 sl_list_pane_refresh (SlPane *pane, SlDocument *document)
 {
-  static const SlWork work = { request_run, request_done, request_free, sl_table_pane_failed };
+  static const SlWork work = { request_run, request_done, request_free, request_failed };
   Request *request = g_new0 (Request, 1);
 
   request->listing = SL_LIST_PANE (pane)->listing;
