@@ -86,14 +86,11 @@ draw_label (const SlFlamePicture *picture, const SlFlameFrame *frame, SlDrawList
   g_autofree char *figure
       = tree->base_total ? sl_flame_format_change (frame) : sl_flame_format_weight (tree, frame->total);
   SlTextStyle style = { .font = picture->graph->focused && frame->level == 0 ? SL_FONT_BOLD : SL_FONT_LABEL,
-                        .color = sl_palette_ink (picture->dark) };
+                        .color = sl_palette_ink (picture->dark),
+                        .has_figure = TRUE };
   rect.x += TEXT_INSET;
   rect.width -= TEXT_INSET + 2;
-
-  /* Half a figure would mislead. */
-  const char *shown = sl_flame_fit_name (name, rect.width / LETTER_WIDTH);
-  gboolean has_room = (float) (strlen (shown) + strlen (figure)) * LETTER_WIDTH < rect.width;
-  sl_draw_text (list, rect, &style, sl_text (shown), sl_text (has_room ? figure : ""));
+  sl_draw_text (list, rect, &style, sl_text (sl_flame_fit_name (name, rect.width / LETTER_WIDTH)), sl_text (figure));
 }
 
 static void

@@ -44,6 +44,7 @@ typedef struct
   SlColor color;
   gboolean boxed; /* on a patch of `backdrop` that just fits it */
   SlColor backdrop;
+  gboolean has_figure; /* as its faint part, which is left out of pixels unless it fits: half a figure would mislead */
 } SlTextStyle;
 
 typedef struct

@@ -333,10 +333,15 @@ paint_text (SlPainter *painter, const SlItem *item)
   int32_t room = area.right - area.left, padding = device (painter, TEXT_PADDING);
 
   painter->run.len = 0;
-  int32_t width = extend_run (painter, item->text.font, (SlText){ bytes, item->n_strong }, 0, room);
+  int32_t strong_width = extend_run (painter, item->text.font, (SlText){ bytes, item->n_strong }, 0, room);
   uint64_t n_strong = painter->run.len;
-  width = extend_run (painter, item->text.font, (SlText){ bytes + item->n_strong, item->count - item->n_strong }, width,
-                      room);
+  int32_t width = extend_run (painter, item->text.font,
+                              (SlText){ bytes + item->n_strong, item->count - item->n_strong }, strong_width, room);
+  if (item->text.has_figure && width > room)
+    {
+      painter->run.len = n_strong;
+      width = strong_width;
+    }
 
   int32_t x = area.left + MAX (room - width, 0) * (int32_t) item->text.align / 2;
   int32_t y = (area.top + area.bottom - sl_masks_line_height (painter->masks, item->text.font)) / 2;

@@ -237,6 +237,32 @@ test_strips (void)
     }
 }
 
+static GBytes *
+pixels_of_label (const char *figure, float room)
+{
+  const SlImage image = { sl_new0 (uint32_t, 200 * 20), 200, 20 };
+  g_autoptr (SlPainter) painter = sl_painter_new ("sans-serif", 1);
+  g_auto (SlDrawList) list = { 0 };
+
+  sl_draw_text (&list, (SlRect){ 0, 0, room, 20 }, &(SlTextStyle){ .color = 0xffffff, .has_figure = TRUE },
+                SL_TEXT ("WWW"), sl_text (figure));
+  sl_painter_paint (painter, &list, &image);
+  return g_bytes_new_take (image.pixels, sizeof (uint32_t) * 200 * 20);
+}
+
+static void
+test_figure_is_whole_or_absent (void)
+{
+  g_autoptr (GBytes) whole = pixels_of_label ("19.7 s", 200), absent = pixels_of_label ("", 200);
+
+  g_assert_false (g_bytes_equal (whole, absent));
+  for (int32_t room = 56; room < 120; room += 4)
+    {
+      g_autoptr (GBytes) found = pixels_of_label ("19.7 s", (float) room);
+      g_assert_true (g_bytes_equal (found, whole) || g_bytes_equal (found, absent));
+    }
+}
+
 static void
 test_every_case_draws (void)
 {
@@ -304,6 +330,7 @@ main (int argc, char **argv)
   g_test_add_func ("/scene/nothing-is-lost-zoomed-out", test_nothing_is_lost_zoomed_out);
   g_test_add_func ("/scene/contrast", test_contrast);
   g_test_add_func ("/scene/strips", test_strips);
+  g_test_add_func ("/scene/figure-is-whole-or-absent", test_figure_is_whole_or_absent);
   g_test_add_func ("/scene/every-case-draws", test_every_case_draws);
   g_test_add_func ("/scene/export", test_export);
   return g_test_run ();
