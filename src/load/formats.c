@@ -24,7 +24,8 @@ read_through (SlInput *input, SlSource *source, GConverter *converter, gboolean 
   g_autoptr (SlSource) converted = sl_source_convert (source, converter, is_gzip, input->job);
 
   g_object_unref (converter);
-  return sl_input_read (input, converted, name, error);
+  /* A loader may stop before the end, at a damaged page or the end of an archive, but the checksum comes last. */
+  return sl_input_read (input, converted, name, error) && sl_source_skip_rest (converted, error);
 }
 
 static gboolean

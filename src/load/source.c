@@ -66,6 +66,17 @@ sl_source_read (SlSource *source, char *buffer, uint64_t size, GError **error)
 }
 
 gboolean
+sl_source_skip_rest (SlSource *source, GError **error)
+{
+  char ignored[PACKED_BYTES];
+
+  while (!source->ended)
+    if (sl_source_read (source, ignored, sizeof ignored, error) < 0)
+      return FALSE;
+  return TRUE;
+}
+
+gboolean
 sl_source_peek (SlSource *source, SlText *head, GError **error)
 {
   int64_t length = sl_source_read (source, source->head, HEAD_BYTES, error);
@@ -214,7 +225,9 @@ convert (Converted *converted, char *buffer, uint64_t size, GError **error)
           converted->outer->cut = converted->inner->cut || (is_gzip ? !converted->between_members : !empty);
           return 0;
         }
-      if (!(converted->between_members && empty))
+      while (converted->between_members && converted->from < converted->to && converted->input[converted->from] == '\0')
+        converted->from++;
+      if (!converted->between_members || converted->from < converted->to)
         written = convert_some (converted, buffer, size, error);
     }
   return written;

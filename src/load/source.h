@@ -16,7 +16,7 @@ SlSource *sl_source_open (const char *path, SlJob *job, GError **error);
 SlSource *sl_source_from_bytes (GBytes *bytes);
 
 /* Passes `inner`, which must outlive the result, through a converter. After the end of one gzip member the converter
- * is reset for the next. */
+ * is reset for the next, and NULs that pad it are skipped. */
 SlSource *sl_source_convert (SlSource *inner, GConverter *converter, gboolean is_gzip, SlJob *job);
 
 void sl_source_free (SlSource *source);
@@ -27,6 +27,8 @@ gboolean sl_source_peek (SlSource *source, SlText *head, GError **error);
 
 /* Fills the buffer unless the source ends. Gives the number of bytes, or −1 with an error. */
 int64_t sl_source_read (SlSource *source, char *buffer, uint64_t size, GError **error);
+
+gboolean sl_source_skip_rest (SlSource *source, GError **error);
 
 /* A compressed stream that stops early ends like any other, and says so here. */
 gboolean sl_source_was_cut (const SlSource *source);

@@ -114,6 +114,20 @@ class Containers(Case):
         data = gzip.compress(self.plain)
         self.assert_refused(self.write("t.gz", data[:-8] + bytes(4) + data[-4:]), "damaged")
 
+    def test_wrong_checksum_after_the_loader_has_stopped(self):
+        profile = (TRACES / "rustc.mm_profdata").read_bytes() + b"\x09 is no page" * 50000
+        for name, plain in [("profile.gz", profile), ("t.tar.gz", tar_of({"t.json": self.plain}) + bytes(500000))]:
+            data = gzip.compress(plain)
+            self.assertGreater(len(self.result("spans", self.write(name, data))), 0)
+            self.assert_refused(self.write(name, data[:-8] + bytes(4) + data[-4:]), "damaged")
+
+    def test_gzip_padded_with_zeroes(self):
+        for plain in (self.plain, tar_of({"t.json": self.plain})):
+            for padding in (1, 200000):
+                path = self.write("t.gz", gzip.compress(plain) + bytes(padding))
+                self.assertEqual(len(self.result("spans", path)), 2000)
+                self.assertEqual(self.notes(path), {})
+
     def test_profile_from_a_pipe(self):
         path = TRACES / "rustc.mm_profdata"
         self.assertEqual(self.result("summary", "-", input=path.read_bytes()), self.result("summary", path))
