@@ -68,9 +68,10 @@ open_pixels (cairo_pattern_t *pattern, void *data, cairo_surface_t *target, cons
 static void
 close_pixels (cairo_pattern_t *pattern, void *strip, cairo_surface_t *surface)
 {
-  g_autofree uint8_t *pixels G_GNUC_UNUSED = cairo_image_surface_get_data (surface);
+  uint8_t *pixels = cairo_image_surface_get_data (surface);
 
   cairo_surface_destroy (surface);
+  g_free (pixels);
 }
 
 static GskRenderNode *

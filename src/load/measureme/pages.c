@@ -193,9 +193,10 @@ static void
 unpack_pages (Walk *walk)
 {
   static const SlPipeline steps = { unpack_piece, NULL, join_piece, .runs_ahead = TRUE };
-  g_autofree Piece *pieces = walk->pieces = g_new (Piece, sl_parallel_slots ());
 
+  walk->pieces = g_new (Piece, sl_parallel_slots ());
   sl_parallel_pipeline (&steps, walk);
+  g_clear_pointer (&walk->pieces, g_free);
 }
 
 gboolean
