@@ -236,10 +236,10 @@ encode (const Adder *adder, const SlVisit *visit, SlKind kind, SlWide *code)
   return TRUE;
 }
 
-/* Whether no span of the same group is around this one. Spans end in the reverse of the order in which they start, so
- * no entry is freed while a later one has probed past it. */
+/* Enters the span in `covers`, and gives whether it is the outermost of its group. Spans end in the reverse of the
+ * order in which they start, so no entry is freed while a later one has probed past it. */
 static inline gboolean
-is_outermost (Cover *covers, uint32_t mask, const Part *part, const SlSpan *span)
+cover_span (Cover *covers, uint32_t mask, const Part *part, const SlSpan *span)
 {
   Cover *cover = &covers[part->hash & mask];
 
@@ -260,7 +260,7 @@ add_slice (uint64_t task, uint32_t index, gpointer data)
   const SlSlice *slice = &g_array_index (adder->slices, SlSlice, task);
   const SlScope *scope = adder->query->scope;
   SlKind kind = scope->trace->rows.items[slice->top_row].kind;
-  /* A row has one cover at most, so probing ends. Unless the stack is very deep, it is rare too. */
+  /* A row has one cover at most, so a free entry is always found. The spare ones make collisions rare. */
   uint32_t mask = (2u << g_bit_storage (slice->n_rows + MIN (32 * slice->n_rows, SPARE_COVERS))) - 1;
 
   check_job (adder, 0);
@@ -284,7 +284,7 @@ add_slice (uint64_t task, uint32_t index, gpointer data)
         continue;
       part->hash = hash_code (part->code);
       part->group = find_group (&worker->own, part->code, part->hash, OWN_GROUPS);
-      part->total = visit.time & -(int64_t) is_outermost (covers, mask, part, visit.span);
+      part->total = visit.time & -(int64_t) cover_span (covers, mask, part, visit.span);
       part->duration = visit.first ? visit.end - visit.start : -1;
       part->ref = visit.ref;
       part->unfinished = visit.span->unfinished;
