@@ -148,6 +148,16 @@ sl_builder_add_metadata (SlBuilder *builder, SlText key, SlText json)
   g_string_append_len (g_string_append_c (builder->metadata, ':'), json.bytes, (gssize) json.length);
 }
 
+void
+sl_draft_thread_add_backwards (SlDraftThread *thread, SlStack *stack, const SlSpan *spans, uint64_t n)
+{
+  while ((n = sl_stack_add_backwards (stack, spans, NULL, n)) > 0)
+    {
+      sl_draft_row_add (&thread->spans, spans[--n], -1);
+      thread->out_of_order = TRUE;
+    }
+}
+
 static gboolean
 is_earlier (SlNotePlace a, SlNotePlace b)
 {
@@ -236,21 +246,30 @@ sl_builder_reserve (SlBuilder *builder, uint64_t bytes)
   return !builder->failed && (sl_job_reserve (builder->job, bytes, &error) || sl_builder_fail (builder, error));
 }
 
+static gboolean
+check_count (SlBuilder *builder, uint64_t count)
+{
+  return count <= INT32_MAX - (1 << 24)
+         || sl_builder_fail (builder,
+                             g_error_new_literal (SL_ERROR, SL_ERROR_LIMIT,
+                                                  _ ("it has over two billion names, arguments or async events")));
+}
+
 gboolean
-sl_builder_check (SlBuilder *builder)
+sl_builder_check_table (SlBuilder *builder, uint64_t entries)
 {
   /* A hash table that doubles takes up to this much for each entry, all at once. */
   const uint64_t doubling_bytes = 24;
-  uint64_t entries = sl_interner_count (builder->args) + 2 * builder->trace->names.len;
-  uint64_t largest
-      = MAX (MAX (entries, builder->trace->arg_sets.len), MAX (builder->async.len, builder->flow_points.len));
 
+  return check_count (builder, entries) && sl_builder_reserve (builder, entries * doubling_bytes);
+}
+
+gboolean
+sl_builder_check (SlBuilder *builder)
+{
   if (builder->threads.len > SL_MAX_THREADS)
     return sl_builder_fail (builder, g_error_new (SL_ERROR, SL_ERROR_LIMIT,
                                                   _ ("it has more threads than the limit of %d"), SL_MAX_THREADS));
-  if (largest > INT32_MAX - (1 << 24))
-    return sl_builder_fail (
-        builder,
-        g_error_new_literal (SL_ERROR, SL_ERROR_LIMIT, _ ("it has over two billion names, arguments or async events")));
-  return sl_builder_reserve (builder, entries * doubling_bytes);
+  return check_count (builder, MAX (builder->trace->arg_sets.len, MAX (builder->async.len, builder->flow_points.len)))
+         && sl_builder_check_table (builder, sl_interner_count (builder->args) + 2 * builder->trace->names.len);
 }

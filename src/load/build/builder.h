@@ -33,7 +33,8 @@ typedef struct
   SL_ARRAY (SlSample) samples;
   SlDraftRow sample_spans; /* samples that are spans already, parents first */
 
-  SlStacks stacks; /* a loader may fill the first itself */
+  SlStacks stacks;       /* a loader may fill the first itself */
+  gboolean out_of_order; /* what it filled in has to be nested again, by time */
   SlStacks sample_stacks;
   uint32_t final_index;
 } SlDraftThread;
@@ -106,6 +107,7 @@ typedef struct
   SlJob *job;
   int64_t start, end;     /* of all events so far */
   gboolean parents_first; /* known, so that the order of spans need not be looked at */
+  gboolean backwards;     /* the loader goes from the last event to the first */
   GString *metadata;      /* members of a JSON object */
   SlInterner *args;       /* stored argument sets, under the ids that spans use */
   SL_ARRAY (SlDraftProcess) processes;
@@ -144,6 +146,9 @@ sl_builder_cover (SlBuilder *builder, int64_t start, int64_t end)
   builder->end = MAX (builder->end, end);
 }
 
+/* As sl_stack_add_backwards(), for one of the thread's stacks. What does not fit goes among its complete spans. */
+void sl_draft_thread_add_backwards (SlDraftThread *thread, SlStack *stack, const SlSpan *spans, uint64_t n);
+
 /* The rest may be called from several threads at once. */
 
 void sl_builder_note (SlBuilder *builder, SlNoteCode code, SlNotePlace place, const char *cause);
@@ -156,6 +161,9 @@ gboolean sl_builder_fail (SlBuilder *builder, GError *error);
 
 /* FALSE once the load has failed, is cancelled, passes a limit or cannot have `bytes` more of memory. */
 gboolean sl_builder_reserve (SlBuilder *builder, uint64_t bytes);
+
+/* The same, for one of a loader's hash tables: it can double, and its ids have room to grow. */
+gboolean sl_builder_check_table (SlBuilder *builder, uint64_t entries);
 
 /* The same, for a loader to call after each batch of events. */
 gboolean sl_builder_check (SlBuilder *builder);

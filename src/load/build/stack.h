@@ -27,17 +27,24 @@ typedef SL_ARRAY (SlStack) SlStacks;
 void sl_draft_row_pad_cpu (SlDraftRow *row);
 void sl_draft_row_set_cpu (SlDraftRow *row, int64_t cpu);
 
-/* Assigning a bit field reads its word first, and a fresh page that is read before it is written faults twice. */
+/* Stores all but the times. Assigning a bit field reads its word first, and a fresh page that is read before it is
+ * written faults twice. */
 static inline void
-sl_span_store (SlSpan *place, SlSpan span)
+sl_span_label (SlSpan *place, SlSpan span)
 {
   uint32_t name = span.name, unfinished = span.unfinished;
   uint32_t word = G_BYTE_ORDER == G_LITTLE_ENDIAN ? name | unfinished << 31 : name << 1 | unfinished;
 
-  place->start = span.start;
-  place->end = span.end;
   memcpy ((char *) place + offsetof (SlSpan, args) - sizeof word, &word, sizeof word);
   place->args = span.args;
+}
+
+static inline void
+sl_span_store (SlSpan *place, SlSpan span)
+{
+  place->start = span.start;
+  place->end = span.end;
+  sl_span_label (place, span);
 }
 
 static inline void

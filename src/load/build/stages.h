@@ -18,6 +18,9 @@ uint32_t *sl_build_frame_depths (SlBuilder *builder);
 void sl_build_owners (SlBuilder *builder);
 void sl_build_tracks (SlBuilder *builder);
 
+/* Fails the load if the stack is deeper than the limit. */
+void sl_build_check_depth (SlBuilder *builder, const SlStack *stack);
+
 /* Binds flows to the trace's spans. */
 void sl_build_flows (SlBuilder *builder);
 

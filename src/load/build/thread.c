@@ -223,7 +223,7 @@ sl_build_thread (SlBuilder *builder, uint32_t thread, SlPairer *pairer)
   uint64_t n_marks = work.thread->marks.len, n_spans = work.thread->spans.spans.len;
   gboolean untouched = work.thread->stacks.len == 0;
 
-  if (n_marks + n_spans == 0
+  if ((n_marks + n_spans == 0 && !work.thread->out_of_order)
       || !sl_builder_reserve (builder, sl_pair_bytes (work.thread->marks.items, (uint32_t) n_marks)))
     return;
   sl_pair_marks (pairer, work.thread->marks.items, (uint32_t) n_marks, TRUE);

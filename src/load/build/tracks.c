@@ -91,6 +91,14 @@ add_row (Assembly *assembly, RowSource source, uint64_t depth, SlKind kind)
       = (SlRow){ .track = (uint32_t) trace->tracks.len, .depth = (uint32_t) depth, .kind = kind };
 }
 
+void
+sl_build_check_depth (SlBuilder *builder, const SlStack *stack)
+{
+  if (stack->rows.len > SL_MAX_SPAN_DEPTH)
+    sl_builder_fail (builder, g_error_new (SL_ERROR, SL_ERROR_LIMIT,
+                                           _ ("its spans nest deeper than the limit of %d levels"), SL_MAX_SPAN_DEPTH));
+}
+
 static void
 add_track (Assembly *assembly, Draft *draft)
 {
@@ -100,10 +108,7 @@ add_track (Assembly *assembly, Draft *draft)
   for (uint64_t i = 0; i < draft->n_stacks; i++)
     {
       SlStack *stack = &draft->stacks[i];
-      if (stack->rows.len > SL_MAX_SPAN_DEPTH)
-        sl_builder_fail (assembly->builder,
-                         g_error_new (SL_ERROR, SL_ERROR_LIMIT, _ ("its spans nest deeper than the limit of %d levels"),
-                                      SL_MAX_SPAN_DEPTH));
+      sl_build_check_depth (assembly->builder, stack);
       for (uint64_t depth = 0; depth < stack->rows.len; depth++)
         add_row (assembly, (RowSource){ &stack->rows.items[depth], stack->backwards }, depth, draft->kind);
     }
@@ -113,7 +118,7 @@ add_track (Assembly *assembly, Draft *draft)
   *sl_array_add (&trace->tracks) = draft->track;
 }
 
-/* Gives TRUE for instants that came in reverse, as measureme's do, and so need no sorting. */
+/* Those at one time keep the file's order. Gives TRUE if the row is left in reverse. */
 static gboolean
 order_instants (SlBuilder *builder, SlDraftRow *row)
 {
@@ -124,15 +129,15 @@ order_instants (SlBuilder *builder, SlDraftRow *row)
       falls += row->spans.items[i].start < row->spans.items[i - 1].start;
       rises += row->spans.items[i].start > row->spans.items[i - 1].start;
     }
-  if (falls == 0 || (rises == 0 && row->threads.len == 0))
-    return falls > 0;
+  if ((builder->backwards ? rises : falls) == 0)
+    return builder->backwards;
   if (!sl_builder_reserve (builder, n * SL_BYTES_TO_NEST))
     return FALSE;
 
   g_autofree SlLoose *loose = sl_new (SlLoose, n);
   for (uint64_t i = 0; i < n; i++)
     loose[i] = (SlLoose){ row->spans.items[i], .thread = row->threads.len ? row->threads.items[i] : 0,
-                          .rank = (uint32_t) i };
+                          .rank = (uint32_t) (builder->backwards ? n - 1 - i : i) };
   sl_loose_sort (loose, n);
   for (uint64_t i = 0; i < n; i++)
     row->spans.items[i] = loose[i].span;

@@ -24,8 +24,6 @@ sl_decoder_free (SlDecoder *decoder)
 {
   if (!decoder)
     return;
-  sl_array_clear (&decoder->records);
-  sl_array_clear (&decoder->threads);
   sl_array_clear (&decoder->names_of);
   sl_array_clear (&decoder->args);
   sl_array_clear (&decoder->unnamed);
@@ -82,30 +80,11 @@ know_label (SlDecoder *decoder, uint64_t kind, uint64_t address)
     }
 }
 
-/* Whether valid text runs from `at` to its string's end, with no reference on the way. */
-static inline gboolean
-is_plain (const SlStringTable *strings, const char *at)
-{
-  const uint64_t ones = UINT64_MAX / 0xFF;
-  const char *end = at;
-
-  /* Eight bytes at a time, while none is 0 or has its high bit set. */
-  for (uint64_t eight; memcpy (&eight, end, 8), ((eight | (eight - ones)) & ones << 7) == 0;)
-    end += 8;
-  while ((int8_t) *end > 0)
-    end++;
-  if (*end == SL_STRING_REFERENCE)
-    return FALSE;
-  if (G_UNLIKELY (*end != SL_STRING_END) && g_utf8_validate_len (end, strings->data + strings->length + 1 - end, &end))
-    return FALSE;
-  return *end == SL_STRING_END && end < strings->data + strings->length;
-}
-
 /* Where the arguments after a separator are: there, or behind a lone reference. */
 static inline const char *
 find_args (SlStringTable *strings, const char *at)
 {
-  if (*at != SL_STRING_REFERENCE || at[1 + strings->word] != SL_STRING_END)
+  if (!sl_string_is_lone_reference (strings, at))
     return at;
 
   uint64_t address = sl_string_address (strings, sl_read_word (at + 1, strings->word));
@@ -133,10 +112,8 @@ look_up (SlDecoder *decoder, uint64_t kind, uint64_t id, uint32_t record)
   SlStringTable *strings = decoder->strings;
   uint64_t address = sl_string_address (strings, id), label = address;
   const char *text = strings->data + address, *args = NULL;
-  gboolean composite
-      = address != SL_NO_ADDRESS && *text == SL_STRING_REFERENCE && text[1 + strings->word] == SL_ARGS_SEPARATOR;
 
-  if (composite)
+  if (address != SL_NO_ADDRESS && sl_string_has_args (strings, text))
     {
       label = sl_string_address (strings, sl_read_word (text + 1, strings->word));
       args = find_args (strings, text + 2 + strings->word);
@@ -148,29 +125,25 @@ look_up (SlDecoder *decoder, uint64_t kind, uint64_t id, uint32_t record)
     args = copy_args (decoder, kind, address, &name);
   decoder->names_of.items[record] = name;
   if (args)
-    *sl_array_add (&decoder->args) = (SlRecordArgs){ args, record, !known->has_args && !is_plain (strings, args) };
+    *sl_array_add (&decoder->args) = (SlRecordArgs){
+      args, record, !known->has_args && !sl_string_has_plain_args (strings, id) && !sl_string_plain_end (strings, args)
+    };
 }
 
 /* Most records have a plain name that has been seen before, but which ones is as good as random. So this pass has no
  * branch, and leaves the others to look_up(). */
 G_ALWAYS_INLINE static inline void
-read_records (SlDecoder *decoder, const char *bytes, uint32_t word)
+name_known (SlDecoder *decoder, const char *bytes, uint64_t stride, uint32_t word)
 {
   const SlStringTable *strings = decoder->strings;
-  SlSpan *records = decoder->records.items;
-  uint32_t *names = decoder->names_of.items, *threads = decoder->threads.items;
+  uint32_t *names = decoder->names_of.items;
 
-  for (uint64_t i = 0, n = decoder->records.len; i < n; i++, bytes += sl_record_bytes (word))
+  for (uint64_t i = 0, n = decoder->names_of.len; i < n; i++, bytes += stride)
     {
-      const char *numbers = bytes + 2 * word;
-      int64_t high = sl_read_u32 (numbers + 12);
       uint64_t kind = sl_read_word (bytes, word);
       uint64_t address = sl_string_unchecked_address (strings, sl_read_word (bytes + word, word));
       const SlKnownLabel *known = &decoder->known[first_slot (kind, address)];
 
-      sl_span_store (&records[i], (SlSpan){ sl_read_u32 (numbers + 4) | (high >> 16) << 32,
-                                            sl_read_u32 (numbers + 8) | (high & 0xFFFF) << 32 });
-      threads[i] = sl_read_u32 (numbers);
       names[i] = known->name
                  & -(uint32_t) (((known->label ^ address) | (known->kind ^ kind) | (uint64_t) known->has_args) == 0);
       __builtin_prefetch (strings->data + MIN (address, strings->length));
@@ -178,39 +151,37 @@ read_records (SlDecoder *decoder, const char *bytes, uint32_t word)
 }
 
 static void
-look_up_unnamed (SlDecoder *decoder, const char *bytes, uint32_t word)
+look_up_unnamed (SlDecoder *decoder, const char *bytes, uint64_t stride, uint32_t word)
 {
   uint32_t *unnamed = decoder->unnamed.items, n_unnamed = 0;
   const uint32_t *names = decoder->names_of.items;
 
-  for (uint32_t i = 0, n = (uint32_t) decoder->records.len; i < n; i++)
+  for (uint32_t i = 0, n = (uint32_t) decoder->names_of.len; i < n; i++)
     {
       unnamed[n_unnamed] = i;
       n_unnamed += names[i] == 0;
     }
   for (uint32_t i = 0; i < n_unnamed; i++)
     {
-      const char *record = bytes + unnamed[i] * sl_record_bytes (word);
+      const char *record = bytes + unnamed[i] * stride;
       look_up (decoder, sl_read_word (record, word), sl_read_word (record + word, word), unnamed[i]);
     }
 }
 
 void
-sl_decoder_run (SlDecoder *decoder, const char *bytes, uint64_t n_records)
+sl_decoder_run (SlDecoder *decoder, SlIdPairs ids)
 {
   if (sl_local_ids_begin (&decoder->names))
     forget_labels (decoder);
   g_clear_pointer (&decoder->copies, sl_interner_free);
-  sl_array_reserve (&decoder->records, n_records);
-  sl_array_reserve (&decoder->threads, n_records);
-  sl_array_reserve (&decoder->names_of, n_records);
-  sl_array_reserve (&decoder->unnamed, n_records);
-  decoder->records.len = n_records;
+  sl_array_reserve (&decoder->names_of, ids.n);
+  sl_array_reserve (&decoder->unnamed, ids.n);
+  decoder->names_of.len = ids.n;
   decoder->args.len = 0;
   /* Two calls, so that each is compiled for its size of word. */
-  if (decoder->strings->word == 8)
-    read_records (decoder, bytes, 8);
+  if (ids.word == 8)
+    name_known (decoder, ids.bytes, ids.stride, 8);
   else
-    read_records (decoder, bytes, 4);
-  look_up_unnamed (decoder, bytes, decoder->strings->word);
+    name_known (decoder, ids.bytes, ids.stride, 4);
+  look_up_unnamed (decoder, ids.bytes, ids.stride, ids.word);
 }

@@ -1,12 +1,10 @@
-/* Decodes a run of measureme's event records, and looks up their names and arguments. Decoders work in parallel. */
+/* Looks up the names and arguments of a run of events. Decoders work in parallel. */
 #pragma once
 
 #include "load/local-ids.h"
 #include "load/measureme/string-table.h"
 
 #define SL_KNOWN_LABEL_BITS 13
-#define SL_INSTANT_MARK ((INT64_C (1) << 48) - 1)
-#define SL_INTEGER_MARK ((INT64_C (1) << 48) - 2)
 
 typedef struct
 {
@@ -25,10 +23,8 @@ typedef struct
 typedef struct
 {
   SlStringTable *strings;
-  /* An instant's or an integer's `end` is one of the marks above. `name` and `args` are 0, for the merge to fill in. */
-  SL_ARRAY (SlSpan) records;
-  SL_ARRAY (uint32_t) threads, names_of; /* for each record, its thread's id and its name's local id */
-  SL_ARRAY (SlRecordArgs) args;          /* of the records that have any */
+  SL_ARRAY (uint32_t) names_of; /* for each record, its name's local id */
+  SL_ARRAY (SlRecordArgs) args; /* of the records that have any */
   SlLocalIds names;
 
   SL_ARRAY (uint32_t) unnamed; /* records whose name was not found at the first try */
@@ -41,11 +37,12 @@ typedef struct
 SlDecoder *sl_decoder_new (SlStringTable *strings);
 void sl_decoder_free (SlDecoder *decoder);
 
-static inline uint64_t
-sl_record_bytes (uint32_t word)
+/* The ids of each record's kind and text: two little-endian words, `stride` bytes from the next pair. */
+typedef struct
 {
-  return 2 * word + 16;
-}
+  const char *bytes;
+  uint64_t n;
+  uint32_t stride, word;
+} SlIdPairs;
 
-/* Replaces `records`. */
-void sl_decoder_run (SlDecoder *decoder, const char *bytes, uint64_t n_records);
+void sl_decoder_run (SlDecoder *decoder, SlIdPairs ids);

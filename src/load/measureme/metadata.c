@@ -95,7 +95,7 @@ sl_measureme_read_metadata (SlStringTable *strings)
 
   SlValue metadata = sl_value_from_json (json->str);
   g_autofree char *name = name_from_command (text_member (trace, &metadata, "cmd", ""));
-  sl_builder_process (builder, sl_text (text_member (trace, &metadata, "process_id", "0")));
+  builder->processes.items[0].info.pid = text_member (trace, &metadata, "process_id", "0");
   builder->processes.items[0].info.name = sl_trace_keep (trace, sl_text (name));
   trace->producer = SL_PRODUCER_RUSTC;
   if (sl_value_member (&metadata, "counter", &member))

@@ -44,8 +44,7 @@ typedef struct
 {
   SlPages *pages;
   SlSource *source;
-  SlPagesFunc on_page;
-  gpointer data;
+  SlPageFollower follower;
   uint64_t offset, file_size;
   gboolean ended;
   SlStreamTag tag; /* of the page at hand */
@@ -146,7 +145,7 @@ check_stream (const SlPages *pages, SlStreamTag tag)
   static const char *const signatures[SL_N_STREAMS] = { "MMES", "MMSD", "MMSI" };
   char header[SL_STREAM_HEADER_BYTES];
 
-  if (pages->streams[tag].length < sizeof header)
+  if (pages->streams[tag].length < sizeof header || pages->streams[tag].dropped > 0)
     return TRUE;
   return sl_pages_read (pages, tag, 0, header, sizeof header)
          && (memcmp (header, signatures[tag], 4) == 0
@@ -180,19 +179,28 @@ join_piece (uint32_t slot, gpointer data)
 
   if (!sl_builder_reserve (walk->pages->builder, piece->length))
     return FALSE;
-  sl_array_reserve (&stream->bytes, stream->length + piece->length);
-  memcpy (stream->bytes.items + stream->length, piece->bytes, piece->length);
+  sl_array_reserve (&stream->bytes, stream->bytes.len + piece->length + SL_STREAM_PADDING);
+  memcpy (stream->bytes.items + stream->bytes.len, piece->bytes, piece->length);
+  stream->bytes.len += piece->length;
   stream->length += piece->length;
   if (!check_stream (walk->pages, piece->tag))
     return FALSE;
-  walk->on_page (walk->data);
+  walk->follower.on_page (walk->follower.data);
   return TRUE;
+}
+
+static void
+after_piece (gpointer data)
+{
+  const Walk *walk = data;
+
+  walk->follower.after_page (walk->follower.data);
 }
 
 static void
 unpack_pages (Walk *walk)
 {
-  static const SlPipeline steps = { unpack_piece, NULL, join_piece, .runs_ahead = TRUE };
+  static const SlPipeline steps = { unpack_piece, NULL, join_piece, .runs_ahead = TRUE, .after_merge = after_piece };
 
   walk->pieces = g_new (Piece, sl_parallel_slots ());
   sl_parallel_pipeline (&steps, walk);
@@ -200,9 +208,9 @@ unpack_pages (Walk *walk)
 }
 
 gboolean
-sl_pages_open (SlPages *pages, SlSource *source, SlBuilder *builder, SlPagesFunc on_page, gpointer data)
+sl_pages_open (SlPages *pages, SlSource *source, SlBuilder *builder, SlPageFollower follower)
 {
-  Walk walk = { pages, source, on_page, data };
+  Walk walk = { pages, source, follower };
 
   *pages = (SlPages){ builder, sl_source_file (source, &walk.file_size) };
   if (!read_header (&walk))
@@ -244,7 +252,7 @@ sl_pages_read (const SlPages *pages, SlStreamTag tag, uint64_t position, char *b
   const SlStream *stream = &pages->streams[tag];
 
   if (pages->fd < 0 && size > 0)
-    memcpy (buffer, stream->bytes.items + position, size);
+    memcpy (buffer, stream->bytes.items + (position - stream->dropped), size);
   for (uint64_t index = page_at (stream, position), done = 0; pages->fd >= 0 && done < size; index++)
     {
       const SlPage *page = &stream->pages.items[index];
@@ -258,22 +266,19 @@ sl_pages_read (const SlPages *pages, SlStreamTag tag, uint64_t position, char *b
 }
 
 void
-sl_pages_drop_from (SlPages *pages, SlStreamTag tag, uint64_t position)
+sl_pages_drop_before (SlPages *pages, SlStreamTag tag, uint64_t position)
 {
-  const uint64_t worth_it = 16 << 20;
   SlStream *stream = &pages->streams[tag];
 
-  if (stream->bytes.capacity > position + worth_it || (position == 0 && stream->bytes.items))
-    {
-      stream->bytes.items = g_realloc (stream->bytes.items, position);
-      stream->bytes.capacity = position;
-    }
+  stream->bytes.len = stream->length - position;
+  memmove (stream->bytes.items, stream->bytes.items + (position - stream->dropped), stream->bytes.len);
+  stream->dropped = position;
 }
 
 char *
 sl_pages_steal (SlPages *pages, SlStreamTag tag)
 {
-  pages->streams[tag].bytes.capacity = 0;
+  pages->streams[tag].bytes.len = pages->streams[tag].bytes.capacity = 0;
   return g_steal_pointer (&pages->streams[tag].bytes.items);
 }
 

@@ -14,7 +14,8 @@ typedef enum
 
 enum
 {
-  SL_STREAM_HEADER_BYTES = 8
+  SL_STREAM_HEADER_BYTES = 8,
+  SL_STREAM_PADDING = 32,
 };
 
 typedef struct
@@ -27,7 +28,9 @@ typedef struct
 {
   uint64_t length;
   SL_ARRAY (SlPage) pages;
-  SL_ARRAY (char) bytes; /* the whole stream, if the file can be read only once */
+  /* If the file can be read only once: the stream from `dropped` on, and room for SL_STREAM_PADDING more. */
+  SL_ARRAY (char) bytes;
+  uint64_t dropped;
 } SlStream;
 
 typedef struct
@@ -38,20 +41,25 @@ typedef struct
   SlStream streams[SL_N_STREAMS];
 } SlPages;
 
-/* The streams have grown. It may come on any thread, but on one at a time. */
-typedef void (*SlPagesFunc) (gpointer data);
+/* What other threads do while the next page is unpacked. */
+typedef struct
+{
+  void (*on_page) (gpointer data);    /* one at a time, when the streams have grown; unpacking soon waits for it */
+  void (*after_page) (gpointer data); /* in parallel, and nothing waits for it; it must leave the streams alone */
+  gpointer data;
+} SlPageFollower;
 
-/* A source that can be read only once is read to its end, and `on_page` runs while the next page is unpacked. Failures
- * here and below go to the builder. */
-gboolean sl_pages_open (SlPages *pages, SlSource *source, SlBuilder *builder, SlPagesFunc on_page, gpointer data);
+/* A source that can be read only once is read to its end, with `follower`. Failures here and below go to the builder.
+ */
+gboolean sl_pages_open (SlPages *pages, SlSource *source, SlBuilder *builder, SlPageFollower follower);
 void sl_pages_clear (SlPages *pages);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlPages, sl_pages_clear)
 
 /* Thread-safe. The bytes lie within the stream. */
 gboolean sl_pages_read (const SlPages *pages, SlStreamTag tag, uint64_t position, char *buffer, uint64_t size);
 
-/* Says that nothing from `position` on is read again, so that its memory can go. */
-void sl_pages_drop_from (SlPages *pages, SlStreamTag tag, uint64_t position);
+/* Says that nothing before `position` of a stream in memory is read again. */
+void sl_pages_drop_before (SlPages *pages, SlStreamTag tag, uint64_t position);
 
 /* Hands over the bytes of a stream that is in memory, to be freed with g_free(). */
 char *sl_pages_steal (SlPages *pages, SlStreamTag tag);

@@ -10,7 +10,6 @@ enum
   SLICE_BYTES = 4 << 20,
   SMALLEST_PAGE_BYTES = 4096,
   ENTRIES_PER_READ = 8192,
-  END_PADDING = 32,
   MAX_REFERENCE_DEPTH = 1000,
   /* A few references can stand for any amount of text. Real profiles expand to less than their size. */
   EXPANSION_PER_BYTE = 64,
@@ -27,11 +26,37 @@ typedef struct
 /* Stands for every block that has no entry. It is never written. */
 static uint64_t unused_block[SL_IDS_PER_BLOCK];
 
+/* Reading the arguments is most of the work of naming an event, and can be done before all strings have come. It is
+ * left for later where the text has not come yet, or is behind a virtual id, which may be mapped again. */
+static gboolean
+check_args (SlStringTable *table, uint64_t address)
+{
+  uint64_t args = address + 2 + table->word;
+
+  if (args + 2 + table->word > table->length || !sl_string_has_args (table, table->data + address))
+    return FALSE;
+  if (sl_string_is_lone_reference (table, table->data + args))
+    {
+      uint64_t id = sl_read_word (table->data + args + 1, table->word);
+      args = id >= SL_FIRST_CONCRETE_ID ? id - SL_FIRST_CONCRETE_ID : SL_NO_ADDRESS;
+    }
+  if (args <= table->checked_to || args >= table->length)
+    return FALSE;
+
+  const char *end = sl_string_plain_end (table, table->data + args);
+  table->checked_to
+      = (uint64_t) ((end ? end : (const char *) rawmemchr (table->data + args, (uint8_t) SL_STRING_END)) - table->data);
+  return end != NULL;
+}
+
 static void
 map_id (SlStringTable *table, uint64_t id, uint64_t address)
 {
   if (id > SL_METADATA_ID)
     return;
+  address = MIN (address, SL_PLAIN_ARGS - 1);
+  if (table->pages->fd < 0 && check_args (table, address))
+    address |= SL_PLAIN_ARGS;
 
   uint64_t **block = &table->blocks[id / SL_IDS_PER_BLOCK];
   if (G_UNLIKELY (*block == unused_block) && sl_builder_reserve (table->builder, 0))
@@ -42,9 +67,8 @@ map_id (SlStringTable *table, uint64_t id, uint64_t address)
 
 /* Maps the entries that have come since the last call. */
 static void
-follow_index (gpointer data)
+follow_index (SlStringTable *table)
 {
-  SlStringTable *table = data;
   const SlPages *pages = table->pages;
   uint64_t entry_bytes = 2 * pages->word, n = sl_pages_count_records (pages, SL_STREAM_INDEX, entry_bytes);
   g_autofree char *entries = table->n_mapped < n ? g_malloc (ENTRIES_PER_READ * entry_bytes) : NULL;
@@ -81,39 +105,56 @@ load_piece (uint64_t task, uint32_t worker, gpointer data)
     }
 }
 
-/* Pages in memory have had their index mapped as they came, and their strings stay where they are. */
-static void
-load_strings (SlStringTable *table, SlPages *pages)
-{
-  uint64_t length = pages->streams[SL_STREAM_STRINGS].length;
-  Loading loading = { table, sl_memory_resize (sl_pages_steal (pages, SL_STREAM_STRINGS), length + END_PADDING) };
-
-  memset (loading.data + length, (uint8_t) SL_STRING_END, END_PADDING);
-  table->word = pages->word;
-  table->store = g_bytes_new_take (loading.data, length);
-  table->data = loading.data;
-  table->length = length;
-  table->budget
-      = (int64_t) (2 * SL_MAX_EVENT_BYTES + EXPANSION_PER_BYTE * (length + pages->streams[SL_STREAM_EVENTS].length));
-  if (pages->fd >= 0)
-    sl_parallel_for (1 + (length + SLICE_BYTES - 1) / SLICE_BYTES, load_piece, &loading);
-  sl_pages_note_cut_record (pages, SL_STREAM_INDEX, 2 * pages->word);
-  sl_pages_drop_from (pages, SL_STREAM_INDEX, 0);
-}
-
 SlStringTable *
-sl_string_table_load (SlPages *pages, SlSource *source, SlBuilder *builder)
+sl_string_table_new (SlPages *pages, SlBuilder *builder)
 {
-  g_autoptr (SlStringTable) table = g_new0 (SlStringTable, 1);
+  SlStringTable *table = g_new0 (SlStringTable, 1);
 
   table->pages = pages;
   table->builder = builder;
   for (size_t i = 0; i < G_N_ELEMENTS (table->blocks); i++)
     table->blocks[i] = unused_block;
-  if (sl_pages_open (pages, source, builder, follow_index, table)
-      && sl_builder_reserve (builder, pages->fd >= 0 ? pages->streams[SL_STREAM_STRINGS].length : 0))
-    load_strings (table, pages);
-  return builder->failed ? NULL : g_steal_pointer (&table);
+  return table;
+}
+
+static void
+set_data (SlStringTable *table, char *data)
+{
+  table->word = table->pages->word;
+  table->data = data;
+  table->length = table->pages->streams[SL_STREAM_STRINGS].length;
+  if (data)
+    memset (data + table->length, (uint8_t) SL_STRING_END, SL_STREAM_PADDING);
+}
+
+void
+sl_string_table_follow (SlStringTable *table)
+{
+  set_data (table, table->pages->streams[SL_STREAM_STRINGS].bytes.items);
+  follow_index (table);
+  if (table->n_mapped > 0)
+    sl_pages_drop_before (table->pages, SL_STREAM_INDEX, SL_STREAM_HEADER_BYTES + table->n_mapped * 2 * table->word);
+}
+
+/* Strings that are in memory stay where they are. */
+gboolean
+sl_string_table_finish (SlStringTable *table)
+{
+  SlPages *pages = table->pages;
+  uint64_t length = pages->streams[SL_STREAM_STRINGS].length;
+
+  if (!sl_builder_reserve (table->builder, pages->fd >= 0 ? length : 0))
+    return FALSE;
+
+  Loading loading = { table, sl_memory_resize (sl_pages_steal (pages, SL_STREAM_STRINGS), length + SL_STREAM_PADDING) };
+  set_data (table, loading.data);
+  table->store = g_bytes_new_take (loading.data, length);
+  table->budget
+      = (int64_t) (2 * SL_MAX_EVENT_BYTES + EXPANSION_PER_BYTE * (length + pages->streams[SL_STREAM_EVENTS].length));
+  if (pages->fd >= 0)
+    sl_parallel_for (1 + (length + SLICE_BYTES - 1) / SLICE_BYTES, load_piece, &loading);
+  sl_pages_note_cut_record (pages, SL_STREAM_INDEX, 2 * pages->word);
+  return !table->builder->failed;
 }
 
 void

@@ -1,0 +1,158 @@
+#include "load/build/graft.h"
+
+#include "load/build/stages.h"
+
+enum
+{
+  SPANS_PER_COPY = 1 << 18,
+};
+
+/* Neighbours that leave the end of one row for the end of a deeper one. */
+typedef struct
+{
+  uint64_t first, n;
+  uint32_t from, to;
+} Move;
+
+typedef SL_ARRAY (Move) Moves;
+
+/* A span of no length may lie where one span ends and the next starts. It is marked if it belongs to the former. */
+static void
+mark_closing_spans (SlDraftRow *run)
+{
+  int64_t closing = INT64_MIN;
+
+  for (uint64_t i = run->spans.len; i-- > 0;)
+    {
+      SlSpan *span = &run->spans.items[i];
+      if (G_LIKELY (span->start < span->end))
+        closing = span->end;
+      else
+        span->unfinished = span->start == closing;
+    }
+}
+
+/* The first span of a row that lies in `parent`, which came after them all. */
+static uint64_t
+first_inside (const SlDraftRow *row, const SlSpan *parent)
+{
+  uint64_t low = 0, high = row->spans.len;
+
+  while (low < high)
+    {
+      uint64_t middle = low + (high - low) / 2;
+      const SlSpan *span = &row->spans.items[middle];
+      if (span->start - (int64_t) span->unfinished >= parent->start)
+        high = middle;
+      else
+        low = middle + 1;
+    }
+  return low;
+}
+
+/* Takes all that lies in `parent` off the rows, to go `depth` rows down. Gives FALSE if it overlaps what is left. */
+static gboolean
+adopt (SlStack *stack, const SlSpan *parent, uint32_t depth, Moves *moves)
+{
+  for (uint32_t from = 0; from < stack->rows.len; from++)
+    {
+      SlDraftRow *row = &stack->rows.items[from];
+      uint64_t first = first_inside (row, parent);
+
+      if (first == row->spans.len)
+        break;
+      *sl_array_add (moves) = (Move){ first, row->spans.len - first, from, from + depth };
+      row->spans.len = first;
+    }
+  return stack->rows.len == 0 || stack->rows.items[0].spans.len == 0
+         || sl_array_last (&stack->rows.items[0].spans)->end <= parent->start;
+}
+
+/* The deepest row is filled first, so that no span is written over before it has left. Within a row, the spans that
+ * have fewer new ancestors are the earlier ones. */
+static gint
+compare_moves (gconstpointer a, gconstpointer b)
+{
+  const Move *first = a, *second = b;
+
+  return first->to != second->to ? (gint) second->to - (gint) first->to : (gint) second->from - (gint) first->from;
+}
+
+/* Makes `n` more spans at the end of a row, or gives NULL. */
+static SlSpan *
+extend_row (SlBuilder *builder, SlStack *stack, uint32_t depth, uint64_t n)
+{
+  if (!sl_builder_reserve (builder, n * sizeof (SlSpan)))
+    return NULL;
+  while (stack->rows.len <= depth)
+    sl_stack_row (stack, (uint32_t) stack->rows.len);
+
+  SlDraftRow *row = &stack->rows.items[depth];
+  sl_array_reserve (&row->spans, row->spans.len + n);
+  row->spans.len += n;
+  return row->spans.items + row->spans.len - n;
+}
+
+static void
+move_down (SlBuilder *builder, SlStack *stack, Move move)
+{
+  for (uint64_t done = 0; done < move.n; done += SPANS_PER_COPY)
+    {
+      uint64_t n = MIN (move.n - done, SPANS_PER_COPY);
+      SlSpan *to = extend_row (builder, stack, move.to, n);
+      SlSpan *from = stack->rows.items[move.from].spans.items + move.first + done;
+
+      if (!to)
+        return;
+      memcpy (to, from, n * sizeof *from);
+      if (n == SPANS_PER_COPY)
+        sl_memory_forget (from, n * sizeof *from);
+    }
+}
+
+/* Only the spans that are still open at the start of the run can enclose earlier ones. */
+static uint64_t
+move_under (SlBuilder *builder, SlDraftThread *thread, const SlStack *run)
+{
+  SlStack *stack = &thread->stacks.items[0];
+  Moves moves = { 0 };
+  uint64_t n_moved = 0;
+
+  for (uint32_t depth = run->n_open; depth > 0 && !thread->out_of_order; depth--)
+    thread->out_of_order = !adopt (stack, sl_array_last (&run->rows.items[depth - 1].spans), depth, &moves);
+  if (moves.len > 1)
+    qsort (moves.items, moves.len, sizeof (Move), compare_moves);
+  for (uint64_t i = 0; i < moves.len; i++)
+    {
+      move_down (builder, stack, moves.items[i]);
+      n_moved += moves.items[i].n;
+    }
+  sl_array_clear (&moves);
+  return n_moved;
+}
+
+void
+sl_graft_flush (SlGraft *graft, SlBuilder *builder, SlDraftThread *thread)
+{
+  SlStack *stack = &thread->stacks.items[0], run = { 0 };
+
+  if (sl_builder_reserve (builder, graft->waiting.spans.len * sizeof (SlSpan)))
+    {
+      mark_closing_spans (&graft->waiting);
+      sl_draft_thread_add_backwards (thread, &run, graft->waiting.spans.items, graft->waiting.spans.len);
+    }
+  graft->waiting.spans.len = 0;
+  if (graft->waiting.spans.capacity > 4 * SL_GRAFT_RUN)
+    sl_draft_row_clear (&graft->waiting);
+  graft->n_moved = move_under (builder, thread, &run);
+  for (uint32_t depth = 0; depth < run.rows.len; depth++)
+    {
+      const SlDraftRow *row = &run.rows.items[depth];
+      SlSpan *to = extend_row (builder, stack, depth, row->spans.len);
+
+      for (uint64_t i = row->spans.len; to && i-- > 0;)
+        *to++ = row->spans.items[i];
+    }
+  sl_stack_clear (&run);
+  sl_build_check_depth (builder, stack);
+}
