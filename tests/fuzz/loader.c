@@ -1,4 +1,5 @@
-/* Any bytes give a sound trace or an error in valid text, and the same one wherever JSON is cut into chunks.
+/* Any bytes give a sound trace or an error in valid text, and the same one wherever JSON is cut into chunks. A
+ * profile loads from a regular file if it loads from a pipe.
  *
  * Each target puts its own PREFIX before the input, which keeps the fuzzer inside one loader. */
 #include "base/parallel.h"
@@ -23,6 +24,29 @@ outcome (const GString *file, uint32_t chunk_bytes)
   return text;
 }
 
+static uint64_t
+count_spans (const SlTrace *trace)
+{
+  uint64_t n = 0;
+
+  check_model (trace);
+  for (uint32_t r = 0; r < trace->rows.len; r++)
+    n += trace->rows.items[r].n_spans;
+  return n;
+}
+
+/* The rows may differ: on a thread that is out of order, nothing says which of two equal spans is the parent. */
+static void
+compare_directions (const GString *file)
+{
+  g_autoptr (SlTrace) piped = load_text (file->str, file->len, NULL);
+  g_autoptr (SlTrace) filed = load_as_file (file->str, file->len, NULL);
+
+  g_assert_cmpint (piped == NULL, ==, filed == NULL);
+  if (piped && filed)
+    g_assert_cmpuint (count_spans (piped), ==, count_spans (filed));
+}
+
 int
 LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
 {
@@ -36,5 +60,7 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
       g_autofree char *chunked = outcome (file, 8 + size % 90);
       g_assert_cmpstr (chunked, ==, whole);
     }
+  if (g_str_has_prefix (file->str, "MMPD"))
+    compare_directions (file);
   return 0;
 }

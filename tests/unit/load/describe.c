@@ -1,5 +1,8 @@
 #include "describe.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include "load/load.h"
 #include "model/args.h"
 
@@ -84,15 +87,16 @@ describe_notes (const SlTrace *trace)
   return g_strchomp (g_string_free (text, FALSE));
 }
 
-char *
-describe_all (const SlTrace *trace)
+static char *
+describe (const SlTrace *trace, gboolean with_rows)
 {
   GString *text = g_string_new (trace->metadata);
 
   check_model (trace);
   g_string_append_printf (text, "\n%s %" G_GINT64_FORMAT " %" G_GINT64_FORMAT "\n", trace->unit, trace->origin,
                           trace->duration);
-  append_rows (text, trace, TRUE);
+  if (with_rows)
+    append_rows (text, trace, TRUE);
   for (uint64_t i = 0; i < trace->counters.len; i++)
     {
       const SlCounter *counter = &trace->counters.items[i];
@@ -113,10 +117,61 @@ describe_all (const SlTrace *trace)
   return g_string_free (text, FALSE);
 }
 
+char *
+describe_all (const SlTrace *trace)
+{
+  return describe (trace, TRUE);
+}
+
+static void
+assert_same_row (const SlTrace *trace, const SlRow *row, const SlTrace *other, const SlRow *other_row)
+{
+  g_autoptr (GString) args = g_string_new (NULL), other_args = g_string_new (NULL);
+
+  g_assert_cmpstr (trace->tracks.items[row->track].name, ==, other->tracks.items[other_row->track].name);
+  g_assert_true (row->kind == other_row->kind && row->depth == other_row->depth);
+  g_assert_cmpuint (row->n_spans, ==, other_row->n_spans);
+  for (const SlSpan *a = row->spans, *b = other_row->spans; a < row->spans + row->n_spans; a++, b++)
+    {
+      g_assert_true (a->start == b->start && a->end == b->end && a->unfinished == b->unfinished);
+      g_assert_cmpstr (sl_trace_name (trace, a)->name, ==, sl_trace_name (other, b)->name);
+      g_assert_cmpstr (sl_trace_name (trace, a)->cat, ==, sl_trace_name (other, b)->cat);
+      if (a->args == 0 && b->args == 0)
+        continue;
+      sl_args_append_json (trace, a->args, g_string_truncate (args, 0));
+      sl_args_append_json (other, b->args, g_string_truncate (other_args, 0));
+      g_assert_cmpstr (args->str, ==, other_args->str);
+    }
+}
+
+void
+assert_same_trace (const SlTrace *trace, const SlTrace *other)
+{
+  g_autofree char *rest = describe (trace, FALSE), *other_rest = describe (other, FALSE);
+
+  g_assert_cmpstr (rest, ==, other_rest);
+  g_assert_cmpuint (trace->rows.len, ==, other->rows.len);
+  for (uint32_t r = 0; r < trace->rows.len; r++)
+    assert_same_row (trace, &trace->rows.items[r], other, &other->rows.items[r]);
+}
+
 SlTrace *
 load_text (const char *bytes, size_t length, GError **error)
 {
   g_autoptr (GBytes) data = g_bytes_new_static (bytes, length);
 
   return sl_load_bytes (data, "test", NULL, error);
+}
+
+SlTrace *
+load_as_file (const char *bytes, size_t length, GError **error)
+{
+  int fd = memfd_create ("test", 0);
+  g_autofree char *path = g_strdup_printf ("/proc/self/fd/%d", fd);
+
+  g_assert_cmpint (write (fd, bytes, length), ==, length);
+
+  SlTrace *trace = sl_load ((const char *const[]){ path, NULL }, NULL, error);
+  close (fd);
+  return trace;
 }

@@ -13,7 +13,14 @@ char *describe_notes (const SlTrace *trace);
 /* Everything that a trace holds. */
 char *describe_all (const SlTrace *trace);
 
+/* For traces too long to describe. It leaves out CPU times. */
+void assert_same_trace (const SlTrace *trace, const SlTrace *other);
+
 /* Aborts unless rows are sorted, disjoint and nested, and every index and time is in range. */
 void check_model (const SlTrace *trace);
 
+/* As from a pipe. */
 SlTrace *load_text (const char *bytes, size_t length, GError **error);
+
+/* As from a regular file, in which a loader can seek. */
+SlTrace *load_as_file (const char *bytes, size_t length, GError **error);

@@ -1,105 +1,8 @@
-/* measureme profiles that are made here, byte by byte, in both versions. */
+/* Small measureme profiles, healthy and damaged. */
 #include "base/error.h"
 #include "describe.h"
-
-enum
-{
-  EVENTS,
-  STRINGS,
-  INDEX,
-  METADATA_ID = 100000001,
-  FIRST_CONCRETE_ID = 100000003,
-};
-
-typedef struct
-{
-  uint32_t version;
-  GString *streams[3];
-} Profile;
-
-static void
-put (GString *stream, uint64_t value, size_t size)
-{
-  value = GUINT64_TO_LE (value);
-  g_string_append_len (stream, (const char *) &value, (gssize) size);
-}
-
-static void
-put_word (const Profile *profile, size_t stream, uint64_t value)
-{
-  put (profile->streams[stream], value, profile->version == 8 ? 4 : 8);
-}
-
-static Profile
-new_profile (gconstpointer version)
-{
-  Profile profile
-      = { GPOINTER_TO_UINT (version), { g_string_new ("MMES"), g_string_new ("MMSD"), g_string_new ("MMSI") } };
-
-  for (size_t i = 0; i < 3; i++)
-    put (profile.streams[i], profile.version, 4);
-  return profile;
-}
-
-static uint64_t
-next_id (const Profile *profile)
-{
-  return FIRST_CONCRETE_ID + profile->streams[STRINGS]->len;
-}
-
-/* Each @ in `text` is a reference to the next of `ids`, and | separates arguments. */
-static uint64_t
-add_string (const Profile *profile, const char *text, const uint64_t *ids)
-{
-  uint64_t id = next_id (profile);
-
-  for (; *text; text++)
-    {
-      g_string_append_c (profile->streams[STRINGS], *text == '@' ? '\xFE' : *text == '|' ? '\x1E' : *text);
-      if (*text == '@' && ids)
-        put_word (profile, STRINGS, *ids++);
-    }
-  g_string_append_c (profile->streams[STRINGS], '\xFF');
-  return id;
-}
-
-static void
-map_id (const Profile *profile, uint64_t virtual_id, uint64_t id)
-{
-  put_word (profile, INDEX, virtual_id);
-  put_word (profile, INDEX, id - FIRST_CONCRETE_ID);
-}
-
-static void
-add_event (const Profile *profile, uint64_t id, uint64_t first, uint64_t second)
-{
-  put_word (profile, EVENTS, FIRST_CONCRETE_ID + 8);
-  put_word (profile, EVENTS, id);
-  put (profile->streams[EVENTS], 1, 4);
-  put (profile->streams[EVENTS], first, 4);
-  put (profile->streams[EVENTS], second, 4);
-  put (profile->streams[EVENTS], first >> 32 << 16 | second >> 32, 4);
-}
-
-/* Frees the profile. */
-static SlTrace *
-load_in_pages (Profile *profile, size_t page_bytes, GError **error)
-{
-  g_autoptr (GString) file = g_string_new ("MMPD");
-
-  put (file, profile->version, 4);
-  for (size_t tag = 0; tag < 3; tag++)
-    {
-      for (size_t at = 0; at < profile->streams[tag]->len; at += page_bytes)
-        {
-          size_t length = MIN (page_bytes, profile->streams[tag]->len - at);
-          put (file, tag | length << 8, 5);
-          g_string_append_len (file, profile->streams[tag]->str + at, (gssize) length);
-        }
-      g_string_free (profile->streams[tag], TRUE);
-    }
-  return load_text (file->str, file->len, error);
-}
+#include "model/args.h"
+#include "profile.h"
 
 /* Pages of 7 bytes split every record. */
 static SlTrace *
@@ -112,7 +15,7 @@ static void
 test_healthy (gconstpointer version)
 {
   const uint64_t late = UINT64_C (5000000000000);
-  Profile profile = new_profile (version);
+  Profile profile = new_profile (GPOINTER_TO_UINT (version));
   uint64_t kind = add_string (&profile, "Query", NULL), label = add_string (&profile, "typeck", NULL);
   uint64_t item = add_string (&profile, "café", NULL);
 
@@ -122,9 +25,9 @@ test_healthy (gconstpointer version)
           add_string (&profile, "{\"process_id\":7,\"cmd\":\"rustc caf\\u{e9}\\'s/a.rs --crate-name demo \"}", NULL));
   add_event (&profile, add_string (&profile, "@|@", (uint64_t[]){ 0xFF, item }), late + 1000, late + 2000);
   add_event (&profile, add_string (&profile, "x@|1|@", (uint64_t[]){ label, item }), late + 2000, late + 3000);
-  add_event (&profile, label, late + 3000, (UINT64_C (1) << 48) - 1);
-  add_event (&profile, label, 20, (UINT64_C (1) << 48) - 2);
-  add_event (&profile, label, 22, (UINT64_C (1) << 48) - 2);
+  add_event (&profile, label, late + 3000, INSTANT);
+  add_event (&profile, label, 20, INTEGER);
+  add_event (&profile, label, 22, INTEGER);
   add_event (&profile, 99, late, late + 9000);
 
   g_autoptr (SlTrace) trace = load_profile (&profile, NULL);
@@ -141,7 +44,7 @@ test_healthy (gconstpointer version)
 static void
 test_out_of_order (gconstpointer version)
 {
-  Profile profile = new_profile (version);
+  Profile profile = new_profile (GPOINTER_TO_UINT (version));
   uint64_t a = add_string (&profile, "a", NULL);
 
   map_id (&profile, METADATA_ID,
@@ -159,7 +62,7 @@ test_out_of_order (gconstpointer version)
 static void
 test_killed (gconstpointer version)
 {
-  Profile profile = new_profile (version);
+  Profile profile = new_profile (GPOINTER_TO_UINT (version));
 
   add_event (&profile, FIRST_CONCRETE_ID + 500, 0, 1000);
   g_string_append (profile.streams[EVENTS], "half");
@@ -175,7 +78,7 @@ static void
 test_large_pages (gconstpointer version)
 {
   const uint64_t n = 100000;
-  Profile profile = new_profile (version);
+  Profile profile = new_profile (GPOINTER_TO_UINT (version));
   uint64_t early = add_string (&profile, "early", NULL), late = add_string (&profile, "late", NULL);
 
   for (uint64_t i = 0; i < 2 * n; i++)
@@ -194,11 +97,68 @@ test_large_pages (gconstpointer version)
     }
 }
 
+/* Arguments are checked as their index entries come. Whatever is not plain text by then must still be expanded. */
+static void
+test_mapped_arguments (gconstpointer page_bytes)
+{
+  Profile profile = new_profile (9);
+  uint64_t f = add_string (&profile, "f", NULL), plain = add_string (&profile, "plain é", NULL);
+
+  map_id (&profile, 1, add_string (&profile, "@|@", (uint64_t[]){ f, plain }));
+  map_id (&profile, 2, add_string (&profile, "@|in place", &f));
+  map_id (&profile, 3, add_string (&profile, "@|bad \xC3", &f));
+  map_id (&profile, 4, add_string (&profile, "@|a::@", (uint64_t[]){ f, plain }));
+  map_id (&profile, 9, add_string (&profile, "first", NULL));
+  map_id (&profile, 5, add_string (&profile, "@|@", (uint64_t[]){ f, 9 }));
+  map_id (&profile, 9, add_string (&profile, "second @", &f));
+  map_id (&profile, 6, add_string (&profile, "@|was plain", &f));
+  map_id (&profile, 6, add_string (&profile, "@|is @", (uint64_t[]){ f, f }));
+  map_id (&profile, 7, next_id (&profile));
+  add_string (&profile, "@|plain for longer than any of the pages that have come when it is mapped: @",
+              (uint64_t[]){ f, f });
+  for (uint64_t id = 1; id <= 7; id++)
+    add_event (&profile, id, 10 * id, 10 * id + 5);
+
+  static const char *const expected[]
+      = { "plain é",
+          "in place",
+          "bad \uFFFD",
+          "a::plain é",
+          "second f",
+          "is f",
+          "plain for longer than any of the pages that have come when it is mapped: f" };
+  g_autoptr (SlTrace) trace = load_in_pages (&profile, GPOINTER_TO_UINT (page_bytes), NULL);
+  g_autofree char *notes = describe_notes (trace);
+  for (size_t i = 0; i < G_N_ELEMENTS (expected); i++)
+    {
+      g_autoptr (GString) json = g_string_new (NULL);
+      g_autofree char *wanted = g_strdup_printf ("{\"arg0\":\"%s\"}", expected[i]);
+      sl_args_append_json (trace, trace->rows.items[0].spans[i].args, json);
+      g_assert_cmpstr (json->str, ==, wanted);
+    }
+  g_assert_cmpstr (notes, ==, "bad-text×1");
+}
+
+static void
+test_instants_keep_their_order (gconstpointer version)
+{
+  Profile profile = new_profile (GPOINTER_TO_UINT (version));
+
+  add_event (&profile, add_string (&profile, "c", NULL), 2000, INSTANT);
+  add_event (&profile, add_string (&profile, "a", NULL), 1000, INSTANT);
+  add_event (&profile, add_string (&profile, "b", NULL), 1000, INSTANT);
+  add_event (&profile, add_string (&profile, "d", NULL), 2000, INSTANT);
+
+  g_autoptr (SlTrace) trace = load_profile (&profile, NULL);
+  g_autofree char *rows = describe_rows (trace);
+  g_assert_cmpstr (rows, ==, "Thread 1 0: a @0 b @0 c @1 d @1");
+}
+
 static void
 test_damaged_index (gconstpointer version)
 {
   g_autoptr (GError) error = NULL;
-  Profile profile = new_profile (version);
+  Profile profile = new_profile (GPOINTER_TO_UINT (version));
 
   map_id (&profile, 1, add_string (&profile, "a", NULL));
   add_event (&profile, 1, 0, 10);
@@ -221,7 +181,7 @@ assert_refused (Profile *profile, uint64_t id, const char *cause)
 static void
 test_runaway_strings (gconstpointer version)
 {
-  Profile cycle = new_profile (version), bomb = new_profile (version);
+  Profile cycle = new_profile (GPOINTER_TO_UINT (version)), bomb = new_profile (GPOINTER_TO_UINT (version));
   uint64_t id = add_string (&bomb, "", NULL);
 
   assert_refused (&cycle, add_string (&cycle, "a@", (uint64_t[]){ next_id (&cycle) }), "cycle");
@@ -239,6 +199,9 @@ main (int argc, char **argv)
   g_test_add_data_func ("/measureme/out-of-order", GUINT_TO_POINTER (9), test_out_of_order);
   g_test_add_data_func ("/measureme/killed", GUINT_TO_POINTER (9), test_killed);
   g_test_add_data_func ("/measureme/large-pages", GUINT_TO_POINTER (9), test_large_pages);
+  g_test_add_data_func ("/measureme/mapped-arguments/text-first", GUINT_TO_POINTER (4096), test_mapped_arguments);
+  g_test_add_data_func ("/measureme/mapped-arguments/in-turns", GUINT_TO_POINTER (64), test_mapped_arguments);
+  g_test_add_data_func ("/measureme/instants", GUINT_TO_POINTER (9), test_instants_keep_their_order);
   g_test_add_data_func ("/measureme/damaged-index", GUINT_TO_POINTER (9), test_damaged_index);
   g_test_add_data_func ("/measureme/runaway-strings", GUINT_TO_POINTER (9), test_runaway_strings);
   return g_test_run ();

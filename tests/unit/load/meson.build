@@ -1,6 +1,9 @@
 describe_source = files('describe.c')
-foreach name : ['measureme', 'oddities', 'properties', 'scanner']
+foreach name : ['oddities', 'properties', 'scanner']
   unit_tests += {'load-' + name: files(name + '.c') + describe_source}
+endforeach
+foreach name : ['measureme', 'runs']
+  unit_tests += {'load-' + name: files(name + '.c', 'profile.c') + describe_source}
 endforeach
 
 test('load-inputs', python, args: files('test_inputs.py'), env: test_env, depends: spanlane_cli, suite: 'cli',
