@@ -74,11 +74,11 @@ value_of (const SlGroup *group, const SlKeyValues *key)
   return sl_key_values_text (key, sl_key_values_of (key, group->longest));
 }
 
-/* What groups are ordered by, the least important first. */
+/* What groups are ordered by, the least important first. Their codes would not do: the ids in them depend on how the
+ * file was read. */
 typedef enum
 {
-  BY_LOW_CODE,
-  BY_HIGH_CODE,
+  BY_LONGEST_SPAN,
   BY_COUNT,
   BY_SELF,
   N_ORDERINGS,
@@ -87,8 +87,7 @@ typedef enum
 static uint64_t
 sort_key (const SlGroup *group, Ordering ordering)
 {
-  const uint64_t keys[N_ORDERINGS]
-      = { (uint64_t) group->code, (uint64_t) (group->code >> 64), ~group->durations.count, ~(uint64_t) group->self };
+  const uint64_t keys[N_ORDERINGS] = { group->longest, ~group->durations.count, ~(uint64_t) group->self };
 
   return keys[ordering];
 }
@@ -111,8 +110,6 @@ order_groups (SlSummary *summary, SlJob *job, GError **error)
   g_autofree uint64_t *keys = sl_new (uint64_t, n);
   for (Ordering ordering = 0; ordering < N_ORDERINGS; ordering++)
     {
-      if (ordering == BY_HIGH_CODE && summary->n_codes <= UINT64_MAX / SL_N_KINDS)
-        continue;
       for (uint64_t i = 0; i < n; i++)
         keys[i] = sort_key (sl_groups_get (summary->groups, i), ordering);
       if (!sl_sort (summary->order, n, key_at, keys, job, error))

@@ -16,6 +16,15 @@ sl_reporting_finish (const SlReporting *reporting, SlTable *table, const char *c
   return sl_table_sorted (unsorted, sl_table_find_column (unsorted, column), TRUE, reporting->job, error);
 }
 
+SlTable *
+sl_reporting_finish_by_name (const SlReporting *reporting, SlTable *table, const char *column, GError **error)
+{
+  g_autoptr (SlTable) unsorted = table;
+  SlTable *by_name = sl_table_sorted (unsorted, 0, FALSE, reporting->job, error);
+
+  return by_name ? sl_reporting_finish (reporting, by_name, column, error) : NULL;
+}
+
 uint8_t *
 sl_name_roles (const SlTrace *trace, const SlNameRule *rules)
 {

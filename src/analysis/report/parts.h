@@ -20,6 +20,9 @@ const SlKeyValues *sl_reporting_details (SlReporting *reporting, GError **error)
 /* Takes the table and gives it sorted by this column, largest first. */
 SlTable *sl_reporting_finish (const SlReporting *reporting, SlTable *table, const char *column, GError **error);
 
+/* The same, with ties in order of the first column. A profile's names have ids that depend on how it was read. */
+SlTable *sl_reporting_finish_by_name (const SlReporting *reporting, SlTable *table, const char *column, GError **error);
+
 /* Spans whose name matches `pattern`, in which `*` stands for any text, have this role. A list ends with a NULL
  * pattern, whose role is that of all other names. */
 typedef struct

@@ -174,5 +174,5 @@ sl_rustc_items (SlReporting *reporting, GError **error)
   sl_interner_seal (rows->texts);
 
   SlTable *table = sl_table_new_lazy (trace, columns, G_N_ELEMENTS (columns), rows->costs.len, &source, rows);
-  return sl_reporting_finish (reporting, table, "self_ns", error);
+  return sl_reporting_finish_by_name (reporting, table, "self_ns", error);
 }

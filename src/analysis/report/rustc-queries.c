@@ -170,7 +170,7 @@ sl_rustc_queries (SlReporting *reporting, GError **error)
   for (uint32_t text = 0; text < n_texts; text++)
     if (queries[text].listed)
       add_query_row (table, sl_interner_get (trace->texts, text), &queries[text], all_self);
-  return sl_reporting_finish (reporting, table, "self_ns", error);
+  return sl_reporting_finish_by_name (reporting, table, "self_ns", error);
 }
 
 /* A flag for each process. */
@@ -216,7 +216,7 @@ sl_rustc_artifacts (SlReporting *reporting, GError **error)
     if (listed[i])
       sl_table_add_row (table, (SlCell[]){ SL_CELL_TEXT (trace->names.items[i].name), SL_CELL_INTEGER (sizes[i]) },
                         SL_NO_TARGET);
-  return sl_reporting_finish (reporting, table, "value", error);
+  return sl_reporting_finish_by_name (reporting, table, "value", error);
 }
 
 /* Codegen units are named whatever the flags, so only a query's argument shows that they were recorded. */

@@ -129,8 +129,11 @@ class Containers(Case):
                 self.assertEqual(self.notes(path), {})
 
     def test_profile_from_a_pipe(self):
-        path = TRACES / "rustc.mm_profdata"
-        self.assertEqual(self.result("summary", "-", input=path.read_bytes()), self.result("summary", path))
+        for path in (TRACES / "rustc.mm_profdata", TRACES / "rustc-cache-hits.mm_profdata"):
+            for command in (["summary"], ["summary", "--by", "detail"], ["report"], ["keys"]):
+                with self.subTest(path=path.name, command=command):
+                    self.assertEqual(self.result(*command, "--limit", "all", "-", input=path.read_bytes()),
+                                     self.result(*command, "--limit", "all", path))
 
     def test_named_pipe(self):
         os.mkfifo(self.folder / "pipe")
