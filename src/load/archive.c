@@ -65,6 +65,12 @@ load_member (SlInput *input, Reader *reader, struct archive_entry *entry, const 
 {
   g_autoptr (SlSource) member = reader->member = sl_source_new (read_member, reader, NULL);
 
+  if (archive_format (reader->archive) == ARCHIVE_FORMAT_RAW && archive_filter_count (reader->archive) == 1)
+    {
+      g_set_error_literal (error, SL_ERROR, SL_ERROR_INPUT,
+                           _ ("it cannot be unpacked: its header is damaged or cut short"));
+      return FALSE;
+    }
   if (archive_format (reader->archive) == ARCHIVE_FORMAT_RAW)
     return sl_input_read (input, member, outer_name, error);
 
