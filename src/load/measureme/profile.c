@@ -22,6 +22,12 @@ load_streams (SlPages *pages, SlSource *source, SlSink *sink)
     sl_measureme_read_backwards (strings, sink);
   else
     sl_forwards_finish (forwards);
+  /* Integers have no time, but the report can show them. */
+  if (builder->threads.len == 0 && builder->trace->tallies.len > 0)
+    {
+      sl_builder_cover (builder, 0, 0);
+      builder->processes.items[0].has_events = TRUE;
+    }
   if (builder->threads.len > 0 && (strings->has_lost_strings || pages->streams[SL_STREAM_INDEX].length == 0))
     sl_builder_note (builder, SL_NOTE_TRUNCATED, nowhere, _ ("the names of some events were never written"));
   if (strings->has_bad_text)
