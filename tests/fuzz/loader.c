@@ -1,5 +1,5 @@
 /* Any bytes give a sound trace or an error in valid text, and the same one wherever JSON is cut into chunks. A
- * profile loads from a regular file if it loads from a pipe.
+ * profile has the same rows from a regular file as from a pipe.
  *
  * Each target puts its own PREFIX before the input, which keeps the fuzzer inside one loader. */
 #include "base/parallel.h"
@@ -24,18 +24,7 @@ outcome (const GString *file, uint32_t chunk_bytes)
   return text;
 }
 
-static uint64_t
-count_spans (const SlTrace *trace)
-{
-  uint64_t n = 0;
-
-  check_model (trace);
-  for (uint32_t r = 0; r < trace->rows.len; r++)
-    n += trace->rows.items[r].n_spans;
-  return n;
-}
-
-/* The rows may differ: on a thread that is out of order, nothing says which of two equal spans is the parent. */
+/* Names are left out: on a thread that is out of order, two spans with equal times may change places. */
 static void
 compare_directions (const GString *file)
 {
@@ -43,8 +32,17 @@ compare_directions (const GString *file)
   g_autoptr (SlTrace) filed = load_as_file (file->str, file->len, NULL);
 
   g_assert_cmpint (piped == NULL, ==, filed == NULL);
-  if (piped && filed)
-    g_assert_cmpuint (count_spans (piped), ==, count_spans (filed));
+  if (!piped || !filed)
+    return;
+  check_model (filed);
+  g_assert_cmpuint (piped->rows.len, ==, filed->rows.len);
+  for (uint32_t r = 0; r < piped->rows.len; r++)
+    {
+      const SlRow *a = &piped->rows.items[r], *b = &filed->rows.items[r];
+      g_assert_true (a->n_spans == b->n_spans && a->depth == b->depth);
+      for (uint64_t i = 0; i < a->n_spans; i++)
+        g_assert_true (a->spans[i].start == b->spans[i].start && a->spans[i].end == b->spans[i].end);
+    }
 }
 
 int

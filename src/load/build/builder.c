@@ -158,12 +158,19 @@ sl_draft_thread_add_backwards (SlDraftThread *thread, SlStack *stack, const SlSp
     }
 }
 
+/* Threads go by their ids, since their indexes depend on the direction in which a profile is read. */
 static gboolean
-is_earlier (SlNotePlace a, SlNotePlace b)
+is_earlier (const SlBuilder *builder, SlNotePlace a, SlNotePlace b)
 {
   if (a.offset != b.offset)
     return a.offset < b.offset;
-  return a.time != b.time ? a.time < b.time : a.thread < b.thread;
+  if (a.time != b.time)
+    return a.time < b.time;
+  if (a.thread == b.thread || MAX (a.thread, b.thread) == SL_NONE)
+    return a.thread < b.thread;
+
+  int order = strverscmp (builder->threads.items[a.thread].info.tid, builder->threads.items[b.thread].info.tid);
+  return order != 0 ? order < 0 : a.thread < b.thread;
 }
 
 void
@@ -172,7 +179,7 @@ sl_builder_note (SlBuilder *builder, SlNoteCode code, SlNotePlace place, const c
   SlRepair *repair = &builder->part->repairs[code];
 
   pthread_mutex_lock (&builder->lock);
-  if (repair->count == 0 || is_earlier (place, repair->first))
+  if (repair->count == 0 || is_earlier (builder, place, repair->first))
     {
       repair->first = place;
       repair->cause = cause;

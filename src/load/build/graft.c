@@ -4,6 +4,7 @@
 
 enum
 {
+  SPANS_PER_SLICE = 4096,
   SPANS_PER_COPY = 1 << 18,
 };
 
@@ -78,35 +79,54 @@ compare_moves (gconstpointer a, gconstpointer b)
   return first->to != second->to ? (gint) second->to - (gint) first->to : (gint) second->from - (gint) first->from;
 }
 
-/* Makes `n` more spans at the end of a row, or gives NULL. */
-static SlSpan *
+/* Makes `n` more spans at the end of a row, and the rows above it. */
+static gboolean
 extend_row (SlBuilder *builder, SlStack *stack, uint32_t depth, uint64_t n)
 {
-  if (!sl_builder_reserve (builder, n * sizeof (SlSpan)))
-    return NULL;
+  uint64_t new_rows = depth + 1 - MIN (depth + 1, stack->rows.len);
+
+  if (!sl_builder_reserve (builder, n * sizeof (SlSpan) + 2 * new_rows * sizeof (SlDraftRow)))
+    return FALSE;
   while (stack->rows.len <= depth)
     sl_stack_row (stack, (uint32_t) stack->rows.len);
 
   SlDraftRow *row = &stack->rows.items[depth];
   sl_array_reserve (&row->spans, row->spans.len + n);
   row->spans.len += n;
-  return row->spans.items + row->spans.len - n;
+  return TRUE;
 }
 
+/* Nothing after the spans is still needed in their row, so the room that they took is given back. */
 static void
 move_down (SlBuilder *builder, SlStack *stack, Move move)
 {
+  if (!extend_row (builder, stack, move.to, 0))
+    return;
+
+  SlDraftRow *source = &stack->rows.items[move.from], *target = &stack->rows.items[move.to];
+  if (move.first == 0 && target->spans.len == 0)
+    {
+      sl_draft_row_clear (target);
+      *target = *source;
+      target->spans.len = move.n;
+      *source = (SlDraftRow){ 0 };
+      return;
+    }
   for (uint64_t done = 0; done < move.n; done += SPANS_PER_COPY)
     {
       uint64_t n = MIN (move.n - done, SPANS_PER_COPY);
-      SlSpan *to = extend_row (builder, stack, move.to, n);
-      SlSpan *from = stack->rows.items[move.from].spans.items + move.first + done;
+      SlSpan *from = source->spans.items + move.first + done;
 
-      if (!to)
+      if (!extend_row (builder, stack, move.to, n))
         return;
-      memcpy (to, from, n * sizeof *from);
+      memcpy (target->spans.items + target->spans.len - n, from, n * sizeof *from);
       if (n == SPANS_PER_COPY)
         sl_memory_forget (from, n * sizeof *from);
+    }
+  if (move.n > move.first)
+    {
+      source->spans.items = g_renew (SlSpan, source->spans.items, move.first);
+      source->spans.capacity = move.first;
     }
 }
 
@@ -131,27 +151,39 @@ move_under (SlBuilder *builder, SlDraftThread *thread, const SlStack *run)
   return n_moved;
 }
 
+/* A run has no upper size, so it is nested a slice at a time. */
+static void
+nest_run (SlBuilder *builder, SlDraftThread *thread, SlDraftRow *waiting, SlStack *run)
+{
+  mark_closing_spans (waiting);
+  while (waiting->spans.len > 0 && sl_builder_reserve (builder, 0))
+    {
+      uint64_t n = MIN (waiting->spans.len, SPANS_PER_SLICE);
+
+      waiting->spans.len -= n;
+      sl_draft_thread_add_backwards (thread, run, waiting->spans.items + waiting->spans.len, n);
+      sl_build_check_depth (builder, run);
+    }
+  if (waiting->spans.capacity > 4 * SL_GRAFT_RUN)
+    sl_draft_row_clear (waiting);
+}
+
 void
 sl_graft_flush (SlGraft *graft, SlBuilder *builder, SlDraftThread *thread)
 {
   SlStack *stack = &thread->stacks.items[0], run = { 0 };
 
-  if (sl_builder_reserve (builder, graft->waiting.spans.len * sizeof (SlSpan)))
-    {
-      mark_closing_spans (&graft->waiting);
-      sl_draft_thread_add_backwards (thread, &run, graft->waiting.spans.items, graft->waiting.spans.len);
-    }
-  graft->waiting.spans.len = 0;
-  if (graft->waiting.spans.capacity > 4 * SL_GRAFT_RUN)
-    sl_draft_row_clear (&graft->waiting);
+  nest_run (builder, thread, &graft->waiting, &run);
   graft->n_moved = move_under (builder, thread, &run);
   for (uint32_t depth = 0; depth < run.rows.len; depth++)
     {
       const SlDraftRow *row = &run.rows.items[depth];
-      SlSpan *to = extend_row (builder, stack, depth, row->spans.len);
+      if (!extend_row (builder, stack, depth, row->spans.len))
+        break;
 
-      for (uint64_t i = row->spans.len; to && i-- > 0;)
-        *to++ = row->spans.items[i];
+      SlSpan *last = sl_array_last (&stack->rows.items[depth].spans);
+      for (uint64_t i = 0; i < row->spans.len; i++)
+        *(last - i) = row->spans.items[i];
     }
   sl_stack_clear (&run);
   sl_build_check_depth (builder, stack);

@@ -7,7 +7,10 @@
 
 #include "load/build/builder.h"
 
+/* The fuzzer sets a short one. */
+#ifndef SL_GRAFT_RUN
 #define SL_GRAFT_RUN 16384
+#endif
 
 /* All zeroes is the start. */
 typedef struct
@@ -16,7 +19,7 @@ typedef struct
   uint64_t n_moved; /* by the last run */
 } SlGraft;
 
-/* Adds the waiting spans to the thread's first stack. It uses their `unfinished` bit, which the caller clears last. */
+/* Adds the waiting spans to the thread's first stack. It may set their `unfinished` bit, for its own use. */
 void sl_graft_flush (SlGraft *graft, SlBuilder *builder, SlDraftThread *thread);
 
 /* A run that moved much is followed by a long one, so that spans move five times each at most, on average. Spans that

@@ -4,6 +4,7 @@ enum
 {
   SHALLOW = 256,
   AT_ONCE = 4,
+  LEAP = 1024,
 };
 
 void
@@ -73,17 +74,24 @@ sl_draft_row_clear (SlDraftRow *row)
   sl_array_clear (&row->threads);
 }
 
+static inline gboolean
+is_in_last (const SlDraftRow *row, const SlSpan *span)
+{
+  const SlSpan *parent = sl_array_last (&row->spans);
+
+  return parent->start <= span->start && span->end <= parent->end;
+}
+
 static gboolean
 add_one_backwards (SlStack *stack, SlSpan span, int64_t cpu)
 {
   uint32_t depth = stack->n_open;
 
-  for (; depth > 0; depth--)
-    {
-      const SlSpan *parent = sl_array_last (&stack->rows.items[depth - 1].spans);
-      if (parent->start <= span.start && span.end <= parent->end)
-        break;
-    }
+  /* In leaps first: a span that does not fit closes nothing, so many such could each climb the whole stack. */
+  while (depth > LEAP && !is_in_last (&stack->rows.items[depth - LEAP], &span))
+    depth -= LEAP;
+  while (depth > 0 && !is_in_last (&stack->rows.items[depth - 1], &span))
+    depth--;
 
   SlDraftRow *row = sl_stack_row (stack, depth);
   if (row->spans.len > 0 && span.end > sl_array_last (&row->spans)->start)

@@ -105,11 +105,12 @@ add_track (Assembly *assembly, Draft *draft)
   SlTrace *trace = assembly->builder->trace;
 
   draft->track.first_row = (uint32_t) trace->rows.len;
-  for (uint64_t i = 0; i < draft->n_stacks; i++)
+  for (uint64_t i = 0; i < draft->n_stacks && !assembly->builder->failed; i++)
     {
       SlStack *stack = &draft->stacks[i];
       sl_build_check_depth (assembly->builder, stack);
-      for (uint64_t depth = 0; depth < stack->rows.len; depth++)
+      for (uint64_t depth = 0; depth < stack->rows.len && sl_build_may_go_on (assembly->builder, trace->rows.len);
+           depth++)
         add_row (assembly, (RowSource){ &stack->rows.items[depth], stack->backwards }, depth, draft->kind);
     }
   if (draft->instants && draft->instants->spans.len > 0)

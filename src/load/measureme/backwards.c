@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "load/build/forecast.h"
+#include "load/build/stages.h"
 #include "load/measureme/naming.h"
 
 typedef struct
@@ -81,6 +82,7 @@ add_run (SlSink *sink, const Batch *batch, uint64_t to)
     }
   sl_builder_cover (sink->builder, start, end);
   sl_draft_thread_add_backwards (thread, &thread->stacks.items[0], records + from, to - from);
+  sl_build_check_depth (sink->builder, &thread->stacks.items[0]);
   return from;
 }
 

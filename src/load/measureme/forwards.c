@@ -3,6 +3,11 @@
 #include "load/build/graft.h"
 #include "load/measureme/late-names.h"
 
+enum
+{
+  MOST_QUEUED = 128, /* batches, of about 256 KiB */
+};
+
 typedef struct
 {
   uint64_t n_records;
@@ -118,13 +123,24 @@ next_batch (SlForwards *forwards)
   return batch;
 }
 
-/* Does nothing if another thread is at it. */
+static gboolean
+is_far_behind (SlForwards *forwards)
+{
+  pthread_mutex_lock (&forwards->queue_lock);
+  uint32_t n_queued = forwards->batches.length;
+  pthread_mutex_unlock (&forwards->queue_lock);
+  return n_queued > MOST_QUEUED;
+}
+
+/* If another thread is at it, this one goes back to unpacking, unless the queue is full. */
 static void
 read_queue (gpointer data)
 {
   SlForwards *forwards = data;
 
-  if (pthread_mutex_trylock (&forwards->reading) != 0)
+  if (is_far_behind (forwards))
+    pthread_mutex_lock (&forwards->reading);
+  else if (pthread_mutex_trylock (&forwards->reading) != 0)
     return;
   for (Batch *batch; sl_builder_check (forwards->sink->builder) && (batch = next_batch (forwards)); g_free (batch))
     read_batch (forwards, batch);
@@ -149,16 +165,7 @@ sl_forwards_finish (SlForwards *forwards)
       sl_graft_flush (&forwards->grafts.items[i], builder, &builder->threads.items[i]);
       sl_draft_row_clear (&forwards->grafts.items[i].waiting);
     }
-  sl_late_names_add_row (&forwards->names, &forwards->integers);
-  for (uint64_t i = 0; i < builder->threads.len; i++)
-    {
-      SlDraftThread *thread = &builder->threads.items[i];
-      sl_late_names_add_row (&forwards->names, &thread->spans);
-      sl_late_names_add_row (&forwards->names, &thread->instants);
-      for (uint64_t depth = 0; depth < thread->stacks.items[0].rows.len; depth++)
-        sl_late_names_add_row (&forwards->names, &thread->stacks.items[0].rows.items[depth]);
-    }
-  if (!sl_late_names_apply (&forwards->names))
+  if (!sl_late_names_apply (&forwards->names, &forwards->integers))
     return;
   /* Backwards, so that tallies are in the same order however the file is read. */
   for (uint64_t i = forwards->integers.spans.len; i-- > 0;)

@@ -17,6 +17,7 @@ typedef struct
   const SlLateNames *names;
   SlNamer *namer;
   Batch *batches; /* one for each slot */
+  SL_ARRAY (SlDraftRow *) rows;
   uint64_t row, n_done;
 } Pass;
 
@@ -32,7 +33,6 @@ sl_late_names_clear (SlLateNames *names)
 {
   sl_interner_free (names->index);
   sl_array_clear (&names->prefixes);
-  sl_array_clear (&names->rows);
 }
 
 uint32_t
@@ -55,10 +55,10 @@ fetch_batch (uint32_t slot, gpointer data)
   Pass *pass = data;
   Batch *batch = &pass->batches[slot];
 
-  if (pass->row == pass->names->rows.len)
+  if (pass->row == pass->rows.len)
     return FALSE;
 
-  const SlDraftRow *row = pass->names->rows.items[pass->row];
+  const SlDraftRow *row = pass->rows.items[pass->row];
   batch->events = row->spans.items + pass->n_done;
   batch->n = MIN (row->spans.len - pass->n_done, SL_RECORDS_PER_BATCH);
   pass->n_done = (pass->n_done + batch->n) % row->spans.len;
@@ -92,17 +92,44 @@ name_batch (uint32_t slot, gpointer data)
   return sl_namer_apply (pass->namer, pass->batches[slot].decoder, pass->batches[slot].events);
 }
 
+static void
+add_row (Pass *pass, SlDraftRow *row)
+{
+  if (row->spans.len > 0)
+    *sl_array_add (&pass->rows) = row;
+}
+
+static void
+add_threads (Pass *pass, SlBuilder *builder)
+{
+  for (uint64_t i = 0; i < builder->threads.len; i++)
+    {
+      SlDraftThread *thread = &builder->threads.items[i];
+      SlStack *stack = &thread->stacks.items[0];
+
+      if (!sl_builder_reserve (builder, 2 * stack->rows.len * sizeof (SlDraftRow *)))
+        return;
+      add_row (pass, &thread->spans);
+      add_row (pass, &thread->instants);
+      for (uint64_t depth = 0; depth < stack->rows.len; depth++)
+        add_row (pass, &stack->rows.items[depth]);
+    }
+}
+
 gboolean
-sl_late_names_apply (SlLateNames *names)
+sl_late_names_apply (SlLateNames *names, SlDraftRow *others)
 {
   static const SlPipeline steps = { fetch_batch, look_up_batch, name_batch, .runs_ahead = TRUE };
   Pass pass = { names, sl_namer_new (names->strings), g_new0 (Batch, sl_parallel_slots ()) };
 
+  add_row (&pass, others);
+  add_threads (&pass, names->strings->builder);
   if (!names->strings->builder->failed)
     sl_parallel_pipeline (&steps, &pass);
   for (uint32_t slot = 0; slot < sl_parallel_slots (); slot++)
     sl_decoder_free (pass.batches[slot].decoder);
   g_free (pass.batches);
+  sl_array_clear (&pass.rows);
   sl_namer_free (pass.namer);
   return !names->strings->builder->failed;
 }

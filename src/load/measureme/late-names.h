@@ -19,7 +19,6 @@ typedef struct
   SlInterner *index;
   SL_ARRAY (SlIdPrefix) prefixes;
   uint32_t recent[1 << SL_RECENT_PREFIX_BITS]; /* by a hash */
-  SL_ARRAY (SlDraftRow *) rows;
 } SlLateNames;
 
 void sl_late_names_init (SlLateNames *names, SlStringTable *strings);
@@ -38,12 +37,5 @@ sl_late_names_pack (SlLateNames *names, SlSpan *event, uint64_t kind, uint64_t i
   event->args = (uint32_t) id;
 }
 
-static inline void
-sl_late_names_add_row (SlLateNames *names, SlDraftRow *row)
-{
-  if (row->spans.len > 0)
-    *sl_array_add (&names->rows) = row;
-}
-
-/* Names the events of the rows that were added, on all cores. */
-gboolean sl_late_names_apply (SlLateNames *names);
+/* Names the events of all the builder's threads, and `others`, on all cores. */
+gboolean sl_late_names_apply (SlLateNames *names, SlDraftRow *others);

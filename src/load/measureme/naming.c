@@ -1,5 +1,6 @@
 #include "load/measureme/naming.h"
 
+#include "load/measureme/records.h"
 #include "model/args.h"
 
 enum
@@ -16,6 +17,7 @@ struct SlNamer
   SlInterner *expanded;           /* addresses */
   SL_ARRAY (uint32_t) expanded_ids;
   GString *text;
+  uint64_t n_unchecked;                 /* events; a check can be slow, and a batch as short as one */
   const char *recent_sets[RECENT_SETS]; /* in the string table, by a hash of their address */
   uint32_t recent_ids[RECENT_SETS];
 };
@@ -108,6 +110,10 @@ sl_namer_apply (SlNamer *namer, SlDecoder *decoder, SlSpan *events)
       SlRecordArgs args = decoder->args.items[i];
       events[args.record].args = args.unexpanded ? expanded_set_id (namer, args.stored) : set_id (namer, args.stored);
     }
+  namer->n_unchecked += decoder->names_of.len;
+  if (namer->n_unchecked < SL_RECORDS_PER_BATCH)
+    return !namer->builder->failed;
+  namer->n_unchecked = 0;
   return sl_builder_check (namer->builder)
          && sl_builder_check_table (namer->builder, namer->copied_ids.len + namer->expanded_ids.len);
 }

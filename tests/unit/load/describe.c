@@ -26,6 +26,8 @@ check_span (const SlTrace *trace, SlSpanRef ref)
 void
 check_model (const SlTrace *trace)
 {
+  for (uint64_t i = 0; i < trace->tallies.len; i++)
+    g_assert_cmpuint (trace->tallies.items[i].process, <, trace->processes.len);
   for (uint32_t r = 0; r < trace->rows.len; r++)
     {
       const SlRow *row = &trace->rows.items[r];

@@ -155,6 +155,58 @@ test_instants_keep_their_order (gconstpointer version)
 }
 
 static void
+test_reversed_spans (gconstpointer version)
+{
+  Profile profile = new_profile (GPOINTER_TO_UINT (version));
+  uint64_t a = add_string (&profile, "a", NULL);
+
+  for (profile.thread = 10; profile.thread >= 9; profile.thread--)
+    add_event (&profile, a, 2000, 1000);
+
+  g_autoptr (SlTrace) trace = load_profile (&profile, NULL);
+  g_autofree char *rows = describe_rows (trace), *notes = describe_notes (trace);
+  g_assert_cmpstr (rows, ==, "Thread 9 0: a 0-0\nThread 10 0: a 0-0");
+  g_assert_cmpstr (notes, ==, "negative-duration×2");
+  g_assert_nonnull (strstr (trace->notes.items[0].message, "Thread 9"));
+}
+
+/* An id is not its low half, and a name is not the same under another kind. */
+static void
+test_kinds_and_wide_ids (gconstpointer version)
+{
+  Profile profile = new_profile (GPOINTER_TO_UINT (version));
+  uint64_t a = add_string (&profile, "a", NULL);
+
+  map_id (&profile, 0, a);
+  add_event (&profile, a + (UINT64_C (1) << 32), 0, 1);
+  for (uint64_t i = 1; i < 1000; i++)
+    {
+      g_autofree char *kind = g_strdup_printf ("%" G_GUINT64_FORMAT, i);
+      profile.kind = add_string (&profile, kind, NULL);
+      add_event (&profile, a, i, i + 1);
+    }
+
+  g_autoptr (SlTrace) trace = load_profile (&profile, NULL);
+  const SlSpan *spans = trace->rows.items[0].spans;
+  g_assert_cmpstr (sl_trace_name (trace, &spans[0])->name, ==, "<unknown>");
+  for (uint64_t i = 1; i < 1000; i++)
+    g_assert_cmpuint (g_ascii_strtoull (sl_trace_name (trace, &spans[i])->cat, NULL, 10), ==, i);
+}
+
+static void
+test_only_integers (gconstpointer version)
+{
+  Profile profile = new_profile (GPOINTER_TO_UINT (version));
+
+  add_event (&profile, add_string (&profile, "size", NULL), 42, INTEGER);
+
+  g_autoptr (SlTrace) trace = load_profile (&profile, NULL);
+  g_autofree char *all = describe_all (trace);
+  g_assert_cmpstr (all, ==, "{}\nns 0 0\ntally size=42\n");
+  g_assert_cmpuint (trace->processes.len, ==, 1);
+}
+
+static void
 test_damaged_index (gconstpointer version)
 {
   g_autoptr (GError) error = NULL;
@@ -202,6 +254,9 @@ main (int argc, char **argv)
   g_test_add_data_func ("/measureme/mapped-arguments/text-first", GUINT_TO_POINTER (4096), test_mapped_arguments);
   g_test_add_data_func ("/measureme/mapped-arguments/in-turns", GUINT_TO_POINTER (64), test_mapped_arguments);
   g_test_add_data_func ("/measureme/instants", GUINT_TO_POINTER (9), test_instants_keep_their_order);
+  g_test_add_data_func ("/measureme/reversed", GUINT_TO_POINTER (9), test_reversed_spans);
+  g_test_add_data_func ("/measureme/kinds-and-wide-ids", GUINT_TO_POINTER (9), test_kinds_and_wide_ids);
+  g_test_add_data_func ("/measureme/only-integers", GUINT_TO_POINTER (9), test_only_integers);
   g_test_add_data_func ("/measureme/damaged-index", GUINT_TO_POINTER (9), test_damaged_index);
   g_test_add_data_func ("/measureme/runaway-strings", GUINT_TO_POINTER (9), test_runaway_strings);
   return g_test_run ();

@@ -18,7 +18,8 @@ put_word (const Profile *profile, size_t stream, uint64_t value)
 Profile
 new_profile (uint32_t version)
 {
-  Profile profile = { version, { g_string_new ("MMES"), g_string_new ("MMSD"), g_string_new ("MMSI") }, 1 };
+  Profile profile
+      = { version, { g_string_new ("MMES"), g_string_new ("MMSD"), g_string_new ("MMSI") }, 1, FIRST_CONCRETE_ID + 8 };
 
   for (size_t i = 0; i < 3; i++)
     put (profile.streams[i], profile.version, 4);
@@ -56,7 +57,7 @@ map_id (const Profile *profile, uint64_t virtual_id, uint64_t id)
 void
 add_event (const Profile *profile, uint64_t id, uint64_t first, uint64_t second)
 {
-  put_word (profile, EVENTS, FIRST_CONCRETE_ID + 8);
+  put_word (profile, EVENTS, profile->kind);
   put_word (profile, EVENTS, id);
   put (profile->streams[EVENTS], profile->thread, 4);
   put (profile->streams[EVENTS], first, 4);

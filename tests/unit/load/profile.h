@@ -21,6 +21,7 @@ typedef struct
   uint32_t version;
   GString *streams[3];
   uint32_t thread; /* of the events to come */
+  uint64_t kind;   /* theirs too; at first, the first string */
 } Profile;
 
 Profile new_profile (uint32_t version);
@@ -28,8 +29,7 @@ Profile new_profile (uint32_t version);
 /* The id that the next string gets. */
 uint64_t next_id (const Profile *profile);
 
-/* Each @ in `text` is a reference to the next of `ids`, and | separates arguments. The first string is every event's
- * kind. */
+/* Each @ in `text` is a reference to the next of `ids`, and | separates arguments. */
 uint64_t add_string (const Profile *profile, const char *text, const uint64_t *ids);
 void map_id (const Profile *profile, uint64_t virtual_id, uint64_t id);
 void add_event (const Profile *profile, uint64_t id, uint64_t first, uint64_t second);

@@ -125,10 +125,13 @@ test_late_parents (void)
   uint64_t end = add_leaves (&profile, 0, 300000);
 
   add_event (&profile, 0, 110, end);
-  add_event (&profile, 1, 0, add_leaves (&profile, 300000, 7) + 1);
+  end = add_leaves (&profile, 300000, 7);
+  add_event (&profile, 1, 1, end + 1);
+  /* This one takes whole rows. */
+  add_event (&profile, 2, 0, add_leaves (&profile, 300008, 100000));
 
   g_autoptr (SlTrace) trace = load_in_pages (&profile, PAGE_BYTES, NULL);
-  assert_row_lengths (trace, "0:1 1:18 2:299990");
+  assert_row_lengths (trace, "0:1 1:100001 2:18 3:299990");
 }
 
 /* A span of no length, where one parent ends and the next starts, belongs to the one that it was written before. A
@@ -168,6 +171,26 @@ test_overlap_between_runs (void)
   g_assert_cmpstr (notes, ==, "overlap×1");
 }
 
+/* Read backwards, the first span is met 3,000 levels down, and belongs just under the `depth` outermost. */
+static void
+test_long_climbs (void)
+{
+  const uint64_t n = 3000;
+
+  for (uint64_t depth = n - 2050; depth <= n - 2046; depth++)
+    {
+      Profile profile = named_profile (9);
+
+      add_event (&profile, 0, 10 * depth - 5, 10 * depth - 4);
+      for (uint64_t level = n; level-- > 0;)
+        add_event (&profile, 1, 10 * level, 20 * n - level);
+
+      g_autoptr (SlTrace) trace = load_in_pages (&profile, PAGE_BYTES, NULL);
+      g_assert_cmpuint (trace->rows.len, ==, n);
+      g_assert_cmpuint (trace->rows.items[depth].n_spans, ==, 2);
+    }
+}
+
 static void
 test_too_deep (void)
 {
@@ -190,6 +213,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/runs/edge/earlier", GINT_TO_POINTER (FALSE), test_edge_between_runs);
   g_test_add_data_func ("/runs/edge/later", GINT_TO_POINTER (TRUE), test_edge_between_runs);
   g_test_add_func ("/runs/overlap", test_overlap_between_runs);
+  g_test_add_func ("/runs/long-climbs", test_long_climbs);
   g_test_add_func ("/runs/too-deep", test_too_deep);
   return g_test_run ();
 }

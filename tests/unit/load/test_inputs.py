@@ -6,6 +6,7 @@ import json
 import lzma
 import os
 import resource
+import struct
 import subprocess
 import tarfile
 import tempfile
@@ -47,6 +48,13 @@ def zip_of(members):
 def zstd_of(data):
     """One frame of one stored block."""
     return b"\x28\xb5\x2f\xfd\xa0" + len(data).to_bytes(4, "little") + (len(data) << 3 | 1).to_bytes(3, "little") + data
+
+
+def deep_profile(n):
+    """Spans with equal times, and no strings."""
+    events = b"MMES\x08\0\0\0" + struct.pack("<6I", 0, 0, 1, 5, 5, 0) * n
+    pages = (events[at:at + 2**18] for at in range(0, len(events), 2**18))
+    return b"MMPD\x08\0\0\0" + b"".join(struct.pack("<BI", 0, len(page)) + page for page in pages)
 
 
 class Case(unittest.TestCase):
@@ -109,6 +117,11 @@ class Containers(Case):
                 path = self.write(name, data[:len(data) // 2])
                 self.assertEqual(self.notes(path), {"truncated": 1})
                 self.assertGreater(len(self.result("spans", path)), 800)
+
+    def test_damaged_container_header(self):
+        tar = tar_of({"t.json": self.plain})
+        for data in (bz2.compress(self.plain)[:12], b"X" + tar[1:]):
+            self.assert_refused(self.write("t", data), "header is damaged or cut short")
 
     def test_wrong_checksum(self):
         data = gzip.compress(self.plain)
@@ -232,6 +245,15 @@ class Limits(Case):
                 self.assert_refused(path, "more memory", preexec_fn=limit)
         self.assert_refused(self.large_event(200), "more memory", preexec_fn=limit)
         self.assertEqual(self.result("info", TRACES / "clang19.json", preexec_fn=limit)["spans"]["thread"], 1200)
+
+    @unittest.skipIf(SANITIZED, "sanitizers need terabytes of address space")
+    def test_memory_runs_out_in_a_deep_profile(self):
+        profile = deep_profile(900_000)
+        for path in (self.write("deep", profile), self.write("deep.gz", gzip.compress(profile, 1))):
+            for limit in range(130 * 2**20, 240 * 2**20, 15 * 2**20):
+                with self.subTest(path.name, limit=limit):
+                    self.assert_refused(path, "more memory",
+                                        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (limit, limit)))
 
 
 if __name__ == "__main__":
