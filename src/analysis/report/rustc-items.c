@@ -4,6 +4,7 @@
 
 #include "analysis/report/parts.h"
 #include "analysis/report/symbols.h"
+#include "analysis/sort.h"
 
 typedef struct
 {
@@ -145,6 +146,12 @@ read_target (gconstpointer data, uint64_t row)
   return SL_SPAN_TARGET (((const Rows *) data)->costs.items[row].longest);
 }
 
+static uint64_t
+by_longest_span (uint32_t row, gconstpointer data)
+{
+  return ((const Rows *) data)->costs.items[row].longest;
+}
+
 SlTable *
 sl_rustc_items (SlReporting *reporting, GError **error)
 {
@@ -173,6 +180,11 @@ sl_rustc_items (SlReporting *reporting, GError **error)
   groups = (SlCosts){ 0 };
   sl_interner_seal (rows->texts);
 
-  SlTable *table = sl_table_new_lazy (trace, columns, G_N_ELEMENTS (columns), rows->costs.len, &source, rows);
-  return sl_reporting_finish_by_name (reporting, table, "self_ns", error);
+  /* Ties go by place, not by an item's id, which depends on how the file was read. Names are slow to sort. */
+  uint64_t n = rows->costs.len;
+  g_autoptr (SlTable) table = sl_table_new_lazy (trace, columns, G_N_ELEMENTS (columns), n, &source, rows);
+  g_autofree uint32_t *order = sl_order_new (n, reporting->job, error);
+  if (!order || !sl_sort (order, n, by_longest_span, rows, reporting->job, error))
+    return NULL;
+  return sl_reporting_finish (reporting, sl_table_select (table, g_steal_pointer (&order), n), "self_ns", error);
 }
