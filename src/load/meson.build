@@ -1,5 +1,6 @@
 core_sources += files(
   'archive.c',
+  'file-cache.c',
   'formats.c',
   'load.c',
   'local-ids.c',

@@ -67,6 +67,19 @@ def speed_up(command: list[str]) -> float:
     return alone / together
 
 
+def uncached(command: list[str], path: Path) -> float:
+    """The seconds that it takes when the file must come from the disk."""
+    with path.open("rb") as file:
+        os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+    return measure([*command, str(path)])[0]
+
+
+def from_disk(cli: str, label: str, path: Path) -> str:
+    turns = [(uncached(["cat"], path), uncached([cli, "info"], path)) for _ in range(RUNS)]
+    reading, loading = (statistics.median(times) for times in zip(*turns))
+    return f"{loading:.2f} s for `{label}` (`cat`: {reading:.2f} s)"
+
+
 def check_totals(cli: str, path: Path, wanted: dict[str, int]) -> None:
     rows = json.loads(subprocess.check_output([cli, "summary", "--format", "json", str(path)]))
     found = {
@@ -85,7 +98,7 @@ def main() -> None:
     for file in files:
         for command in ("info", "summary"):
             print_row(cli, Work(command), Path(file).name, Path(file))
-    speed_ups = []
+    speed_ups, disk_times = [], []
     for label, works in ({} if files else generated).items():
         with inputs.generated(generator, label) as (path, totals):
             check_totals(cli, path, totals)
@@ -93,8 +106,10 @@ def main() -> None:
                 print_row(cli, work, label, path)
             if label in GENERATED:
                 speed_ups.append(f"{speed_up([cli, 'info', str(path)]):.1f}× for `{label}`")
+                disk_times.append(from_disk(cli, label, path))
     if speed_ups:
         print(f"\nAll cores against one, in `info`: {', '.join(speed_ups)}.")
+        print(f"From the disk, `info` takes {', '.join(disk_times)}.")
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "load/build/forecast.h"
 #include "load/build/stages.h"
+#include "load/file-cache.h"
 #include "load/measureme/naming.h"
 
 typedef struct
@@ -22,6 +23,7 @@ typedef struct
   Batch *batches; /* one for each slot */
   uint64_t n_unread;
   SlForecast forecast;
+  gboolean outgrows_cache;
 } Reader;
 
 static gboolean
@@ -33,6 +35,17 @@ fetch_batch (uint32_t slot, gpointer data)
   batch->n_records = MIN (reader->n_unread, SL_RECORDS_PER_BATCH);
   batch->first = reader->n_unread -= batch->n_records;
   return batch->n_records > 0;
+}
+
+static gboolean
+read_events (const Reader *reader, uint64_t position, char *buffer, uint64_t size)
+{
+  const SlPages *pages = reader->strings->pages;
+  uint64_t from = sl_pages_file_offset (pages, SL_STREAM_EVENTS, position);
+  uint64_t to = sl_pages_file_offset (pages, SL_STREAM_EVENTS, position + size);
+
+  sl_cache_advise (pages->fd, sl_cache_advice_backwards (from, to), reader->outgrows_cache);
+  return sl_pages_read (pages, SL_STREAM_EVENTS, position, buffer, size);
 }
 
 static void
@@ -48,8 +61,7 @@ decode_batch (uint32_t slot, gpointer data)
     *batch = (Batch){
       sl_decoder_new (reader->strings), g_malloc (n * size), g_new (SlSpan, n), g_new (uint32_t, n), batch->first, n
     };
-  if (!sl_pages_read (reader->strings->pages, SL_STREAM_EVENTS, SL_STREAM_HEADER_BYTES + batch->first * size,
-                      batch->bytes, n * size))
+  if (!read_events (reader, SL_STREAM_HEADER_BYTES + batch->first * size, batch->bytes, n * size))
     n = batch->n_records = 0;
 
   const char *record = batch->bytes;
@@ -120,6 +132,7 @@ sl_measureme_read_backwards (SlStringTable *strings, SlSink *sink)
   Reader reader = { strings, sink, sl_namer_new (strings), g_new0 (Batch, sl_parallel_slots ()),
                     sl_pages_count_records (strings->pages, SL_STREAM_EVENTS, sl_record_bytes (strings->word)) };
 
+  reader.outgrows_cache = reader.n_unread * (sl_record_bytes (strings->word) + sizeof (SlSpan)) > sl_memory_room ();
   sink->builder->backwards = TRUE;
   if (sl_builder_reserve (sink->builder, reader.n_unread * sizeof (SlSpan)))
     sl_parallel_pipeline (&steps, &reader);

@@ -265,6 +265,15 @@ sl_pages_read (const SlPages *pages, SlStreamTag tag, uint64_t position, char *b
   return TRUE;
 }
 
+uint64_t
+sl_pages_file_offset (const SlPages *pages, SlStreamTag tag, uint64_t position)
+{
+  const SlStream *stream = &pages->streams[tag];
+  const SlPage *page = &stream->pages.items[page_at (stream, position)];
+
+  return page->file_offset + position - page->position;
+}
+
 void
 sl_pages_drop_before (SlPages *pages, SlStreamTag tag, uint64_t position)
 {

@@ -58,6 +58,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlPages, sl_pages_clear)
 /* Thread-safe. The bytes lie within the stream. */
 gboolean sl_pages_read (const SlPages *pages, SlStreamTag tag, uint64_t position, char *buffer, uint64_t size);
 
+/* Where a position of a stream that is not empty, or its end, lies in a regular file. */
+uint64_t sl_pages_file_offset (const SlPages *pages, SlStreamTag tag, uint64_t position);
+
 /* Says that nothing before `position` of a stream in memory is read again. */
 void sl_pages_drop_before (SlPages *pages, SlStreamTag tag, uint64_t position);
 
