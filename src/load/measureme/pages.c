@@ -246,6 +246,12 @@ page_at (const SlStream *stream, uint64_t position)
   return low;
 }
 
+static uint64_t
+offset_in_file (const SlPage *page, uint64_t position)
+{
+  return page->file_offset + position - page->position;
+}
+
 gboolean
 sl_pages_read (const SlPages *pages, SlStreamTag tag, uint64_t position, char *buffer, uint64_t size)
 {
@@ -258,7 +264,7 @@ sl_pages_read (const SlPages *pages, SlStreamTag tag, uint64_t position, char *b
       const SlPage *page = &stream->pages.items[index];
       uint64_t page_end = index + 1 < stream->pages.len ? page[1].position : stream->length;
       uint64_t length = MIN (size - done, page_end - (position + done));
-      if (!read_file (pages, page->file_offset + position + done - page->position, buffer + done, length))
+      if (!read_file (pages, offset_in_file (page, position + done), buffer + done, length))
         return FALSE;
       done += length;
     }
@@ -269,9 +275,8 @@ uint64_t
 sl_pages_file_offset (const SlPages *pages, SlStreamTag tag, uint64_t position)
 {
   const SlStream *stream = &pages->streams[tag];
-  const SlPage *page = &stream->pages.items[page_at (stream, position)];
 
-  return page->file_offset + position - page->position;
+  return offset_in_file (&stream->pages.items[page_at (stream, position)], position);
 }
 
 void
