@@ -1,5 +1,6 @@
 core_sources += files(
   'clang.c',
+  'collapse.c',
   'costs.c',
   'counter-diff.c',
   'counters.c',

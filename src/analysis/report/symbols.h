@@ -9,7 +9,7 @@
  * there is none, or if it is a module. */
 gboolean sl_rust_item (const char *argument, GString *out);
 
-/* "std::vector<int>::push_back" as "std::vector<$>::push_back". */
+/* "std::vector<int>::push_back" as "std::vector<$>::push_back". A mangled name stays as it is. */
 void sl_cxx_collapse (const char *name, GString *out);
 
 /* The same form for a mangled symbol, without its parameters. Any other text is collapsed as it is. */

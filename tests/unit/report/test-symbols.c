@@ -26,28 +26,91 @@ test_rust_items (void)
     g_assert_cmpstr (sl_rust_item (cases[i][0], out) ? out->str : NULL, ==, cases[i][1]);
 }
 
+static const char *const templates[][2] = {
+  { "std::vector<std::pair<int, long>>::push_back", "std::vector<$>::push_back" },
+  { "std::map<int, int>::emplace<const int &>", "std::map<$>::emplace<$>" },
+  { "std::operator<<<std::char_traits<char>>", "std::operator<<<$>" },
+  { "std::operator<<int>", "std::operator<<$>" },
+  { "Ptr<int>::operator->", "Ptr<$>::operator->" },
+  { "Box<int>::operator>=", "Box<$>::operator>=" },
+  { "Flag<(1 > 2)>::value", "Flag<$>::value" },
+  { "Call<auto (*)() -> int>::run", "Call<$>::run" },
+  { "sort<(lambda at a.cpp:3:1)>", "sort<$>" },
+  { "cut<short", "cut<$>" },
+  { "plain", "plain" },
+  { "", "" },
+
+  { "linear_operator<float>", "linear_operator<$>" },
+  { "Solver<linear_operator<float>, my_operator>::run", "Solver<$>::run" },
+  { "éoperator<int>::operators<int>", "éoperator<$>::operators<$>" },
+  { "a$operator<int>", "a$operator<$>" },
+
+  { "Box<int>::operator<", "Box<$>::operator<" },
+  { "Box<int>::operator<<", "Box<$>::operator<<" },
+  { "Box<int>::operator<=>", "Box<$>::operator<=>" },
+  { "Box<int>::operator<=><int>", "Box<$>::operator<=><$>" },
+  { "Box<int>::operator>><int>", "Box<$>::operator>><$>" },
+  { "Box<int>::operator>=<>", "Box<$>::operator>=<$>" },
+  { "Box<int>::operator()<int>", "Box<$>::operator()<$>" },
+  { "Box<int>::operator Box<long>", "Box<$>::operator Box<$>" },
+  { "operator<<>", "operator<<$>" },
+  { "operator<<-1>", "operator<<$>" },
+  { "operator<<(anonymous namespace)::Key, int>", "operator<<$>" },
+  { "operator<<(Out<char> &, int)::Local::f<int>", "operator<<(Out<$> &, int)::Local::f<$>" },
+  { "operator< <int>", "operator< <$>" },
+  { "operator\"\"_x<'1', '2'>", "operator\"\"_x<$>" },
+
+  { "P<&Z::operator<>::f", "P<$>::f" },
+  { "P<&Z::operator<<>::f", "P<$>::f" },
+  { "P<&Z::operator<<int>>::f", "P<$>::f" },
+  { "P<&Z::operator<=>::f", "P<$>::f" },
+  { "P<&Z::operator<=>>::f", "P<$>::f" },
+  { "P<&Z::operator>>::f", "P<$>::f" },
+  { "P<&Z::operator>>>::f", "P<$>::f" },
+  { "P<&Z::operator->::f", "P<$>::f" },
+  { "P<&Z::operator-->::f", "P<$>::f" },
+  { "P<&Z::operator->>::f", "P<$>::f" },
+  { "P<&Z::operator()<int>>::f", "P<$>::f" },
+  { "Q<P<&Z::operator>>>::f", "Q<$>::f" },
+  { "P<&Z::operator->, &Z::operator>>::f", "P<$>::f" },
+  { "P<&Z::operator>>::f<&Z::operator->>", "P<$>::f<$>" },
+  { "P<&Z::operator->>::operator<<&Z::operator>>", "P<$>::operator<<$>" },
+
+  { "gate<(2u) < (sizeof(int)), int>::open", "gate<$>::open" },
+  { "gate<N < M, N << M, N <= M, N <=> M, N >= M>::open", "gate<$>::open" },
+  { "gate<N > 2, N >> 2>::open", "gate<$>::open" },
+  { "gate<size<int> < 2, size<int> >= 2>::open", "gate<$>::open" },
+  { "gate<1<2, 1u<<N, sizeof(int)<4, N<=2, N>=2>::open", "gate<$>::open" },
+  { "gate<p->n, a[i > 1], Pair{1 > 2, x<3}>::open", "gate<$>::open" },
+  { "A<B<C<int> > >::f<B<int> > ", "A<$>::f<$> " },
+  { "A<B<C<int> > const, B<C<int> > (*)()>::f", "A<$>::f" },
+  { "f(decltype(a < b), gate<1 < sizeof(int)> *)::In::h", "f(decltype(a < b), gate<$> *)::In::h" },
+
+  { "tag<'>'>::get", "tag<$>::get" },
+  { "tag<'<', '\\'', '\\\\', '\"', '(', L'>', U'→', '\\x3e'>::get", "tag<$>::get" },
+  { "text<Fixed<7>{\"a>\\\"('\\\\\"}, \">\">::get", "text<$>::get" },
+
+  { "call<(lambda at it's (a/<b/\"x.cpp:3:6)>::run<int>", "call<$>::run<$>" },
+  { "D<(unnamed struct at C:\\a) >\\x.cpp:3:19), (anonymous union at :):1:2)>::f", "D<$>::f" },
+  { "(lambda at <stdin>:1:2)::operator()<int>", "(lambda at <stdin>:1:2)::operator()<$>" },
+  { "`anonymous namespace'::call<`lambda at a>b.cpp:3:6'>::run", "`anonymous namespace'::call<$>::run" },
+  { "call<(lambda at nowhere)>::run", "call<$>::run" },
+  { "call<Box<<lambda_1>>>::run", "call<$>::run" },
+
+  { "??R<lambda_1>@?0??main@@YAHXZ@QEBA@XZ", "??R<lambda_1>@?0??main@@YAHXZ@QEBA@XZ" },
+  { "\001??$call@V<lambda_0>@@@@YA?A?<auto>@@XZ", "\001??$call@V<lambda_0>@@@@YA?A?<auto>@@XZ" },
+  { "pick<a ? '@' : 1>", "pick<$>" },
+};
+
 static void
 test_collapse (void)
 {
-  static const char *const cases[][2] = {
-    { "std::vector<std::pair<int, long>>::push_back", "std::vector<$>::push_back" },
-    { "std::map<int, int>::emplace<const int &>", "std::map<$>::emplace<$>" },
-    { "std::operator<<<std::char_traits<char>>", "std::operator<<<$>" },
-    { "std::operator<<int>", "std::operator<<$>" },
-    { "Ptr<int>::operator->", "Ptr<$>::operator->" },
-    { "Box<int>::operator>=", "Box<$>::operator>=" },
-    { "Flag<(1 > 2)>::value", "Flag<$>::value" },
-    { "Call<auto (*)() -> int>::run", "Call<$>::run" },
-    { "sort<(lambda at a.cpp:3:1)>", "sort<$>" },
-    { "cut<short", "cut<$>" },
-    { "plain", "plain" },
-  };
   g_autoptr (GString) out = g_string_new (NULL);
 
-  for (size_t i = 0; i < G_N_ELEMENTS (cases); i++)
+  for (size_t i = 0; i < G_N_ELEMENTS (templates); i++)
     {
-      sl_cxx_collapse (cases[i][0], out);
-      g_assert_cmpstr (out->str, ==, cases[i][1]);
+      sl_cxx_collapse (templates[i][0], out);
+      g_assert_cmpstr (out->str, ==, templates[i][1]);
     }
 }
 
@@ -66,6 +129,7 @@ static const char *const symbols[][2] = {
   { "_ZNK3VecplERKS_", "Vec::operator+" },
   { "_ZZ4mainENKUliE0_clEi", "main::{lambda}::operator()" },
   { "_ZN3Foo99999999999999999999999x", "_ZN3Foo99999999999999999999999x" },
+  { "??R<lambda_1>@?0??main@@YAHXZ@QEBA@XZ", "??R<lambda_1>@?0??main@@YAHXZ@QEBA@XZ" },
   { "_Z1é", "_Z1é" },
 };
 
@@ -102,6 +166,30 @@ test_damaged_symbols (void)
     }
 }
 
+/* Whatever the arguments are and wherever they are cut, the template's own name comes first. */
+static void
+test_damaged_templates (void)
+{
+  static const char *const pieces[]
+      = { "<", ">", "(", ")", "'", "\"", "\\", " ", ",", "-", "=", "1", "é", "operator", "(lambda at ", ":1:2" };
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  g_autoptr (GString) out = g_string_new (NULL);
+
+  for (int32_t round = 0; round < 20000; round++)
+    {
+      GString *text = g_string_new ("name<");
+
+      for (int32_t n = g_rand_int_range (random, 0, 12); n > 0; n--)
+        g_string_append (text, pieces[g_rand_int_range (random, 0, G_N_ELEMENTS (pieces))]);
+
+      g_autofree char *name = g_strdup (text->str);
+      g_string_free (text, TRUE);
+      sl_cxx_collapse (name, out);
+      g_assert_true (g_str_has_prefix (out->str, "name<$>"));
+      g_assert_true (g_utf8_validate (out->str, (gssize) out->len, NULL));
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -110,5 +198,6 @@ main (int argc, char **argv)
   g_test_add_func ("/symbols/collapse", test_collapse);
   g_test_add_func ("/symbols/function-names", test_function_names);
   g_test_add_func ("/symbols/damaged", test_damaged_symbols);
+  g_test_add_func ("/symbols/damaged-templates", test_damaged_templates);
   return g_test_run ();
 }
