@@ -5,7 +5,7 @@
 const char *
 sl_producer_name (SlProducer producer)
 {
-  static const char *const names[] = { "other", "rustc", "clang", "miri", "swift", "v8" };
+  static const char *const names[] = { "other", "rustc", "clang", "miri", "miri-measureme", "swift", "v8" };
 
   return names[producer];
 }

@@ -14,13 +14,14 @@ typedef enum
   SL_PRODUCER_RUSTC,
   SL_PRODUCER_CLANG,
   SL_PRODUCER_MIRI,
+  SL_PRODUCER_MIRI_MEASUREME, /* has only the calls of the interpreted program, and none of Miri's own spans */
   SL_PRODUCER_SWIFT,
   SL_PRODUCER_V8,
 } SlProducer;
 
 #define SL_N_PRODUCERS (SL_PRODUCER_V8 + 1)
 
-/* "rustc", "clang", "miri", "swift", "v8" or "other". */
+/* "rustc", "clang", "miri", "miri-measureme", "swift", "v8" or "other". */
 const char *sl_producer_name (SlProducer producer);
 
 /* Equal texts have equal ids in the trace's `texts`, and equal addresses. */

@@ -1,6 +1,9 @@
 """The commands' options, formats and exit statuses."""
 import csv
+import gzip
 import io
+import json
+import struct
 import unittest
 
 from support import CLANG, DATA, MIRI, CliTest
@@ -114,6 +117,64 @@ class Commands(CliTest):
                                      ("flamegraph", "f.svg", b"<"), ("convert", "c.json", b"{")):
             self.cli(command, MIRI, "-o", name)
             self.assertTrue((self.folder / name).read_bytes().startswith(start), name)
+
+
+def measureme_profile(command: str, spans: list) -> bytes:
+    """Version 9, of one thread. A span is its kind, name, start and end."""
+    metadata_id, first_concrete_id, version = 100_000_001, 100_000_003, struct.pack("<I", 9)
+    strings, ids = b"MMSD" + version, {}
+    for text in [json.dumps({"process_id": 7, "cmd": command}), *(text for span in spans for text in span[:2])]:
+        if text not in ids:
+            ids[text] = first_concrete_id + len(strings)
+            strings += text.encode() + b"\xff"
+    events = b"".join(struct.pack("<QQIIII", ids[kind], ids[name], 0, *times, 0) for kind, name, *times in spans)
+    streams = b"MMES" + version + events, strings, b"MMSI" + version + struct.pack("<QQ", metadata_id, 8)
+    return b"MMPD" + version + b"".join(struct.pack("<BI", tag, len(page)) + page for tag, page in enumerate(streams))
+
+
+class MiriProfiles(CliTest):
+    """Miri gives a call the name of its function as both kind and name."""
+
+    CARGO_MIRI = "/rust/bin/miri --sysroot /std --crate-name shop src/main.rs -Zmiri-measureme=profile -- "
+    CALLS = [(name, name, start, end) for name, start, end in
+             (("fib", 20, 50), ("fib", 10, 70), ("link", 75, 90), ("main", 0, 100))]
+
+    def write_profile(self, command: str = CARGO_MIRI, spans: list = CALLS):
+        path = self.folder / "shop-0000007.mm_profdata"
+        path.write_bytes(measureme_profile(command, spans))
+        return path
+
+    def test_report(self):
+        profile = self.write_profile()
+        report = self.result("report", profile)
+        self.assertEqual(list(report), ["interpreted", "crates", "queries"])
+        functions = [(row["name"], row["count"], row["self_ns"], row["total_ns"]) for row in report["interpreted"]]
+        self.assertEqual(functions, [("fib", 2, 60, 60), ("main", 1, 25, 100), ("link", 1, 15, 15)])
+        self.assertEqual(report["crates"], [{"crate": "shop", "wall_ns": 100, "self_ns": 100, "start_ns": 0}])
+        self.assertEqual([(row["name"], row["time_ns"]) for row in report["queries"]],
+                         [("fib", 90), ("main", 100), ("link", 15)])
+        self.assertEqual(self.cli("report", profile).stderr, "")
+        for table in "items", "artifacts":
+            self.assertEqual(self.result("report", "--table", table, profile), {table: []})
+
+    def test_packed_and_converted_profiles_have_the_same_report(self):
+        profile = self.write_profile()
+        (self.folder / "packed.gz").write_bytes(gzip.compress(profile.read_bytes()))
+        self.cli("convert", profile, "-o", "converted.json")
+        for other in "packed.gz", "converted.json":
+            self.assertEqual(self.result("report", other), self.result("report", profile))
+
+    def test_producer(self):
+        compiling = [("Query", "typeck", 1, 2), ("GenericActivity", "analysis", 0, 3)]
+        for command, spans, producer in (
+                (self.CARGO_MIRI, self.CALLS, "miri-measureme"),
+                ("miri @arguments ", self.CALLS, "miri-measureme"),
+                ("C:\\rust\\miri.exe @arguments ", self.CALLS, "miri-measureme"),
+                ("/my tools/interpreter a.rs -Zmiri-measureme=out ", self.CALLS, "miri-measureme"),
+                ("miri a.rs -Zself-profile -Zmiri-measureme=out ", compiling, "rustc"),
+                ("/miri/rustc --crate-name miri src/bin/miri.rs ", compiling[:1], "rustc")):
+            with self.subTest(command):
+                self.assertEqual(self.result("info", self.write_profile(command, spans))["producer"], producer)
 
 
 if __name__ == "__main__":

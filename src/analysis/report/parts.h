@@ -40,6 +40,8 @@ SlTable *sl_rustc_items (SlReporting *reporting, GError **error);
 SlTable *sl_rustc_crates (SlReporting *reporting, GError **error);
 char *sl_rustc_hint (const SlScope *scope);
 
+SlTable *sl_miri_crates (SlReporting *reporting, GError **error);
+
 SlTable *sl_clang_files (SlReporting *reporting, GError **error);
 SlTable *sl_clang_headers (SlReporting *reporting, GError **error);
 SlTable *sl_clang_templates (SlReporting *reporting, GError **error);

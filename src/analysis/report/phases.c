@@ -1,4 +1,4 @@
-/* Time per compiler run, split into phases: rustc's crates and clang's files. */
+/* Time per compiler run, split into phases: rustc's crates and clang's files. Miri's runs have no phases. */
 #include <glib/gi18n-lib.h>
 
 #include "analysis/report/parts.h"
@@ -125,6 +125,35 @@ sl_rustc_crates (SlReporting *reporting, GError **error)
   static const Compiler rustc = { rules, PHASE_FRONTEND, columns, G_N_ELEMENTS (columns), "wall_ns", add_crate };
 
   return table_of_runs (reporting, &rustc, error);
+}
+
+static void
+add_interpreted_crate (SlTable *table, const char *name, const Run *run)
+{
+  const SlCell cells[] = {
+    SL_CELL_TEXT (name),
+    SL_CELL_INTEGER (run->all.end - run->all.start),
+    SL_CELL_INTEGER (run->all.self),
+    SL_CELL_INTEGER (run->all.start),
+  };
+
+  sl_table_add_row (table, cells, SL_SPAN_TARGET (run->all.longest));
+}
+
+SlTable *
+sl_miri_crates (SlReporting *reporting, GError **error)
+{
+  static const SlNameRule rules[] = { { NULL, PHASE_OF_PARENT } };
+  static const SlColumn columns[] = {
+    { "crate", N_ ("Crate"), SL_COLUMN_TEXT },
+    { "wall_ns", N_ ("Wall time"), SL_COLUMN_TIME },
+    { "self_ns", N_ ("All threads"), SL_COLUMN_TIME },
+    { "start_ns", N_ ("Start"), SL_COLUMN_MOMENT, .minor = TRUE },
+  };
+  static const Compiler miri
+      = { rules, PHASE_OTHER, columns, G_N_ELEMENTS (columns), "wall_ns", add_interpreted_crate };
+
+  return table_of_runs (reporting, &miri, error);
 }
 
 static void

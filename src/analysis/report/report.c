@@ -26,7 +26,7 @@ details_of_kind (SlReporting *reporting, SlKind kind, GError **error)
 }
 
 static SlTable *
-miri_components (SlReporting *reporting, GError **error)
+thread_spans_by_name (SlReporting *reporting, GError **error)
 {
   g_autoptr (SlTable) summary = summary_by (reporting, (const char *[]){ "name", NULL }, error);
 
@@ -94,9 +94,11 @@ typedef struct
   const char *id;
   SlTable *(*make) (SlReporting *reporting, GError **error);
   const char *title, *description;
+  gboolean unlisted; /* given only when it is asked for by its id */
 } Part;
 
 #define GAPS_DESCRIPTION N_ ("The longest stretches in which a thread has no span.")
+#define RUSTC_ONLY_DESCRIPTION N_ ("Only rustc’s profiles have these.")
 
 static const Part parts[] = {
   { SL_PRODUCER_RUSTC, "crates", sl_rustc_crates, N_ ("Crates"),
@@ -121,12 +123,23 @@ static const Part parts[] = {
   { SL_PRODUCER_CLANG, "function_sets", sl_clang_function_sets, N_ ("Function Sets"),
     N_ ("The same, with all overloads and instantiations of a function together.") },
 
-  { SL_PRODUCER_MIRI, "components", miri_components, N_ ("Components"), N_ ("Where Miri itself spends its time.") },
+  { SL_PRODUCER_MIRI, "components", thread_spans_by_name, N_ ("Components"),
+    N_ ("Where Miri itself spends its time.") },
   { SL_PRODUCER_MIRI, "functions", miri_functions, N_ ("Functions"), N_ ("The functions of each component.") },
   { SL_PRODUCER_MIRI, "interpreted", miri_interpreted, N_ ("Interpreted"),
     N_ ("The frames and steps of the program that Miri runs.") },
   { SL_PRODUCER_MIRI, "coverage", coverage_table, N_ ("Coverage"), N_ ("How much of the time is within a span.") },
   { SL_PRODUCER_MIRI, "gaps", gap_table, N_ ("Gaps"), GAPS_DESCRIPTION },
+
+  { SL_PRODUCER_MIRI_MEASUREME, "interpreted", thread_spans_by_name, N_ ("Interpreted"),
+    N_ ("The functions of the program that Miri runs. Total counts recursion once.") },
+  { SL_PRODUCER_MIRI_MEASUREME, "crates", sl_miri_crates, N_ ("Crates"), N_ ("Each run of Miri.") },
+  { SL_PRODUCER_MIRI_MEASUREME, "queries", sl_rustc_queries, N_ ("Calls"),
+    N_ ("The interpreted functions as measureme’s summarize counts them, with recursion twice.") },
+  /* Miri records neither, but a script may ask any measureme profile for them. */
+  { SL_PRODUCER_MIRI_MEASUREME, "items", sl_rustc_items, N_ ("Items"), RUSTC_ONLY_DESCRIPTION, .unlisted = TRUE },
+  { SL_PRODUCER_MIRI_MEASUREME, "artifacts", sl_rustc_artifacts, N_ ("Artifacts"), RUSTC_ONLY_DESCRIPTION,
+    .unlisted = TRUE },
 
   { SL_PRODUCER_SWIFT, "counters", counter_table, N_ ("Counters"), N_ ("Calls of each runtime function.") },
   { SL_PRODUCER_OTHER, "summary", summary_table, N_ ("Summary"), N_ ("Groups of spans, by self time.") },
@@ -137,7 +150,7 @@ static gboolean
 applies (const Part *part, const SlTrace *trace)
 {
   gboolean has_own = trace->producer == SL_PRODUCER_RUSTC || trace->producer == SL_PRODUCER_CLANG
-                     || trace->producer == SL_PRODUCER_MIRI;
+                     || trace->producer == SL_PRODUCER_MIRI || trace->producer == SL_PRODUCER_MIRI_MEASUREME;
 
   return part->producer == trace->producer || (part->producer == SL_PRODUCER_OTHER && !has_own);
 }
@@ -148,7 +161,7 @@ sl_report_list_tables (const SlTrace *trace)
   GString *list = g_string_new (NULL);
 
   for (const Part *part = parts; part < parts + G_N_ELEMENTS (parts); part++)
-    if (applies (part, trace))
+    if (applies (part, trace) && !part->unlisted)
       g_string_append_printf (list, "%s%s", list->len > 0 ? ", " : "", part->id);
   return g_string_free (list, FALSE);
 }
@@ -158,7 +171,7 @@ add_parts (SlReport *report, SlReporting *reporting, const char *only, GError **
 {
   for (const Part *part = parts; part < parts + G_N_ELEMENTS (parts); part++)
     {
-      if (!applies (part, reporting->scope->trace) || (only && !g_str_equal (only, part->id)))
+      if (!applies (part, reporting->scope->trace) || (only ? !g_str_equal (only, part->id) : part->unlisted))
         continue;
 
       SlTable *table = part->make (reporting, error);

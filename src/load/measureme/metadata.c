@@ -66,6 +66,25 @@ name_from_command (const char *command)
   return g_strdup ("rustc");
 }
 
+/* `cargo miri` too runs the program `miri`, with MIRIFLAGS among its arguments. */
+static gboolean
+is_miri_command (const char *command)
+{
+  return g_regex_match_simple ("^(?:[^ ]*[/\\\\])?miri(?:\\.exe)?(?: |$)| -Zmiri-measureme=", command, 0, 0);
+}
+
+/* Miri contains rustc, so under -Zself-profile the same command also writes a profile of the compiler. That one always
+ * names rustc's kinds of event, whereas Miri's strings are only the names of functions. */
+static SlProducer
+find_producer (const SlStringTable *strings, const char *command)
+{
+  static const char kind[] = "\xFFGenericActivity\xFF";
+
+  return is_miri_command (command) && !memmem (strings->data, strings->length, kind, strlen (kind))
+             ? SL_PRODUCER_MIRI_MEASUREME
+             : SL_PRODUCER_RUSTC;
+}
+
 static void
 read_counter (SlTrace *trace, const SlValue *counter)
 {
@@ -94,10 +113,11 @@ sl_measureme_read_metadata (SlStringTable *strings)
   g_string_append_len (builder->metadata, json->str + 1, (gssize) json->len - 2);
 
   SlValue metadata = sl_value_from_json (json->str);
-  g_autofree char *name = name_from_command (text_member (trace, &metadata, "cmd", ""));
+  const char *command = text_member (trace, &metadata, "cmd", "");
+  g_autofree char *name = name_from_command (command);
   builder->processes.items[0].info.pid = text_member (trace, &metadata, "process_id", "0");
   builder->processes.items[0].info.name = sl_trace_keep (trace, sl_text (name));
-  trace->producer = SL_PRODUCER_RUSTC;
+  trace->producer = find_producer (strings, command);
   if (sl_value_member (&metadata, "counter", &member))
     read_counter (trace, &member);
   if (strcmp (trace->unit, "ns") == 0 && sl_value_member (&metadata, "start_time", &member)
