@@ -177,5 +177,45 @@ class MiriProfiles(CliTest):
                 self.assertEqual(self.result("info", self.write_profile(command, spans))["producer"], producer)
 
 
+class Bazel(CliTest):
+    """Recorded by Debian's Bazel 4.2.3 with `build --profile=t.json.gz //...` on three genrules. Only `output_base` is
+    edited."""
+
+    TRACE = DATA / "traces/bazel.json.gz"
+
+    def setUp(self):
+        super().setUp()
+        self.events = json.loads(gzip.decompress(self.TRACE.read_bytes()))["traceEvents"]
+        self.spans = [event for event in self.events if event["ph"] == "X"]
+
+    def test_spans_with_their_threads_and_self_times(self):
+        threads = {event["tid"]: event["args"]["name"] for event in self.events if event["ph"] == "M"}
+        origin = min(span["ts"] for span in self.spans)
+
+        def self_time(place: int, span: dict) -> int:
+            # Of two spans with the same times, Bazel writes the inner one first.
+            inner = sorted((other["ts"], other["ts"] + other["dur"]) for index, other in enumerate(self.spans)
+                           if other["tid"] == span["tid"] and (other["dur"], index) < (span["dur"], place)
+                           and span["ts"] <= other["ts"] <= span["ts"] + span["dur"] - other["dur"])
+            left, reached = span["dur"], span["ts"]
+            for start, end in inner:
+                left -= max(end - max(start, reached), 0)
+                reached = max(reached, end)
+            return left
+
+        rows = self.result("spans", "--filter", "kind=thread", self.TRACE)
+        self.assertCountEqual(
+            [(row["thread"], row["name"], row["start_ns"], row["duration_ns"], row["self_ns"]) for row in rows],
+            [(threads[span["tid"]], span["name"], 1000 * (span["ts"] - origin), 1000 * span["dur"],
+              1000 * self_time(place, span)) for place, span in enumerate(self.spans)])
+
+    def test_launch_before_zero_and_quoted_counters(self):
+        info = self.result("info", self.TRACE)
+        self.assertEqual((info["origin_ns"], info["spans"]["instant"], info["notes"]), (-2_062_000_000, 7, []))
+        counters = self.result("counters", self.TRACE)
+        self.assertEqual([(row["counter"], row["samples"], round(row["max"], 3)) for row in counters],
+                         [("action counters", 2, 0.945), ("cpu counters", 3, 1.538)])
+
+
 if __name__ == "__main__":
     unittest.main()
