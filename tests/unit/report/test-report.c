@@ -97,6 +97,14 @@ test_queries (void)
 }
 
 static void
+test_share_leaves_out_idle_time (void)
+{
+  g_autoptr (SlTable) queries = table_of (TRACE ("rustc", "", X ("a", 0, 30, "") X ("b", 90, 10, "")), "queries");
+
+  assert_rows (queries, "name self_percent", "a|75\nb|25\n");
+}
+
+static void
 test_queries_in_a_scope (void)
 {
   g_autoptr (SlTrace) trace = sl_test_trace (rustc);
@@ -278,6 +286,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/report/rustc/queries", test_queries);
+  g_test_add_func ("/report/rustc/share", test_share_leaves_out_idle_time);
   g_test_add_func ("/report/rustc/queries-in-a-scope", test_queries_in_a_scope);
   g_test_add_func ("/report/rustc/crates-and-items", test_crates_and_items);
   g_test_add_func ("/report/rustc/real-items", test_real_items);
