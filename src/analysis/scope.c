@@ -15,11 +15,11 @@ scope_new (const SlScope *model, SlRange range, const uint32_t *tracks, uint32_t
 {
   const SlTrace *trace = model->trace;
   SlScope *scope = g_atomic_rc_box_new0 (SlScope);
+  int64_t end = trace->duration;
 
   scope->trace = sl_trace_ref (trace);
   scope->filter = g_strdup (model->filter);
   scope->range.from = MAX (range.from, 0);
-  scope->range.to = MAX (MIN (range.to, trace->duration), scope->range.from);
   scope->matches = model->matches ? sl_span_bits_ref (model->matches) : NULL;
   scope->bits = model->matches ? model->matches->rows : NULL;
   scope->has_totals = model->has_totals;
@@ -28,7 +28,9 @@ scope_new (const SlScope *model, SlRange range, const uint32_t *tracks, uint32_t
     {
       uint64_t track = tracks ? tracks[i] : i;
       scope->track_is_in[track] = scope->has_totals || trace->tracks.items[track].type != SL_TRACK_TOTALS;
+      end = scope->track_is_in[track] ? MAX (end, trace->tracks.items[track].end) : end;
     }
+  scope->range.to = MAX (MIN (range.to, end), scope->range.from);
   return scope;
 }
 

@@ -14,7 +14,8 @@ typedef struct
 {
   SlTrace *trace;
   char *filter;  /* NULL for none */
-  SlRange range; /* within the trace: `to` is at most its duration, unless `from` is past that too */
+  SlRange range; /* within the trace: `to` is at most its duration or the end of the totals that count, unless `from` is
+                    past that too */
   /* The rest is private. */
   SlSpanBits *matches;   /* NULL without a filter */
   uint64_t *const *bits; /* the matches of each row */

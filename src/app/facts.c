@@ -35,8 +35,8 @@ const char *
 sl_producer_title (SlProducer producer)
 {
   static const char *const titles[] = {
-    [SL_PRODUCER_RUSTC] = "rustc", [SL_PRODUCER_CLANG] = "clang", [SL_PRODUCER_MIRI] = "Miri",
-    [SL_PRODUCER_SWIFT] = "Swift", [SL_PRODUCER_V8] = "V8",
+    [SL_PRODUCER_RUSTC] = "rustc",         [SL_PRODUCER_CLANG] = "clang", [SL_PRODUCER_MIRI] = "Miri",
+    [SL_PRODUCER_MIRI_MEASUREME] = "Miri", [SL_PRODUCER_SWIFT] = "Swift", [SL_PRODUCER_V8] = "V8",
   };
 
   return producer < G_N_ELEMENTS (titles) ? titles[producer] : NULL;

@@ -106,6 +106,7 @@ double
 sl_job_fraction (const SlJob *job)
 {
   uint64_t expected = job ? job->expected : 0;
+  uint64_t done = job ? job->done : 0;
 
-  return expected == 0 ? -1 : MIN (1, (double) job->done / (double) expected);
+  return done >= expected ? -1 : (double) done / (double) expected;
 }

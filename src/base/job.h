@@ -30,5 +30,5 @@ gboolean sl_job_reserve (SlJob *job, uint64_t bytes, GError **error);
 void sl_job_expect (SlJob *job, uint64_t more_units);
 void sl_job_advance (SlJob *job, uint64_t units);
 
-/* From 0 to 1, or negative while the amount of work is unknown. */
+/* From 0 to 1, or negative while the amount of work is unknown, as it is when work goes on past what was expected. */
 double sl_job_fraction (const SlJob *job);

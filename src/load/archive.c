@@ -1,4 +1,4 @@
-/* Reads zip, tar, zstd, xz and bzip2 through libarchive, and looks at each member like a file. */
+/* Reads zip, tar, xz and bzip2 through libarchive, and looks at each member like a file. */
 #include <archive.h>
 #include <archive_entry.h>
 #include <glib/gi18n-lib.h>
@@ -12,7 +12,7 @@ typedef struct
   struct archive *archive;
   SlSource *outer, *member;
   GError *read_error;
-  gboolean drained, cut;
+  gboolean drained, cut, failed;
   char buffer[64 << 10];
 } Reader;
 
@@ -42,6 +42,7 @@ survives (Reader *reader, GError **error)
     reader->cut = TRUE;
   else
     g_set_error (error, SL_ERROR, SL_ERROR_INPUT, _ ("it is damaged and cannot be unpacked: %s"), g_strchomp (valid));
+  reader->failed = !reader->cut;
   return reader->cut;
 }
 
@@ -60,6 +61,14 @@ read_member (gpointer state, char *buffer, uint64_t size, GError **error)
   return 0;
 }
 
+static char *
+name_of (struct archive_entry *entry, const char *outer_name)
+{
+  const char *path = archive_entry_pathname (entry) ? archive_entry_pathname (entry) : outer_name;
+
+  return g_utf8_make_valid (path + (g_str_has_prefix (path, "./") ? 2 : 0), -1);
+}
+
 static gboolean
 load_member (SlInput *input, Reader *reader, struct archive_entry *entry, const char *outer_name, GError **error)
 {
@@ -74,17 +83,36 @@ load_member (SlInput *input, Reader *reader, struct archive_entry *entry, const 
   if (archive_format (reader->archive) == ARCHIVE_FORMAT_RAW)
     return sl_input_read (input, member, outer_name, error);
 
-  const char *path = archive_entry_pathname (entry) ? archive_entry_pathname (entry) : outer_name;
-  g_autofree char *name = g_utf8_make_valid (path + (g_str_has_prefix (path, "./") ? 2 : 0), -1);
+  g_autofree char *name = name_of (entry, outer_name);
   g_autoptr (GError) failure = NULL;
   gboolean named_directly = input->named_directly;
 
   input->named_directly = FALSE;
-  gboolean done = sl_input_read (input, member, name, &failure) || sl_input_skip (input, name, &failure);
+  sl_input_read (input, member, name, &failure);
   input->named_directly = named_directly;
-  if (!done)
-    g_propagate_prefixed_error (error, g_steal_pointer (&failure), "%s: ", name);
-  return done;
+  if (failure && (reader->failed || !sl_input_can_skip (failure, FALSE)))
+    {
+      g_propagate_prefixed_error (error, g_steal_pointer (&failure), "%s: ", name);
+      return FALSE;
+    }
+  if (failure)
+    sl_input_skip (input, name, failure->message);
+  return TRUE;
+}
+
+/* An archive is read once, from front to back, so a link cannot be followed. */
+static gboolean
+skip_link (SlInput *input, struct archive_entry *entry)
+{
+  const char *target = archive_entry_hardlink (entry) ? archive_entry_hardlink (entry) : archive_entry_symlink (entry);
+
+  if (!target)
+    return FALSE;
+
+  g_autofree char *name = name_of (entry, ""), *valid = g_utf8_make_valid (target, -1);
+  g_autofree char *cause = g_strdup_printf (_ ("it is a link to %s, and links in an archive are not followed"), valid);
+  sl_input_skip (input, name, cause);
+  return TRUE;
 }
 
 static gboolean
@@ -102,7 +130,8 @@ load_members (SlInput *input, Reader *reader, const char *name, GError **error)
       if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
         return survives (reader, error);
       if (!sl_job_check (input->job, error)
-          || (archive_entry_filetype (entry) == AE_IFREG && !load_member (input, reader, entry, name, error)))
+          || (!skip_link (input, entry) && archive_entry_filetype (entry) == AE_IFREG
+              && !load_member (input, reader, entry, name, error)))
         return FALSE;
     }
   return TRUE;
@@ -113,9 +142,11 @@ check_outcome (SlInput *input, const Reader *reader, uint32_t parts_before, GErr
 {
   if (input->parts->len == parts_before)
     {
-      g_set_error_literal (error, SL_ERROR, SL_ERROR_NOT_A_TRACE,
-                           reader->cut ? _ ("it is cut short, with no events before the cut")
-                                       : _ ("the archive has no traces in it"));
+      g_set_error (error, SL_ERROR, SL_ERROR_NOT_A_TRACE,
+                   reader->cut            ? _ ("it is cut short, with no events before the cut")
+                   : input->first_skipped ? _ ("the archive has no traces in it; the first file is %s")
+                                          : _ ("the archive is empty"),
+                   input->first_skipped);
       return FALSE;
     }
 
@@ -135,11 +166,11 @@ sl_load_archive (SlInput *input, SlSource *source, const char *name, GError **er
 
   reader->archive = archive_read_new ();
   reader->outer = source;
-  archive_read_support_filter_zstd (reader->archive);
   archive_read_support_filter_xz (reader->archive);
   archive_read_support_filter_bzip2 (reader->archive);
   archive_read_support_format_zip_streamable (reader->archive);
   archive_read_support_format_tar (reader->archive);
+  archive_read_support_format_empty (reader->archive);
   archive_read_support_format_raw (reader->archive);
 
   gboolean done = load_members (input, reader, name, error) && check_outcome (input, reader, parts_before, error);

@@ -17,31 +17,37 @@ typedef struct
   const char *refusal;
 } Format;
 
+/* Takes `converted`. */
 static gboolean
-read_through (SlInput *input, SlSource *source, GConverter *converter, gboolean is_gzip, const char *name,
-              GError **error)
+read_through (SlInput *input, SlSource *converted, const char *name, GError **error)
 {
-  g_autoptr (SlSource) converted = sl_source_convert (source, converter, is_gzip, input->job);
+  g_autoptr (SlSource) source = converted;
 
-  g_object_unref (converter);
   /* A loader may stop before the end, at a damaged page or the end of an archive, but the checksum comes last. */
-  return sl_input_read (input, converted, name, error) && sl_source_skip_rest (converted, error);
+  return sl_input_read (input, source, name, error) && sl_source_skip_rest (source, error);
 }
 
 static gboolean
 unwrap_gzip (SlInput *input, SlSource *source, const char *name, GError **error)
 {
-  GZlibDecompressor *converter = g_zlib_decompressor_new (G_ZLIB_COMPRESSOR_FORMAT_GZIP);
+  g_autoptr (GZlibDecompressor) converter = g_zlib_decompressor_new (G_ZLIB_COMPRESSOR_FORMAT_GZIP);
 
-  return read_through (input, source, G_CONVERTER (converter), TRUE, name, error);
+  return read_through (input, sl_source_convert (source, G_CONVERTER (converter), TRUE, input->job), name, error);
+}
+
+static gboolean
+unwrap_zstd (SlInput *input, SlSource *source, const char *name, GError **error)
+{
+  return read_through (input, sl_source_unzstd (source, input->job), name, error);
 }
 
 static gboolean
 unwrap_utf16 (SlInput *input, SlSource *source, const char *name, GError **error)
 {
-  GCharsetConverter *converter = g_charset_converter_new ("UTF-8", "UTF-16", error);
+  g_autoptr (GCharsetConverter) converter = g_charset_converter_new ("UTF-8", "UTF-16", error);
 
-  return converter && read_through (input, source, G_CONVERTER (converter), FALSE, name, error);
+  return converter
+         && read_through (input, sl_source_convert (source, G_CONVERTER (converter), FALSE, input->job), name, error);
 }
 
 /* Gives the next byte that is not white space, or NUL. */
@@ -84,6 +90,20 @@ static gboolean
 has_text_before_json (SlText head)
 {
   return memmem (head.bytes, head.length, "\"ph\"", 4) || memmem (head.bytes, head.length, "\"traceEvents\"", 13);
+}
+
+/* Text can start with "BZh" too. A block or the stream's end follows the digit. */
+static gboolean
+is_bzip2 (SlText head)
+{
+  return head.length >= 10 && memcmp (head.bytes, "BZh", 3) == 0
+         && (memcmp (head.bytes + 4, "1AY&SY", 6) == 0 || memcmp (head.bytes + 4, "\x17\x72\x45\x38\x50\x90", 6) == 0);
+}
+
+static gboolean
+is_all_zeroes (SlText head)
+{
+  return head.bytes[0] == '\0' && memcmp (head.bytes, head.bytes + 1, head.length - 1) == 0;
 }
 
 /* A program's output may have a stray NUL. */
@@ -133,14 +153,16 @@ static const Format FORMATS[] = {
   { SIGNATURE ("\xFF\xFE"), .unwrap = unwrap_utf16 },
   { SIGNATURE ("\xFE\xFF"), .unwrap = unwrap_utf16 },
   { SIGNATURE ("PK\x03\x04"), .unwrap = sl_load_archive },
-  { SIGNATURE ("\x28\xB5\x2F\xFD"), .unwrap = sl_load_archive },
-  { SIGNATURE ("\x50\x2A\x4D\x18"), .unwrap = sl_load_archive }, /* pzstd starts with a frame to skip */
+  { SIGNATURE ("\x28\xB5\x2F\xFD"), .unwrap = unwrap_zstd },
+  { SIGNATURE ("\x50\x2A\x4D\x18"), .unwrap = unwrap_zstd }, /* pzstd starts with a frame to skip */
   { SIGNATURE ("\xFD"
                "7zXZ"),
     .unwrap = sl_load_archive },
-  { SIGNATURE ("BZh"), .unwrap = sl_load_archive },
+  { .matches = is_bzip2, .unwrap = sl_load_archive },
   { SIGNATURE ("ustar\0"), 257, .unwrap = sl_load_archive },
   { SIGNATURE ("ustar  \0"), 257, .unwrap = sl_load_archive },
+  { SIGNATURE ("PK\x05\x06"), .refusal = N_ ("the archive is empty") },
+  { .matches = is_all_zeroes, .refusal = N_ ("it is an empty tar archive, or has nothing but zeroes") },
   { .matches = is_json_of_objects, .load = sl_load_json },
   { SIGNATURE ("\xFFlprofi\x81"), .refusal = N_ ("it is LLVM’s coverage or PGO data, not a trace") },
   { SIGNATURE ("\x81rforpl\xFF"), .refusal = N_ ("it is LLVM’s raw coverage or PGO data, not a trace") },
@@ -182,9 +204,13 @@ unwrap (SlInput *input, const Format *format, SlSource *source, const char *name
                    SL_MAX_CONTAINER_DEPTH);
       return FALSE;
     }
+
+  uint32_t n_parts = input->parts->len;
   input->depth++;
   gboolean done = format->unwrap (input, source, name, error);
   input->depth--;
+  if (!done)
+    g_ptr_array_set_size (input->parts, (gint) n_parts);
   return done;
 }
 
@@ -216,12 +242,17 @@ sl_input_read (SlInput *input, SlSource *source, const char *name, GError **erro
 }
 
 gboolean
-sl_input_skip (SlInput *input, const char *name, GError **error)
+sl_input_can_skip (const GError *error, gboolean named_directly)
 {
-  if (!g_error_matches (*error, SL_ERROR, SL_ERROR_NOT_A_TRACE))
-    return FALSE;
+  if (named_directly)
+    return g_error_matches (error, SL_ERROR, SL_ERROR_NOT_A_TRACE);
+  return !g_error_matches (error, SL_ERROR, SL_ERROR_LIMIT)
+         && !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+}
+
+void
+sl_input_skip (SlInput *input, const char *name, const char *cause)
+{
   if (input->n_skipped++ == 0)
-    input->first_skipped = g_strdup_printf ("%s (%s)", name, (*error)->message);
-  g_clear_error (error);
-  return TRUE;
+    input->first_skipped = g_strdup_printf ("%s (%s)", name, cause);
 }

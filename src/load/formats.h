@@ -15,12 +15,14 @@ typedef struct
   char *first_skipped; /* a name, and why it is no trace */
 } SlInput;
 
-/* Adds the source's traces to `input`. An error's message gives the cause and leaves naming the source to the caller.
- */
+/* Adds the source's traces to `input`. After an error there are none of them. Its message gives the cause, and leaves
+ * naming the source to the caller. */
 gboolean sl_input_read (SlInput *input, SlSource *source, const char *name, GError **error);
 
-/* Counts a file that gave SL_ERROR_NOT_A_TRACE, and clears that error. Any other stays, and the result is FALSE. */
-gboolean sl_input_skip (SlInput *input, const char *name, GError **error);
+/* Whether the other files can load without one that failed so. One that was only found may be damaged, too. */
+gboolean sl_input_can_skip (const GError *error, gboolean named_directly);
+
+void sl_input_skip (SlInput *input, const char *name, const char *cause);
 
 /* The loaders. */
 SlPart *sl_load_json (SlSource *source, SlJob *job, GError **error);

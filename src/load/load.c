@@ -22,7 +22,6 @@ typedef struct
   uint64_t size;
   SlInput input;
   GError *error;
-  gboolean has_trace;
 } Entry;
 
 typedef struct
@@ -130,9 +129,7 @@ load_entry (Loading *loading, Entry *entry)
   g_autoptr (SlSource) source = sl_source_open (entry->path, loading->job, &entry->error);
   if (source)
     sl_input_read (&entry->input, source, entry->name, &entry->error);
-  else if (!entry->input.named_directly)
-    *entry->error = (GError){ SL_ERROR, SL_ERROR_NOT_A_TRACE, entry->error->message };
-  if (entry->error && !g_error_matches (entry->error, SL_ERROR, SL_ERROR_NOT_A_TRACE))
+  if (entry->error && !sl_input_can_skip (entry->error, entry->input.named_directly))
     loading->failed = TRUE;
 }
 
@@ -162,16 +159,20 @@ gather (Loading *loading, SlInput *all, GError **error)
   for (uint64_t i = 0; i < loading->entries.len; i++)
     {
       Entry *entry = &loading->entries.items[i];
-      if (entry->error && !(may_skip && sl_input_skip (all, entry->name, &entry->error)))
+      if (entry->error && !(may_skip && sl_input_can_skip (entry->error, entry->input.named_directly)))
         {
           g_propagate_error (error, g_steal_pointer (&entry->error));
           name_source (error, entry->path);
           return FALSE;
         }
+      if (entry->error)
+        {
+          sl_input_skip (all, entry->name, entry->error->message);
+          continue;
+        }
       if (all->n_skipped == 0)
         all->first_skipped = g_steal_pointer (&entry->input.first_skipped);
       all->n_skipped += entry->input.n_skipped;
-      entry->has_trace = entry->input.parts->len > 0;
       g_ptr_array_extend_and_steal (all->parts, g_ptr_array_ref (entry->input.parts));
     }
   return TRUE;
@@ -238,15 +239,18 @@ finish (Loading *loading, const char *first_path, GError **error)
   return trace;
 }
 
+/* A file that was named, or that is a damaged trace, is an input even though it was skipped. */
 static void
 record_disk_files (const Loading *loading, SlTrace *trace)
 {
   for (const Entry *entry = loading->entries.items; entry < loading->entries.items + loading->entries.len; entry++)
     {
       const char *path = strcmp (entry->path, "-") == 0 ? "/dev/stdin" : entry->path;
+      gboolean is_stranger
+          = !entry->input.named_directly && g_error_matches (entry->error, SL_ERROR, SL_ERROR_NOT_A_TRACE);
       struct stat status;
 
-      if (entry->has_trace && stat (path, &status) == 0 && S_ISREG (status.st_mode))
+      if (!is_stranger && stat (path, &status) == 0 && S_ISREG (status.st_mode))
         *sl_array_add (&trace->disk_files)
             = (SlDiskFile){ sl_trace_keep (trace, sl_text (path)), status.st_dev, status.st_ino };
     }

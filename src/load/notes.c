@@ -26,8 +26,8 @@ sentence_for (SlNoteCode code, uint64_t n)
                           "%s spans never end. Each lasts as long as the span around it, or the trace.", n);
     case SL_NOTE_OVERLAP:
       return g_dngettext (GETTEXT_PACKAGE,
-                          "%s span crosses another on its thread. It has a row of its own and no parent.",
-                          "%s spans cross others on their threads. They have rows of their own and no parent.", n);
+                          "%s span crosses another on its track. It has a row of its own and no parent.",
+                          "%s spans cross others on their tracks. They have rows of their own and no parent.", n);
     case SL_NOTE_NEGATIVE_DURATION:
       return g_dngettext (GETTEXT_PACKAGE, "%s span ends before it starts and was given no length.",
                           "%s spans end before they start and were given no length.", n);
@@ -38,8 +38,8 @@ sentence_for (SlNoteCode code, uint64_t n)
       return g_dngettext (GETTEXT_PACKAGE, "%s event is of a type that is not shown.",
                           "%s events are of types that are not shown.", n);
     default:
-      return g_dngettext (GETTEXT_PACKAGE, "%s file is not a trace and was skipped.",
-                          "%s files are not traces and were skipped.", n);
+      return g_dngettext (GETTEXT_PACKAGE, "%s file is no trace or cannot be read, and was skipped.",
+                          "%s files are no traces or cannot be read, and were skipped.", n);
     }
 }
 
@@ -71,16 +71,24 @@ append_place (GString *message, const SlTrace *trace, const SlRepair *repair)
                             place);
 }
 
-static void
-append_phases (GString *message, const SlPart *part)
+char *
+sl_part_list_unsupported (const SlPart *part)
 {
-  g_autoptr (GString) list = g_string_new (NULL);
+  GString *list = g_string_new (NULL);
 
   for (size_t phase = 0; phase < G_N_ELEMENTS (part->unsupported); phase++)
     if (part->unsupported[phase] > 0)
       g_string_append_printf (list, "%s“%c” %" G_GUINT64_FORMAT, list->len ? ", " : "", (char) phase,
                               part->unsupported[phase]);
-  g_string_append_printf (g_string_append_c (message, ' '), _ ("By phase: %s."), list->str);
+  return g_string_free (list, FALSE);
+}
+
+static void
+append_phases (GString *message, const SlPart *part)
+{
+  g_autofree char *list = sl_part_list_unsupported (part);
+
+  g_string_append_printf (g_string_append_c (message, ' '), _ ("By phase: %s."), list);
 }
 
 void

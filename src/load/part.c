@@ -276,6 +276,9 @@ describe_whole (const GPtrArray *parts, SlTrace *whole)
   GString *metadata = g_string_new ("{");
 
   whole->producer = first->producer;
+  for (uint32_t i = 0; i < parts->len; i++)
+    if (part_at (parts, i)->trace->producer == SL_PRODUCER_CLANG)
+      whole->producer = SL_PRODUCER_CLANG;
   whole->unit = keep (whole, first->unit);
   for (uint64_t i = 0; i < first->scales.len; i++)
     *sl_array_add (&whole->scales)
@@ -283,7 +286,8 @@ describe_whole (const GPtrArray *parts, SlTrace *whole)
   for (uint32_t i = 0; i < parts->len; i++)
     {
       const SlTrace *trace = part_at (parts, i)->trace;
-      if (trace->producer != whole->producer)
+      if (trace->producer != whole->producer
+          && !(part_at (parts, i)->joins_clang && whole->producer == SL_PRODUCER_CLANG))
         whole->producer = SL_PRODUCER_OTHER;
       if (strcmp (trace->metadata, "{}") == 0)
         continue;

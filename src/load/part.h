@@ -37,7 +37,8 @@ typedef struct
 typedef struct
 {
   SlTrace *trace;
-  int64_t wall_clock; /* nanoseconds since 1970 when the file's clock read 0, or SL_NO_TIME */
+  int64_t wall_clock;   /* nanoseconds since 1970 when the file's clock read 0, or SL_NO_TIME */
+  gboolean joins_clang; /* another of LLVM's tools wrote it, so a build that has it is still clang's */
   SlRepair repairs[SL_N_NOTE_CODES];
   uint64_t unsupported[128]; /* by phase letter */
 } SlPart;
@@ -47,6 +48,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlPart, sl_part_free)
 
 /* Moves all of `parts` into the first, lined up in time. */
 gboolean sl_parts_combine (GPtrArray *parts, SlJob *job, GError **error);
+
+/* "“N” 1, “O” 2". */
+char *sl_part_list_unsupported (const SlPart *part);
 
 /* Writes the trace's notes from the part's repairs. */
 void sl_part_write_notes (SlPart *part);

@@ -19,6 +19,9 @@ SlSource *sl_source_from_bytes (GBytes *bytes);
  * is reset for the next, and NULs that pad it are skipped. */
 SlSource *sl_source_convert (SlSource *inner, GConverter *converter, gboolean is_gzip, SlJob *job);
 
+/* The same for zstd, with any size of window. */
+SlSource *sl_source_unzstd (SlSource *inner, SlJob *job);
+
 void sl_source_free (SlSource *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlSource, sl_source_free)
 

@@ -124,8 +124,8 @@ typedef struct
   const char *unit;          /* "ns", "snapshots", or what a profile counted, such as "instructions" */
   SL_ARRAY (SlScale) scales; /* ascending from factor 1, for showing values */
   int64_t origin;            /* the earliest event's time on the file's own clock */
-  int64_t duration;
-  char *metadata; /* a JSON object; with several files, one member for each that has any */
+  int64_t duration;          /* totals add up several threads, so they alone can end later */
+  char *metadata;            /* a JSON object; with several files, one member for each that has any */
 
   SlInterner *texts;
   SL_ARRAY (SlName) names;

@@ -15,6 +15,8 @@ replay_folder (const char *folder)
       g_autofree char *path = g_build_filename (folder, name, NULL), *bytes = NULL;
       gsize size = 0;
 
+      if (g_file_test (path, G_FILE_TEST_IS_DIR))
+        continue;
       g_assert_true (g_file_get_contents (path, &bytes, &size, NULL));
       LLVMFuzzerTestOneInput ((const uint8_t *) bytes, size);
     }

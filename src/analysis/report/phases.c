@@ -74,7 +74,9 @@ table_of_runs (SlReporting *reporting, const Compiler *compiler, GError **error)
           sl_cost_add (&run.all, &groups.items[i]);
           run.self[sl_pair_low (groups.items[i].key)] = groups.items[i].self;
         }
-      compiler->add_row (table, trace->processes.items[run.process].name, &run);
+      /* A build also has the linker's trace. */
+      if (trace->files.items[trace->processes.items[run.process].file].producer == trace->producer)
+        compiler->add_row (table, trace->processes.items[run.process].name, &run);
     }
   return sl_reporting_finish (reporting, table, compiler->sort, error);
 }

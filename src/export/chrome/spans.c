@@ -183,7 +183,7 @@ visit_instant (const TrackWriter *self, SlVisit *visit)
 }
 
 /* Times alone would put a span of no length into the next span of its row, if that starts at the same moment, and
- * after a parent that ends at that moment. */
+ * after a parent that ends at that moment or has no length either. */
 static gboolean
 times_would_misplace (const SlTrace *trace, SlSpanRef ref)
 {
@@ -192,7 +192,7 @@ times_would_misplace (const SlTrace *trace, SlSpanRef ref)
   const SlSpan *parent = above != SL_NO_SPAN ? sl_trace_span (trace, above) : NULL;
 
   return (sl_span_ref_index (ref) + 1 < sl_trace_row (trace, ref)->n_spans && span[1].start == span->end)
-         || (parent && parent->end == span->end && parent->start < span->end);
+         || (parent && parent->end == span->end);
 }
 
 /* Begins and ends keep such a span's place by their order. They can stand only for a thread with one stack, whose
@@ -273,7 +273,7 @@ write_totals (const TrackWriter *self, uint32_t row, gboolean all)
 
       g_autoptr (GString) place = g_string_new (sl_chrome_place (writer, self->track->process, SL_NONE)->str);
       g_string_append_printf (place, ",\"tid\":%" PRIu64, FIRST_TOTAL_TID + row - self->track->first_row);
-      write_complete (writer, place, ref, MAX (span->start, range.from), MIN (span->end, range.to));
+      write_complete (writer, place, ref, MAX (span->start, range.from), all ? span->end : MIN (span->end, range.to));
     }
 }
 

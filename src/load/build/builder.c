@@ -69,6 +69,7 @@ sl_builder_free (SlBuilder *builder)
   sl_array_clear (&builder->lanes);
   sl_array_clear (&builder->counters);
   sl_array_clear (&builder->async);
+  g_free (builder->async_lanes);
   sl_array_clear (&builder->flow_points);
   sl_array_clear (&builder->frames);
   sl_array_clear (&builder->key_stamps);

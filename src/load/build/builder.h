@@ -13,6 +13,7 @@ typedef struct
 {
   int64_t time;
   uint32_t frame; /* SL_NONE for a sample with no stack */
+  uint32_t run;   /* the profile that it is part of, if the thread has several */
 } SlSample;
 
 typedef struct
@@ -71,6 +72,7 @@ typedef struct
   uint32_t process, name_text;
   SlStacks stacks;
   SlDraftRow instants;
+  uint32_t track; /* in the trace */
 } SlDraftLane;
 
 typedef enum
@@ -86,6 +88,7 @@ typedef struct
   uint32_t id, thread, name;
   SlFlowBinding binding;
   gboolean arrives, leaves;
+  uint32_t async; /* one more than the index of the async event that it is part of, or 0 */
 } SlFlowPoint;
 
 typedef struct
@@ -105,11 +108,13 @@ typedef struct
   SlPart *part;
   SlTrace *trace;
   SlJob *job;
-  int64_t start, end;     /* of all events so far */
-  gboolean parents_first; /* known, so that the order of spans need not be looked at */
-  gboolean backwards;     /* the loader goes from the last event to the first */
-  GString *metadata;      /* members of a JSON object */
-  SlInterner *args;       /* stored argument sets, under the ids that spans use */
+  int64_t start, end;        /* of all events so far */
+  gboolean exact;            /* parents come first, and no time is rounded */
+  gboolean lanes_are_stacks; /* even where some of their spans cross */
+  const char *why_empty;     /* said if there turn out to be no events */
+  gboolean backwards;        /* the loader goes from the last event to the first */
+  GString *metadata;         /* members of a JSON object */
+  SlInterner *args;          /* stored argument sets, under the ids that spans use */
   SL_ARRAY (SlDraftProcess) processes;
   SL_ARRAY (SlDraftThread) threads;
   SL_ARRAY (SlAsyncEvent) async;
@@ -117,6 +122,7 @@ typedef struct
   SL_ARRAY (SlDraftCounter) counters;
   SL_ARRAY (SlFrame) frames;
   SL_ARRAY (SlDraftLane) lanes;
+  uint32_t *async_lanes; /* the lane that each async event went to, or SL_NONE; only if there are flows */
 
   SlInterner *name_index, *process_index, *thread_index, *counter_index, *arg_keys;
   SL_ARRAY (uint64_t) key_stamps;

@@ -25,6 +25,7 @@ nest_one (uint64_t task, uint32_t worker, gpointer data)
       return;
     }
   sl_build_thread (nesting->builder, (uint32_t) task - 1, pairer);
+  sl_build_empties (nesting->builder, (uint32_t) task - 1);
   sl_build_samples (nesting->builder, (uint32_t) task - 1, nesting->frame_depths);
 }
 
@@ -91,13 +92,21 @@ static void
 refuse_eventless (SlBuilder *builder)
 {
   const SlRepair *repairs = builder->part->repairs;
+  g_autofree char *phases = sl_part_list_unsupported (builder->part);
   GError *error;
 
   if (repairs[SL_NOTE_TRUNCATED].count > 0)
     error = g_error_new_literal (SL_ERROR, SL_ERROR_NOT_A_TRACE, _ ("it is cut short, with no events before the cut"));
+  else if (builder->why_empty)
+    error = g_error_new_literal (SL_ERROR, SL_ERROR_NOT_A_TRACE, builder->why_empty);
+  else if (repairs[SL_NOTE_UNSUPPORTED_EVENT].count > 0)
+    error = g_error_new (SL_ERROR, SL_ERROR_NOT_A_TRACE, _ ("all its events are of unsupported phases: %s"), phases);
   else if (repairs[SL_NOTE_BAD_EVENT].count > 0)
     error = g_error_new (SL_ERROR, SL_ERROR_NOT_A_TRACE, _ ("not a Chrome trace: it has no usable events (%s)"),
                          repairs[SL_NOTE_BAD_EVENT].cause);
+  else if (builder->threads.len > 0)
+    error = g_error_new_literal (SL_ERROR, SL_ERROR_NOT_A_TRACE,
+                                 _ ("it has no events but metadata, which names processes and threads"));
   else
     error = g_error_new_literal (SL_ERROR, SL_ERROR_NOT_A_TRACE, _ ("it has no events"));
   sl_builder_fail (builder, error);

@@ -43,7 +43,7 @@ bind_point (const SlTrace *trace, const SlTrack *track, const SlFlowPoint *point
   for (uint32_t row = track->first_row; row < track->first_row + MIN (track->n_rows, ROWS_SEARCHED); row++)
     {
       SlSpanRef ref
-          = trace->rows.items[row].kind == SL_KIND_THREAD ? candidate_in (trace, row, point, time) : SL_NO_SPAN;
+          = trace->rows.items[row].kind != SL_KIND_INSTANT ? candidate_in (trace, row, point, time) : SL_NO_SPAN;
       if (ref == SL_NO_SPAN)
         continue;
 
@@ -66,6 +66,11 @@ span_of (const Binder *binder, const SlFlowPoint *point)
   const SlTrace *trace = binder->builder->trace;
   const SlTrack *track = binder->thread_tracks[binder->builder->threads.items[point->thread].final_index];
 
+  if (point->async)
+    {
+      uint32_t lane = binder->builder->async_lanes[point->async - 1];
+      track = lane == SL_NONE ? NULL : &trace->tracks.items[binder->builder->lanes.items[lane].track];
+    }
   return track ? bind_point (trace, track, point, point->time - trace->origin) : SL_NO_SPAN;
 }
 

@@ -17,22 +17,6 @@ typedef struct
 
 typedef SL_ARRAY (Move) Moves;
 
-/* A span of no length may lie where one span ends and the next starts. It is marked if it belongs to the former. */
-static void
-mark_closing_spans (SlDraftRow *run)
-{
-  int64_t closing = INT64_MIN;
-
-  for (uint64_t i = run->spans.len; i-- > 0;)
-    {
-      SlSpan *span = &run->spans.items[i];
-      if (G_LIKELY (span->start < span->end))
-        closing = span->end;
-      else
-        span->unfinished = span->start == closing;
-    }
-}
-
 /* The first span of a row that lies in `parent`, which came after them all. */
 static uint64_t
 first_inside (const SlDraftRow *row, const SlSpan *parent)
@@ -43,7 +27,7 @@ first_inside (const SlDraftRow *row, const SlSpan *parent)
     {
       uint64_t middle = low + (high - low) / 2;
       const SlSpan *span = &row->spans.items[middle];
-      if (span->start - (int64_t) span->unfinished >= parent->start)
+      if (span->start >= parent->start)
         high = middle;
       else
         low = middle + 1;
@@ -155,7 +139,6 @@ move_under (SlBuilder *builder, SlDraftThread *thread, const SlStack *run)
 static void
 nest_run (SlBuilder *builder, SlDraftThread *thread, SlDraftRow *waiting, SlStack *run)
 {
-  mark_closing_spans (waiting);
   while (waiting->spans.len > 0 && sl_builder_reserve (builder, 0))
     {
       uint64_t n = MIN (waiting->spans.len, SPANS_PER_SLICE);
@@ -184,6 +167,14 @@ sl_graft_flush (SlGraft *graft, SlBuilder *builder, SlDraftThread *thread)
       SlSpan *last = sl_array_last (&stack->rows.items[depth].spans);
       for (uint64_t i = 0; i < row->spans.len; i++)
         *(last - i) = row->spans.items[i];
+    }
+  for (uint64_t i = run.empties.spans.len; i-- > 0;)
+    {
+      SlSpan empty = run.empties.spans.items[i];
+
+      thread->out_of_order
+          |= stack->empties.spans.len > 0 && empty.start < sl_array_last (&stack->empties.spans)->start;
+      sl_draft_row_add (&stack->empties, empty, -1);
     }
   sl_stack_clear (&run);
   sl_build_check_depth (builder, stack);

@@ -19,7 +19,7 @@ typedef struct
   uint64_t n_moved; /* by the last run */
 } SlGraft;
 
-/* Adds the waiting spans to the thread's first stack. It may set their `unfinished` bit, for its own use. */
+/* Adds the waiting spans to the thread's first stack. */
 void sl_graft_flush (SlGraft *graft, SlBuilder *builder, SlDraftThread *thread);
 
 /* A run that moved much is followed by a long one, so that spans move five times each at most, on average. Spans that

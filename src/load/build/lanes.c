@@ -52,7 +52,8 @@ add_span (Lanes *lanes, uint32_t begin_index, uint32_t end_index)
   SlLoose loose = { .span = { begin->time, lanes->builder->end, begin->name, TRUE, begin->args },
                     .cpu = -1,
                     .thread = begin->thread,
-                    .rank = begin_index };
+                    .rank = begin_index,
+                    .closing = UINT32_MAX - begin_index };
 
   if (end_index != SL_NONE)
     {
@@ -111,6 +112,14 @@ compare_claimants (gconstpointer a, gconstpointer b, gpointer data)
   return first != second ? compare_indexes (&first, &second) : compare_indexes (a, b);
 }
 
+/* Flows that start or end at the event need to know. */
+static void
+record_lane (const Lanes *lanes, uint32_t event, uint32_t lane)
+{
+  if (lanes->builder->async_lanes && event != SL_NONE)
+    lanes->builder->async_lanes[event] = lane;
+}
+
 static void
 place_instant (Lanes *lanes, const SlAsyncEvent *event)
 {
@@ -130,6 +139,7 @@ place_instant (Lanes *lanes, const SlAsyncEvent *event)
   SlDraftRow *row = &lanes->builder->lanes.items[lane].instants;
   sl_draft_row_add (row, instant, -1);
   *sl_array_add (&row->threads) = event->thread;
+  record_lane (lanes, (uint32_t) (event - lanes->builder->async.items), lane);
 }
 
 /* Nests the spans at hand among themselves, and hands each tree to the lane of its root. */
@@ -147,6 +157,8 @@ assign_lanes (Lanes *lanes)
                                           : lanes->span_lanes.items[spans[i].root];
       SlLoose *copy = sl_array_add (&lanes->lane_spans.items[lane]);
       *sl_array_add (&lanes->span_lanes) = lane;
+      record_lane (lanes, UINT32_MAX - spans[i].closing, lane);
+      record_lane (lanes, spans[i].rank > INT32_MAX ? UINT32_MAX - spans[i].rank : SL_NONE, lane);
       *copy = spans[i];
       copy->root += lanes->n_roots;
     }
@@ -241,12 +253,13 @@ nests_by_time (const SlLooseArray *spans)
 }
 
 static void
-lay_out (SlLooseArray *spans, uint32_t *root_stacks)
+lay_out (SlBuilder *builder, SlLooseArray *spans, uint32_t *root_stacks)
 {
   sl_loose_sort (spans->items, spans->len);
-  if (nests_by_time (spans))
+  if (builder->lanes_are_stacks || nests_by_time (spans))
     {
-      sl_nest (spans->items, spans->len, (SlNestRules){ 0 });
+      if (sl_nest (spans->items, spans->len, (SlNestRules){ 0 }) > 1)
+        sl_build_note_overlaps (builder, spans->items, spans->len);
       return;
     }
   sl_pack_roots (spans->items, spans->len);
@@ -266,6 +279,8 @@ sl_build_lanes (SlBuilder *builder, SlPairer *pairer)
   g_autoptr (SlInterner) lane_index = sl_interner_new ();
   Lanes lanes = { builder, pairer, lane_index };
 
+  if (builder->flow_points.len > 0)
+    builder->async_lanes = memset (sl_new (uint32_t, builder->async.len), 0xFF, builder->async.len * sizeof (uint32_t));
   build_ids (&lanes);
   sl_array_clear (&builder->async);
   sl_array_clear (&lanes.events);
@@ -280,7 +295,7 @@ sl_build_lanes (SlBuilder *builder, SlPairer *pairer)
       SlLooseArray *spans = &lanes.lane_spans.items[lane];
       if (sl_builder_reserve (builder, spans->len * sizeof (SlLoose)))
         {
-          lay_out (spans, root_stacks);
+          lay_out (builder, spans, root_stacks);
           sl_build_rows (builder, spans->items, spans->len, TRUE, &builder->lanes.items[lane].stacks);
         }
       sl_array_clear (spans);

@@ -143,11 +143,10 @@ typedef struct
   uint32_t n_overflow;
 } Nester;
 
-/* Spans of no length at one time have the same start and end, so they nest as any such spans do. */
 static inline gboolean
-is_over_for (const SlSpan *open, const SlSpan *next)
+is_over_for (const SlLoose *open, const SlLoose *next)
 {
-  return open->end <= next->start && !(open->start == next->start && open->end == next->end);
+  return open->span.end <= next->span.start && !(open->span.start == next->span.end && next->closing < open->closing);
 }
 
 static void
@@ -162,11 +161,11 @@ set_top (Nester *nester, uint32_t stack, uint32_t top)
 }
 
 static inline void
-close_spans_before (Nester *nester, const SlSpan *next)
+close_spans_before (Nester *nester, const SlLoose *next)
 {
-  while (nester->main_top != SL_NONE && is_over_for (&nester->spans[nester->main_top].span, next))
+  while (nester->main_top != SL_NONE && is_over_for (&nester->spans[nester->main_top], next))
     nester->main_top = nester->parents[nester->main_top];
-  for (uint32_t stack; (stack = first_ending_by (&nester->top_ends, next->start)) != SL_NONE;)
+  for (uint32_t stack; (stack = first_ending_by (&nester->top_ends, next->span.start)) != SL_NONE;)
     /* NOLINTNEXTLINE(clang-analyzer-core.*): a stack with an end has a top */
     set_top (nester, stack, nester->parents[nester->tops.items[stack]]);
 }
@@ -189,7 +188,7 @@ place (Nester *nester, uint32_t index)
 {
   SlLoose *loose = &nester->spans[index];
 
-  close_spans_before (nester, &loose->span);
+  close_spans_before (nester, loose);
   nester->parents[index] = find_parent (nester, &loose->span);
   if (nester->parents[index] != SL_NONE)
     {

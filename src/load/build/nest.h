@@ -10,11 +10,15 @@ typedef struct
   int64_t cpu;
   uint32_t thread;
   uint32_t rank;         /* of two spans with the same times, the lower rank is the parent */
+  uint32_t closing;      /* if they have no length, it is the parent only if it also has the higher `closing` */
   uint32_t stack, depth; /* set by sl_nest() */
   uint32_t root;         /* set by sl_nest(): the index of the outermost span around it, or its own */
 } SlLoose;
 
 typedef SL_ARRAY (SlLoose) SlLooseArray;
+
+/* The `closing` of a span that was written whole, and so cannot show that it had anything inside it. */
+#define SL_COMPLETE UINT32_MAX
 
 /* By start, parents first. Needs as much memory again, unless they are in order already. */
 void sl_loose_sort (SlLoose *spans, uint64_t n);

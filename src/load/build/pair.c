@@ -112,18 +112,45 @@ pair_by_time (const Pairing *pairing)
   pair_in_order (pairing);
 }
 
-/* File order has been tried. It stands if it nests, unless time order finds begins for more of the ends. */
+static gboolean
+is_followed_by_its_end (const Pairing *pairing, uint32_t mark)
+{
+  const SlName *names = pairing->pairer->trace->names.items;
+  const SlMark *begin = &pairing->marks[mark], *end = begin + 1;
+
+  return pairing->pairer->partners.items[mark] == mark + 1 && begin->time <= end->time
+         && (names[end->name].name_text == 0 || names[end->name].name_text == names[begin->name].name_text);
+}
+
+/* Whether times fall only around pairs that were written together, as a producer does that knows both times. */
+static gboolean
+falls_only_around_pairs (const Pairing *pairing)
+{
+  const SlMark *marks = pairing->marks;
+  int64_t latest = INT64_MIN;
+
+  for (uint32_t i = 0; i < pairing->n; i++)
+    if (is_followed_by_its_end (pairing, i))
+      i++;
+    else if (marks[i].time < latest)
+      return FALSE;
+    else
+      latest = marks[i].time;
+  return TRUE;
+}
+
+/* File order has been tried. It stands if it makes sense, unless time order finds begins for more of the ends. */
 static void
 choose_order (const Pairing *pairing)
 {
   SlPairer *pairer = pairing->pairer;
   uint64_t unmatched_in_file_order = pairer->n_unmatched;
-  gboolean nests = is_well_nested (pairing);
+  gboolean makes_sense = falls_only_around_pairs (pairing) || is_well_nested (pairing);
 
-  if (!nests || unmatched_in_file_order > 0)
+  if (!makes_sense || unmatched_in_file_order > 0)
     {
       pair_by_time (pairing);
-      if (!nests || pairer->n_unmatched < unmatched_in_file_order)
+      if (!makes_sense || pairer->n_unmatched < unmatched_in_file_order)
         return;
       pairer->order.len = 0;
       pair_in_order (pairing);

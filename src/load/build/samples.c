@@ -105,7 +105,8 @@ nest_sample_spans (SlBuilder *builder, SlDraftThread *thread)
 
   g_autofree SlLoose *loose = sl_new (SlLoose, n);
   for (uint64_t i = 0; i < n; i++)
-    loose[i] = (SlLoose){ thread->sample_spans.spans.items[i], .cpu = -1, .rank = (uint32_t) i };
+    loose[i] = (SlLoose){ thread->sample_spans.spans.items[i], .cpu = -1, .rank = (uint32_t) i,
+                          .closing = (uint32_t) (n - i) };
   sl_draft_row_clear (&thread->sample_spans);
   sl_loose_sort (loose, n);
   sl_nest (loose, n, (SlNestRules){ 0 });
@@ -138,20 +139,33 @@ compare_samples (gconstpointer a, gconstpointer b, gpointer data)
   return (first > second) - (first < second);
 }
 
+/* The last sample of a profile lasts as long as the one before, unless the next profile starts first. */
+static void
+end_profiles (SlBuilder *builder, SlDraftThread *thread)
+{
+  uint64_t n = thread->samples.len;
+
+  g_qsort_with_data (thread->samples.items, (gint) n, sizeof (SlSample), compare_samples, NULL);
+  for (uint64_t i = 0; i < n; i++)
+    {
+      const SlSample *sample = &thread->samples.items[i];
+      if (i + 1 < n && sample[1].run == sample->run)
+        continue;
+
+      int64_t interval = i > 0 && sample[-1].run == sample->run ? sample->time - sample[-1].time : 0;
+      int64_t end = sample->time + MIN (interval, SL_MAX_TIME - 1 - sample->time);
+      sl_builder_cover (builder, thread->samples.items[0].time, i + 1 < n ? sample->time : end);
+      if (i + 1 == n || (end < sample[1].time && (interval > 0 || i == 0)))
+        *sl_array_add (&thread->samples) = (SlSample){ end, SL_NONE };
+    }
+  if (thread->samples.len > n + 1)
+    g_qsort_with_data (thread->samples.items, (gint) thread->samples.len, sizeof (SlSample), compare_samples, NULL);
+}
+
 void
 sl_build_sample_times (SlBuilder *builder)
 {
-  for (uint64_t i = 0; i < builder->threads.len; i++)
-    {
-      SlDraftThread *thread = &builder->threads.items[i];
-      uint64_t n = thread->samples.len;
-      if (n == 0 || !sl_builder_reserve (builder, n * sizeof (SlSample)))
-        continue;
-
-      g_qsort_with_data (thread->samples.items, (gint) n, sizeof (SlSample), compare_samples, NULL);
-      int64_t last = thread->samples.items[n - 1].time, interval = n > 1 ? last - thread->samples.items[n - 2].time : 0;
-      int64_t end = last + MIN (interval, SL_MAX_TIME - 1 - last);
-      *sl_array_add (&thread->samples) = (SlSample){ end, SL_NONE };
-      sl_builder_cover (builder, thread->samples.items[0].time, end);
-    }
+  for (SlDraftThread *thread = builder->threads.items; thread < builder->threads.items + builder->threads.len; thread++)
+    if (thread->samples.len > 0 && sl_builder_reserve (builder, thread->samples.len * sizeof (SlSample)))
+      end_profiles (builder, thread);
 }

@@ -82,11 +82,22 @@ is_in_last (const SlDraftRow *row, const SlSpan *span)
   return parent->start <= span->start && span->end <= parent->end;
 }
 
+static inline gboolean
+add_empty_backwards (SlStack *stack, SlSpan span, int64_t cpu)
+{
+  if (stack->empties.spans.len > 0 && span.start > sl_array_last (&stack->empties.spans)->start)
+    return FALSE;
+  sl_draft_row_add (&stack->empties, span, cpu);
+  return TRUE;
+}
+
 static gboolean
 add_one_backwards (SlStack *stack, SlSpan span, int64_t cpu)
 {
   uint32_t depth = stack->n_open;
 
+  if (span.start == span.end)
+    return add_empty_backwards (stack, span, cpu);
   /* In leaps first: a span that does not fit closes nothing, so many such could each climb the whole stack. */
   while (depth > LEAP && !is_in_last (&stack->rows.items[depth - LEAP], &span))
     depth -= LEAP;
@@ -130,6 +141,13 @@ add_run_backwards (SlStack *stack, const SlSpan *spans, uint64_t n)
     {
       const SlSpan *span = &spans[n - 1];
       uint64_t depth = open;
+
+      if (G_UNLIKELY (span->start == span->end))
+        {
+          if (add_empty_backwards (stack, *span, -1))
+            continue;
+          break;
+        }
       for (uint64_t closed = AT_ONCE; closed == AT_ONCE; depth -= closed)
         closed = (uint64_t) (starts[depth] > span->start) + (starts[depth + 1] > span->start)
                  + (starts[depth + 2] > span->start) + (starts[depth + 3] > span->start);
@@ -166,7 +184,7 @@ sl_stack_add_backwards (SlStack *stack, const SlSpan *spans, const int64_t *cpu,
 uint64_t
 sl_stack_count (const SlStack *stack)
 {
-  uint64_t count = 0;
+  uint64_t count = stack->empties.spans.len;
 
   for (uint64_t depth = 0; depth < stack->rows.len; depth++)
     count += stack->rows.items[depth].spans.len;
@@ -178,6 +196,7 @@ sl_stack_clear (SlStack *stack)
 {
   for (uint64_t depth = 0; depth < stack->rows.len; depth++)
     sl_draft_row_clear (&stack->rows.items[depth]);
+  sl_draft_row_clear (&stack->empties);
   g_free (stack->rows.items);
   *stack = (SlStack){ 0 };
 }

@@ -17,6 +17,7 @@ typedef struct
 typedef struct
 {
   SL_ARRAY (SlDraftRow) rows;
+  SlDraftRow empties; /* complete spans of no length, until sl_stack_settle() finds them their rows */
   gboolean backwards; /* its rows were filled from the last span to the first */
   uint32_t n_open;    /* while filling backwards: the rows whose last span may still get children */
 } SlStack;
@@ -77,6 +78,9 @@ sl_stack_row (SlStack *stack, uint32_t depth)
 /* Nests spans without sorting. They were written as they ended, so from the last to the first, parents come first.
  * Stops at a span that does not fit that order, and gives the number left. `cpu` may be NULL. */
 uint64_t sl_stack_add_backwards (SlStack *stack, const SlSpan *spans, const int64_t *cpu, uint64_t n);
+
+/* Puts each of `empties` under the innermost span that is open at its time. */
+void sl_stack_settle (SlStack *stack);
 
 uint64_t sl_stack_count (const SlStack *stack);
 void sl_stack_clear (SlStack *stack);

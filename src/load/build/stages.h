@@ -6,8 +6,9 @@
 /* Sorts each thread's samples, and ends them with an empty one: the last lasts as long as the one before. */
 void sl_build_sample_times (SlBuilder *builder);
 
-/* These three run side by side, and each frees the events that it has used. */
+/* These run side by side, and each frees the events that it has used. */
 void sl_build_thread (SlBuilder *builder, uint32_t thread, SlPairer *pairer);
+void sl_build_empties (SlBuilder *builder, uint32_t thread);
 void sl_build_samples (SlBuilder *builder, uint32_t thread, const uint32_t *frame_depths);
 void sl_build_lanes (SlBuilder *builder, SlPairer *pairer);
 
@@ -23,6 +24,9 @@ void sl_build_check_depth (SlBuilder *builder, const SlStack *stack);
 
 /* Binds flows to the trace's spans. */
 void sl_build_flows (SlBuilder *builder);
+
+/* Notes each placed span that was set apart. */
+void sl_build_note_overlaps (SlBuilder *builder, const SlLoose *spans, uint64_t n);
 
 /* Adds placed spans to their stacks' rows. */
 void sl_build_rows (SlBuilder *builder, const SlLoose *spans, uint64_t n, gboolean with_threads, SlStacks *stacks);

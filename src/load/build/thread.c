@@ -75,9 +75,10 @@ stack_marks (const Work *work)
 }
 
 static void
-add_loose (Work *work, SlSpan span, int64_t cpu, uint64_t rank)
+add_loose (Work *work, SlSpan span, int64_t cpu, uint64_t rank, uint32_t closing)
 {
-  *sl_array_add (&work->loose) = (SlLoose){ .span = span, .cpu = cpu, .rank = (uint32_t) rank };
+  *sl_array_add (&work->loose)
+      = (SlLoose){ .span = span, .cpu = cpu, .thread = work->index, .rank = (uint32_t) rank, .closing = closing };
 }
 
 /* An unfinished span gets the end of the span that was open when it began. Left at the trace's end, it would become
@@ -99,7 +100,8 @@ loosen_marks (Work *work)
       if (span.unfinished && open_ends.len > 0)
         span.end = *sl_array_last (&open_ends);
       *sl_array_add (&open_ends) = span.end;
-      add_loose (work, span, cpu_between (work->thread, mark, partner), work->loose.len);
+      add_loose (work, span, cpu_between (work->thread, mark, partner), work->loose.len,
+                 MIN (partner, SL_COMPLETE - 1));
     }
   sl_array_clear (&open_ends);
 }
@@ -161,7 +163,7 @@ loosen_row (Work *work, SlDraftRow *row, gboolean children_first)
           span.end = MIN (span.end, work->builder->end);
           note (work, SL_NOTE_UNFINISHED, span.start);
         }
-      add_loose (work, span, sl_draft_row_cpu (row, i), first_rank + (children_first ? n - 1 - i : i));
+      add_loose (work, span, sl_draft_row_cpu (row, i), first_rank + (children_first ? n - 1 - i : i), SL_COMPLETE);
     }
   sl_draft_row_clear (row);
 }
@@ -190,6 +192,14 @@ sl_build_rows (SlBuilder *builder, const SlLoose *spans, uint64_t n, gboolean wi
     }
 }
 
+void
+sl_build_note_overlaps (SlBuilder *builder, const SlLoose *spans, uint64_t n)
+{
+  for (uint64_t i = 0; i < n; i++)
+    if (spans[i].stack > 0 && spans[i].depth == 0)
+      sl_builder_note (builder, SL_NOTE_OVERLAP, sl_place_on_thread (spans[i].thread, spans[i].span.start), NULL);
+}
+
 static void
 nest_by_time (Work *work, gboolean children_first)
 {
@@ -201,6 +211,7 @@ nest_by_time (Work *work, gboolean children_first)
     return;
   for (uint64_t depth = 0; depth < begun->rows.len; depth++)
     loosen_row (work, &begun->rows.items[depth], FALSE);
+  loosen_row (work, &begun->empties, begun->backwards);
   sl_stacks_clear (&thread->stacks);
   loosen_marks (work);
   loosen_row (work, &thread->spans, children_first);
@@ -209,10 +220,8 @@ nest_by_time (Work *work, gboolean children_first)
   if (!sl_builder_reserve (work->builder, work->loose.len * sizeof (SlLoose)))
     return;
   sl_loose_sort (spans, work->loose.len);
-  if (sl_nest (spans, work->loose.len, (SlNestRules){ clock_tick (&work->loose), TRUE }) > 1)
-    for (uint64_t i = 0; i < work->loose.len; i++)
-      if (spans[i].stack > 0 && spans[i].depth == 0)
-        note (work, SL_NOTE_OVERLAP, spans[i].span.start);
+  if (sl_nest (spans, work->loose.len, (SlNestRules){ work->builder->exact ? 0 : clock_tick (&work->loose), TRUE }) > 1)
+    sl_build_note_overlaps (work->builder, spans, work->loose.len);
   sl_build_rows (work->builder, spans, work->loose.len, FALSE, &thread->stacks);
 }
 
@@ -229,7 +238,7 @@ sl_build_thread (SlBuilder *builder, uint32_t thread, SlPairer *pairer)
   sl_pair_marks (pairer, work.thread->marks.items, (uint32_t) n_marks, TRUE);
   note_unpaired (&work);
 
-  gboolean children_first = !builder->parents_first && has_children_first (&work.thread->spans);
+  gboolean children_first = !builder->exact && has_children_first (&work.thread->spans);
   if (untouched && n_spans == 0 && pairer->is_stack)
     stack_marks (&work);
   else if (!(untouched && n_marks == 0 && children_first && !work.thread->has_unfinished && stack_backwards (&work)))
@@ -239,4 +248,13 @@ sl_build_thread (SlBuilder *builder, uint32_t thread, SlPairer *pairer)
   sl_array_clear (&work.thread->marks);
   sl_array_clear (&work.thread->mark_cpu);
   sl_draft_row_clear (&work.thread->spans);
+}
+
+void
+sl_build_empties (SlBuilder *builder, uint32_t thread)
+{
+  SlStacks *stacks = &builder->threads.items[thread].stacks;
+
+  if (stacks->len > 0 && sl_builder_reserve (builder, stacks->items[0].empties.spans.len * SL_BYTES_TO_NEST))
+    sl_stack_settle (&stacks->items[0]);
 }

@@ -12,6 +12,7 @@ typedef struct
   SlStack *stacks;
   uint64_t n_stacks;
   SlDraftRow *instants;
+  uint32_t *index; /* to be told the track's, if not NULL */
 } Draft;
 
 typedef struct
@@ -56,7 +57,8 @@ collect_drafts (Assembly *assembly)
       SlDraftLane *lane = &builder->lanes.items[i];
       SlTrack track = { SL_TRACK_ASYNC, sl_interner_get (builder->trace->texts, lane->name_text).bytes,
                         builder->processes.items[lane->process].final_index, SL_NONE };
-      add_draft (assembly, (Draft){ track, SL_KIND_ASYNC, lane->stacks.items, lane->stacks.len, &lane->instants });
+      add_draft (assembly,
+                 (Draft){ track, SL_KIND_ASYNC, lane->stacks.items, lane->stacks.len, &lane->instants, &lane->track });
     }
   for (uint64_t i = 0; i < builder->threads.len; i++)
     {
@@ -116,6 +118,8 @@ add_track (Assembly *assembly, Draft *draft)
   if (draft->instants && draft->instants->spans.len > 0)
     add_row (assembly, (RowSource){ draft->instants }, 0, SL_KIND_INSTANT);
   draft->track.n_rows = (uint32_t) trace->rows.len - draft->track.first_row;
+  if (draft->index)
+    *draft->index = (uint32_t) trace->tracks.len;
   *sl_array_add (&trace->tracks) = draft->track;
 }
 

@@ -152,7 +152,7 @@ static SlText
 choose_id (SlBatch *batch, const SlFields *fields, SlEvent *event)
 {
   if (event->phase == 'X' || event->phase == 'B' || event->phase == 'E' || event->phase == 'i' || event->phase == 'I')
-    return has_scalar (fields, SL_FIELD_BIND_ID) ? id_of (fields, SL_FIELD_BIND_ID, batch->scratch[0]) : SL_TEXT ("");
+    return has_scalar (fields, SL_FIELD_ID) ? id_of (fields, SL_FIELD_ID, batch->scratch[0]) : SL_TEXT ("");
   if (event->phase == 'P' && has_scalar (fields, SL_FIELD_SF))
     {
       event->flags |= SL_EVENT_FRAME_ID;
@@ -191,6 +191,9 @@ read_links (SlBatch *batch, const SlFields *fields, SlEvent *event)
   *sl_array_add (&batch->bytes) = '\0';
   append (batch, choose_id (batch, fields, event));
   event->id.length = (uint32_t) batch->bytes.len - event->id.start;
+  *sl_array_add (&batch->bytes) = '\0';
+  append (batch,
+          has_scalar (fields, SL_FIELD_BIND_ID) ? id_of (fields, SL_FIELD_BIND_ID, batch->scratch[0]) : SL_TEXT (""));
   *sl_array_add (&batch->bytes) = '\0';
 
   event->scope = letter_of (fields, SL_FIELD_S);

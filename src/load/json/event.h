@@ -37,7 +37,7 @@ typedef struct
   uint32_t name, thread; /* local ids */
   uint32_t args_hash;    /* set by sl_batch_seal() */
   SlExtent args;         /* a stored argument set */
-  SlExtent id;           /* the scope if there is one, a NUL, and the id; for X, B and E the bind_id */
+  SlExtent id;           /* the scope if there is one, a NUL, and the id; after another NUL follows the bind_id */
   uint16_t flags;
   char phase, scope;
 } SlEvent;

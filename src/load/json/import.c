@@ -1,6 +1,8 @@
 /* What a JSON trace says about itself: names, order, metadata and its producer. */
 #include "load/json/import.h"
 
+#include <glib/gi18n-lib.h>
+
 #include "load/json/number.h"
 
 void
@@ -122,7 +124,7 @@ read_converted (SlImport *import, const SlValue *header)
   SlArgsIter iter;
   SlValue key, value;
 
-  import->converted = import->builder->parents_first = TRUE;
+  import->converted = import->builder->exact = TRUE;
   for (sl_args_iter_init_value (&iter, header); sl_args_iter_next (&iter, &key, &value);)
     if (sl_text_equal (key.raw, SL_TEXT ("producer")))
       {
@@ -142,13 +144,53 @@ read_converted (SlImport *import, const SlValue *header)
       sl_builder_cover (import->builder, 0, MAX (integer_of (&value), 0));
 }
 
+/* Looks for the reason why a file that was meant as a trace would give no events. */
+static void
+explain_member (SlBuilder *builder, SlText key, const SlValue *value)
+{
+  g_autofree char *valid = g_utf8_make_valid (key.bytes, MIN (key.length, 100));
+  g_autofree char *why = NULL;
+  SlValue inner;
+
+  if (sl_value_member (value, "traceEvents", &inner))
+    why = g_strdup_printf (_ ("its “traceEvents” are inside the object “%s”, not at the top level"), valid);
+  else if (sl_text_equal (key, SL_TEXT ("traceEvents")))
+    why = g_strdup (_ ("its “traceEvents” is not an array"));
+  else if (sl_text_equal (key, SL_TEXT ("head"))
+           && (sl_value_member (value, "functionName", &inner) || sl_value_member (value, "callFrame", &inner)))
+    why = g_strdup (_ ("it is a V8 profile in the old format, with a “head” tree in place of “nodes”; record it again "
+                       "with a newer Node or Chrome"));
+  else if (value->type == SL_VALUE_ARRAY && sl_value_member (value, "0", &inner)
+           && sl_value_member (&inner, "ph", &inner))
+    why = g_strdup_printf (_ ("its events are under “%s”, not under “traceEvents”"), valid);
+  if (why)
+    builder->why_empty = sl_trace_keep (builder->trace, sl_text (why));
+}
+
+/* The date at which the file's clock read 0. LLVM gives it in microseconds, Kineto and VizTracer in nanoseconds. */
+static void
+read_date (SlImport *import, SlText key, const SlValue *value)
+{
+  SlValue inner;
+  int64_t date = -1;
+
+  if (sl_text_equal (key, SL_TEXT ("beginningOfTime")) && sl_json_time (value, &date))
+    import->from_llvm = TRUE;
+  else if (sl_text_equal (key, SL_TEXT ("baseTimeNanoseconds")))
+    date = sl_decimal_parse (value->raw, 0, &date) ? date : -1;
+  else if (sl_text_equal (key, SL_TEXT ("viztracer_metadata"))
+           && sl_value_member (value, "baseTimeNanoseconds", &inner))
+    date = sl_decimal_parse (inner.raw, 0, &date) ? date : -1;
+  if (date >= 0 && !import->converted)
+    import->builder->part->wall_clock = date;
+}
+
 void
 sl_import_member (SlImport *import, SlText key, SlText json)
 {
   SlBuilder *builder = import->builder;
   SlValue value = sl_value_from_json (json.bytes);
   uint32_t known_keys = sl_interner_count (import->metadata_keys);
-  int64_t date;
 
   if (sl_profiles_take_member (import->profiles, key, &value))
     return;
@@ -161,12 +203,27 @@ sl_import_member (SlImport *import, SlText key, SlText json)
   if (sl_interner_add (import->metadata_keys, key) < known_keys)
     return;
   sl_builder_add_metadata (builder, key, json);
-  if (sl_text_equal (key, SL_TEXT ("beginningOfTime")) && sl_json_time (&value, &date) && date >= 0
-      && !import->converted)
+  explain_member (builder, key, &value);
+  read_date (import, key, &value);
+}
+
+/* lld, opt and LLVM's other tools write the same format, but have no front end. */
+static gboolean
+is_clang (const SlBuilder *builder)
+{
+  static const char *const names[]
+      = { "ExecuteCompiler", "Frontend", "Source", "InstantiateClass", "InstantiateFunction", "ParseClass", NULL };
+
+  for (uint64_t i = 0; i < builder->trace->names.len; i++)
     {
-      builder->part->wall_clock = date;
-      builder->trace->producer = SL_PRODUCER_CLANG;
+      const char *name = builder->trace->names.items[i].name;
+      if (g_strv_contains (names, g_str_has_prefix (name, "Total ") ? name + strlen ("Total ") : name))
+        return TRUE;
     }
+  for (uint64_t i = 0; i < builder->processes.len; i++)
+    if (builder->processes.items[i].info.name && strstr (builder->processes.items[i].info.name, "clang"))
+      return TRUE;
+  return FALSE;
 }
 
 static gboolean
@@ -189,8 +246,12 @@ sl_import_finish (SlImport *import, GError **error)
   if (!import->builder->failed)
     sl_profiles_finish (import->profiles);
   name_threads_by_pid (import);
+  if (import->from_llvm && !import->converted && is_clang (import->builder))
+    trace->producer = SL_PRODUCER_CLANG;
   if (trace->producer == SL_PRODUCER_OTHER && !import->converted && has_miri_categories (trace))
     trace->producer = SL_PRODUCER_MIRI;
+  import->builder->part->joins_clang = import->from_llvm && trace->producer == SL_PRODUCER_OTHER;
+  import->builder->lanes_are_stacks = trace->producer == SL_PRODUCER_MIRI;
 
   SlPart *part = sl_builder_finish (import->builder, error);
   if (part && ABS (trace->origin + import->converted_origin) < SL_MAX_TIME - trace->duration)

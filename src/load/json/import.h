@@ -14,6 +14,7 @@ typedef struct
   GString *scratch[2];
   uint64_t n_events;  /* usable or not */
   gboolean converted; /* written by Spanlane, which names its producer */
+  gboolean from_llvm; /* it has the date or the totals of LLVM's -ftime-trace */
   int64_t converted_origin;
 } SlImport;
 

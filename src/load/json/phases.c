@@ -43,32 +43,43 @@ bare_id (const Arrival *arrival)
   return sl_text (arrival->event->id.length ? scope + strlen (scope) + 1 : "");
 }
 
+static uint32_t
+number_id (SlImport *import, SlInterner *ids, const uint32_t space[3], SlText id)
+{
+  const size_t space_bytes = 3 * sizeof *space;
+
+  sl_array_reserve (&import->key, space_bytes + id.length);
+  memcpy (mempcpy (import->key.items, space, space_bytes), id.bytes, id.length);
+  return sl_interner_add (ids, (SlText){ import->key.items, space_bytes + id.length });
+}
+
 /* Numbers the event's id within the space that `first` and `second` name. */
 static uint32_t
-number_id (SlImport *import, SlInterner *ids, const Arrival *arrival, uint32_t first, uint32_t second)
+number_own_id (SlImport *import, SlInterner *ids, const Arrival *arrival, uint32_t first, uint32_t second)
 {
-  uint16_t flags = arrival->event->flags;
-  const uint32_t space[] = { first, second, flags & SL_EVENT_LOCAL_ID ? arrival->thread->info.process : SL_NONE };
-  SlText id = sl_batch_text (arrival->batch, arrival->event->id);
+  uint32_t process = arrival->event->flags & SL_EVENT_LOCAL_ID ? arrival->thread->info.process : SL_NONE;
 
-  sl_array_reserve (&import->key, sizeof space + id.length);
-  memcpy (mempcpy (import->key.items, space, sizeof space), id.bytes, id.length);
-  return sl_interner_add (ids, (SlText){ import->key.items, sizeof space + id.length });
+  return number_id (import, ids, (uint32_t[]){ first, second, process },
+                    sl_batch_text (arrival->batch, arrival->event->id));
 }
 
 static void
 add_bound_flow (SlImport *import, const Arrival *arrival)
 {
   const SlEvent *event = arrival->event;
+  const char *bind_id = sl_batch_text (arrival->batch, event->id).bytes + event->id.length + 1;
+  gboolean is_async = !strchr ("XBEiIR", event->phase);
 
   *sl_array_add (&import->builder->flow_points)
       = (SlFlowPoint){ event->time,
-                       number_id (import, import->flow_ids, arrival, SL_NONE, SL_NONE),
+                       number_id (import, import->flow_ids, (uint32_t[]){ SL_NONE, SL_NONE, SL_NONE },
+                                  sl_text (bind_id)),
                        arrival->thread_index,
                        arrival->name,
-                       event->phase == 'E' ? SL_BIND_ENCLOSING : SL_BIND_OWN,
+                       strchr ("EeF", event->phase) ? SL_BIND_ENCLOSING : SL_BIND_OWN,
                        (event->flags & SL_EVENT_FLOW_IN) != 0,
-                       (event->flags & SL_EVENT_FLOW_OUT) != 0 };
+                       (event->flags & SL_EVENT_FLOW_OUT) != 0,
+                       is_async ? (uint32_t) import->builder->async.len : 0 };
 }
 
 static inline gboolean
@@ -90,8 +101,8 @@ add_total (SlImport *import, const Arrival *arrival, SlSpan span)
 
   process->has_events = TRUE;
   sl_draft_row_add (sl_stack_row (sl_stacks_at (&process->totals, (uint32_t) process->totals.len), 0), span, -1);
-  if (!import->converted)
-    import->builder->trace->producer = SL_PRODUCER_CLANG;
+  import->from_llvm = TRUE;
+  sl_builder_cover (import->builder, span.start, span.start);
 }
 
 static void
@@ -102,12 +113,12 @@ add_complete (SlImport *import, const Arrival *arrival)
   SlSpan span = { event->time, event->time + MAX (event->duration, 0), arrival->name,
                   endless || (event->flags & SL_EVENT_UNFINISHED), arrival->args };
 
-  sl_builder_cover (import->builder, span.start, span.end);
   if (G_UNLIKELY ((event->flags & SL_EVENT_TOTAL) || is_clang_total (arrival)))
     {
       add_total (import, arrival, span);
       return;
     }
+  sl_builder_cover (import->builder, span.start, span.end);
   arrival->thread->has_events = TRUE;
   if (G_UNLIKELY (event->duration < 0 && !endless))
     sl_builder_note (import->builder, SL_NOTE_NEGATIVE_DURATION, place_of (arrival), NULL);
@@ -148,11 +159,26 @@ add_async (SlImport *import, const Arrival *arrival)
       = (SlAsyncEvent){ .time = event->time,
                         .name = arrival->name,
                         .args = arrival->args,
-                        .id = number_id (import, import->async_ids, arrival, name_of (arrival)->cat_text, global),
+                        .id = number_own_id (import, import->async_ids, arrival, name_of (arrival)->cat_text, global),
                         .thread = arrival->thread_index,
                         .unfinished = (event->flags & SL_EVENT_UNFINISHED) != 0,
                         .step = step,
                         .crosses_processes = global };
+}
+
+static gboolean
+is_profile_event (const Arrival *arrival)
+{
+  const char *name = name_of (arrival)->name;
+
+  return strcmp (name, "Profile") == 0 || strcmp (name, "ProfileChunk") == 0 || strcmp (name, "CpuProfile") == 0;
+}
+
+static void
+add_profile_event (SlImport *import, const Arrival *arrival)
+{
+  sl_profiles_add_chunk (import->profiles, place_of (arrival), bare_id (arrival),
+                         strcmp (name_of (arrival)->name, "ProfileChunk") != 0, stored_args (arrival).bytes);
 }
 
 static void
@@ -168,6 +194,9 @@ add_instant (SlImport *import, const Arrival *arrival)
                     -1);
   if (row != &arrival->thread->instants)
     *sl_array_add (&row->threads) = arrival->thread_index;
+  /* A converted trace has the samples as spans already. */
+  if (G_UNLIKELY (is_profile_event (arrival)) && !import->converted)
+    add_profile_event (import, arrival);
 }
 
 static gboolean
@@ -210,7 +239,7 @@ add_flow (SlImport *import, const Arrival *arrival)
   const SlEvent *event = arrival->event;
   gboolean binds_next = event->phase == 'f' && !(event->flags & SL_EVENT_BINDS_ENCLOSING);
   uint32_t id
-      = number_id (import, import->flow_ids, arrival, name_of (arrival)->cat_text, name_of (arrival)->name_text);
+      = number_own_id (import, import->flow_ids, arrival, name_of (arrival)->cat_text, name_of (arrival)->name_text);
 
   *sl_array_add (&import->builder->flow_points) = (SlFlowPoint){ event->time,
                                                                  id,
@@ -232,15 +261,13 @@ static void
 add_sample (SlImport *import, const Arrival *arrival)
 {
   const SlEvent *event = arrival->event;
-  const char *name = name_of (arrival)->name;
 
   if (event->flags & SL_EVENT_FRAME_ID)
     sl_profiles_add_sample (import->profiles, arrival->thread_index, event->time, bare_id (arrival));
   else if (event->flags & SL_EVENT_STACK)
     sl_profiles_add_stack (import->profiles, arrival->thread_index, event->time, bare_id (arrival).bytes);
-  else if (strcmp (name, "Profile") == 0 || strcmp (name, "ProfileChunk") == 0)
-    sl_profiles_add_chunk (import->profiles, place_of (arrival), bare_id (arrival), strcmp (name, "Profile") == 0,
-                           stored_args (arrival).bytes);
+  else if (is_profile_event (arrival))
+    add_profile_event (import, arrival);
   else
     sl_profiles_add_named (import->profiles, arrival->thread_index, event->time, arrival->name,
                            sl_interner_add (import->builder->args, sl_batch_text (arrival->batch, event->args)));
@@ -306,7 +333,7 @@ import_event (SlImport *import, SlBatch *batch, const SlEvent *event, uint32_t a
     }
   PHASES[phase].add (import, &arrival);
   if (G_UNLIKELY (event->flags & (SL_EVENT_FLOW_IN | SL_EVENT_FLOW_OUT)) && arrival.thread->has_events
-      && strchr ("XBEiI", phase))
+      && strchr ("XBEiIRbenSFTp", phase))
     add_bound_flow (import, &arrival);
 }
 

@@ -17,6 +17,7 @@ typedef struct
 {
   SlNotePlace place; /* of its Profile event, else of its first chunk */
   int64_t start;
+  gboolean opened;
   SL_ARRAY (uint32_t) frames;
   SL_ARRAY (int64_t) deltas;
 } V8Profile;
@@ -27,6 +28,7 @@ struct SlProfiles
   SlInterner *frame_keys, *profile_keys;
   SL_ARRAY (gboolean) defined; /* for each frame */
   SL_ARRAY (V8Profile) v8;
+  SL_ARRAY (uint32_t) latest; /* by profile key: an id can be used again */
   int64_t top_level_start;
   GString *key, *scratch[2];
 };
@@ -49,6 +51,7 @@ sl_profiles_free (SlProfiles *profiles)
       sl_array_clear (&profiles->v8.items[i].deltas);
     }
   sl_array_clear (&profiles->v8);
+  sl_array_clear (&profiles->latest);
   sl_array_clear (&profiles->defined);
   sl_interner_free (profiles->frame_keys);
   sl_interner_free (profiles->profile_keys);
@@ -101,10 +104,10 @@ set_parent (SlProfiles *profiles, uint32_t frame, uint32_t parent)
 }
 
 static void
-add_to_thread (SlProfiles *profiles, uint32_t thread, int64_t time, uint32_t frame)
+add_to_thread (SlProfiles *profiles, uint32_t thread, SlSample sample)
 {
   profiles->builder->threads.items[thread].has_events = TRUE;
-  *sl_array_add (&profiles->builder->threads.items[thread].samples) = (SlSample){ time, frame };
+  *sl_array_add (&profiles->builder->threads.items[thread].samples) = sample;
 }
 
 static void
@@ -130,7 +133,7 @@ member_text (const SlValue *object, const char *key, GString *scratch)
 void
 sl_profiles_add_sample (SlProfiles *profiles, uint32_t thread, int64_t time, SlText frame_id)
 {
-  add_to_thread (profiles, thread, time, frame_for (profiles, STACK_FRAMES_SPACE, frame_id));
+  add_to_thread (profiles, thread, (SlSample){ time, frame_for (profiles, STACK_FRAMES_SPACE, frame_id) });
 }
 
 static uint32_t
@@ -155,13 +158,13 @@ sl_profiles_add_stack (SlProfiles *profiles, uint32_t thread, int64_t time, cons
     frame = listed_frame (
         profiles, frame, sl_builder_name (profiles->builder, sl_value_text (&name, profiles->scratch[0]), SL_TEXT ("")),
         0);
-  add_to_thread (profiles, thread, time, frame);
+  add_to_thread (profiles, thread, (SlSample){ time, frame });
 }
 
 void
 sl_profiles_add_named (SlProfiles *profiles, uint32_t thread, int64_t time, uint32_t name, uint32_t args)
 {
-  add_to_thread (profiles, thread, time, listed_frame (profiles, SL_NONE, name, args));
+  add_to_thread (profiles, thread, (SlSample){ time, listed_frame (profiles, SL_NONE, name, args) });
 }
 
 static void
@@ -199,7 +202,7 @@ read_sample (SlProfiles *profiles, const SlValue *sample)
     }
   uint32_t thread = sl_builder_thread (profiles->builder, member_id (sample, "pid", profiles->scratch[0]),
                                        member_id (sample, "tid", profiles->scratch[1]));
-  add_to_thread (profiles, thread, time, frame_of (profiles, STACK_FRAMES_SPACE, &frame));
+  add_to_thread (profiles, thread, (SlSample){ time, frame_of (profiles, STACK_FRAMES_SPACE, &frame) });
 }
 
 /* V8 counts lines from 0. */
@@ -244,20 +247,27 @@ read_node (SlProfiles *profiles, uint32_t space, const SlValue *node)
 }
 
 static uint32_t
-v8_profile (SlProfiles *profiles, uint32_t process, SlText id, SlNotePlace place)
+v8_profile (SlProfiles *profiles, uint32_t process, SlText id, SlNotePlace place, gboolean opens)
 {
-  uint32_t index = number_key (profiles, profiles->profile_keys, process, id);
+  uint32_t key = number_key (profiles, profiles->profile_keys, process, id);
 
-  if (index == profiles->v8.len)
-    *sl_array_add (&profiles->v8) = (V8Profile){ place, place.time };
-  return index;
+  if (key == profiles->latest.len)
+    *sl_array_add (&profiles->latest) = SL_NONE;
+
+  uint32_t *latest = &profiles->latest.items[key];
+  if (*latest == SL_NONE || (opens && profiles->v8.items[*latest].opened))
+    {
+      *latest = (uint32_t) profiles->v8.len;
+      *sl_array_add (&profiles->v8) = (V8Profile){ place, place.time };
+    }
+  return *latest;
 }
 
 /* A .cpuprofile has no process and no thread. */
 static uint32_t
 top_level_profile (SlProfiles *profiles)
 {
-  return v8_profile (profiles, SL_NONE, SL_TEXT (""), sl_place_in_file (SL_NO_OFFSET));
+  return v8_profile (profiles, SL_NONE, SL_TEXT (""), sl_place_in_file (SL_NO_OFFSET), FALSE);
 }
 
 static void
@@ -291,32 +301,44 @@ read_deltas (SlProfiles *profiles, uint32_t profile, const SlValue *deltas)
     *sl_array_add (&profiles->v8.items[profile].deltas) = sl_json_time (&item, &delta) ? delta : SL_NO_TIME;
 }
 
+/* A whole profile has its times inside it, and a chunk beside it. */
+static void
+read_profile_part (SlProfiles *profiles, uint32_t index, const SlValue *object)
+{
+  SlValue value;
+  int64_t start;
+
+  if (member (object, "startTime", &value) && sl_json_time (&value, &start))
+    profiles->v8.items[index].start = start;
+  if (member (object, "timeDeltas", &value))
+    read_deltas (profiles, index, &value);
+  if (member (object, "nodes", &value))
+    read_nodes (profiles, index, &value);
+  if (member (object, "head", &value))
+    note_bad (profiles, _ ("a profile is in V8’s old format, with a “head” tree"));
+  else if (member (object, "samples", &value))
+    read_v8_samples (profiles, index, &value);
+}
+
 void
 sl_profiles_add_chunk (SlProfiles *profiles, SlNotePlace place, SlText id, gboolean opens, const char *args)
 {
-  uint32_t index = v8_profile (profiles, profiles->builder->threads.items[place.thread].info.process, id, place);
-  SlValue data, part, list;
+  uint32_t index = v8_profile (profiles, profiles->builder->threads.items[place.thread].info.process, id, place, opens);
+  SlValue data, inner;
   SlArgsIter iter;
-  int64_t start;
 
   if (opens)
     {
       profiles->v8.items[index].place = place;
       profiles->v8.items[index].start = place.time;
+      profiles->v8.items[index].opened = TRUE;
     }
   sl_args_iter_init_stored (&iter, args);
   if (!sl_args_iter_find (&iter, SL_TEXT ("data"), &data))
     return;
-  if (member (&data, "startTime", &part) && sl_json_time (&part, &start))
-    profiles->v8.items[index].start = start;
-  if (member (&data, "timeDeltas", &list))
-    read_deltas (profiles, index, &list);
-  if (!member (&data, "cpuProfile", &part))
-    return;
-  if (member (&part, "nodes", &list))
-    read_nodes (profiles, index, &list);
-  if (member (&part, "samples", &list))
-    read_v8_samples (profiles, index, &list);
+  read_profile_part (profiles, index, &data);
+  if (member (&data, "cpuProfile", &inner))
+    read_profile_part (profiles, index, &inner);
 }
 
 gboolean
@@ -364,7 +386,9 @@ finish_v8 (SlProfiles *profiles, const V8Profile *profile)
       if (delta == SL_NO_TIME || ABS (time + delta) >= SL_MAX_TIME)
         note_bad (profiles, _ ("a sample has no time or no stack"));
       else
-        add_to_thread (profiles, thread, time += delta, profile->frames.items[i]);
+        add_to_thread (
+            profiles, thread,
+            (SlSample){ time += delta, profile->frames.items[i], (uint32_t) (profile - profiles->v8.items) + 1 });
     }
   if (top_level && profile->frames.len > 0)
     profiles->builder->trace->producer = SL_PRODUCER_V8;

@@ -68,6 +68,8 @@ take_records (SlForwards *forwards, uint64_t least)
   sl_pages_read (pages, SL_STREAM_EVENTS, position, batch->bytes, n * size);
   sl_pages_drop_before (pages, SL_STREAM_EVENTS, position + n * size);
   forwards->n_taken += n;
+  /* Progress counts packed bytes, and naming an event takes about as long as unpacking one of those. */
+  sl_job_expect (pages->builder->job, n);
   pthread_mutex_lock (&forwards->queue_lock);
   g_queue_push_tail (&forwards->batches, batch);
   pthread_mutex_unlock (&forwards->queue_lock);

@@ -89,6 +89,7 @@ name_batch (uint32_t slot, gpointer data)
 {
   const Pass *pass = data;
 
+  sl_job_advance (pass->names->strings->builder->job, pass->batches[slot].n);
   return sl_namer_apply (pass->namer, pass->batches[slot].decoder, pass->batches[slot].events);
 }
 
@@ -111,6 +112,7 @@ add_threads (Pass *pass, SlBuilder *builder)
         return;
       add_row (pass, &thread->spans);
       add_row (pass, &thread->instants);
+      add_row (pass, &stack->empties);
       for (uint64_t depth = 0; depth < stack->rows.len; depth++)
         add_row (pass, &stack->rows.items[depth]);
     }

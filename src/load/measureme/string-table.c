@@ -170,7 +170,7 @@ sl_string_table_free (SlStringTable *table)
 static gboolean
 refuse (SlStringTable *table, const char *message)
 {
-  return sl_builder_fail (table->builder, g_error_new_literal (SL_ERROR, SL_ERROR_LIMIT, message));
+  return sl_builder_fail (table->builder, g_error_new_literal (SL_ERROR, SL_ERROR_INPUT, message));
 }
 
 /* Copies text up to the next reference or the string's end. */

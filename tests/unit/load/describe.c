@@ -12,7 +12,8 @@ check_span (const SlTrace *trace, SlSpanRef ref)
   const SlSpan *span = sl_trace_span (trace, ref);
   uint32_t thread = sl_trace_span_thread (trace, ref);
 
-  g_assert_true (0 <= span->start && span->start <= span->end && span->end <= trace->duration);
+  g_assert_true (0 <= span->start && span->start <= span->end
+                 && (span->end <= trace->duration || sl_trace_row (trace, ref)->kind == SL_KIND_TOTAL));
   g_assert_true (span->name < trace->names.len && span->args < trace->arg_sets.len);
   g_assert_true (thread == SL_NONE || thread < trace->threads.len);
   g_assert_true (sl_span_ref_index (ref) == 0 || span[-1].end <= span->start);

@@ -226,7 +226,7 @@ assert_refused (Profile *profile, uint64_t id, const char *cause)
 
   add_event (profile, id, 0, 1);
   g_assert_null (load_profile (profile, &error));
-  g_assert_error (error, SL_ERROR, SL_ERROR_LIMIT);
+  g_assert_error (error, SL_ERROR, SL_ERROR_INPUT);
   g_assert_nonnull (strstr (error->message, cause));
 }
 

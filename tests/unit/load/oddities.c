@@ -7,6 +7,10 @@
 #define MARK(phase, name, ts) "{'ph':'" #phase "','name':'" #name "','ts':" #ts "},"
 #define ASYNC(phase, name, ts, id) "{'ph':'" #phase "','name':'" #name "','ts':" #ts ",'id':" #id "},"
 #define IN(pid, phase, ts, id) "{'ph':'" #phase "','name':'a','pid':" #pid ",'ts':" #ts "," id "},"
+#define PROFILE(ts) "{'ph':'P','name':'Profile','id':1,'ts':" #ts "},"
+#define CHUNK(name)                                                                                                    \
+  "{'ph':'P','name':'ProfileChunk','id':1,'ts':0,'args':{'data':{'timeDeltas':[1,1],'cpuProfile':{'samples':[1,1],"    \
+  "'nodes':[{'id':1,'callFrame':{'functionName':'" #name "'}}]}}}},"
 
 typedef struct
 {
@@ -36,6 +40,23 @@ static const Case CASES[] = {
     "Thread 0 0: a 0-4\nThread 0 0: b 2-8", "overlap×1" },
   { "empty-spans-in-a-row", "[" MARK (B, a, 0) MARK (E, a, 0) MARK (B, b, 0) MARK (E, b, 0),
     "Thread 0 0: a 0-0 b 0-0", "" },
+  { "empty-is-no-parent", "[" X (a, 0, 9) X (b, 5, 0) X (c, 5, 0) X (d, 9, 0) X (e, 9, 0),
+    "Thread 0 0: a 0-9 d 9-9 e 9-9\nThread 0 1: b 5-5 c 5-5", "" },
+  { "empty-with-children-first", "[" X (b, 1, 1) X (c, 3, 0) X (a, 0, 3) X (d, 3, 0) X (e, 4, 0) X (f, 4, 0) X (g, 4, 1) X (h, 4, 2),
+    "Thread 0 0: a 0-3 c 3-3 d 3-3 h 4-6\nThread 0 1: b 1-2 g 4-5\nThread 0 2: e 4-4 f 4-4", "" },
+  { "empty-pairs-nest-as-written", "[" X (x, 0, 9) MARK (B, a, 1) MARK (B, b, 1) MARK (E, b, 1) MARK (E, a, 1) MARK (B, c, 1)
+      MARK (E, c, 1) X (y, 1, 0),
+    "Thread 0 0: x 0-9\nThread 0 1: a 1-1 c 1-1 y 1-1\nThread 0 2: b 1-1", "" },
+  { "empty-async-pairs", "[" ASYNC (b, f, 1, 0) ASYNC (e, f, 1, 0) ASYNC (b, f, 1, 0) ASYNC (e, f, 1, 0), "f 0: f 0-0 f 0-0", "" },
+  { "adjacent-pairs-cross", "[" MARK (B, all, 0) MARK (B, a, 1) MARK (E, , 4) MARK (B, b, 3) MARK (E, , 6) MARK (E, , 9),
+    "Thread 0 0: all 0-9\nThread 0 1: a 1-4\nThread 0 0: b 3-6", "overlap×1" },
+  { "miri-lane-is-a-stack", "[{'ph':'i','name':'i','cat':'miri::x','ts':0}," ASYNC (b, f, 0, 1) ASYNC (b, f, 1, 2) ASYNC (b, f, 2, 3)
+      ASYNC (e, f, 3, 2) ASYNC (e, f, 5, 3) ASYNC (e, f, 9, 1),
+    "f 0: f 0-9\nf 1: f 1-3\nf 0: f 2-5\nThread 0 0: i @0", "overlap×1" },
+  { "flow-between-async", "[{'ph':'b','name':'a','ts':0,'id':1},{'ph':'e','name':'a','ts':2,'id':1,'bind_id':7,'flow_out':true},"
+      "{'ph':'S','name':'b','ts':3,'id':2,'bind_id':7,'flow_in':true},{'ph':'F','name':'b','ts':4,'id':2}]",
+    "a 0: a 0-2\nb 0: b 3-4", "", "flow a>b" },
+  { "profile-id-used-again", "[" PROFILE (0) CHUNK (f) PROFILE (100) CHUNK (g), "Thread 0 0: f 1-3 g 101-103", "" },
   { "number-forms", "[" X (a, 1e0, '2.5E1') X (b, 2.0004, 0.0005) "{'ph':'X','name':'c','tid':0.0,'pid':'0','ts':3,'dur':1}",
     "Thread 0 0: a 0-25\nThread 0 1: b 1-1.001 c 2-3", "" },
   { "time-too-large", "[" X (a, 0, 1) X (b, 1e30, 1) X (c, 1, 1e300), "Thread 0 0: a 0-1", "bad-event×2" },

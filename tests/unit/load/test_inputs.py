@@ -52,7 +52,7 @@ def zstd_of(data):
 
 def deep_profile(n):
     """Spans with equal times, and no strings."""
-    events = b"MMES\x08\0\0\0" + struct.pack("<6I", 0, 0, 1, 5, 5, 0) * n
+    events = b"MMES\x08\0\0\0" + struct.pack("<6I", 0, 0, 1, 5, 6, 0) * n
     pages = (events[at:at + 2**18] for at in range(0, len(events), 2**18))
     return b"MMPD\x08\0\0\0" + b"".join(struct.pack("<BI", 0, len(page)) + page for page in pages)
 
@@ -110,9 +110,35 @@ class Containers(Case):
                 self.assertEqual(self.result("spans", "-", input=data), wanted)
                 self.assertEqual(self.notes(self.folder / "t.txt"), {})
 
+    def test_zstd_with_a_long_window(self):
+        frame = b"\x28\xb5\x2f\xfd\x00" + bytes([(30 - 10) << 3]) + zstd_of(self.plain)[9:]
+        self.assertEqual(len(self.result("spans", self.write("t.zst", frame))), 2000)
+
+    def test_links_in_a_tar_are_noted(self):
+        out = io.BytesIO(tar_of({"t.json": self.plain}))
+        with tarfile.open(fileobj=out, mode="a") as archive:
+            for kind in (tarfile.LNKTYPE, tarfile.SYMTYPE):
+                link = tarfile.TarInfo(f"link{kind.decode()}.json")
+                link.type, link.linkname = kind, "t.json"
+                archive.addfile(link)
+        note, = self.result("info", self.write("t.tar", out.getvalue()))["notes"]
+        self.assertEqual((note["code"], note["count"]), ("skipped-file", 2))
+        self.assertIn("link to t.json", note["message"])
+
+    def test_damaged_strangers_are_skipped(self):
+        packed = gzip.compress(self.plain)
+        files = {"a.json": self.plain, "checksum.gz": packed[:-8] + bytes(4) + packed[-4:], "b.gz": b"\x1f\x8bnonsense!!!",
+                 "c.txt": b"BZh, said he", "d.mm_profdata": b"MMPD\x07\0\0\0", "e.bz2": bz2.compress(self.plain)[:12]}
+        for name, data in files.items():
+            self.write(f"all/{name}", data)
+        for path in (self.folder / "all", self.write("all.tar", tar_of(files))):
+            self.assertEqual(self.notes(path), {"skipped-file": 5})
+            self.assertEqual(len(self.result("spans", path)), 2000)
+        self.assertEqual(self.run_cli("info", self.folder / "all/a.json", self.folder / "all/b.gz").returncode, 1)
+
     def test_cut_containers_keep_events(self):
         for name, data in {"gzip": gzip.compress(self.plain), "zip": zip_of({"t": self.plain}),
-                           "tar": tar_of({"t": self.plain})}.items():
+                           "tar": tar_of({"t": self.plain}), "zstd": zstd_of(self.plain)}.items():
             with self.subTest(name):
                 path = self.write(name, data[:len(data) // 2])
                 self.assertEqual(self.notes(path), {"truncated": 1})
@@ -163,7 +189,16 @@ class Containers(Case):
     def test_other_files_are_named(self):
         for data, cause in [(b"\n\x04\x08\x01\x10\x02" * 9, "Perfetto"), (b'{"name": "x"}', "no events"),
                             (b"[1, 2]", "not a Chrome trace"), (b"// saved\n" + self.plain, "before the JSON"),
-                            (zip_of({"a": b"b"}), "no traces"),
+                            (zip_of({"a": b"b"}), "no traces"), (zip_of({}), "archive is empty"),
+                            (tar_of({}), "empty tar"), (gzip.compress(tar_of({})), "empty tar"),
+                            (lzma.compress(b""), "is empty"), (bz2.compress(b""), "is empty"), (zstd_of(b""), "is empty"),
+                            (lzma.compress(tar_of({})), "is empty"),
+                            (encoded({"trace": {"traceEvents": [span("a", 0)]}}), "inside the object “trace”"),
+                            (encoded({"traceEvents": {"a": 1}}), "not an array"),
+                            (encoded({"events": [span("a", 0)]}), "under “events”"),
+                            (encoded([{"ph": "O", "ts": 1}]), "unsupported phases: “O” 1"),
+                            (encoded([{"ph": "M", "name": "process_name", "args": {"name": "a"}}]), "but metadata"),
+                            (encoded({"head": {"functionName": "(root)"}, "samples": [1]}), "old format"),
                             (encoded([{"file": "a.c"}] * 20000), "not a Chrome trace")]:
             with self.subTest(cause):
                 self.assert_refused(self.write("t.json", data), cause)
@@ -182,6 +217,16 @@ class Folders(Case):
         self.assertEqual([(row["process"], row["start_ns"]) for row in self.result("spans", self.folder)],
                          [("src/a.cpp", 0), ("lib/a.cpp", 100_000)])
         self.assertEqual(self.notes(self.folder), {"skipped-file": 2})
+
+    def test_the_linker_is_no_source_file(self):
+        self.clang_file("a.cpp.json", 1_700_000_000_000_000)
+        total = span("Total ExecuteLinker", 0, 900, args={"avg ms": 0})
+        linker = self.write("app.json", encoded({"traceEvents": [span("ExecuteLinker", 0, 50), total],
+                                                 "beginningOfTime": 1_700_000_000_000_100}))
+        self.assertEqual(self.result("info", linker)["producer"], "other")
+        self.assertEqual(self.result("info", self.folder)["producer"], "clang")
+        self.assertEqual(len(self.result("report", "--table", "files", self.folder)["files"]), 1)
+        self.assertEqual([row["duration_ns"] for row in self.result("spans", "--filter", "kind=total", linker)], [900_000])
 
     def test_ids_do_not_match_across_files(self):
         self.write("a", encoded([{"ph": "b", "name": "x", "id": 1, "ts": 0}]))

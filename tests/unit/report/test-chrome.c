@@ -182,13 +182,15 @@ test_random_ties (void)
 {
   g_autoptr (GRand) random = g_rand_new_with_seed (5);
 
-  for (int round = 0; round < 300; round++)
+  for (int round = 0; round < 1500; round++)
     {
       g_autoptr (GString) json = g_string_new ("[");
+      /* With steps of one tick, some crossings are taken for rounding. */
+      int step = round % 3 ? 1 : 10;
 
       for (int i = g_rand_int_range (random, 1, 10); i > 0; i--)
         {
-          int start = g_rand_int_range (random, 0, 5) * 10, length = g_rand_int_range (random, 0, 4) * 10;
+          int start = g_rand_int_range (random, 0, 5) * step, length = g_rand_int_range (random, 0, 6) * step;
 
           if (round % 2)
             g_string_append_printf (json, "{'ph':'X','name':'%d','ts':%d,'dur':%d},", i, start, length);
