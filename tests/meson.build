@@ -14,6 +14,7 @@ test_dep = declare_dependency(link_with: test_support, dependencies: core_dep, i
 
 # Each folder under unit/ adds {'name': files(...)} entries.
 unit_tests = {}
+subdir('unit/base')
 subdir('unit/load')
 subdir('unit/analysis')
 subdir('unit/timeline')

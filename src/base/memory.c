@@ -1,10 +1,12 @@
 #include "base/memory.h"
 
-#include <fcntl.h>
 #include <malloc.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
+
+#include "base/cgroup.h"
+#include "base/kernel-file.h"
 
 enum
 {
@@ -13,7 +15,6 @@ enum
   MAPPED_FROM = MIB,
   /* A block wastes half a huge page on average, so only those several pages long get them. */
   HUGE_FROM = 8 * MIB,
-  KERNEL_FILE_BYTES = 4096,
 };
 
 static uint64_t
@@ -41,76 +42,24 @@ sl_memory_keep_spare (uint32_t bytes)
   mallopt (M_TRIM_THRESHOLD, 2 * (int) bytes);
 }
 
-/* Reads a kernel file without allocating, and gives what follows `label` in it, or NULL. */
-static char *
-read_after (const char *path, const char *label, char text[KERNEL_FILE_BYTES])
-{
-  int fd = open (path, O_RDONLY | O_CLOEXEC);
-
-  if (fd < 0)
-    return NULL;
-  ssize_t length = read (fd, text, KERNEL_FILE_BYTES - 1);
-  close (fd);
-  text[MAX (length, 0)] = '\0';
-
-  char *found = strstr (text, label);
-  return found ? found + strlen (label) : NULL;
-}
-
 static uint64_t
-read_figure (const char *path, const char *label, uint64_t missing)
+room_in_address_space (void)
 {
-  char text[KERNEL_FILE_BYTES], *end = NULL;
-  const char *start = read_after (path, label, text);
-  uint64_t figure = start ? g_ascii_strtoull (start, &end, 10) : 0;
+  uint64_t limit = address_space_limit ();
+  uint64_t pages = limit != UINT64_MAX ? sl_kernel_file_figure ("/proc/self/statm", "", 0) : 0;
+  uint64_t used = pages * (uint64_t) getpagesize ();
 
-  return end != start ? figure : missing;
-}
-
-static uint64_t
-left_of (uint64_t limit, uint64_t used)
-{
-  return limit > used ? limit - used : 0;
-}
-
-static uint64_t
-read_cgroup_figure (const char *group, const char *file, const char *label, uint64_t missing)
-{
-  char path[PATH_MAX];
-
-  g_snprintf (path, sizeof path, "/sys/fs/cgroup%s/%s", group, file);
-  return read_figure (path, label, missing);
-}
-
-/* A limit can be on the process's own group, or on any above it. */
-static uint64_t
-room_in_cgroups (void)
-{
-  char text[KERNEL_FILE_BYTES];
-  char *group = read_after ("/proc/self/cgroup", "0::", text);
-  uint64_t room = UINT64_MAX;
-
-  for (char *end = group ? strchrnul (group, '\n') : NULL; end; end = strrchr (group, '/'))
-    {
-      *end = '\0';
-
-      uint64_t limit = read_cgroup_figure (group, "memory.max", "", UINT64_MAX);
-      if (limit != UINT64_MAX)
-        room = MIN (room, left_of (limit, read_cgroup_figure (group, "memory.stat", "anon ", 0)));
-    }
-  return room;
+  return limit - MIN (used, limit);
 }
 
 uint64_t
 sl_memory_room (void)
 {
-  uint64_t room = read_figure ("/proc/meminfo", "MemAvailable:", UINT64_MAX / 1024) * 1024;
-  uint64_t space_limit = address_space_limit ();
+  uint64_t in_machine = sl_kernel_file_figure ("/proc/meminfo", "MemAvailable:", UINT64_MAX / 1024) * 1024;
+  uint64_t in_cgroups = sl_cgroup_room ("/proc/self/cgroup", "/sys/fs/cgroup");
+  uint64_t in_address_space = room_in_address_space ();
 
-  room = MIN (room, room_in_cgroups ());
-  if (space_limit != UINT64_MAX)
-    room = MIN (room, left_of (space_limit, read_figure ("/proc/self/statm", "", 0) * (uint64_t) getpagesize ()));
-  return room;
+  return MIN (in_machine, MIN (in_cgroups, in_address_space));
 }
 
 /* The advice covers the whole mapping: advising a part would split it, and a split mapping cannot be remapped. */

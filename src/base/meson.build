@@ -1,1 +1,12 @@
-core_sources += files('error.c', 'interner.c', 'job.c', 'json-text.c', 'locale.c', 'memory.c', 'output.c', 'parallel.c')
+core_sources += files(
+  'cgroup.c',
+  'error.c',
+  'interner.c',
+  'job.c',
+  'json-text.c',
+  'kernel-file.c',
+  'locale.c',
+  'memory.c',
+  'output.c',
+  'parallel.c',
+)
