@@ -49,14 +49,11 @@ set_times (SlTerm *term, GError **error)
 static gboolean
 prepare (SlTerm *term, GError **error)
 {
-  g_autoptr (GError) cause = NULL;
-
   if (term->subject == SL_SUBJECT_DURATION || term->subject == SL_SUBJECT_SELF)
     return set_times (term, error);
-  if (term->test == SL_TEST_REGEX && !(term->regex = g_regex_new (term->text, 0, 0, &cause)))
+  if (term->test == SL_TEST_REGEX && !(term->pattern = sl_pattern_new (term->text, error)))
     {
-      g_autofree char *reason = sl_format_line (sl_text (cause->message), 200);
-      g_set_error_literal (error, SL_ERROR, SL_ERROR_USAGE, reason);
+      g_prefix_error (error, _ ("The regular expression is wrong: "));
       return FALSE;
     }
   if (term->test >= SL_TEST_LESS && !read_number (sl_text (term->text), &term->number))
@@ -75,7 +72,6 @@ sl_term_new (SlSubject subject, SlKey *key, SlTest test, const char *value, GErr
   term->subject = subject;
   term->key = key;
   term->test = test;
-  term->gave_up = g_new0 (_Atomic gboolean, 1);
   term->text = test == SL_TEST_CONTAINS ? g_utf8_casefold (value, -1) : g_strdup (value);
   term->length = strlen (term->text);
   term->ascii = g_str_is_ascii (value);
@@ -89,8 +85,7 @@ sl_term_free (SlTerm *term)
     return;
   sl_key_free (term->key);
   g_free (term->text);
-  g_free ((gpointer) term->gave_up);
-  g_clear_pointer (&term->regex, g_regex_unref);
+  sl_pattern_free (term->pattern);
   g_free (term);
 }
 
@@ -159,22 +154,11 @@ compares (const SlTerm *term, SlText text)
   return (number < term->number) == (term->test == SL_TEST_LESS || term->test == SL_TEST_AT_MOST);
 }
 
-static gboolean
-matches_regex (const SlTerm *term, SlText text)
-{
-  g_autoptr (GError) error = NULL;
-  gboolean found
-      = !*term->gave_up && g_regex_match_full (term->regex, text.bytes, (gssize) text.length, 0, 0, NULL, &error);
-
-  if (error)
-    *term->gave_up = TRUE;
-  return found;
-}
-
 gboolean
 sl_term_holds (SlText text, gconstpointer data)
 {
-  const SlTerm *term = data;
+  const SlTermUse *use = data;
+  const SlTerm *term = use->term;
   SlText wanted = { term->text, term->length };
 
   if (!text.bytes)
@@ -187,7 +171,7 @@ sl_term_holds (SlText text, gconstpointer data)
     case SL_TEST_CONTAINS:
       return contains (term, text);
     case SL_TEST_REGEX:
-      return matches_regex (term, text);
+      return sl_pattern_matches (term->pattern, text, use->budget);
     case SL_TEST_PRESENT:
       return text.length > 0 || term->key->type == SL_KEY_ARG;
     default:

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/filter.h"
+#include "analysis/pattern.h"
 
 typedef enum
 {
@@ -32,8 +33,7 @@ typedef struct
   char *text; /* case-folded for SL_TEST_CONTAINS */
   size_t length;
   gboolean ascii;
-  GRegex *regex;
-  _Atomic gboolean *gave_up; /* set when the regular expression backtracks past its limit */
+  SlPattern *pattern;
   long double number;
   int64_t shortest, longest; /* the times that pass, both included */
 } SlTerm;
@@ -58,5 +58,12 @@ SlTerm *sl_term_new (SlSubject subject, SlKey *key, SlTest test, const char *val
 void sl_term_free (SlTerm *term);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlTerm, sl_term_free)
 
-/* An SlTextTest whose data is a term. */
+/* One use of a term, on the values of one trace. */
+typedef struct
+{
+  const SlTerm *term;
+  SlPatternBudget *budget; /* for SL_TEST_REGEX */
+} SlTermUse;
+
+/* An SlTextTest whose data is an SlTermUse. */
 gboolean sl_term_holds (SlText text, gconstpointer data);

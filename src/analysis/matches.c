@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "model/args.h"
+#include "model/format.h"
 
 enum
 {
@@ -64,7 +65,7 @@ search_sets (uint64_t task, uint32_t worker, gpointer data)
 
       sl_args_iter_init (&iter, answer->trace, set);
       while (!found && sl_args_iter_next (&iter, &key, &value))
-        found = sl_term_holds (sl_value_text (&value, scratch), answer->term);
+        found = sl_term_holds (sl_value_text (&value, scratch), &(SlTermUse){ answer->term });
       answer->sets[set] = found;
     }
 }
@@ -116,13 +117,31 @@ mark_track (uint64_t task, uint32_t worker, gpointer data)
 }
 
 static gboolean
+test_values (Answer *answer, GError **error)
+{
+  const SlTerm *term = answer->term;
+  SlPatternBudget budget = { 0 };
+  const SlTermUse use = { term, &budget };
+
+  if (term->pattern)
+    sl_pattern_budget_init (&budget, answer->job);
+  answer->values = sl_key_values_new_tested (answer->trace, term->key, sl_term_holds, &use, answer->job, error);
+  if (!answer->values || !budget.ran_out)
+    return answer->values != NULL;
+
+  g_autofree char *shown = sl_format_line (sl_text (term->text), 60);
+  g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _ ("The regular expression “%s” takes too many steps on this trace"),
+               shown);
+  return FALSE;
+}
+
+static gboolean
 prepare (Answer *answer, GError **error)
 {
   const SlTrace *trace = answer->trace;
   const SlTerm *term = answer->term;
 
-  if (term->key
-      && !(answer->values = sl_key_values_new_tested (trace, term->key, sl_term_holds, term, answer->job, error)))
+  if (term->key && !test_values (answer, error))
     return FALSE;
   if (term->subject == SL_SUBJECT_ARGUMENTS)
     {
@@ -137,11 +156,7 @@ prepare (Answer *answer, GError **error)
         return FALSE;
       sl_parallel_for (trace->tracks.len, mark_track, answer);
     }
-  if (!*term->gave_up)
-    return sl_job_check (answer->job, error);
-  g_set_error_literal (error, SL_ERROR, SL_ERROR_USAGE,
-                       _ ("The regular expression takes too many steps on a value of this trace"));
-  return FALSE;
+  return sl_job_check (answer->job, error);
 }
 
 static void

@@ -1,3 +1,6 @@
+# GLib is built on PCRE2, so it is there wherever GLib is.
+core_deps += dependency('libpcre2-8', include_type: 'system')
+
 core_sources += files(
   'durations.c',
   'filter-term.c',
@@ -9,6 +12,7 @@ core_sources += files(
   'key-values.c',
   'key.c',
   'matches.c',
+  'pattern.c',
   'pivot.c',
   'quoting.c',
   'scope.c',
