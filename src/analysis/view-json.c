@@ -1,6 +1,7 @@
 /* The JSON form of a view. Members that have their default are left out. */
 #include <glib/gi18n-lib.h>
 #include <json-glib/json-glib.h>
+#include <math.h>
 
 #include "analysis/filter.h"
 #include "analysis/view-file.h"
@@ -164,6 +165,22 @@ holds (JsonNode *node, GType type, GError **error)
          || refuse (error, _ ("the value is of the wrong type"));
 }
 
+/* JSON has one type of number, so 1.0 and 1e3 are whole too. */
+static gboolean
+read_whole_number (JsonNode *node, int64_t *number, GError **error)
+{
+  gboolean is_real = holds (node, G_TYPE_DOUBLE, NULL);
+  double real = is_real ? json_node_get_double (node) : 0;
+
+  if (is_real && real == rint (real) && fabs (real) < 0x1p63)
+    *number = (int64_t) real;
+  else if (holds (node, G_TYPE_INT64, error))
+    *number = json_node_get_int (node);
+  else
+    return FALSE;
+  return TRUE;
+}
+
 static gboolean
 read_text (JsonNode *node, Type type, char **field, GError **error)
 {
@@ -271,9 +288,8 @@ read_member (JsonNode *node, const Member *member, SlView *view, GError **error)
       return TRUE;
     case FROM:
     case TO:
-      if (!holds (node, G_TYPE_INT64, error))
+      if (!read_whole_number (node, &FIELD (int64_t, view, member), error))
         return FALSE;
-      FIELD (int64_t, view, member) = json_node_get_int (node);
       return (view->range.from >= 0 && view->range.from <= view->range.to)
              || refuse (error, _ ("the range ends before it starts"));
     case WEIGHT:
@@ -315,22 +331,23 @@ read_view (JsonObject *object, GError **error)
   return g_steal_pointer (&view);
 }
 
-static gboolean
-nests_too_deep (const char *json, size_t length)
+/* The place where it nests too deep, or NULL. */
+static const char *
+find_too_deep (const char *json, size_t length)
 {
   gboolean quoted = FALSE;
   uint32_t depth = 0;
 
-  for (size_t i = 0; i < length && depth <= MAX_NESTING; i++)
+  for (size_t i = 0; i < length; i++)
     if (quoted && json[i] == '\\')
       i++;
     else if (json[i] == '"')
       quoted = !quoted;
-    else if (!quoted && (json[i] == '[' || json[i] == '{'))
-      depth++;
+    else if (!quoted && (json[i] == '[' || json[i] == '{') && ++depth > MAX_NESTING)
+      return json + i;
     else if (!quoted && (json[i] == ']' || json[i] == '}'))
       depth -= depth > 0;
-  return depth > MAX_NESTING;
+  return NULL;
 }
 
 static gboolean
@@ -338,9 +355,9 @@ check_version (JsonNode *root, GError **error)
 {
   JsonNode *node
       = root && JSON_NODE_HOLDS_OBJECT (root) ? json_object_get_member (json_node_get_object (root), "version") : NULL;
-  gint64 version = node && holds (node, G_TYPE_INT64, NULL) ? json_node_get_int (node) : 0;
+  int64_t version = 0;
 
-  if (version < 1)
+  if (!node || !read_whole_number (node, &version, NULL) || version < 1)
     return refuse (error, _ ("this is not a view: it has no “version” number"));
   if (version > VERSION)
     g_set_error (error, SL_ERROR, SL_ERROR_INPUT,
@@ -349,14 +366,48 @@ check_version (JsonNode *root, GError **error)
   return version <= VERSION;
 }
 
+static uint32_t
+line_at (const char *json, const char *place)
+{
+  uint32_t line = 1;
+
+  for (const char *at = json; at < place; at++)
+    line += *at == '\n';
+  return line;
+}
+
+/* The parser knows its line only while it runs. */
+static void
+note_line (JsonParser *parser, const GError *error, uint32_t *line)
+{
+  *line = json_parser_get_current_line (parser);
+}
+
+static gboolean
+parse (JsonParser *parser, const char *json, size_t length, uint32_t *line)
+{
+  const char *mistake = json;
+
+  if (length > 0 && g_utf8_validate_len (json, length, &mistake))
+    mistake = find_too_deep (json, length);
+  if (mistake)
+    {
+      *line = line_at (json, mistake);
+      return FALSE;
+    }
+  g_signal_connect (parser, "error", G_CALLBACK (note_line), line);
+  return json_parser_load_from_data (parser, json, (gssize) length, NULL);
+}
+
 SlView *
 sl_view_from_json (const char *json, size_t length, GError **error)
 {
   g_autoptr (JsonParser) parser = json_parser_new ();
+  uint32_t line = 1;
 
-  if (length == 0 || nests_too_deep (json, length) || !json_parser_load_from_data (parser, json, (gssize) length, NULL))
+  if (!parse (parser, json, length, &line))
     {
-      refuse (error, _ ("the view is damaged: it is not valid JSON"));
+      g_set_error (error, SL_ERROR, SL_ERROR_INPUT, _ ("the view is damaged at line %u: it is not valid JSON"), line);
       return NULL;
     }
   if (!check_version (json_parser_get_root (parser), error))

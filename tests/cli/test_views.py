@@ -50,6 +50,22 @@ class Views(CliTest):
                 self.assertRegex(self.cli("summary", "--view", path, MIRI, status=1).stderr, f"view.json: .*{cause}")
                 self.assertEqual(path.read_text(), text)
 
+    def test_broken_json_has_its_line(self):
+        path = self.folder / "view.json"
+        for text, line in ((b"{,", 1), (b'{\n"version": 1,\n"by" ["name"]\n}', 3), (b'{\r\n"name": x\r\n}', 2),
+                           (b'{\n"version": 1,\n\n"name": "\xff"}', 4), (b'{\n"by":' + b"[" * 99, 2)):
+            with self.subTest(text):
+                path.write_bytes(text)
+                self.assertIn(f"at line {line}:", self.cli("summary", "--view", path, MIRI, status=1).stderr)
+
+    def test_whole_numbers_however_written(self):
+        self.assertEqual(self.result("summary", "--view", '{"version": 1.0, "from_ns": 1e5, "to_ns": 2000000.0}', MIRI),
+                         self.result("summary", "--from", "100us", "--to", "2ms", MIRI))
+        for view, cause in (('{"version": 2.0}', "newer"), ('{"version": 1.5}', "not a view"),
+                            ('{"version": 1, "to_ns": 0.5}', "“to_ns”"),
+                            ('{"version": 1, "to_ns": 1e30}', "“to_ns”")):
+            self.assertIn(cause, self.cli("summary", "--view", view, MIRI, status=1).stderr)
+
 
 if __name__ == "__main__":
     unittest.main()
