@@ -136,8 +136,12 @@ find_arguments (Arguments *arguments, const SlScope *scope, gboolean with_values
     {
       if (set % 1024 == 0 && !sl_job_check (job, error))
         return FALSE;
-      if (uses[set] > 0)
-        count_set (arguments, scope->trace, set, uses[set]);
+      if (uses[set] == 0)
+        continue;
+      /* A value is read, joined to its path, and kept. */
+      if (!sl_job_reserve_text (job, 2 * sl_args_room (scope->trace, set), error))
+        return FALSE;
+      count_set (arguments, scope->trace, set, uses[set]);
     }
   arguments->order = sl_order_new (arguments->tallies.len, job, error);
   return arguments->order && sl_sort (arguments->order, arguments->tallies.len, by_spans, arguments, job, error);

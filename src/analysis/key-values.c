@@ -23,7 +23,8 @@ typedef struct
   SL_ARRAY (Found) found;
   GString *scratch;
   GStringChunk *copies; /* of the texts that are not in the trace as they are */
-  char padding[64];     /* keeps the next worker's batch off this one's cache line */
+  GError *error;
+  char padding[64]; /* keeps the next worker's batch off this one's cache line */
 } Batch;
 
 typedef struct
@@ -46,10 +47,19 @@ id_of (const Builder *builder, SlText text)
                        : sl_interner_add (builder->values->texts, text);
 }
 
+/* The text may be copied once more: to be kept, or by the test. */
+static gboolean
+has_room_for (const Builder *builder, Batch *batch, const SlValue *value)
+{
+  return !batch->error
+         && sl_job_reserve_text (builder->job, sl_value_text_room (value) + value->raw.length, &batch->error);
+}
+
 static void
 add_found (const Builder *builder, Batch *batch, uint32_t name_text, const SlValue *value)
 {
-  SlText text = value ? sl_value_text (value, batch->scratch) : (SlText){ NULL, 0 };
+  SlText text
+      = value && has_room_for (builder, batch, value) ? sl_value_text (value, batch->scratch) : (SlText){ NULL, 0 };
   uint32_t code = 0;
 
   if (builder->test)
@@ -124,13 +134,17 @@ number_values (uint32_t worker, gpointer data)
 {
   Builder *builder = data;
   SlKeyValues *values = builder->values;
-  const Batch *batch = &builder->batches[worker];
+  Batch *batch = &builder->batches[worker];
   uint64_t set = batch->first, list = values->named.len;
 
+  if ((builder->error = g_steal_pointer (&batch->error)))
+    return FALSE;
   for (uint64_t i = 0; i < batch->found.len; i++)
     {
       const Found *found = &batch->found.items[i];
 
+      if (!builder->test && !sl_job_reserve_text (builder->job, found->text.length, &builder->error))
+        return FALSE;
       if (!builder->test && i + PREFETCH_AHEAD < batch->found.len)
         sl_interner_prefetch (values->texts, found[PREFETCH_AHEAD].code);
       uint32_t id = builder->test ? found->code : sl_interner_add_hashed (values->texts, found->text, found->code);
@@ -180,6 +194,7 @@ evaluate_sets (Builder *builder)
       g_string_free (builder->batches[i].scratch, TRUE);
       g_string_chunk_free (builder->batches[i].copies);
       sl_array_clear (&builder->batches[i].found);
+      g_clear_error (&builder->batches[i].error);
     }
   g_free (builder->batches);
   sl_interner_free (builder->span_names);
@@ -207,7 +222,13 @@ evaluate_entries (Builder *builder, uint64_t n_entries)
   g_autoptr (GString) scratch = g_string_new (NULL);
 
   for (uint64_t i = 0; i < n_entries && (i % 256 != 0 || sl_job_check (builder->job, &builder->error)); i++)
-    builder->values->ids[i] = id_of (builder, entry_text (builder->values, i, scratch));
+    {
+      SlText text = entry_text (builder->values, i, scratch);
+
+      if (!sl_job_reserve_text (builder->job, text.length, &builder->error))
+        return;
+      builder->values->ids[i] = id_of (builder, text);
+    }
 }
 
 static SlKeyedBy

@@ -131,6 +131,15 @@ read_target (gconstpointer data, uint64_t row)
   return SL_SPAN_TARGET (((const Source *) data)->entries[row].ref);
 }
 
+static uint64_t
+room_to_read (gconstpointer data, uint64_t row)
+{
+  const Source *source = data;
+  const SlTrace *trace = source->scope->trace;
+
+  return sl_args_room (trace, sl_trace_span (trace, source->entries[row].ref)->args);
+}
+
 static void
 free_source (gpointer data)
 {
@@ -185,7 +194,7 @@ cut_rows (Lister *lister)
 SlTable *
 sl_span_table_new (const SlScope *scope, SlJob *job, GError **error)
 {
-  static const SlTableSource functions = { read_cell, read_target, free_source };
+  static const SlTableSource functions = { read_cell, read_target, free_source, room_to_read };
   Lister lister = { .scope = scope, .job = job };
   uint64_t n_entries = cut_rows (&lister);
   G_GNUC_UNUSED g_autofree Piece *pieces = lister.pieces.items;

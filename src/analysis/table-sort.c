@@ -8,12 +8,14 @@
 enum
 {
   BATCH_ROWS = 4096,
+  BATCH_BYTES = 3 << 20,
   PREFETCH_AHEAD = 12,
 };
 
 typedef struct
 {
   uint64_t first, end;
+  uint64_t copied_end;      /* the rows from here on need much memory, and are read one at a time */
   GString *scratch, *bytes; /* the batch's texts, one after another */
   struct
   {
@@ -77,14 +79,33 @@ read_texts (uint32_t worker, gpointer data)
   Batch *batch = &sorter->batches[worker];
 
   g_string_truncate (batch->bytes, 0);
-  for (uint64_t row = batch->first; row < batch->end; row++)
+  for (batch->copied_end = batch->first; batch->copied_end < batch->end; batch->copied_end++)
     {
-      SlText text = sl_table_cell (sorter->table, row, sorter->column, batch->scratch).text;
+      uint64_t row = batch->copied_end;
 
+      if (sl_table_row_room (sorter->table, row) >= SL_LONG_TEXT_BYTES)
+        return;
+
+      SlText text = sl_table_cell (sorter->table, row, sorter->column, batch->scratch).text;
+      if (batch->bytes->len + text.length > BATCH_BYTES)
+        return;
       batch->texts[row - batch->first].hash = text.length > 0 ? sl_text_hash (text) : 0;
       batch->texts[row - batch->first].length = (uint32_t) text.length;
       g_string_append_len (batch->bytes, text.bytes, (gssize) text.length);
     }
+}
+
+static gboolean
+number_long_text (const Sorter *sorter, uint64_t row, GString *scratch)
+{
+  if (!sl_job_reserve (sorter->job, sl_table_row_room (sorter->table, row), sorter->error))
+    return FALSE;
+
+  SlText text = sl_table_cell (sorter->table, row, sorter->column, scratch).text;
+  if (!sl_job_reserve_text (sorter->job, text.length, sorter->error))
+    return FALSE;
+  sorter->ids[row] = sl_interner_add (sorter->texts, text);
+  return TRUE;
 }
 
 static gboolean
@@ -94,13 +115,15 @@ number_texts (uint32_t worker, gpointer data)
   const Batch *batch = &sorter->batches[worker];
   const char *at = batch->bytes->str;
 
-  for (uint64_t i = 0, n = batch->end - batch->first; i < n; at += batch->texts[i++].length)
+  for (uint64_t i = 0, n = batch->copied_end - batch->first; i < n; at += batch->texts[i++].length)
     {
       sl_interner_prefetch (sorter->texts, batch->texts[MIN (i + PREFETCH_AHEAD, n - 1)].hash);
       sorter->ids[batch->first + i]
           = sl_interner_add_hashed (sorter->texts, (SlText){ at, batch->texts[i].length }, batch->texts[i].hash);
     }
   sorter->failed = !sl_job_check (sorter->job, sorter->error);
+  for (uint64_t row = batch->copied_end; row < batch->end && !sorter->failed; row++)
+    sorter->failed = !number_long_text (sorter, row, batch->scratch);
   return !sorter->failed;
 }
 

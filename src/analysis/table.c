@@ -228,6 +228,12 @@ sl_table_target (const SlTable *table, uint64_t row)
   return table->source.target ? table->source.target (table->data, sl_table_source_row (table, row)) : SL_NO_TARGET;
 }
 
+uint64_t
+sl_table_row_room (const SlTable *table, uint64_t row)
+{
+  return table->source.room ? table->source.room (table->data, sl_table_source_row (table, row)) : 0;
+}
+
 gboolean
 sl_column_is_text (const SlColumn *column)
 {

@@ -68,6 +68,7 @@ typedef struct
   SlCell (*cell) (gconstpointer data, uint64_t row, uint32_t column, GString *scratch);
   SlTarget (*target) (gconstpointer data, uint64_t row); /* may be NULL */
   GDestroyNotify free;
+  uint64_t (*room) (gconstpointer data, uint64_t row); /* may be NULL if cells need little memory */
 } SlTableSource;
 
 SlTable *sl_table_new_lazy (const SlTrace *trace, const SlColumn *columns, uint32_t n_columns, uint64_t n_rows,
@@ -88,6 +89,9 @@ uint32_t sl_table_find_column (const SlTable *table, const char *id);
 /* Text lasts until the table is freed or `scratch` is used again. For other cells `scratch` may be NULL. */
 SlCell sl_table_cell (const SlTable *table, uint64_t row, uint32_t column, GString *scratch);
 SlTarget sl_table_target (const SlTable *table, uint64_t row);
+
+/* The memory that it takes to read a cell of this row. An argument can be as large as a file. */
+uint64_t sl_table_row_room (const SlTable *table, uint64_t row);
 
 /* Appends a cell as people read it: with units, on one line, and cut to `max_chars`. It is not markup. */
 void sl_table_append_cell (const SlTable *table, uint64_t row, uint32_t column, size_t max_chars, GString *out);

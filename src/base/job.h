@@ -26,6 +26,16 @@ gboolean sl_job_check (SlJob *job, GError **error);
 /* The same, and also fails unless `bytes` more can be allocated. */
 gboolean sl_job_reserve (SlJob *job, uint64_t bytes, GError **error);
 
+/* From this size on, the copies of one text matter to the memory check. */
+#define SL_LONG_TEXT_BYTES (UINT64_C (1) << 18)
+
+/* For each text in an inner loop: it asks only where `bytes`, the size of the copies to be made, is large. */
+static inline gboolean
+sl_job_reserve_text (SlJob *job, uint64_t bytes, GError **error)
+{
+  return bytes < SL_LONG_TEXT_BYTES || sl_job_reserve (job, bytes, error);
+}
+
 /* Progress is counted in any one unit. The watcher polls it. */
 void sl_job_expect (SlJob *job, uint64_t more_units);
 void sl_job_advance (SlJob *job, uint64_t units);

@@ -1,5 +1,12 @@
 #include "base/json-text.h"
 
+enum
+{
+  LONGEST_ESCAPE = 6,
+  /* A shorter text is taken to be all escapes, which saves reading it. */
+  COUNTED_FROM = 1 << 14,
+};
+
 static const char ESCAPE_LETTERS[] = "\"\\bfnrt/";
 static const char ESCAPED_BYTES[] = "\"\\\b\f\n\r\t/";
 
@@ -109,6 +116,28 @@ sl_json_append_value (GString *out, SlText json)
         done = i + 1;
       }
   g_string_append_len (out, json.bytes + done, (gssize) (json.length - done));
+}
+
+static uint64_t
+count_escapes (SlText text)
+{
+  uint64_t count = 0;
+
+  for (size_t i = 0; i < text.length; i++)
+    {
+      uint8_t byte = (uint8_t) text.bytes[i];
+      count += byte < 0x20 || byte == '"' || byte == '\\' || byte == 0x7F || byte == 0xC2;
+    }
+  return count;
+}
+
+uint64_t
+sl_json_room_for (SlText text)
+{
+  uint64_t n_escapes = text.length < COUNTED_FROM ? text.length : count_escapes (text);
+
+  /* A GString grows by doubling. */
+  return 2 * (text.length + n_escapes * (LONGEST_ESCAPE - 1));
 }
 
 void

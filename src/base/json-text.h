@@ -13,5 +13,8 @@ gboolean sl_json_append_unescaped (GString *out, SlText escaped);
 /* Appends valid JSON text with DEL and the C1 controls in its strings escaped. */
 void sl_json_append_value (GString *out, SlText json);
 
+/* The most memory that a GString takes to hold `text` with its escapes, as JSON or as CSV. */
+uint64_t sl_json_room_for (SlText text);
+
 /* Appends a finite number, with as few digits as read back the same. */
 void sl_json_append_number (GString *out, double number);

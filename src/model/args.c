@@ -142,10 +142,22 @@ sl_value_append_json (const SlValue *value, GString *out)
       }
 }
 
+static inline gboolean
+is_its_own_text (const SlValue *value)
+{
+  return !value->escaped && (value->type == SL_VALUE_STRING || value->type == SL_VALUE_LITERAL);
+}
+
+uint64_t
+sl_value_text_room (const SlValue *value)
+{
+  return is_its_own_text (value) ? 0 : sl_json_room_for (value->raw);
+}
+
 SlText
 sl_value_text (const SlValue *value, GString *scratch)
 {
-  if (!value->escaped && (value->type == SL_VALUE_STRING || value->type == SL_VALUE_LITERAL))
+  if (is_its_own_text (value))
     return value->raw;
 
   g_string_truncate (scratch, 0);
@@ -291,6 +303,16 @@ sl_args_detail (const SlTrace *trace, uint32_t args, const char *span_name, SlVa
           *value = candidate;
         }
   return best < G_N_ELEMENTS (keys);
+}
+
+uint64_t
+sl_args_room (const SlTrace *trace, uint32_t args)
+{
+  const char *start = trace->arg_sets.items[args], *end = rawmemchr (start, (uint8_t) SL_ARGS_END);
+  SlText stored = { start, end - start };
+
+  /* A string with escapes is first copied without them. */
+  return sl_json_room_for (stored) + 2 * stored.length;
 }
 
 void

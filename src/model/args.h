@@ -30,6 +30,9 @@ typedef struct
 /* The value as text. The result points into the trace or into `scratch`, which is overwritten. */
 SlText sl_value_text (const SlValue *value, GString *scratch);
 
+/* The most memory that sl_value_text() takes. */
+uint64_t sl_value_text_room (const SlValue *value);
+
 /* Appends the value as JSON with no white space. */
 void sl_value_append_json (const SlValue *value, GString *out);
 
@@ -70,6 +73,9 @@ gboolean sl_args_lookup (const SlTrace *trace, uint32_t args, const char *const 
 
 /* A span's subject: the argument named like the span, else `detail`, else `arg0`. */
 gboolean sl_args_detail (const SlTrace *trace, uint32_t args, const char *span_name, SlValue *value);
+
+/* The memory that it takes to read the set as JSON, or any of its values as text. */
+uint64_t sl_args_room (const SlTrace *trace, uint32_t args);
 
 /* Appends the set as a JSON object. */
 void sl_args_append_json (const SlTrace *trace, uint32_t args, GString *out);

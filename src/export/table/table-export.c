@@ -1,4 +1,5 @@
-/* JSON and CSV. Batches of rows become text on all cores and are written in order. */
+/* JSON and CSV. Batches of rows become text on all cores and are written in order. Rows that need much memory
+ * wait for their turn to be written, and then become text one at a time. */
 #include "export/table/table-export.h"
 
 #include <math.h>
@@ -10,12 +11,15 @@
 
 enum
 {
-  BATCH_ROWS = 1024
+  BATCH_ROWS = 1024,
+  BATCH_BYTES = 3 << 20,
 };
 
 typedef struct
 {
   uint64_t first, end;
+  uint64_t next;     /* the first row that is not yet text */
+  gboolean has_turn; /* to be written, so no other batch asks for memory */
   GString *text, *scratch;
 } Batch;
 
@@ -123,7 +127,8 @@ fetch_rows (uint32_t worker, gpointer data)
   Writer *writer = data;
   Batch *batch = &writer->batches[worker];
 
-  batch->first = writer->next_row;
+  batch->first = batch->next = writer->next_row;
+  batch->has_turn = FALSE;
   batch->end = writer->next_row = MIN (batch->first + BATCH_ROWS, writer->n_rows);
   if (!batch->text && batch->first < batch->end)
     {
@@ -133,36 +138,81 @@ fetch_rows (uint32_t worker, gpointer data)
   return batch->first < batch->end;
 }
 
+static gboolean
+has_room (const Writer *writer, const Batch *batch, uint64_t bytes)
+{
+  return bytes < SL_LONG_TEXT_BYTES || (batch->has_turn && sl_job_reserve (writer->job, bytes, writer->error));
+}
+
+static gboolean
+append_cells (const Writer *writer, const Batch *batch)
+{
+  GString *out = batch->text;
+  uint64_t n_copies = writer->style->to_terminal ? 2 : 1;
+
+  for (uint32_t i = 0; i < writer->openings->len; i++)
+    {
+      const GString *opening = writer->openings->pdata[i];
+      SlCell cell = sl_table_cell (writer->table, batch->next, i, batch->scratch);
+      uint64_t room = cell.text.length > 0 ? n_copies * sl_json_room_for (cell.text) : 0;
+
+      if (!has_room (writer, batch, room + (batch->has_turn ? out->len : 0)))
+        return FALSE;
+      g_string_append_len (out, opening->str, (gssize) opening->len);
+      append_cell (writer->style, sl_table_column (writer->table, i), cell, out);
+    }
+  return TRUE;
+}
+
+/* Without the memory for it, it appends nothing. */
+static gboolean
+append_next_row (const Writer *writer, Batch *batch)
+{
+  size_t start = batch->text->len;
+
+  if (!has_room (writer, batch, sl_table_row_room (writer->table, batch->next)) || !append_cells (writer, batch))
+    {
+      g_string_truncate (batch->text, start);
+      return FALSE;
+    }
+  batch->next++;
+  if (writer->style->format == SL_TABLE_CSV)
+    g_string_append_c (batch->text, '\n');
+  else
+    g_string_append (batch->text, batch->next < writer->n_rows ? "},\n" : "}\n");
+  return TRUE;
+}
+
 static void
 format_rows (uint32_t worker, gpointer data)
 {
   const Writer *writer = data;
-  const Batch *batch = &writer->batches[worker];
-  GString *out = g_string_truncate (batch->text, 0);
+  Batch *batch = &writer->batches[worker];
 
-  for (uint64_t row = batch->first; row < batch->end && !sl_job_cancelled (writer->job); row++)
-    {
-      for (uint32_t i = 0; i < writer->openings->len; i++)
-        {
-          const GString *opening = writer->openings->pdata[i];
+  while (batch->next < batch->end && batch->text->len < BATCH_BYTES && !sl_job_cancelled (writer->job))
+    if (!append_next_row (writer, batch))
+      return;
+}
 
-          g_string_append_len (out, opening->str, (gssize) opening->len);
-          append_cell (writer->style, sl_table_column (writer->table, i),
-                       sl_table_cell (writer->table, row, i, batch->scratch), out);
-        }
-      g_string_append (out, writer->style->format == SL_TABLE_CSV ? "\n" : row + 1 < writer->n_rows ? "},\n" : "}\n");
-    }
+static gboolean
+write_text (const Writer *writer, const Batch *batch)
+{
+  sl_output_write (writer->output, batch->text->str, batch->text->len);
+  g_string_truncate (batch->text, 0);
+  return sl_job_check (writer->job, writer->error);
 }
 
 static gboolean
 write_rows (uint32_t worker, gpointer data)
 {
   Writer *writer = data;
-  const Batch *batch = &writer->batches[worker];
+  Batch *batch = &writer->batches[worker];
 
-  sl_output_write (writer->output, batch->text->str, batch->text->len);
+  batch->has_turn = TRUE;
+  writer->failed = !write_text (writer, batch);
+  while (!writer->failed && !sl_output_failed (writer->output) && batch->next < batch->end)
+    writer->failed = !append_next_row (writer, batch) || !write_text (writer, batch);
   sl_job_advance (writer->job, batch->end - batch->first);
-  writer->failed = !sl_job_check (writer->job, writer->error);
   return !writer->failed && !sl_output_failed (writer->output);
 }
 

@@ -29,13 +29,20 @@ cell_text (const Layout *layout, uint64_t row, uint32_t column)
   return layout->cell->str;
 }
 
+static gboolean
+can_read_row (const Layout *layout, uint64_t row, SlJob *job, GError **error)
+{
+  return (row % CHECK_EVERY != 0 || sl_job_check (job, error))
+         && sl_job_reserve_text (job, sl_table_row_room (layout->table, row), error);
+}
+
 /* Columns with nothing in them stay at 0. */
 static gboolean
 measure (Layout *layout, uint64_t n_rows, SlJob *job, GError **error)
 {
   for (uint64_t row = 0; row < n_rows; row++)
     {
-      if (row % CHECK_EVERY == 0 && !sl_job_check (job, error))
+      if (!can_read_row (layout, row, job, error))
         return FALSE;
       for (uint32_t i = 0; i < layout->n_columns; i++)
         {
@@ -176,7 +183,7 @@ sl_table_write_text (const SlTable *table, const SlTableStyle *style, SlOutput *
   end_line (&layout, output);
   for (uint64_t row = 0; row < n_rows && !sl_output_failed (output); row++)
     {
-      if (row % CHECK_EVERY == 0 && !sl_job_check (job, error))
+      if (!can_read_row (&layout, row, job, error))
         return FALSE;
       for (uint32_t i = 0; i < layout.n_columns; i++)
         if (widths[i] > 0)
