@@ -188,6 +188,17 @@ sl_view_find (const char *name_or_path, GError **error)
   return NULL;
 }
 
+char *
+sl_view_find_file (const char *name_or_path)
+{
+  g_autoptr (GPtrArray) entries = sl_view_list ();
+  const SlViewEntry *entry = find_entry (entries, name_or_path);
+
+  if (entry)
+    return g_strdup (entry->path);
+  return g_file_test (name_or_path, G_FILE_TEST_EXISTS) ? g_strdup (name_or_path) : NULL;
+}
+
 gboolean
 sl_view_save (const SlView *view, GError **error)
 {

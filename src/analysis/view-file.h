@@ -24,6 +24,9 @@ GPtrArray *sl_view_list (void);
 /* A saved view of this name, else a built-in one, else the file at this path. Text in braces is the JSON itself. */
 SlView *sl_view_find (const char *name_or_path, GError **error);
 
+/* The file that sl_view_find() reads, or NULL if it reads none. */
+char *sl_view_find_file (const char *name_or_path);
+
 /* Saves under the view's name in the user's data folder. It replaces a saved view of that name, unless that file is
  * damaged or newer. */
 gboolean sl_view_save (const SlView *view, GError **error);

@@ -1,9 +1,11 @@
 #include "app/application.h"
+#include "base/descriptors.h"
 #include "base/locale.h"
 
 int
 main (int argc, char **argv)
 {
+  sl_hold_standard_descriptors ();
   sl_locale_init ();
 
   g_autoptr (GApplication) application = sl_application_new ();

@@ -1,5 +1,5 @@
 /* Sets a program up to speak the user's language. */
 #pragma once
 
-/* Call first in main(). SPANLANE_LOCALEDIR names the translations of a program that is not installed. */
+/* Call before any message. SPANLANE_LOCALEDIR names the translations of a program that is not installed. */
 void sl_locale_init (void);

@@ -1,5 +1,6 @@
 core_sources += files(
   'cgroup.c',
+  'descriptors.c',
   'error.c',
   'interner.c',
   'job.c',

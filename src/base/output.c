@@ -4,7 +4,9 @@
 #include <fcntl.h>
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
+#include <linux/magic.h>
 #include <stdint.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 /* g_file_replace() would not do: it leaves a partial file when there was none before, and writes over the old one
@@ -12,7 +14,8 @@
 
 enum
 {
-  BUFFER_BYTES = 256 << 10
+  BUFFER_BYTES = 256 << 10,
+  MAX_LINKS = 40,
 };
 
 struct SlOutput
@@ -42,13 +45,72 @@ temporary_name (const char *target)
   return g_strdup_printf ("%s/.spanlane-%08x%08x", folder, g_random_int (), g_random_int ());
 }
 
-static int
-open_replacement (SlOutput *output, const char *path)
+/* A link in /proc stands for an open file. The name that it shows may be another file's by now, or none. */
+static gboolean
+is_in_proc (const char *path)
 {
-  char *resolved = realpath (path, NULL);
+  g_autofree char *folder = g_path_get_dirname (path);
+  struct statfs system;
 
-  output->target = g_strdup (resolved ? resolved : path);
-  free (resolved);
+  return statfs (folder, &system) == 0 && system.f_type == PROC_SUPER_MAGIC;
+}
+
+/* Unlike realpath(), it needs no file at the end, and stops at /proc. */
+static char *
+follow_links (const char *path)
+{
+  char *at = g_strdup (path);
+
+  for (uint32_t i = 0; i < MAX_LINKS && !is_in_proc (at); i++)
+    {
+      g_autofree char *link = g_file_read_link (at, NULL);
+      g_autofree char *folder = g_path_get_dirname (at);
+
+      if (!link)
+        break;
+      g_free (at);
+      at = g_path_is_absolute (link) ? g_strdup (link) : g_build_filename (folder, link, NULL);
+    }
+  return at;
+}
+
+/* The copy shares its position with whoever else writes there. One that closes on exec is not the caller's to name. */
+static int
+copy_descriptor (int fd)
+{
+  if (fcntl (fd, F_GETFD) == 0 && (fcntl (fd, F_GETFL) & O_ACCMODE) != O_RDONLY)
+    return fcntl (fd, F_DUPFD_CLOEXEC, 0);
+  errno = EBADF;
+  return -1;
+}
+
+static gboolean
+is_own_descriptor (const char *path, int *fd)
+{
+  g_autofree char *folder = g_path_get_dirname (path);
+  g_autofree char *name = g_path_get_basename (path);
+  char resolved[PATH_MAX], own[PATH_MAX];
+  guint64 number;
+
+  if (!g_ascii_string_to_unsigned (name, 10, 0, INT_MAX, &number, NULL) || !realpath (folder, resolved)
+      || !realpath ("/proc/self", own))
+    return FALSE;
+  *fd = (int) number;
+  return g_str_has_prefix (resolved, own) && resolved[strlen (own)] == '/' && g_str_has_suffix (resolved, "/fd");
+}
+
+static int
+open_in_proc (const char *path)
+{
+  int fd;
+
+  return is_own_descriptor (path, &fd) ? copy_descriptor (fd) : open (path, O_WRONLY | O_APPEND | O_NOCTTY | O_CLOEXEC);
+}
+
+static int
+open_replacement (SlOutput *output, const char *target)
+{
+  output->target = g_strdup (target);
 
   g_autofree char *folder = g_path_get_dirname (output->target);
   int fd = open (folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
@@ -61,15 +123,22 @@ open_replacement (SlOutput *output, const char *path)
 static int
 open_path (SlOutput *output, const char *path)
 {
+  g_autofree char *target = follow_links (path);
   struct stat old;
-  gboolean exists = stat (path, &old) == 0;
 
+  if (is_in_proc (target))
+    return open_in_proc (target);
+
+  /* This also asks the kernel whether the links may be followed. */
+  gboolean exists = stat (path, &old) == 0;
+  if (!exists && errno != ENOENT)
+    return -1;
   if (exists && !S_ISREG (old.st_mode))
-    return open (path, O_WRONLY | O_CLOEXEC);
+    return open (path, O_WRONLY | O_NOCTTY | O_CLOEXEC);
   if (exists && access (path, W_OK) != 0)
     return -1;
 
-  int fd = open_replacement (output, path);
+  int fd = open_replacement (output, target);
   if (fd >= 0 && exists)
     fchmod (fd, old.st_mode & 0777);
   return fd;
@@ -82,7 +151,7 @@ sl_output_open (const char *path, GError **error)
 
   output->buffer = g_string_new (NULL);
   output->name = path ? g_filename_display_name (path) : g_strdup (_ ("standard output"));
-  output->fd = path ? open_path (output, path) : dup (STDOUT_FILENO);
+  output->fd = path ? open_path (output, path) : copy_descriptor (STDOUT_FILENO);
   output->failure = output->fd < 0 ? errno : 0;
   return report (output, error) ? g_steal_pointer (&output) : NULL;
 }
@@ -98,24 +167,36 @@ sl_output_to_string (GString *text)
 }
 
 static void
-flush_from (SlOutput *output, size_t threshold)
+write_fully (SlOutput *output, const char *bytes, size_t length)
 {
-  if (output->fd < 0 || output->buffer->len < threshold)
-    return;
-  for (size_t done = 0; done < output->buffer->len && !output->failure;)
+  for (size_t done = 0; done < length && !output->failure;)
     {
-      ssize_t written = write (output->fd, output->buffer->str + done, output->buffer->len - done);
+      ssize_t written = write (output->fd, bytes + done, length - done);
       if (written >= 0)
         done += (size_t) written;
       else if (errno != EINTR)
         output->failure = errno;
     }
+}
+
+static void
+flush_from (SlOutput *output, size_t threshold)
+{
+  if (output->fd < 0 || output->buffer->len < threshold)
+    return;
+  write_fully (output, output->buffer->str, output->buffer->len);
   g_string_truncate (output->buffer, 0);
 }
 
 void
 sl_output_write (SlOutput *output, const char *bytes, size_t length)
 {
+  if (output->fd >= 0 && length >= BUFFER_BYTES)
+    {
+      flush_from (output, 0);
+      write_fully (output, bytes, length);
+      return;
+    }
   g_string_append_len (output->buffer, bytes, (gssize) length);
   flush_from (output, BUFFER_BYTES);
 }
@@ -135,6 +216,12 @@ sl_output_printf (SlOutput *output, const char *format, ...)
   g_string_append_vprintf (output->buffer, format, arguments);
   va_end (arguments);
   flush_from (output, BUFFER_BYTES);
+}
+
+gboolean
+sl_output_is_terminal (const SlOutput *output)
+{
+  return isatty (output->fd);
 }
 
 gboolean

@@ -7,7 +7,8 @@
 
 typedef struct SlOutput SlOutput;
 
-/* A NULL path is standard output. A device or a pipe is written to directly. */
+/* A NULL path is standard output. Links are followed, also to a file that is not there yet. A device, a pipe or a
+ * descriptor's name, such as /dev/stdout or /dev/fd/3, is written to directly. */
 SlOutput *sl_output_open (const char *path, GError **error);
 
 /* Appends to `text`, which must outlive the output. */
@@ -16,6 +17,8 @@ SlOutput *sl_output_to_string (GString *text);
 void sl_output_write (SlOutput *output, const char *bytes, size_t length);
 void sl_output_print (SlOutput *output, const char *text);
 void sl_output_printf (SlOutput *output, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+gboolean sl_output_is_terminal (const SlOutput *output);
 
 /* Lets a long export stop early. */
 gboolean sl_output_failed (const SlOutput *output);

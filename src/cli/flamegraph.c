@@ -19,6 +19,7 @@ static const GOptionEntry options[] = {
 static gboolean
 prepare (SlRequest *request, GError **error)
 {
+  request->base_path = base_path;
   request->view->inverted |= inverted;
   if (focus && !g_utf8_validate (focus, -1, NULL))
     return sl_usage_error (error, _ ("--focus takes UTF-8 text"));

@@ -91,7 +91,8 @@ write_json (const SlTrace *trace, const Fact *facts, SlOutput *output)
                             trace->span_counts[kind]);
   append_metadata (trace, g_string_append (out, "},\n\"metadata\":"));
   append_notes (trace, g_string_append (out, ",\n\"notes\":"));
-  sl_output_printf (output, "%s\n}\n", out->str);
+  sl_output_write (output, out->str, out->len);
+  sl_output_print (output, "\n}\n");
 }
 
 /* One row, with the fields of the JSON as columns. */
@@ -157,7 +158,8 @@ run (SlRequest *request, GError **error)
 {
   Fact facts[N_FACTS];
 
-  request->shows_notes = request->style.format == SL_TABLE_TEXT && request->style.to_terminal && isatty (STDERR_FILENO);
+  request->shows_notes = request->style.format == SL_TABLE_TEXT && !request->output_path && request->style.to_terminal
+                         && isatty (STDERR_FILENO);
   g_autoptr (SlTrace) trace = sl_request_load (request, (const char *const *) request->paths, error);
   if (!trace)
     return FALSE;

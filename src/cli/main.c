@@ -4,7 +4,9 @@
 #include <glib/gi18n-lib.h>
 #include <signal.h>
 #include <stdio.h>
+#include <unistd.h>
 
+#include "base/descriptors.h"
 #include "base/error.h"
 #include "base/locale.h"
 #include "cli/command.h"
@@ -78,14 +80,29 @@ report_failure (SlRequest *request, const GError *error)
   return is_usage ? SL_EXIT_USAGE : SL_EXIT_FAILED;
 }
 
+/* Work asks for memory before it takes it, but only by estimate. Where that falls short, GLib would abort. */
+static void
+refuse_without_memory (const char *domain, GLogLevelFlags level, const char *message, gpointer refusal)
+{
+  if (strstr (message, "failed to allocate"))
+    {
+      fprintf (stderr, "spanlane-cli: %s\n", (const char *) refusal);
+      _exit (SL_EXIT_FAILED);
+    }
+  g_log_default_handler (domain, level, message, NULL);
+}
+
 int
 main (int argc, char **argv)
 {
   g_auto (SlRequest) request = { NULL };
   g_autoptr (GError) error = NULL;
 
+  sl_hold_standard_descriptors ();
   sl_locale_init ();
   g_set_prgname ("spanlane-cli");
+  g_log_set_handler ("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, refuse_without_memory,
+                     (gpointer) _ ("this needs more memory than there is"));
   /* Without the signals, a closed pipe and a file size limit are write errors like any other. */
   signal (SIGPIPE, SIG_IGN);
   signal (SIGXFSZ, SIG_IGN);

@@ -152,7 +152,7 @@ read_view (SlRequest *request, const Words *words, GError **error)
 {
   SlView *view = request->view = words->view ? sl_view_find (words->view, error) : sl_view_new ();
 
-  request->view_path = g_strdup (words->view);
+  request->view_path = words->view ? sl_view_find_file (words->view) : NULL;
   return view && (!words->filter || read_filter (request, words->filter, error))
          && (!words->by || read_keys (view, words->by, error))
          && (!words->from || sl_parse_time (words->from, &view->range.from, error))
@@ -206,7 +206,6 @@ choose_style (SlRequest *request, const char *limit, GError **error)
                                                          : SL_TABLE_TEXT;
   style->limit = !limit && style->format == SL_TABLE_TEXT ? TEXT_ROWS : rows;
   style->width = request->output_path ? WIDTH_WITHOUT_TERMINAL : terminal_width ();
-  style->to_terminal = !request->output_path && isatty (STDOUT_FILENO);
   return TRUE;
 }
 

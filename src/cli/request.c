@@ -72,22 +72,51 @@ refuse_to_overwrite (const char *path, GError **error)
   return FALSE;
 }
 
-static gboolean
-spares_trace (const SlRequest *request, const SlTrace *trace, GError **error)
+static const char *
+output_name (const SlRequest *request)
 {
-  const char *output = request->output_path ? request->output_path : "/dev/stdout";
+  return request->output_path ? request->output_path : "/dev/stdout";
+}
 
-  return !sl_trace_was_read_from (trace, output) || refuse_to_overwrite (output, error);
+/* A file that the shell has emptied has nothing to lose, as in `summary *.json > summary.json`. */
+static gboolean
+output_can_harm (const SlRequest *request, struct stat *output)
+{
+  return stat (output_name (request), output) == 0 && S_ISREG (output->st_mode)
+         && (request->output_path || output->st_size > 0);
 }
 
 static gboolean
-spares_view (const SlRequest *request, GError **error)
+spares_trace (const SlRequest *request, const SlTrace *trace, GError **error)
 {
-  struct stat view, output;
+  struct stat output;
 
-  return !request->view_path || !request->output_path || stat (request->view_path, &view) != 0
-         || stat (request->output_path, &output) != 0 || view.st_dev != output.st_dev || view.st_ino != output.st_ino
-         || refuse_to_overwrite (request->output_path, error);
+  return !output_can_harm (request, &output) || !sl_trace_was_read_from (trace, output_name (request))
+         || refuse_to_overwrite (output_name (request), error);
+}
+
+static gboolean
+names_file (const char *path, const struct stat *file)
+{
+  struct stat named;
+
+  return path && stat (g_str_equal (path, "-") ? "/dev/stdin" : path, &named) == 0 && named.st_dev == file->st_dev
+         && named.st_ino == file->st_ino;
+}
+
+/* These count whether or not they turn out to be traces. Those inside a folder are known only after loading. */
+static gboolean
+spares_named_inputs (const SlRequest *request, GError **error)
+{
+  struct stat output;
+
+  if (!output_can_harm (request, &output))
+    return TRUE;
+
+  gboolean is_input = names_file (request->view_path, &output) || names_file (request->base_path, &output);
+  for (GStrv path = request->paths; path && *path && !is_input; path++)
+    is_input = names_file (*path, &output);
+  return !is_input || refuse_to_overwrite (output_name (request), error);
 }
 
 SlTrace *
@@ -179,15 +208,17 @@ sl_request_write_table (SlRequest *request, const SlTable *table, GError **error
   SlTableStyle style = request->style;
   g_autoptr (SlTable) ordered = table ? in_order (request, table, &style, error) : NULL;
 
-  begin_step (request, ordered && request->output_path ? _ ("Writing…") : NULL);
+  begin_step (request, ordered && request->output_path && !style.to_terminal ? _ ("Writing…") : NULL);
   return ordered && sl_table_write (ordered, &style, request->output, request->job, error);
 }
 
 gboolean
 sl_request_run (SlRequest *request, GError **error)
 {
-  if (!spares_view (request, error) || !(request->output = sl_output_open (request->output_path, error))
-      || !request->command->run (request, error))
+  if (!spares_named_inputs (request, error) || !(request->output = sl_output_open (request->output_path, error)))
+    return FALSE;
+  request->style.to_terminal = sl_output_is_terminal (request->output);
+  if (!request->command->run (request, error))
     return FALSE;
   hide_progress (request);
   return sl_output_commit (request->output, error);

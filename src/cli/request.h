@@ -14,7 +14,8 @@ typedef struct
 {
   const SlCommand *command;
   GStrv paths;
-  char *view_path; /* what --view was given, which the output must not replace */
+  char *view_path;       /* the file that --view reads, or NULL */
+  const char *base_path; /* a further trace that an option names, or NULL */
   SlView *view;
   char *format; /* one of the command's */
   char *output_path;
