@@ -243,32 +243,34 @@ expand_all (const Target *target)
   sl_view_collapse_processes (target->view, target->self->layout->outline, FALSE);
 }
 
-static const struct
+typedef struct
 {
   const char *name;
   void (*run) (const Target *target);
   gboolean (*applies) (const Target *target); /* NULL for always */
   gboolean edits_view;
-} action_table[] = {
-  { "zoom-to-selection", zoom_to_selection, has_selection },
-  { "zoom-to-all", zoom_to_all },
-  { "zoom-back", zoom_back },
-  { "clear-selection", clear_selection },
-  { "mark", toggle_mark },
-  { "next-mark", go_to_next_mark, has_marks },
-  { "clear-marks", clear_marks, has_marks },
-  { "select-time", select_time },
-  { "select-track", select_track, has_spans },
-  { "collapse", toggle_collapsed, can_collapse, TRUE },
-  { "extend", toggle_extended, is_deep, TRUE },
-  { "rate", toggle_rate, is_counter, TRUE },
-  { "pin", toggle_pinned, has_track, TRUE },
-  { "hide", hide, has_track, TRUE },
-  { "show-hidden", show_hidden, has_hidden, TRUE },
-  { "move-up", move_up, has_track, TRUE },
-  { "move-down", move_down, has_track, TRUE },
-  { "collapse-all", collapse_all, NULL, TRUE },
-  { "expand-all", expand_all, NULL, TRUE },
+} Action;
+
+static const Action action_table[] = {
+  { "timeline.zoom-to-selection", zoom_to_selection, has_selection },
+  { "timeline.zoom-to-all", zoom_to_all },
+  { "timeline.zoom-back", zoom_back },
+  { "timeline.clear-selection", clear_selection },
+  { "timeline.mark", toggle_mark },
+  { "timeline.next-mark", go_to_next_mark, has_marks },
+  { "timeline.clear-marks", clear_marks, has_marks },
+  { "timeline.select-time", select_time },
+  { "timeline.select-track", select_track, has_spans },
+  { "timeline.collapse", toggle_collapsed, can_collapse, TRUE },
+  { "timeline.extend", toggle_extended, is_deep, TRUE },
+  { "timeline.rate", toggle_rate, is_counter, TRUE },
+  { "timeline.pin", toggle_pinned, has_track, TRUE },
+  { "timeline.hide", hide, has_track, TRUE },
+  { "timeline.show-hidden", show_hidden, has_hidden, TRUE },
+  { "timeline.move-up", move_up, has_track, TRUE },
+  { "timeline.move-down", move_down, has_track, TRUE },
+  { "timeline.collapse-all", collapse_all, NULL, TRUE },
+  { "timeline.expand-all", expand_all, NULL, TRUE },
 };
 
 static Target
@@ -284,17 +286,18 @@ target_of (SlTimeline *self)
 }
 
 static void
-on_activate (GSimpleAction *action, GVariant *parameter, SlTimeline *self)
+on_activate (GtkWidget *widget, const char *name, GVariant *parameter)
 {
-  size_t row = 0;
+  SlTimeline *self = SL_TIMELINE (widget);
+  const Action *action = action_table;
 
-  while (!g_str_equal (action_table[row].name, g_action_get_name (G_ACTION (action))))
-    row++;
+  while (!g_str_equal (action->name, name))
+    action++;
 
-  g_autoptr (SlView) view = action_table[row].edits_view ? sl_view_copy (sl_document_get_view (self->document)) : NULL;
+  g_autoptr (SlView) view = action->edits_view ? sl_view_copy (sl_document_get_view (self->document)) : NULL;
   Target target = target_of (self);
   target.view = view;
-  action_table[row].run (&target);
+  action->run (&target);
   if (view)
     sl_document_set_view (self->document, view);
 }
@@ -304,28 +307,22 @@ sl_timeline_update_actions (SlTimeline *self)
 {
   Target target = target_of (self);
 
-  for (size_t i = 0; i < G_N_ELEMENTS (action_table); i++)
-    g_simple_action_set_enabled (
-        G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self->actions), action_table[i].name)),
-        self->layout && (!action_table[i].applies || action_table[i].applies (&target)));
+  for (const Action *action = action_table; action < action_table + G_N_ELEMENTS (action_table); action++)
+    gtk_widget_action_set_enabled (GTK_WIDGET (self), action->name,
+                                   self->layout && (!action->applies || action->applies (&target)));
 }
 
 void
-sl_timeline_add_actions (SlTimeline *self)
+sl_timeline_install_actions (GtkWidgetClass *widget_class)
 {
-  self->actions = g_simple_action_group_new ();
-  for (size_t i = 0; i < G_N_ELEMENTS (action_table); i++)
-    {
-      g_autoptr (GSimpleAction) action = g_simple_action_new (action_table[i].name, NULL);
-      g_signal_connect (action, "activate", G_CALLBACK (on_activate), self);
-      g_action_map_add_action (G_ACTION_MAP (self->actions), G_ACTION (action));
-    }
-  gtk_widget_insert_action_group (GTK_WIDGET (self), "timeline", G_ACTION_GROUP (self->actions));
-  sl_timeline_update_actions (self);
+  for (const Action *action = action_table; action < action_table + G_N_ELEMENTS (action_table); action++)
+    gtk_widget_class_install_action (widget_class, action->name, NULL, on_activate);
 }
 
 void
 sl_timeline_activate (SlTimeline *self, const char *action)
 {
-  g_action_group_activate_action (G_ACTION_GROUP (self->actions), action, NULL);
+  g_autofree char *name = g_strconcat ("timeline.", action, NULL);
+
+  gtk_widget_activate_action_variant (GTK_WIDGET (self), name, NULL);
 }

@@ -64,7 +64,6 @@ struct _SlTimeline
   SlViewport pinch_start;
   uint32_t held_keys; /* a bit for each of the keys that zoom and pan */
   guint held_codes[SL_N_MOVING_KEYS];
-  GSimpleActionGroup *actions;
 };
 
 static inline int64_t
@@ -109,7 +108,7 @@ void sl_timeline_hide_hover (SlTimeline *self);
 void sl_timeline_update_accessible (SlTimeline *self);
 
 /* actions.c: the group "timeline". Actions on a track act on the current entry. */
-void sl_timeline_add_actions (SlTimeline *self);
+void sl_timeline_install_actions (GtkWidgetClass *widget_class);
 void sl_timeline_update_actions (SlTimeline *self);
 void sl_timeline_activate (SlTimeline *self, const char *action);
 

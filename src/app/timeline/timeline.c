@@ -237,7 +237,6 @@ sl_timeline_dispose (GObject *object)
   g_clear_pointer (&self->arrows, g_array_unref);
   g_clear_pointer (&self->popover, gtk_widget_unparent);
   gtk_widget_dispose_template (GTK_WIDGET (self), SL_TYPE_TIMELINE);
-  g_clear_object (&self->actions);
   if (self->document)
     g_signal_handlers_disconnect_by_data (self->document, self);
   g_clear_object (&self->document);
@@ -277,6 +276,7 @@ sl_timeline_class_init (SlTimelineClass *class)
   gtk_widget_class_set_css_name (widget_class, "timeline");
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
   bind_template (widget_class);
+  sl_timeline_install_actions (widget_class);
 }
 
 static void
@@ -330,7 +330,7 @@ sl_timeline_new (SlDocument *document)
   self->scene.viewport = sl_motion_get_goal (self->motion);
   for (size_t i = 0; i < G_N_ELEMENTS (handlers); i++)
     g_signal_connect_swapped (document, handlers[i].signal, handlers[i].handler, self);
-  sl_timeline_add_actions (self);
+  sl_timeline_update_actions (self);
   sl_timeline_add_keys (self);
   sl_timeline_add_gestures (self);
   sl_timeline_add_drags (self);
