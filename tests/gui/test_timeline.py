@@ -137,5 +137,28 @@ class Timeline(harness.WindowTest):
         self.app.wait_state(matches=1)
 
 
+class PinnedAboveScrolled(harness.WindowTest):
+    def test_a_drag_takes_only_tracks_in_sight(self):
+        # The first view scrolls to the busiest thread, so the one before it ends just where the pinned one does.
+        events = [{"ph": "X", "name": "job", "pid": 1, "tid": tid, "ts": 0, "dur": 1000} for tid in range(1, 81)]
+        events += [{"ph": "M", "name": "thread_name", "pid": 1, "tid": 1, "args": {"name": "main"}},
+                   {"ph": "M", "name": "process_name", "pid": 1, "args": {"name": "app"}},
+                   {"ph": "X", "name": "busiest", "pid": 1, "tid": 40, "ts": 0, "dur": 500}]
+        trace, view = self.desktop.home / "threads.json", self.desktop.home / "view.json"
+        trace.write_text(json.dumps(events))
+        view.write_text(json.dumps({"version": 1, "pinned": ["process:app/thread:main"]}))
+        app = self.start("--view", view, trace)
+        canvas = app.find(kind="SlCanvas")
+        pinned, first = canvas.y + TRACKS_TOP + 12, canvas.y + TRACKS_TOP + LINE + 12
+
+        app.click((400, first + STRIP))
+        app.wait_state(lambda state: state["selection"] and state["selection"]["name"] == "busiest")
+        for start, end, tracks in (pinned, first, 2), (first, pinned, 2), (pinned, first + LINE + STRIP, 3):
+            app.key("Escape", "Escape")
+            app.wait_state(range=None)
+            app.drag((400, start), (600, end))
+            self.assertEqual(app.wait_state(lambda state: state["range"])["tracks"], tracks)
+
+
 if __name__ == "__main__":
     harness.main()

@@ -50,6 +50,7 @@ drag_frame_edge (SlTimeline *self, const SlDrag *drag, double x, double y)
   sl_motion_set (self->motion, sl_viewport_of (range_between (drag->time, time), sl_timeline_duration (self)));
 }
 
+/* At most a pixel beyond the port, where a dragged track passes the next one out of sight. */
 static int64_t
 y_on_shelf (const SlScene *scene, SlShelfType shelf, double y)
 {
@@ -58,16 +59,30 @@ y_on_shelf (const SlScene *scene, SlShelfType shelf, double y)
   return port->scroll + (int64_t) CLAMP (y - port->top, -1, port->height);
 }
 
-/* An open heading is not a track, though its tracks are in it. */
+/* The nearest point of the shelf that its port shows. */
+static int64_t
+y_in_sight (const SlScene *scene, SlShelfType shelf, double y)
+{
+  const SlPort *port = &scene->ports[shelf];
+
+  return y_on_shelf (scene, shelf, CLAMP (y, port->top, port->top + port->height - 1));
+}
+
+static gboolean
+reaches_port (const SlPort *port, double from, double to)
+{
+  return port->height > 0 && MAX (from, to) >= port->top && MIN (from, to) < port->top + port->height;
+}
+
+/* The drag's start scrolls with its own shelf. An open heading is not a track, though its tracks are in it. */
 static void
 collect_crossed (SlTimeline *self, SlShelfType type, double y, GArray *tracks)
 {
   const SlShelf *shelf = &self->arrangement->shelves[type];
-  const SlPort *port = &self->scene.ports[type];
-  int64_t start = type == self->drag.shelf ? self->drag.y_on_shelf : y_on_shelf (&self->scene, type, self->drag.y);
-  SlRange crossed = range_between (start, y_on_shelf (&self->scene, type, y));
+  int64_t start = type == self->drag.shelf ? self->drag.y_on_shelf : y_in_sight (&self->scene, type, self->drag.y);
+  SlRange crossed = range_between (start, y_in_sight (&self->scene, type, y));
 
-  if (type != self->drag.shelf && (crossed.to < port->scroll || crossed.from >= port->scroll + (int64_t) port->height))
+  if (type != self->drag.shelf && !reaches_port (&self->scene.ports[type], self->drag.y, y))
     return;
   for (uint32_t i = sl_shelf_slot_at (shelf, crossed.from);
        i < shelf->slots.len && shelf->slots.items[i].top <= crossed.to; i++)

@@ -169,6 +169,14 @@ draw_over_slot (SlDrawing *drawing, SlShelfType shelf, const SlSlot *slot)
 }
 
 static void
+clip_to_plot (SlDrawing *drawing, float top, float height)
+{
+  float left = drawing->scene->header_width;
+
+  sl_draw_clip (drawing->list, (SlRect){ left, top, drawing->right + SL_PLOT_INSET - left, height });
+}
+
+static void
 draw_shelf (SlDrawing *drawing, SlShelfType type)
 {
   const SlScene *scene = drawing->scene;
@@ -181,8 +189,7 @@ draw_shelf (SlDrawing *drawing, SlShelfType type)
   sl_draw_clip (drawing->list, (SlRect){ 0, port->top, scene->width, port->height });
   for (uint32_t i = first; i < end; i++)
     draw_slot (drawing, type, &shelf->slots.items[i]);
-  sl_draw_clip (drawing->list, (SlRect){ scene->header_width, port->top,
-                                         drawing->right + SL_PLOT_INSET - scene->header_width, port->height });
+  clip_to_plot (drawing, port->top, port->height);
   for (uint32_t i = first; i < end; i++)
     draw_over_slot (drawing, type, &shelf->slots.items[i]);
 }
@@ -196,9 +203,15 @@ draw_edges (SlDrawing *drawing, SlRange range, SlColor color)
   sl_draw_rect (drawing->list, (SlRect){ sl_scene_x (scene, range.to), 0, 1, scene->height }, color, 1);
 }
 
+typedef struct
+{
+  SlShelfType shelf;
+  float x, y;
+} ArrowEnd;
+
 /* An end that is not on show points at the heading that hides it, or else below the last track. */
-static float
-arrow_y (const SlScene *scene, SlPlace place)
+static ArrowEnd
+arrow_end (const SlScene *scene, SlPlace place, int64_t time)
 {
   for (uint32_t entry = place.entry; entry != SL_NONE; entry = sl_layout_entry (scene->layout, entry)->parent)
     {
@@ -206,9 +219,38 @@ arrow_y (const SlScene *scene, SlPlace place)
       const SlSlot *slot = sl_arrangement_find (scene->arrangement, entry, &shelf);
       float y = slot ? sl_scene_box (scene, shelf, slot, place).y + SL_STRIP_HEIGHT / 2.0f : 0;
       if (slot)
-        return CLAMP (y, -scene->height, 2 * scene->height);
+        return (ArrowEnd){ shelf, sl_scene_x (scene, time), CLAMP (y, -scene->height, 2 * scene->height) };
     }
-  return 2 * scene->height;
+  return (ArrowEnd){ SL_SHELF_MAIN, sl_scene_x (scene, time), 2 * scene->height };
+}
+
+static float
+y_on_own_side (const SlScene *scene, ArrowEnd end)
+{
+  float border = scene->ports[SL_SHELF_MAIN].top;
+
+  return end.shelf == SL_SHELF_PINNED ? MIN (end.y, border) : MAX (end.y, border);
+}
+
+/* An end that is scrolled behind the other shelf must not seem to be on a track there. So an arrow within one shelf is
+ * cut at that shelf's edge, and one between the two stops at their border. With both ends there, nothing is left. */
+static void
+draw_arrow (SlDrawing *drawing, const SlArrow *arrow)
+{
+  const SlScene *scene = drawing->scene;
+  ArrowEnd from = arrow_end (scene, arrow->from, arrow->from_time), to = arrow_end (scene, arrow->to, arrow->to_time);
+
+  if (from.shelf == to.shelf)
+    clip_to_plot (drawing, scene->ports[to.shelf].top, scene->ports[to.shelf].height);
+  else
+    {
+      clip_to_plot (drawing, sl_scene_tracks_top (scene), scene->height);
+      from.y = y_on_own_side (scene, from);
+      to.y = y_on_own_side (scene, to);
+      if (from.y == to.y)
+        return;
+    }
+  sl_draw_arrow (drawing->list, (SlRect){ from.x, from.y, to.x - from.x, to.y - from.y }, drawing->theme->text);
 }
 
 static void
@@ -216,8 +258,7 @@ draw_over_tracks (SlDrawing *drawing)
 {
   const SlScene *scene = drawing->scene;
 
-  sl_draw_clip (drawing->list, (SlRect){ scene->header_width, sl_scene_tracks_top (scene),
-                                         drawing->right + SL_PLOT_INSET - scene->header_width, scene->height });
+  clip_to_plot (drawing, sl_scene_tracks_top (scene), scene->height);
   for (uint32_t i = 0; scene->marks && i < scene->marks->len; i++)
     draw_edges (drawing, g_array_index (scene->marks, SlRange, i), drawing->theme->mark);
   if (scene->revealed.from < scene->revealed.to)
@@ -225,13 +266,7 @@ draw_over_tracks (SlDrawing *drawing)
   if (scene->has_range)
     draw_edges (drawing, scene->range, drawing->theme->accent);
   for (uint32_t i = 0; scene->arrows && i < scene->arrows->len; i++)
-    {
-      const SlArrow *arrow = &g_array_index (scene->arrows, SlArrow, i);
-      float x = sl_scene_x (scene, arrow->from_time), y = arrow_y (scene, arrow->from);
-      sl_draw_arrow (drawing->list,
-                     (SlRect){ x, y, sl_scene_x (scene, arrow->to_time) - x, arrow_y (scene, arrow->to) - y },
-                     drawing->theme->text);
-    }
+    draw_arrow (drawing, &g_array_index (scene->arrows, SlArrow, i));
 }
 
 static void

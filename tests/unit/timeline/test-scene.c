@@ -185,6 +185,94 @@ test_nothing_is_lost_zoomed_out (void)
   g_assert_nonnull (find_text (&picture, "90"));
 }
 
+enum
+{
+  N_THREADS = 20,
+  N_PINNED = 10,
+  SHELF_SCROLL = 3 * SL_LINE_HEIGHT,
+  BORDER_REACH = 5, /* of an arrow's head that lies on the border between the shelves */
+};
+
+/* Threads with one span each. Half are pinned and do not all fit, and the others are scrolled up behind them. */
+static Picture
+picture_of_two_shelves (void)
+{
+  g_autoptr (GString) json = g_string_new ("[");
+  g_autoptr (SlView) view = sl_view_new ();
+
+  for (int32_t i = 1; i <= N_THREADS; i++)
+    g_string_append_printf (json, "{'ph':'X','name':'a','pid':1,'tid':%d,'ts':0,'dur':1000}%c", i,
+                            i < N_THREADS ? ',' : ']');
+
+  Picture picture = picture_of (sl_test_trace (json->str), NULL, (SlRange){ 0 }, 1);
+  for (uint32_t i = 1; i <= N_PINNED; i++)
+    sl_view_list_set (view->pinned, sl_layout_entry (picture.layout, i)->id, TRUE);
+  sl_arrangement_free (picture.arrangement);
+  picture.scene.arrangement = picture.arrangement = sl_arrangement_new (picture.layout->outline, view, NULL);
+  picture.scene.ports[SL_SHELF_MAIN].scroll = SHELF_SCROLL;
+  sl_scene_fit_ports (&picture.scene, 0.5);
+  return picture;
+}
+
+static void
+repaint (Picture *picture, const GArray *arrows)
+{
+  g_autoptr (SlPainter) painter = sl_painter_new ("sans-serif", 1);
+  g_auto (SlDrawList) list = { 0 };
+  SlScene scene = picture->scene;
+
+  scene.arrows = arrows;
+  sl_scene_draw (&scene, &list);
+  sl_painter_paint (painter, &list, &picture->image);
+}
+
+/* The first and last row of pixels that an arrow between two threads changes. */
+static SlRange
+rows_of_arrow (Picture *picture, uint32_t from, uint32_t to)
+{
+  g_autoptr (GArray) arrows = g_array_new (FALSE, FALSE, sizeof (SlArrow));
+  const SlArrow arrow = { { from }, { to }, 200000, 800000 };
+  SlRange rows = { HEIGHT, 0 };
+
+  repaint (picture, arrows);
+
+  g_autofree uint32_t *plain = g_memdup2 (picture->image.pixels, sizeof (uint32_t) * WIDTH * HEIGHT);
+  repaint (picture, g_array_append_val (arrows, arrow));
+  for (int32_t i = 0; i < WIDTH * HEIGHT; i++)
+    if (plain[i] != picture->image.pixels[i])
+      rows = (SlRange){ MIN (rows.from, i / WIDTH), i / WIDTH };
+  return rows;
+}
+
+static void
+test_arrow_never_ends_on_the_wrong_shelf (void)
+{
+  g_auto (Picture) picture = picture_of_two_shelves ();
+  const uint32_t pinned = 1, pinned_unseen = 8, unseen = N_PINNED + 1, seen = N_PINNED + 5;
+  const int32_t border = (int32_t) picture.scene.ports[SL_SHELF_MAIN].top;
+  const int32_t pinned_y = (int32_t) sl_scene_tracks_top (&picture.scene) + SL_LINE_HEIGHT / 2;
+  const int32_t seen_y = border + 2 * SL_LINE_HEIGHT + SL_LINE_HEIGHT / 2;
+  const struct
+  {
+    uint32_t upper, lower;
+    int32_t top, bottom;
+  } cases[] = {
+    { pinned, seen, pinned_y, seen_y },          { unseen, seen, border, seen_y },
+    { pinned, unseen, pinned_y, border },        { pinned_unseen, seen, border, seen_y },
+    { pinned, pinned_unseen, pinned_y, border },
+  };
+
+  g_assert_cmpint (rows_of_arrow (&picture, pinned_unseen, unseen).to, ==, 0);
+  for (size_t i = 0; i < 2 * G_N_ELEMENTS (cases); i++)
+    {
+      uint32_t upper = cases[i / 2].upper, lower = cases[i / 2].lower;
+      SlRange rows = i % 2 ? rows_of_arrow (&picture, upper, lower) : rows_of_arrow (&picture, lower, upper);
+
+      g_assert_cmpint (ABS (rows.from - cases[i / 2].top), <=, BORDER_REACH);
+      g_assert_cmpint (ABS (rows.to - cases[i / 2].bottom), <=, BORDER_REACH);
+    }
+}
+
 static double
 luminance (SlColor color)
 {
@@ -328,6 +416,7 @@ main (int argc, char **argv)
   g_test_add_func ("/scene/hits", test_hits);
   g_test_add_func ("/scene/hits-between-nanoseconds", test_hits_between_nanoseconds);
   g_test_add_func ("/scene/nothing-is-lost-zoomed-out", test_nothing_is_lost_zoomed_out);
+  g_test_add_func ("/scene/arrow-never-ends-on-the-wrong-shelf", test_arrow_never_ends_on_the_wrong_shelf);
   g_test_add_func ("/scene/contrast", test_contrast);
   g_test_add_func ("/scene/strips", test_strips);
   g_test_add_func ("/scene/figure-is-whole-or-absent", test_figure_is_whole_or_absent);
