@@ -125,6 +125,20 @@ class Search(harness.WindowTest):
         self.app.key("q")
         self.app.wait_state(pane="gaps")
 
+    def test_a_tab_takes_clicks_from_top_to_bottom(self):
+        tabs = [self.app.find(title, within="pane-tabs").ancestor("GtkToggleButton") for title in ("Gaps", "Spans")]
+        for down in 0, 3, 9, tabs[0].height - 1:
+            for tab, pane in zip(tabs, ("gaps", "spans")):
+                self.app.click((tab.at()[0], tab.y + down))
+                self.app.wait_state(pane=pane)
+
+    def test_the_divider_is_grabbed_from_either_side(self):
+        top = self.app.find(kind="pane-area").y
+        for offset, distance in (-3, -40), (2, 40):
+            self.app.drag((900, top + offset), (900, top + offset + distance))
+            top, before = self.app.find(kind="pane-area").y, top
+            self.assertAlmostEqual(top - before, distance, delta=3)
+
     def test_exports(self):
         for suffix, magic in ("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF"):
             path = self.app.save("timeline." + suffix, lambda: self.app.action("win.export-timeline", suffix))
