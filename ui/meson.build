@@ -7,6 +7,7 @@ ui_files = [
   'progress.ui',
   'search-bar.ui',
   'shortcuts.ui',
+  'toast.ui',
   'views-popover.ui',
   'window.css',
   'window.ui',

@@ -78,8 +78,12 @@ new_window (GSimpleAction *action, GVariant *parameter, gpointer data)
 static void
 show_about (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  adw_show_about_window (gtk_application_get_active_window (data), "application-name", "Spanlane", "application-icon",
-                         SL_APP_ID, "version", SL_VERSION, "license-type", GTK_LICENSE_MIT_X11, "comments",
+  GtkWindow *parent = gtk_application_get_active_window (data);
+
+  if (sl_window_raise_dialog (parent, ADW_TYPE_ABOUT_WINDOW))
+    return;
+  adw_show_about_window (parent, "application-name", "Spanlane", "application-icon", SL_APP_ID, "version", SL_VERSION,
+                         "license-type", GTK_LICENSE_MIT_X11, "comments",
                          _ ("See where a program or a build spends its time"), NULL);
 }
 

@@ -9,7 +9,7 @@
 #define ANSWER_KEY "sl-chooser-answer"
 #define QUESTION_KEY "sl-chooser-question"
 
-/* `paths` is NULL if the user cancelled or the window closed. */
+/* `paths` is NULL if the user cancelled, the window closed, or it has a chooser open already. */
 typedef void (*AnswerFunc) (GtkWindow *window, const char *const *paths, gpointer data);
 
 /* An open chooser. It belongs to its window, which has at most one. */
@@ -67,6 +67,11 @@ ask (GtkWindow *window, const char *title, GtkFileChooserAction action, const ch
   if (ready)
     {
       answer (window, (const char *const[]){ ready, NULL }, data);
+      return;
+    }
+  if (g_object_get_data (G_OBJECT (window), QUESTION_KEY))
+    {
+      answer (window, NULL, data);
       return;
     }
 

@@ -16,6 +16,7 @@ app_sources += files(
   'runner.c',
   'search-bar.c',
   'settings.c',
+  'toast.c',
   'view-edits.c',
   'views-popover.c',
   'watch.c',

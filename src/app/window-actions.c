@@ -106,6 +106,9 @@ describe (SlWindow *self)
 static void
 show_shortcuts (SlWindow *self)
 {
+  if (sl_window_raise_dialog (GTK_WINDOW (self), g_type_from_name ("GtkShortcutsWindow")))
+    return;
+
   g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource ("/io/github/spanlane/Spanlane/shortcuts.ui");
   GtkWindow *shortcuts = GTK_WINDOW (gtk_builder_get_object (builder, "shortcuts"));
 

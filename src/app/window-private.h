@@ -3,6 +3,7 @@
 
 #include "app/progress.h"
 #include "app/runner.h"
+#include "app/toast.h"
 #include "app/watch.h"
 #include "app/window.h"
 #include "app/workspace.h"
@@ -13,7 +14,7 @@ struct _SlWindow
 
   AdwWindowTitle *title;
   GtkMenuButton *facts_button;
-  AdwToastOverlay *toasts;
+  SlToast *toast;
   GtkStack *pages;
   AdwStatusPage *loading_page, *error_page;
   GtkProgressBar *loading_bar;
@@ -28,7 +29,6 @@ struct _SlWindow
   GStrv paths;          /* of the last attempt to open, for trying again */
   SlDocument *document; /* this and the next are NULL until a trace has opened */
   SlWorkspace *workspace;
-  AdwToast *toast; /* weak */
 };
 
 /* window.c */

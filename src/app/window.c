@@ -8,31 +8,13 @@
 #include "app/rows.h"
 #include "app/settings.h"
 #include "app/window-actions.h"
-#include "model/format.h"
-
-enum
-{
-  MAX_TOAST_CHARS = 400,
-  TOAST_SECONDS = 3,
-  TOAST_CHARS_PER_SECOND = 20,
-};
 
 G_DEFINE_FINAL_TYPE (SlWindow, sl_window, ADW_TYPE_APPLICATION_WINDOW)
 
 void
 sl_window_toast (SlWindow *self, const char *text)
 {
-  g_autofree char *line = sl_format_line (sl_text (text), MAX_TOAST_CHARS);
-  AdwToast *toast = adw_toast_new ("");
-
-  /* A label of our own, since a toast's title is markup and does not wrap. */
-  adw_toast_set_custom_title (toast, g_object_new (GTK_TYPE_LABEL, "label", line, "wrap", TRUE, "wrap-mode",
-                                                   PANGO_WRAP_WORD_CHAR, "max-width-chars", 100, NULL));
-  adw_toast_set_timeout (toast, TOAST_SECONDS + g_utf8_strlen (line, -1) / TOAST_CHARS_PER_SECOND);
-  if (self->toast)
-    adw_toast_dismiss (self->toast);
-  g_set_weak_pointer (&self->toast, toast);
-  adw_toast_overlay_add_toast (self->toasts, toast);
+  sl_toast_show (self->toast, text);
 }
 
 void
@@ -115,6 +97,8 @@ on_drop (SlWindow *self, const GValue *value)
 static gboolean
 on_unhandled_key (SlWindow *self, guint key, guint code, GdkModifierType modifiers, GtkEventControllerKey *controller)
 {
+  if (key == GDK_KEY_Escape && sl_toast_dismiss (self->toast))
+    return TRUE;
   if (key == GDK_KEY_Escape && g_action_group_get_action_enabled (G_ACTION_GROUP (self), "cancel-loading"))
     sl_window_cancel_loading (self);
   return self->workspace && sl_workspace_handle_key (self->workspace, controller, key, modifiers);
@@ -169,7 +153,6 @@ sl_window_dispose (GObject *object)
   g_clear_pointer (&self->baseline_loader, sl_runner_free);
   g_clear_pointer (&self->picture_copier, sl_runner_free);
   g_clear_pointer (&self->watch, sl_watch_free);
-  g_clear_weak_pointer (&self->toast);
   drop_document (self);
   G_OBJECT_CLASS (sl_window_parent_class)->dispose (object);
 }
@@ -196,10 +179,11 @@ sl_window_class_init (SlWindowClass *klass)
 
   g_type_ensure (SL_TYPE_PROGRESS);
   g_type_ensure (SL_TYPE_RECENT_LIST);
+  g_type_ensure (SL_TYPE_TOAST);
   gtk_widget_class_set_template_from_resource (widget_class, "/io/github/spanlane/Spanlane/window.ui");
   gtk_widget_class_bind_template_child (widget_class, SlWindow, title);
   gtk_widget_class_bind_template_child (widget_class, SlWindow, facts_button);
-  gtk_widget_class_bind_template_child (widget_class, SlWindow, toasts);
+  gtk_widget_class_bind_template_child (widget_class, SlWindow, toast);
   gtk_widget_class_bind_template_child (widget_class, SlWindow, pages);
   gtk_widget_class_bind_template_child (widget_class, SlWindow, loading_page);
   gtk_widget_class_bind_template_child (widget_class, SlWindow, loading_bar);
@@ -253,4 +237,18 @@ sl_window_set_first_view (SlWindow *self, const SlView *view)
 {
   g_clear_pointer (&self->first_view, sl_view_free);
   self->first_view = view ? sl_view_copy (view) : NULL;
+}
+
+gboolean
+sl_window_raise_dialog (GtkWindow *parent, GType type)
+{
+  g_autoptr (GList) windows = gtk_window_list_toplevels ();
+
+  for (const GList *link = windows; link; link = link->next)
+    if (G_OBJECT_TYPE (link->data) == type && gtk_window_get_transient_for (link->data) == parent)
+      {
+        gtk_window_present (link->data);
+        return TRUE;
+      }
+  return FALSE;
 }

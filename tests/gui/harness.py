@@ -30,7 +30,7 @@ PATIENCE = float(os.environ.get("SPANLANE_TEST_PATIENCE", 60))
 # No service is ever started on this bus, so no portal or daemon of the machine takes part.
 BUS_CONFIG = """<busconfig><type>session</type><listen>unix:tmpdir=/tmp</listen><policy context="default">
 <allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>"""
-GTK_SETTINGS = "[Settings]\ngtk-enable-animations=false\ngtk-cursor-blink=false\ngtk-font-name=Cantarell 11\n"
+GTK_SETTINGS = "[Settings]\ngtk-enable-animations={}\ngtk-cursor-blink=false\ngtk-font-name=Cantarell 11\n"
 # With no compositor, GTK draws a frame inside the window.
 GTK_CSS = "window.solid-csd { padding: 0; border: none; box-shadow: none; }"
 
@@ -58,12 +58,12 @@ def stop(process):
 class Desktop:
     """An X server, a session bus and a home folder."""
 
-    def __init__(self, size=(1280, 800), scale=1):
+    def __init__(self, size=(1280, 800), scale=1, animations=False):
         self.home = Path(tempfile.mkdtemp(prefix="spanlane-gui-"))
         self.helpers = []
         gtk_config = self.home / ".config" / "gtk-4.0"
         gtk_config.mkdir(parents=True)
-        (gtk_config / "settings.ini").write_text(GTK_SETTINGS)
+        (gtk_config / "settings.ini").write_text(GTK_SETTINGS.format(int(animations)))
         (gtk_config / "gtk.css").write_text(GTK_CSS)
         (self.home / "bus.conf").write_text(BUS_CONFIG)
         self.settings_file = self.home / ".config" / "glib-2.0" / "settings" / "keyfile"
@@ -280,10 +280,11 @@ class WindowTest(unittest.TestCase):
     """With `trace`, `self.app` has it open. Otherwise each test calls start()."""
 
     trace = None
+    animations = False
 
     @classmethod
     def setUpClass(cls):
-        cls.desktop = Desktop()
+        cls.desktop = Desktop(animations=cls.animations)
         cls.addClassCleanup(cls.desktop.close)
         if cls.trace:
             cls.app = App(cls.desktop, trace_path(cls.trace))

@@ -5,6 +5,8 @@
 #include <json-glib/json-glib.h>
 #include <unistd.h>
 
+#include "probe-actions.h"
+
 static const char interface_xml[] = "<node><interface name='io.github.spanlane.Probe'>"
                                     "<method name='Look'><arg type='s' direction='out'/></method>"
                                     "</interface></node>";
@@ -190,6 +192,7 @@ start (gpointer data)
   g_autoptr (GDBusNodeInfo) node = g_dbus_node_info_new_for_xml (interface_xml, NULL);
   g_autofree char *name = g_strdup_printf ("io.github.spanlane.Probe.p%d", getpid ());
   g_dbus_connection_register_object (bus, "/probe", node->interfaces[0], &vtable, NULL, NULL, NULL);
+  probe_actions_export (bus);
   g_bus_own_name_on_connection (bus, name, G_BUS_NAME_OWNER_FLAGS_NONE, NULL, NULL, NULL, NULL);
   return G_SOURCE_REMOVE;
 }
