@@ -16,6 +16,7 @@ app_sources += files(
   'runner.c',
   'search-bar.c',
   'settings.c',
+  'stamp.c',
   'toast.c',
   'view-edits.c',
   'views-popover.c',

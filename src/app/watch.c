@@ -1,6 +1,6 @@
 #include "app/watch.h"
 
-#include <gio/gio.h>
+#include "app/stamp.h"
 
 enum
 {
@@ -28,13 +28,12 @@ on_file_event (SlWatch *watch, GFile *file, GFile *other, GFileMonitorEvent even
     watch->changed (watch->data);
 }
 
-/* A build folder is mostly object files. */
 static void
 on_folder_event (SlWatch *watch, GFile *file, GFile *other, GFileMonitorEvent event)
 {
   g_autofree char *name = g_file_get_basename (file);
 
-  if (name[0] != '.' && (strstr (name, ".json") || strstr (name, ".mm_profdata") || strstr (name, ".cpuprofile")))
+  if (sl_is_trace_name (name))
     on_file_event (watch, file, other, event);
 }
 

@@ -4,6 +4,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "app/settings.h"
+#include "app/stamp.h"
 #include "load/load.h"
 #include "model/format.h"
 
@@ -15,6 +16,7 @@ enum
 typedef struct
 {
   GStrv paths;
+  uint64_t stamp;
   SlTrace *trace;
 } Load;
 
@@ -31,6 +33,22 @@ run_load (gpointer data, SlJob *job, GError **error)
 
   load->trace = sl_load ((const char *const *) load->paths, job, error);
   return load->trace != NULL;
+}
+
+static gboolean
+run_stamp (gpointer data, SlJob *job, GError **error)
+{
+  Load *load = data;
+
+  load->stamp = sl_stamp_of ((const char *const *) load->paths, job);
+  return TRUE;
+}
+
+/* The stamp comes first, so that a change during the load is not missed. */
+static gboolean
+run_stamp_and_load (gpointer data, SlJob *job, GError **error)
+{
+  return run_stamp (data, job, error) && run_load (data, job, error);
 }
 
 static void
@@ -61,6 +79,42 @@ on_file_changed (gpointer data)
 }
 
 static void
+keep_stamp (gpointer owner, gpointer data)
+{
+  SL_WINDOW (owner)->stamp = ((const Load *) data)->stamp;
+}
+
+static void
+compare_stamp (gpointer owner, gpointer data)
+{
+  const Load *load = data;
+
+  if (load->stamp != SL_NO_STAMP && load->stamp != SL_WINDOW (owner)->stamp)
+    on_file_changed (owner);
+  keep_stamp (owner, data);
+}
+
+void
+sl_window_check_for_change (SlWindow *self)
+{
+  static const SlWork work = { run_stamp, compare_stamp, free_load, sl_window_toast_error };
+
+  if (self->document && sl_window_can_reload (self) && !sl_runner_is_busy (self->loader)
+      && !sl_runner_is_busy (self->change_checker))
+    sl_runner_start (self->change_checker, &work, load_new ((const char *const *) self->paths));
+}
+
+/* A change that a monitor told of is not in the stamp yet, and would be offered again. */
+void
+sl_window_dismiss_change (SlWindow *self)
+{
+  static const SlWork work = { run_stamp, keep_stamp, free_load, sl_window_toast_error };
+
+  gtk_revealer_set_reveal_child (self->changed_bar, FALSE);
+  sl_runner_start (self->change_checker, &work, load_new ((const char *const *) self->paths));
+}
+
+static void
 finish_opening (gpointer owner, gpointer data)
 {
   SlWindow *self = owner;
@@ -74,6 +128,8 @@ finish_opening (gpointer owner, gpointer data)
   sl_window_show_document (self, document);
   if (!sl_window_can_reload (self))
     return;
+  keep_stamp (self, load);
+  sl_window_check_for_change (self);
   sl_watch_add_subfolders (self->watch, load->trace);
   sl_recent_add ((const char *const *) load->paths);
 }
@@ -94,7 +150,7 @@ show_error_page (gpointer owner, const GError *error)
 static void
 open_here (SlWindow *self, const char *const *paths)
 {
-  static const SlWork work = { run_load, finish_opening, free_load, show_error_page };
+  static const SlWork work = { run_stamp_and_load, finish_opening, free_load, show_error_page };
   Load *load = load_new (paths);
   g_autofree char *title = sl_paths_title (paths);
   g_autofree char *markup = g_markup_escape_text (title, -1);
@@ -151,7 +207,7 @@ sl_window_can_reload (SlWindow *self)
 void
 sl_window_reload (SlWindow *self)
 {
-  static const SlWork work = { run_load, finish_opening, free_load, report_failed_reload };
+  static const SlWork work = { run_stamp_and_load, finish_opening, free_load, report_failed_reload };
 
   if (!self->document)
     {
@@ -161,6 +217,7 @@ sl_window_reload (SlWindow *self)
 
   g_autofree char *label = g_strdup_printf (_ ("Reloading %s"), sl_document_get_title (self->document));
   gtk_revealer_set_reveal_child (self->changed_bar, FALSE);
+  sl_runner_cancel (self->change_checker);
   sl_runner_start_labelled (self->loader, &work, load_new ((const char *const *) self->paths), label);
 }
 

@@ -23,8 +23,9 @@ struct _SlWindow
   SlProgress *progress;
 
   SlActivity *activity;
-  SlRunner *loader, *baseline_loader, *picture_copier;
+  SlRunner *loader, *baseline_loader, *picture_copier, *change_checker;
   SlWatch *watch;
+  uint64_t stamp; /* of the files when they were last loaded or checked */
   SlView *first_view;
   GStrv paths;          /* of the last attempt to open, for trying again */
   SlDocument *document; /* this and the next are NULL until a trace has opened */
@@ -38,6 +39,10 @@ void sl_window_show_document (SlWindow *self, SlDocument *document);
 /* window-load.c */
 gboolean sl_window_can_reload (SlWindow *self);
 void sl_window_reload (SlWindow *self);
+
+/* Offers to reload if the files' stamp has changed. Monitors hear nothing through Flatpak's document portal. */
+void sl_window_check_for_change (SlWindow *self);
+void sl_window_dismiss_change (SlWindow *self);
 void sl_window_cancel_loading (SlWindow *self);
 void sl_window_compare_with (SlWindow *self, const char *const *paths);
 

@@ -105,9 +105,10 @@ on_unhandled_key (SlWindow *self, guint key, guint code, GdkModifierType modifie
 }
 
 static void
-dismiss_changed_bar (SlWindow *self)
+on_active_changed (SlWindow *self)
 {
-  gtk_revealer_set_reveal_child (self->changed_bar, FALSE);
+  if (gtk_window_is_active (GTK_WINDOW (self)))
+    sl_window_check_for_change (self);
 }
 
 static void
@@ -152,6 +153,7 @@ sl_window_dispose (GObject *object)
   g_clear_pointer (&self->loader, sl_runner_free);
   g_clear_pointer (&self->baseline_loader, sl_runner_free);
   g_clear_pointer (&self->picture_copier, sl_runner_free);
+  g_clear_pointer (&self->change_checker, sl_runner_free);
   g_clear_pointer (&self->watch, sl_watch_free);
   drop_document (self);
   G_OBJECT_CLASS (sl_window_parent_class)->dispose (object);
@@ -191,7 +193,7 @@ sl_window_class_init (SlWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, SlWindow, changed_bar);
   gtk_widget_class_bind_template_child (widget_class, SlWindow, workspace_bin);
   gtk_widget_class_bind_template_child (widget_class, SlWindow, progress);
-  gtk_widget_class_bind_template_callback (widget_class, dismiss_changed_bar);
+  gtk_widget_class_bind_template_callback (widget_class, sl_window_dismiss_change);
   gtk_widget_class_bind_template_callback (widget_class, on_unhandled_key);
   gtk_widget_class_bind_template_callback (widget_class, sl_close_popover_of);
 }
@@ -205,12 +207,14 @@ sl_window_init (SlWindow *self)
   self->loader = sl_runner_new_for_activity (self->activity, self);
   self->baseline_loader = sl_runner_new_for_activity (self->activity, self);
   self->picture_copier = sl_runner_new_for_activity (self->activity, self);
+  self->change_checker = sl_runner_new_for_activity (self->activity, self);
 
   gtk_widget_init_template (GTK_WIDGET (self));
   sl_progress_follow (self->progress, self->activity);
   sl_window_actions_install (self);
   restore_size (self);
 
+  g_signal_connect (self, "notify::is-active", G_CALLBACK (on_active_changed), NULL);
   g_signal_connect_swapped (drop_target, "drop", G_CALLBACK (on_drop), self);
   gtk_widget_add_controller (GTK_WIDGET (self->pages), GTK_EVENT_CONTROLLER (drop_target));
 }

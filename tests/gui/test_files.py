@@ -5,6 +5,8 @@ import os
 
 import harness
 
+CHANGED = "The trace has changed on disk"
+
 
 def write_trace(path, n_spans):
     events = [{"ph": "X", "name": f"job{i % 2}", "pid": 1, "tid": 1, "ts": 100 * i, "dur": 80} for i in range(n_spans)]
@@ -44,7 +46,7 @@ class Files(harness.WindowTest):
         before = harness.wait(lambda: (state := app.state()) == app.state() == app.state() and state)
 
         write_trace(path, 40)
-        app.find("The trace has changed on disk")
+        app.find(CHANGED)
         app.click("Reload")
         after = app.wait_state(matches=20)
         for kept in "view", "viewport", "pane":
@@ -124,6 +126,68 @@ class Files(harness.WindowTest):
         self.assertIn("style='dark'", self.desktop.settings_file.read_text())
         app = self.start(harness.trace_path("gaps.json"))
         self.assertEqual(app.find(kind="pane-area").y, moved)
+
+
+class UnannouncedChanges(harness.WindowTest):
+    """As under the document portal, no monitor hears of these changes: they are made through a link elsewhere."""
+
+    def setUp(self):
+        self.folder = self.desktop.home / self._testMethodName / "build"
+        self.folder.mkdir(parents=True)
+        self.path = write_trace(self.folder / "run.json", 2)
+        self.link = self.folder.parent / "link"
+        os.link(self.path, self.link)
+
+    def open(self, path):
+        app = self.start(path)
+        self.title = app.state()["title"]
+        app.action("app.new-window")
+        app.wait_state(page="welcome")
+
+    def offers_reload_on_return(self):
+        for title in "Spanlane", self.title:
+            self.app.xdotool("search", "--sync", "--onlyvisible", "--name", f"^{title}$",
+                             "windowraise", "windowfocus", "--sync")
+            self.app.look()
+        harness.wait(lambda: not self.app.states()[0]["busy"], "the check to end")
+        return CHANGED in self.app.texts()
+
+    def reload(self, matches):
+        self.app.click("Reload")
+        harness.wait(lambda: self.app.states()[0]["matches"] == matches, "the new trace")
+
+    def test_file(self):
+        self.open(self.path)
+        self.assertFalse(self.offers_reload_on_return())
+        write_trace(self.link, 3)
+        self.assertNotIn(CHANGED, self.app.texts())
+        self.assertTrue(self.offers_reload_on_return())
+        self.reload(matches=3)
+        self.assertFalse(self.offers_reload_on_return())
+
+        self.link.write_text(self.link.read_text().replace("job", "run"))
+        self.assertTrue(self.offers_reload_on_return())
+
+    def test_folder(self):
+        later = self.folder / "later"
+        later.mkdir()
+        self.open(self.folder)
+        (later / "main.o").write_text("no trace")
+        self.assertFalse(self.offers_reload_on_return())
+        write_trace(later / "main.json", 5)
+        self.assertTrue(self.offers_reload_on_return())
+        self.reload(matches=7)
+        write_trace(self.link, 3)
+        self.assertTrue(self.offers_reload_on_return())
+
+    def test_a_dismissed_change_and_a_deleted_file_offer_nothing(self):
+        self.open(self.path)
+        self.assertFalse(self.offers_reload_on_return())
+        write_trace(self.path, 3)
+        self.app.click("Dismiss")
+        self.assertFalse(self.offers_reload_on_return())
+        self.path.unlink()
+        self.assertFalse(self.offers_reload_on_return())
 
 
 if __name__ == "__main__":
