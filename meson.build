@@ -41,6 +41,7 @@ core_deps = [
   dependency('gio-unix-2.0', include_type: 'system'),
   dependency('json-glib-1.0', version: '>= 1.6', include_type: 'system'),
   dependency('libarchive', version: '>= 3.6', include_type: 'system'),
+  dependency('libpcre2-8', include_type: 'system'),
   dependency('libzstd', version: '>= 1.4', include_type: 'system'),
   dependency('pangocairo', version: '>= 1.50', include_type: 'system'),
   dependency('threads'),

@@ -1,6 +1,3 @@
-# GLib is built on PCRE2, so it is there wherever GLib is.
-core_deps += dependency('libpcre2-8', include_type: 'system')
-
 core_sources += files(
   'durations.c',
   'filter-term.c',

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/json-text.h"
 #include "export/flame/flamegraph.h"
 #include "model/format.h"
 
@@ -29,7 +30,15 @@ typedef struct
   SL_ARRAY (Stop) pending; /* the next to visit is last */
   SL_ARRAY (SlText) stack;
   uint64_t work;
+  SlJob *job;
+  GError *error;
 } Folder;
+
+static gboolean
+has_room (Folder *folder, uint64_t bytes)
+{
+  return !folder->error && sl_job_reserve_text (folder->job, bytes, &folder->error);
+}
 
 static SlText
 written_label (Folder *folder, uint32_t node)
@@ -40,6 +49,8 @@ written_label (Folder *folder, uint32_t node)
     {
       SlText label = sl_call_tree_label (folder->tree, node);
 
+      if (!has_room (folder, 2 * sl_json_room_for (label)))
+        return SL_TEXT ("");
       g_string_truncate (folder->scratch, 0);
       sl_append_line (folder->scratch, label.length > 0 ? label : SL_TEXT ("(none)"), SIZE_MAX);
       *known = sl_interner_add (folder->texts, sl_text (g_strdelimit (folder->scratch->str, ";", ':')));
@@ -82,6 +93,8 @@ write_stack (Folder *folder, uint32_t node)
   for (uint64_t i = 0; i < folder->stack.len; i++)
     {
       SlText text = folder->stack.items[folder->inverted ? folder->stack.len - 1 - i : i];
+      if (!has_room (folder, line->len + text.length < line->allocated_len ? 0 : 2 * (line->len + text.length)))
+        return;
       if (i > 0)
         g_string_append_c (line, ';');
       g_string_append_len (line, text.bytes, (gssize) text.length);
@@ -114,21 +127,21 @@ sl_export_folded (const SlCallTree *tree, gboolean inverted, SlOutput *output, S
   g_autoptr (SlInterner) texts = sl_interner_new ();
   g_autofree uint32_t *text_of_label = sl_new0 (uint32_t, sl_interner_count (tree->labels));
   g_autoptr (GString) scratch = g_string_new (NULL);
-  Folder folder = { tree, inverted, output, texts, text_of_label, scratch };
-  gboolean going = sl_job_check (job, error);
+  Folder folder = { tree, inverted, output, texts, text_of_label, scratch, .job = job };
 
   sl_job_expect (job, tree->n_nodes - 1);
   push_children (&folder, SL_CALL_ROOT, 0);
-  while (going && folder.pending.len > 0 && !sl_output_failed (output))
+  while (!folder.error && sl_job_check (job, &folder.error) && folder.pending.len > 0 && !sl_output_failed (output))
     {
       uint64_t visited = 0;
 
       for (folder.work = 0; folder.work < WORK_PER_CHECK && folder.pending.len > 0; visited++)
         visit_next (&folder);
       sl_job_advance (job, visited);
-      going = sl_job_check (job, error);
     }
   sl_array_clear (&folder.pending);
   sl_array_clear (&folder.stack);
-  return going;
+  if (folder.error)
+    g_propagate_error (error, folder.error);
+  return !folder.error;
 }
