@@ -2,13 +2,13 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/view-file.h"
-#include "app/files.h"
-#include "app/runner.h"
-#include "app/settings.h"
-#include "app/window.h"
+#include "app/document/runner.h"
+#include "app/document/settings.h"
+#include "app/widgets/files.h"
+#include "app/window/window.h"
 #include "base/memory.h"
 #include "config.h"
+#include "query/view/view-file.h"
 
 struct _SlApplication
 {

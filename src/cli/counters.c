@@ -1,8 +1,8 @@
 /* The `counters` command. */
 #include <glib/gi18n-lib.h>
 
-#include "analysis/report/counters.h"
 #include "cli/command.h"
+#include "query/aggregate/counters.h"
 
 static gboolean
 run (SlRequest *request, GError **error)

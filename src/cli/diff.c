@@ -1,5 +1,5 @@
 /* The `diff` command. */
-#include "analysis/report/diff.h"
+#include "query/aggregate/diff.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>

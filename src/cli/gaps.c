@@ -1,8 +1,8 @@
 /* The `gaps` command. */
 #include <glib/gi18n-lib.h>
 
-#include "analysis/gaps.h"
 #include "cli/command.h"
+#include "query/aggregate/gaps.h"
 
 static gboolean
 run (SlRequest *request, GError **error)

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-#include "base/json-text.h"
+#include "base/json/text.h"
 #include "cli/command.h"
 #include "model/args.h"
 #include "model/format.h"

@@ -1,8 +1,8 @@
 /* The `keys` command. */
 #include <glib/gi18n-lib.h>
 
-#include "analysis/key-list.h"
 #include "cli/command.h"
+#include "query/aggregate/key-list.h"
 
 static gboolean
 run (SlRequest *request, GError **error)

@@ -3,10 +3,10 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "analysis/filter.h"
-#include "analysis/view-file.h"
 #include "cli/command.h"
 #include "model/format.h"
+#include "query/filter/filter.h"
+#include "query/view/view-file.h"
 
 #define TABLE_FORMATS "table|json|csv"
 

@@ -1,5 +1,5 @@
 /* The `report` command. */
-#include "analysis/report/report.h"
+#include "producers/report.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -4,11 +4,11 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-#include "analysis/sort.h"
 #include "base/error.h"
 #include "cli/command.h"
-#include "load/load.h"
+#include "import/load.h"
 #include "model/format.h"
+#include "query/table/sort.h"
 
 enum
 {

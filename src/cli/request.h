@@ -1,9 +1,9 @@
 /* One run of a command: its options as a view, its inputs and its output. */
 #pragma once
 
-#include "analysis/scope.h"
 #include "cli/progress.h"
 #include "export/table/table-export.h"
+#include "query/scope/scope.h"
 
 typedef struct SlCommand SlCommand;
 

@@ -1,8 +1,8 @@
 /* The `spans` command. */
 #include <glib/gi18n-lib.h>
 
-#include "analysis/span-table.h"
 #include "cli/command.h"
+#include "query/aggregate/span-table.h"
 
 static gboolean
 run (SlRequest *request, GError **error)

@@ -1,8 +1,8 @@
 /* The `summary` command. */
 #include <glib/gi18n-lib.h>
 
-#include "analysis/summary.h"
 #include "cli/command.h"
+#include "query/aggregate/summary.h"
 
 static gboolean
 run (SlRequest *request, GError **error)

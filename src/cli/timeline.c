@@ -1,9 +1,9 @@
 /* The `timeline` command. */
 #include <glib/gi18n-lib.h>
 
-#include "analysis/key.h"
 #include "cli/command.h"
 #include "export/timeline/picture.h"
+#include "query/keys/key.h"
 
 static char *group, *label, *width;
 static gboolean only_matches;

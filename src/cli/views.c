@@ -1,8 +1,8 @@
 /* The `views` command. */
 #include <glib/gi18n-lib.h>
 
-#include "analysis/view-file.h"
 #include "cli/command.h"
+#include "query/view/view-file.h"
 
 static const SlColumn columns[] = {
   { "name", N_ ("Name"), SL_COLUMN_TEXT },           { "source", N_ ("Source"), SL_COLUMN_TEXT },

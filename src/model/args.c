@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/json-text.h"
+#include "base/json/text.h"
 
 static inline gboolean
 is_space (char c)

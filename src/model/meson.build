@@ -1,1 +1,7 @@
-core_sources += files('args.c', 'format.c', 'note.c', 'row.c', 'trace.c')
+core_sources += files(
+  'args.c',
+  'format.c',
+  'note.c',
+  'row.c',
+  'trace.c',
+)

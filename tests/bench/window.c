@@ -8,7 +8,7 @@
 
 #include "app/application.h"
 #include "app/timeline/timeline-private.h"
-#include "app/window-private.h"
+#include "app/window/window-private.h"
 #include "base/locale.h"
 #include "stopwatch.h"
 

@@ -1,9 +1,9 @@
 /* Any text is a filter that can be applied, or a mistake with a place inside the text. */
-#include "analysis/filter.h"
-#include "analysis/scope.h"
+#include "query/filter/filter.h"
 #include "base/parallel.h"
 #include "describe.h"
 #include "fuzz.h"
+#include "query/scope/scope.h"
 
 static const SlTrace *
 small_trace (void)

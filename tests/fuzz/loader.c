@@ -4,8 +4,8 @@
  * Each target puts its own PREFIX before the input, which keeps the fuzzer inside one loader. */
 #include "base/parallel.h"
 #include "describe.h"
+#include "formats/chrome/reader.h"
 #include "fuzz.h"
-#include "load/json/reader.h"
 
 #ifndef PREFIX
 #define PREFIX ""

@@ -1,6 +1,6 @@
 #include "support.h"
 
-#include "load/load.h"
+#include "import/load.h"
 
 SlTrace *
 sl_test_trace (const char *json)

@@ -4,11 +4,11 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#include "analysis/report/diff.h"
 #include "app/panes/key-bar.h"
 #include "app/panes/panes.h"
 #include "app/panes/table-pane.h"
 #include "model/format.h"
+#include "query/aggregate/diff.h"
 
 typedef enum
 {

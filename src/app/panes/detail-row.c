@@ -2,9 +2,9 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "app/menu.h"
 #include "app/panes/text-window.h"
-#include "app/rows.h"
+#include "app/widgets/menu.h"
+#include "app/widgets/rows.h"
 #include "model/format.h"
 
 enum

@@ -1,10 +1,10 @@
 /* The Details pane: the selected span, or else the selected range or the whole trace. */
-#include "analysis/filter.h"
+#include "app/document/view-edits.h"
 #include "app/panes/detail-row.h"
 #include "app/panes/pane.h"
 #include "app/panes/panes.h"
 #include "app/panes/source-location.h"
-#include "app/view-edits.h"
+#include "query/filter/filter.h"
 
 enum
 {

@@ -1,10 +1,10 @@
 /* The details of the selected range, or of the whole trace. */
 #include <glib/gi18n-lib.h>
 
-#include "analysis/gaps.h"
-#include "analysis/summary.h"
 #include "app/panes/details.h"
 #include "model/format.h"
+#include "query/aggregate/gaps.h"
+#include "query/aggregate/summary.h"
 
 enum
 {

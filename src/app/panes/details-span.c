@@ -1,10 +1,10 @@
 /* The details of one span. */
 #include <glib/gi18n-lib.h>
 
-#include "analysis/key.h"
 #include "app/panes/details.h"
 #include "app/panes/source-location.h"
 #include "model/format.h"
+#include "query/keys/key.h"
 
 enum
 {

@@ -2,8 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/report/counters.h"
 #include "model/format.h"
+#include "query/aggregate/counters.h"
 
 enum
 {

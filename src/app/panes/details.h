@@ -1,7 +1,7 @@
 /* What the Details pane says, as lines of text in three columns. It is worked out off the main thread. */
 #pragma once
 
-#include "analysis/scope.h"
+#include "query/scope/scope.h"
 
 typedef enum
 {

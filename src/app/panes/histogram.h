@@ -3,7 +3,7 @@
 
 #include <gtk/gtk.h>
 
-#include "analysis/summary.h"
+#include "query/aggregate/summary.h"
 
 enum
 {

@@ -2,9 +2,9 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/key.h"
-#include "app/key-picker.h"
+#include "app/widgets/key-picker.h"
 #include "model/format.h"
+#include "query/keys/key.h"
 
 struct _SlKeyBar
 {

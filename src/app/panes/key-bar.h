@@ -3,7 +3,7 @@
 
 #include <gtk/gtk.h>
 
-#include "app/document.h"
+#include "app/document/document.h"
 
 /* The signal "changed" comes when the view's keys change, by whatever means. */
 #define SL_TYPE_KEY_BAR (sl_key_bar_get_type ())

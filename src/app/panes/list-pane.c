@@ -1,13 +1,13 @@
 /* The panes that are one table and nothing else: Spans, Gaps and Counters. */
 #include <glib/gi18n-lib.h>
 
-#include "analysis/gaps.h"
-#include "analysis/report/counters.h"
-#include "analysis/span-table.h"
 #include "app/panes/panes.h"
 #include "app/panes/table-pane.h"
 #include "base/error.h"
 #include "model/format.h"
+#include "query/aggregate/counters.h"
+#include "query/aggregate/gaps.h"
+#include "query/aggregate/span-table.h"
 
 typedef struct
 {

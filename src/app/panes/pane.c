@@ -1,7 +1,7 @@
 #include "app/panes/pane.h"
 
-#include "analysis/filter.h"
 #include "model/format.h"
+#include "query/filter/filter.h"
 
 typedef struct
 {

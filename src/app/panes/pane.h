@@ -3,7 +3,7 @@
 
 #include <adwaita.h>
 
-#include "app/runner.h"
+#include "app/document/runner.h"
 
 #define SL_PANE_RESOURCE(name) "/io/github/spanlane/Spanlane/panes/" name
 

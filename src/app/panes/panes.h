@@ -5,7 +5,7 @@
 
 #include <gtk/gtk.h>
 
-#include "app/document.h"
+#include "app/document/document.h"
 
 GtkWidget *sl_details_pane_new (SlDocument *document);
 GtkWidget *sl_summary_pane_new (SlDocument *document);

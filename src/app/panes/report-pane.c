@@ -1,10 +1,10 @@
 /* The Report pane: a list of the producer's tables, and the chosen one. */
 #include <glib/gi18n-lib.h>
 
-#include "analysis/report/report.h"
 #include "app/panes/panes.h"
 #include "app/panes/table-pane.h"
 #include "model/format.h"
+#include "producers/report.h"
 
 #define SL_TYPE_REPORT_PANE (sl_report_pane_get_type ())
 G_DECLARE_FINAL_TYPE (SlReportPane, sl_report_pane, SL, REPORT_PANE, SlTablePane)

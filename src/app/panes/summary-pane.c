@@ -1,13 +1,13 @@
 /* The Summary pane: the pivot table, and beside it its keys, the coverage and the selected row's durations. */
 #include <glib/gi18n-lib.h>
 
-#include "analysis/filter.h"
-#include "analysis/pivot.h"
 #include "app/panes/histogram.h"
 #include "app/panes/key-bar.h"
 #include "app/panes/panes.h"
 #include "app/panes/table-pane.h"
 #include "model/format.h"
+#include "query/aggregate/pivot.h"
+#include "query/filter/filter.h"
 
 #define OUTERMOST "depth=0"
 

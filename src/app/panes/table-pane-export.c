@@ -1,8 +1,8 @@
 /* Copies a table pane's table as text and exports it as CSV, in the order on display and with every column. */
 #include <glib/gi18n-lib.h>
 
-#include "app/files.h"
 #include "app/panes/table-pane-private.h"
+#include "app/widgets/files.h"
 #include "export/table/table-export.h"
 
 enum

@@ -1,11 +1,11 @@
 /* A table pane's choice of columns, its menu, and the actions in it. */
 #include <glib/gi18n-lib.h>
 
-#include "analysis/key.h"
 #include "model/format.h"
+#include "query/keys/key.h"
 
-#include "app/menu.h"
 #include "app/panes/table-pane-private.h"
+#include "app/widgets/menu.h"
 
 enum
 {

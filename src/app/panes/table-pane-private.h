@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/panes/table-pane.h"
-#include "app/panes/table-view.h"
+#include "app/table/table-view.h"
 
 /* One result, as it is shown. */
 typedef struct

@@ -1,8 +1,8 @@
 /* A pane that shows a table. It sorts it, has its menu, copies and exports it, and leads from a row to the timeline. */
 #pragma once
 
-#include "analysis/sheet.h"
 #include "app/panes/pane.h"
+#include "query/table/tree-table.h"
 
 #define SL_TYPE_TABLE_PANE (sl_table_pane_get_type ())
 G_DECLARE_DERIVABLE_TYPE (SlTablePane, sl_table_pane, SL, TABLE_PANE, SlPane)

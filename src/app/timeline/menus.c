@@ -1,8 +1,8 @@
 /* The context menus of spans and of tracks. */
 #include <glib/gi18n-lib.h>
 
-#include "app/menu.h"
 #include "app/timeline/timeline-private.h"
+#include "app/widgets/menu.h"
 #include "model/format.h"
 
 enum

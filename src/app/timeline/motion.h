@@ -5,7 +5,7 @@
 
 #include <gtk/gtk.h>
 
-#include "draw/timeline/viewport.h"
+#include "timeline/draw/viewport.h"
 
 typedef struct SlMotion SlMotion;
 

@@ -1,11 +1,11 @@
 /* The timeline's state, and what its parts ask of each other. Until there is a layout, input is ignored. */
 #pragma once
 
-#include "app/canvas.h"
-#include "app/runner.h"
+#include "app/document/runner.h"
 #include "app/timeline/motion.h"
 #include "app/timeline/timeline.h"
-#include "draw/timeline/scene.h"
+#include "app/widgets/canvas.h"
+#include "timeline/draw/scene.h"
 
 enum
 {

@@ -3,7 +3,7 @@
 
 #include <adwaita.h>
 
-#include "app/document.h"
+#include "app/document/document.h"
 
 #define SL_TYPE_TIMELINE (sl_timeline_get_type ())
 G_DECLARE_FINAL_TYPE (SlTimeline, sl_timeline, SL, TIMELINE, GtkWidget)

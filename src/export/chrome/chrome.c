@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
-#include "analysis/report/counters.h"
-#include "base/json-text.h"
+#include "base/json/text.h"
 #include "export/chrome/writer.h"
+#include "query/aggregate/counters.h"
 
 /* The children of a span that are searched for a moment between them. */
 #define MAX_CHILDREN_SEARCHED 256

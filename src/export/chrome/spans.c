@@ -1,8 +1,8 @@
 /* Spans and instants as Chrome events, stack after stack and parents first. */
 #include <inttypes.h>
 
-#include "analysis/walk.h"
 #include "export/chrome/writer.h"
+#include "query/scope/walk.h"
 
 /* The member "sl" holds what Chrome's format cannot say. Other viewers ignore it. */
 enum

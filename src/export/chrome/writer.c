@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "base/json-text.h"
+#include "base/json/text.h"
 #include "model/args.h"
 
 #define FLUSH_BYTES ((size_t) 256 * 1024)

@@ -2,8 +2,8 @@
  * folder. */
 #pragma once
 
-#include "analysis/scope.h"
 #include "base/output.h"
+#include "query/scope/scope.h"
 
 typedef struct
 {

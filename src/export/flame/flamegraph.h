@@ -4,8 +4,8 @@
  * commits the output. */
 #pragma once
 
-#include "analysis/calltree/call-tree.h"
 #include "base/output.h"
+#include "query/calltree/call-tree.h"
 
 typedef struct
 {

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/json-text.h"
+#include "base/json/text.h"
 #include "export/flame/flamegraph.h"
 #include "model/format.h"
 

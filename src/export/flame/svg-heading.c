@@ -1,8 +1,8 @@
 #include "export/flame/svg-heading.h"
 
-#include "draw/flame/flame-colors.h"
-#include "draw/flame/flame-text.h"
 #include "export/flame/svg-text.h"
+#include "flame/flame-colors.h"
+#include "flame/flame-text.h"
 #include "model/format.h"
 
 enum

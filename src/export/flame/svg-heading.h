@@ -1,8 +1,8 @@
 /* The top of an SVG flamegraph: its title, the view that it shows, and the legend. */
 #pragma once
 
-#include "analysis/calltree/flame-graph.h"
 #include "export/flame/flamegraph.h"
+#include "flame/flame-graph.h"
 
 enum
 {

@@ -4,11 +4,11 @@
 #include <locale.h>
 
 #include "base/error.h"
-#include "draw/flame/flame-boxes.h"
-#include "draw/flame/flame-colors.h"
-#include "draw/flame/flame-text.h"
 #include "export/flame/svg-heading.h"
 #include "export/flame/svg-text.h"
+#include "flame/flame-boxes.h"
+#include "flame/flame-colors.h"
+#include "flame/flame-text.h"
 #include "model/format.h"
 
 enum

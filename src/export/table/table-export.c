@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "base/json-text.h"
+#include "base/json/text.h"
 #include "base/parallel.h"
 #include "export/table/table-text.h"
 #include "model/format.h"

@@ -1,8 +1,8 @@
 /* Writes tables, row by row: for a terminal, as JSON, as CSV, or as text for the clipboard. */
 #pragma once
 
-#include "analysis/table.h"
 #include "base/output.h"
+#include "query/table/table.h"
 
 typedef enum
 {

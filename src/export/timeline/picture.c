@@ -5,8 +5,8 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/error.h"
-#include "draw/paint/paint.h"
-#include "draw/timeline/scene.h"
+#include "paint/paint.h"
+#include "timeline/draw/scene.h"
 
 #define FONT_FAMILY "Cantarell,Adwaita Sans,sans-serif"
 

@@ -1,10 +1,10 @@
 /* Writes the timeline of a view as a picture: the ruler and every track, as the window draws them. */
 #pragma once
 
-#include "analysis/view.h"
 #include "base/job.h"
 #include "base/output.h"
 #include "model/trace.h"
+#include "query/view/view.h"
 
 typedef enum
 {

@@ -1,8 +1,8 @@
 /* Keys and the filter language, on a trace small enough to check by eye. */
-#include "analysis/filter.h"
-#include "analysis/key-list.h"
-#include "analysis/key-values.h"
 #include "base/error.h"
+#include "query/aggregate/key-list.h"
+#include "query/filter/filter.h"
+#include "query/keys/key-values.h"
 #include "support.h"
 
 static SlTrace *

@@ -1,6 +1,6 @@
 /* Readable numbers and text, and the order of tables. */
-#include "analysis/table.h"
 #include "model/format.h"
+#include "query/table/table.h"
 
 static void
 assert_text (char *text, const char *expected)

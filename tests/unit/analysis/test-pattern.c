@@ -1,9 +1,9 @@
 /* Regular expressions: what they match, their budget, and cancelling them. */
 #include <pthread.h>
 
-#include "analysis/pattern.h"
-#include "analysis/scope.h"
 #include "base/error.h"
+#include "query/filter/pattern.h"
+#include "query/scope/scope.h"
 #include "support.h"
 
 static void

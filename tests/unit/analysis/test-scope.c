@@ -1,7 +1,7 @@
 /* Scopes, span tables, gaps and coverage, against plain loops over every span. */
-#include "analysis/gaps.h"
-#include "analysis/span-table.h"
-#include "analysis/walk.h"
+#include "query/aggregate/gaps.h"
+#include "query/aggregate/span-table.h"
+#include "query/scope/walk.h"
 #include "random-trace.h"
 
 static gboolean

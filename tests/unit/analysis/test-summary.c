@@ -1,10 +1,10 @@
 /* The summary, against a plain one that looks at each span and its ancestors. */
 #include <math.h>
 
-#include "analysis/key.h"
-#include "analysis/summary.h"
-#include "analysis/walk.h"
 #include "base/parallel.h"
+#include "query/aggregate/summary.h"
+#include "query/keys/key.h"
+#include "query/scope/walk.h"
 #include "random-trace.h"
 
 typedef struct

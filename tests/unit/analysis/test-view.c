@@ -1,9 +1,9 @@
 /* Views as files and as command lines. */
 #include <glib/gstdio.h>
 
-#include "analysis/view-command.h"
-#include "analysis/view-file.h"
 #include "base/error.h"
+#include "query/view/view-command.h"
+#include "query/view/view-file.h"
 
 static SlView *
 full_view (void)

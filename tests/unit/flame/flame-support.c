@@ -1,7 +1,7 @@
 #include "flame-support.h"
 
-#include "analysis/key.h"
 #include "export/flame/flamegraph.h"
+#include "query/keys/key.h"
 
 enum
 {

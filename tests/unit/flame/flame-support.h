@@ -1,7 +1,7 @@
 /* What the flamegraph's tests share: made-up traces, and the plain way to a call tree. */
 #pragma once
 
-#include "analysis/calltree/call-tree.h"
+#include "query/calltree/call-tree.h"
 #include "support.h"
 
 /* Few names, so that stacks repeat and recurse. Times often touch, some spans have no length, some lack the argument

@@ -1,8 +1,8 @@
 /* The SVG and the folded stacks as files. tests/browser tries the SVG's script. */
 #include "base/parallel.h"
-#include "draw/flame/flame-colors.h"
 #include "export/flame/flamegraph.h"
 #include "flame-support.h"
+#include "flame/flame-colors.h"
 
 static char *
 svg_of (const SlCallTree *tree, gboolean inverted, const char *focus)

@@ -1,6 +1,6 @@
 /* The frames of a flamegraph, against sums over its plain stacks. */
-#include "draw/flame/flame-boxes.h"
 #include "flame-support.h"
+#include "flame/flame-boxes.h"
 
 static SlFlameGraph *
 graph_of (const SlCallTree *tree, SlFlameQuery query)

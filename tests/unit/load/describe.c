@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "load/load.h"
+#include "import/load.h"
 #include "model/args.h"
 
 static void

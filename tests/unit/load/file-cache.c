@@ -1,5 +1,5 @@
 /* The advice for a file that is read backwards. */
-#include "load/file-cache.h"
+#include "base/file-cache.h"
 
 #define MIB (UINT64_C (1) << 20)
 

@@ -1,6 +1,6 @@
 /* Each oddity of Chrome JSON, as a tiny trace beside what it must give. */
 #include "describe.h"
-#include "load/json/reader.h"
+#include "formats/chrome/reader.h"
 #include "support.h"
 
 #define X(name, ts, dur) "{'ph':'X','name':'" #name "','ts':" #ts ",'dur':" #dur "},"

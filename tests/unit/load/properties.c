@@ -2,7 +2,7 @@
  */
 #include "base/parallel.h"
 #include "describe.h"
-#include "load/json/reader.h"
+#include "formats/chrome/reader.h"
 #include "support.h"
 
 enum

@@ -1,7 +1,7 @@
 /* Profiles that are long enough to be nested in several runs when they are read forwards. */
 #include "base/error.h"
 #include "describe.h"
-#include "load/build/graft.h"
+#include "import/nest/post-order.h"
 #include "profile.h"
 
 enum

@@ -1,10 +1,10 @@
 /* The JSON scanner against json-glib, on seeded random documents and with chunk boundaries everywhere. */
 #include <json-glib/json-glib.h>
 
+#include "base/json/number.h"
 #include "base/parallel.h"
 #include "describe.h"
-#include "load/json/number.h"
-#include "load/json/reader.h"
+#include "formats/chrome/reader.h"
 
 #define PICK(random, list) ((list)[g_rand_int_range ((random), 0, G_N_ELEMENTS (list))])
 

@@ -1,8 +1,8 @@
 /* Scopes and tables in a form that tests can write down. */
 #pragma once
 
-#include "analysis/scope.h"
-#include "analysis/table.h"
+#include "query/scope/scope.h"
+#include "query/table/table.h"
 #include "support.h"
 
 /* `filter` may be NULL. */

@@ -1,12 +1,12 @@
 #include <inttypes.h>
 #include <json-glib/json-glib.h>
 
-#include "analysis/report/counters.h"
-#include "analysis/report/report.h"
-#include "analysis/span-table.h"
-#include "analysis/summary.h"
 #include "export/chrome/chrome.h"
-#include "load/load.h"
+#include "import/load.h"
+#include "producers/report.h"
+#include "query/aggregate/counters.h"
+#include "query/aggregate/span-table.h"
+#include "query/aggregate/summary.h"
 #include "rows.h"
 
 /* Past this size, json-glib would take longer than all the rest. */

@@ -1,8 +1,8 @@
 #include <math.h>
 
-#include "analysis/report/counters.h"
-#include "analysis/report/diff.h"
 #include "base/error.h"
+#include "query/aggregate/counters.h"
+#include "query/aggregate/diff.h"
 #include "rows.h"
 
 static const char before_json[] = "[{'ph':'X','name':'same','ts':0,'dur':10},"

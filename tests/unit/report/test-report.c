@@ -1,8 +1,8 @@
-#include "analysis/report/costs.h"
-#include "analysis/report/report.h"
-#include "analysis/summary.h"
 #include "base/error.h"
 #include "base/parallel.h"
+#include "producers/report.h"
+#include "query/aggregate/costs.h"
+#include "query/aggregate/summary.h"
 #include "rows.h"
 
 #define X(name, ts, dur, rest) "{'ph':'X','pid':1,'tid':1,'name':'" name "','ts':" #ts ",'dur':" #dur rest "},"

@@ -1,4 +1,4 @@
-#include "analysis/report/symbols.h"
+#include "producers/symbols.h"
 
 static void
 test_rust_items (void)

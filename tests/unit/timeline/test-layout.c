@@ -1,7 +1,7 @@
 /* Outlines and arrangements: which tracks a view gives, and which spans are on which of their strips. */
-#include "analysis/layout/arrangement.h"
-#include "analysis/layout/layout.h"
 #include "support.h"
+#include "timeline/layout/arrangement.h"
+#include "timeline/layout/layout.h"
 
 #define NAME(pid, tid, what, name)                                                                                     \
   "{'ph':'M','pid':" #pid ",'tid':" #tid ",'name':'" what "_name','args':{'name':'" name "'}},"

@@ -1,11 +1,11 @@
 /* Scenes as pixels, what is under a point of them, and exported pictures. */
 #include <math.h>
 
-#include "draw/paint/paint.h"
-#include "draw/timeline/scene.h"
 #include "export/timeline/picture.h"
-#include "load/load.h"
+#include "import/load.h"
+#include "paint/paint.h"
 #include "support.h"
+#include "timeline/draw/scene.h"
 
 enum
 {

@@ -1,9 +1,9 @@
 /* The zoom index, the counter index and the viewport, against plain versions. */
 #include <math.h>
 
-#include "analysis/layout/layout.h"
-#include "draw/timeline/ticks.h"
 #include "support.h"
+#include "timeline/draw/ticks.h"
+#include "timeline/layout/layout.h"
 
 enum
 {

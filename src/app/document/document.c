@@ -1,0 +1,490 @@
+#include "app/document/document.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "app/document/runner.h"
+#include "model/format.h"
+#include "query/aggregate/key-list.h"
+
+struct _SlDocument
+{
+  GObject parent_instance;
+  SlTrace *trace, *baseline;
+  GStrv paths, baseline_paths;
+  char *title;
+  SlActivity *activity;
+
+  SlView *view;
+  SlScope *matches, *scope;
+  SlRunner *filter_runner;
+  GStrv keys;
+  SlRunner *key_runner;
+
+  SlSpanRef selection;
+  GArray *tracks;
+  SlRange viewport;
+  gboolean has_viewport;
+  GArray *marks;
+};
+
+G_DEFINE_FINAL_TYPE (SlDocument, sl_document, G_TYPE_OBJECT)
+
+typedef enum
+{
+  VIEW_CHANGED,
+  MATCHES_CHANGED,
+  SCOPE_CHANGED,
+  SELECTION_CHANGED,
+  RANGE_CHANGED,
+  VIEWPORT_CHANGED,
+  MARKS_CHANGED,
+  BASELINE_CHANGED,
+  KEYS_CHANGED,
+  REVEAL_SPAN,
+  REVEAL_RANGE,
+  SHOW_PANE,
+  TOAST,
+  N_SIGNALS,
+} Signal;
+
+static const struct
+{
+  const char *name;
+  guint n_arguments;
+  GType type;
+} signal_table[N_SIGNALS] = {
+  [VIEW_CHANGED] = { "view-changed" },
+  [MATCHES_CHANGED] = { "matches-changed" },
+  [SCOPE_CHANGED] = { "scope-changed" },
+  [SELECTION_CHANGED] = { "selection-changed" },
+  [RANGE_CHANGED] = { "range-changed" },
+  [VIEWPORT_CHANGED] = { "viewport-changed" },
+  [MARKS_CHANGED] = { "marks-changed" },
+  [BASELINE_CHANGED] = { "baseline-changed" },
+  [KEYS_CHANGED] = { "keys-changed" },
+  [REVEAL_SPAN] = { "reveal-span", 1, G_TYPE_UINT64 },
+  [REVEAL_RANGE] = { "reveal-range", 2, G_TYPE_INT64 },
+  [SHOW_PANE] = { "show-pane", 1, G_TYPE_STRING },
+  [TOAST] = { "toast", 1, G_TYPE_STRING },
+};
+
+static guint signals[N_SIGNALS];
+
+static void
+emit (SlDocument *self, Signal signal)
+{
+  g_signal_emit (self, signals[signal], 0);
+}
+
+static gboolean
+same_range (SlRange a, SlRange b)
+{
+  return a.from == b.from && a.to == b.to;
+}
+
+static void
+sl_document_finalize (GObject *object)
+{
+  SlDocument *self = SL_DOCUMENT (object);
+
+  sl_runner_free (self->filter_runner);
+  sl_runner_free (self->key_runner);
+  sl_clear_later (&self->scope, sl_scope_unref);
+  sl_clear_later (&self->matches, sl_scope_unref);
+  sl_clear_later (&self->baseline, sl_trace_unref);
+  sl_clear_later (&self->trace, sl_trace_unref);
+  sl_view_free (self->view);
+  g_strfreev (self->paths);
+  g_strfreev (self->baseline_paths);
+  g_strfreev (self->keys);
+  g_free (self->title);
+  g_clear_pointer (&self->tracks, g_array_unref);
+  g_array_unref (self->marks);
+  g_object_unref (self->activity);
+  G_OBJECT_CLASS (sl_document_parent_class)->finalize (object);
+}
+
+static void
+sl_document_class_init (SlDocumentClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = sl_document_finalize;
+  for (Signal i = 0; i < N_SIGNALS; i++)
+    signals[i] = g_signal_new (signal_table[i].name, SL_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                               G_TYPE_NONE, signal_table[i].n_arguments, signal_table[i].type, signal_table[i].type);
+}
+
+static void
+sl_document_init (SlDocument *self)
+{
+  self->view = sl_view_new ();
+  self->selection = SL_NO_SPAN;
+  self->marks = g_array_new (FALSE, FALSE, sizeof (SlRange));
+}
+
+char *
+sl_paths_title (const char *const *paths)
+{
+  guint n_paths = g_strv_length ((GStrv) paths);
+
+  if (n_paths != 1)
+    return g_strdup_printf (ngettext ("%u file", "%u files", n_paths), n_paths);
+  if (g_str_equal (paths[0], "-"))
+    return g_strdup (_ ("Standard Input"));
+
+  g_autofree char *name = g_filename_display_basename (paths[0]);
+  return sl_format_line (sl_text (name), 255);
+}
+
+SlDocument *
+sl_document_new (const SlTrace *trace, const char *const *paths, SlActivity *activity)
+{
+  SlDocument *self = g_object_new (SL_TYPE_DOCUMENT, NULL);
+
+  self->trace = sl_trace_ref (trace);
+  self->paths = g_strdupv ((GStrv) paths);
+  self->title = sl_paths_title (paths);
+  self->activity = g_object_ref (activity);
+  self->matches = sl_scope_new (trace, NULL, NULL, NULL);
+  self->scope = sl_scope_ref (self->matches);
+  self->filter_runner = sl_runner_new (self, self);
+  self->key_runner = sl_runner_new (self, self);
+  return self;
+}
+
+void
+sl_document_inherit (SlDocument *self, SlDocument *old)
+{
+  sl_document_set_view (self, old->view);
+  sl_document_set_baseline (self, old->baseline, (const char *const *) old->baseline_paths);
+  g_array_append_vals (self->marks, old->marks->data, old->marks->len);
+
+  /* A window that showed all of the old trace shows all of the new one. */
+  gboolean showed_all = old->viewport.from <= 0 && old->viewport.to >= old->trace->duration;
+  if (old->has_viewport && !showed_all && old->viewport.from < self->trace->duration)
+    sl_document_set_viewport (self, old->viewport);
+}
+
+const SlTrace *
+sl_document_get_trace (SlDocument *self)
+{
+  return self->trace;
+}
+
+const char *const *
+sl_document_get_paths (SlDocument *self)
+{
+  return (const char *const *) self->paths;
+}
+
+SlActivity *
+sl_document_get_activity (SlDocument *self)
+{
+  return self->activity;
+}
+
+const char *
+sl_document_get_title (SlDocument *self)
+{
+  return self->title;
+}
+
+static void
+narrow_scope (SlDocument *self)
+{
+  const uint32_t *tracks = self->tracks ? &g_array_index (self->tracks, uint32_t, 0) : NULL;
+
+  sl_clear_later (&self->scope, sl_scope_unref);
+  self->scope = sl_scope_narrow (self->matches, self->view->range, tracks, tracks ? self->tracks->len : 0);
+}
+
+typedef struct
+{
+  const SlTrace *trace;
+  char *filter;
+  SlScope *matches;
+} Filtering;
+
+static gboolean
+run_filtering (gpointer data, SlJob *job, GError **error)
+{
+  Filtering *filtering = data;
+
+  filtering->matches = sl_scope_new (filtering->trace, filtering->filter, job, error);
+  return filtering->matches != NULL;
+}
+
+static void
+take_matches (gpointer owner, gpointer data)
+{
+  SlDocument *self = owner;
+
+  sl_clear_later (&self->matches, sl_scope_unref);
+  self->matches = g_steal_pointer (&((Filtering *) data)->matches);
+  narrow_scope (self);
+  emit (self, MATCHES_CHANGED);
+  emit (self, SCOPE_CHANGED);
+}
+
+static void
+free_filtering (gpointer data)
+{
+  g_autofree Filtering *filtering = data;
+
+  g_clear_pointer (&filtering->matches, sl_scope_unref);
+  g_free (filtering->filter);
+}
+
+static void
+start_filtering (SlDocument *self)
+{
+  static const SlWork work = { run_filtering, take_matches, free_filtering };
+  Filtering filtering = { self->trace, g_strdup (self->view->filter) };
+
+  sl_runner_start (self->filter_runner, &work, g_memdup2 (&filtering, sizeof filtering));
+}
+
+static gboolean
+same_tracks (const GArray *a, const GArray *b)
+{
+  return a == b || (a && b && a->len == b->len && memcmp (a->data, b->data, a->len * sizeof (uint32_t)) == 0);
+}
+
+/* Takes `view` and `tracks`. */
+static void
+replace_view (SlDocument *self, SlView *view, GArray *tracks)
+{
+  g_autoptr (SlView) old = g_steal_pointer (&self->view);
+  g_autoptr (GArray) old_tracks = g_steal_pointer (&self->tracks);
+  gboolean range_changed = !same_range (old->range, view->range) || !same_tracks (old_tracks, tracks);
+
+  self->view = view;
+  self->tracks = tracks;
+  if (g_strcmp0 (old->filter, view->filter) != 0)
+    start_filtering (self);
+  if (range_changed)
+    narrow_scope (self);
+  if (!sl_view_equal (old, view))
+    emit (self, VIEW_CHANGED);
+  if (range_changed)
+    {
+      emit (self, RANGE_CHANGED);
+      emit (self, SCOPE_CHANGED);
+    }
+}
+
+const SlView *
+sl_document_get_view (SlDocument *self)
+{
+  return self->view;
+}
+
+void
+sl_document_set_view (SlDocument *self, const SlView *view)
+{
+  gboolean keeps_tracks = self->tracks && same_range (view->range, self->view->range);
+
+  if (!sl_view_equal (view, self->view))
+    replace_view (self, sl_view_copy (view), keeps_tracks ? g_array_ref (self->tracks) : NULL);
+}
+
+SlScope *
+sl_document_get_matches (SlDocument *self)
+{
+  return self->matches;
+}
+
+SlScope *
+sl_document_get_scope (SlDocument *self)
+{
+  return self->scope;
+}
+
+typedef struct
+{
+  const SlTrace *trace;
+  GStrv keys;
+} KeySearch;
+
+static gboolean
+run_key_search (gpointer data, SlJob *job, GError **error)
+{
+  KeySearch *search = data;
+
+  search->keys = sl_key_list (search->trace, job, error);
+  return search->keys != NULL;
+}
+
+static void
+take_keys (gpointer owner, gpointer data)
+{
+  SlDocument *self = owner;
+
+  self->keys = g_steal_pointer (&((KeySearch *) data)->keys);
+  emit (self, KEYS_CHANGED);
+}
+
+static void
+free_key_search (gpointer data)
+{
+  g_strfreev (((KeySearch *) data)->keys);
+  g_free (data);
+}
+
+const char *const *
+sl_document_get_keys (SlDocument *self)
+{
+  static const SlWork work = { run_key_search, take_keys, free_key_search };
+
+  if (!self->keys && !sl_runner_is_busy (self->key_runner))
+    sl_runner_start (self->key_runner, &work, g_memdup2 (&(KeySearch){ self->trace }, sizeof (KeySearch)));
+  return (const char *const *) self->keys;
+}
+
+SlSpanRef
+sl_document_get_selection (SlDocument *self)
+{
+  return self->selection;
+}
+
+void
+sl_document_select (SlDocument *self, SlSpanRef span)
+{
+  if (span == self->selection)
+    return;
+  self->selection = span;
+  emit (self, SELECTION_CHANGED);
+}
+
+gboolean
+sl_document_get_range (SlDocument *self, SlRange *range)
+{
+  *range = self->scope->range;
+  return !sl_range_is_all (self->view->range);
+}
+
+const GArray *
+sl_document_get_tracks (SlDocument *self)
+{
+  return self->tracks;
+}
+
+static GArray *
+sorted_tracks (SlDocument *self, const GArray *tracks)
+{
+  g_autofree uint8_t *is_in = g_new0 (uint8_t, self->trace->tracks.len);
+  GArray *sorted = g_array_sized_new (FALSE, FALSE, sizeof (uint32_t), tracks->len);
+
+  for (guint i = 0; i < tracks->len; i++)
+    is_in[g_array_index (tracks, uint32_t, i)] = TRUE;
+  for (uint32_t track = 0; track < self->trace->tracks.len; track++)
+    if (is_in[track])
+      g_array_append_val (sorted, track);
+  /* Every track, or a range over counters alone, narrows nothing. */
+  if (sorted->len == 0 || sorted->len == self->trace->tracks.len)
+    g_clear_pointer (&sorted, g_array_unref);
+  return sorted;
+}
+
+void
+sl_document_select_range (SlDocument *self, SlRange range, const GArray *tracks)
+{
+  SlView *view = sl_view_copy (self->view);
+
+  view->range = range;
+  replace_view (self, view, tracks ? sorted_tracks (self, tracks) : NULL);
+}
+
+void
+sl_document_clear_range (SlDocument *self)
+{
+  sl_document_select_range (self, SL_ALL_TIME, NULL);
+}
+
+gboolean
+sl_document_get_viewport (SlDocument *self, SlRange *viewport)
+{
+  *viewport = self->viewport;
+  return self->has_viewport;
+}
+
+void
+sl_document_set_viewport (SlDocument *self, SlRange viewport)
+{
+  if (self->has_viewport && same_range (viewport, self->viewport))
+    return;
+  self->viewport = viewport;
+  self->has_viewport = TRUE;
+  emit (self, VIEWPORT_CHANGED);
+}
+
+const GArray *
+sl_document_get_marks (SlDocument *self)
+{
+  return self->marks;
+}
+
+void
+sl_document_toggle_mark (SlDocument *self, SlRange mark)
+{
+  guint i = 0;
+
+  while (i < self->marks->len && !same_range (g_array_index (self->marks, SlRange, i), mark))
+    i++;
+  if (i < self->marks->len)
+    g_array_remove_index (self->marks, i);
+  else
+    g_array_append_val (self->marks, mark);
+  emit (self, MARKS_CHANGED);
+}
+
+const SlTrace *
+sl_document_get_baseline (SlDocument *self)
+{
+  return self->baseline;
+}
+
+const char *const *
+sl_document_get_baseline_paths (SlDocument *self)
+{
+  return (const char *const *) self->baseline_paths;
+}
+
+void
+sl_document_set_baseline (SlDocument *self, const SlTrace *baseline, const char *const *paths)
+{
+  if (baseline == self->baseline)
+    return;
+
+  SlTrace *old = self->baseline;
+  g_strfreev (self->baseline_paths);
+  self->baseline = baseline ? sl_trace_ref (baseline) : NULL;
+  self->baseline_paths = g_strdupv ((GStrv) paths);
+  emit (self, BASELINE_CHANGED);
+  sl_clear_later (&old, sl_trace_unref);
+}
+
+void
+sl_document_reveal_span (SlDocument *self, SlSpanRef span)
+{
+  sl_document_select (self, span);
+  if (span != SL_NO_SPAN)
+    g_signal_emit (self, signals[REVEAL_SPAN], 0, (guint64) span);
+}
+
+void
+sl_document_reveal_range (SlDocument *self, SlRange range)
+{
+  g_signal_emit (self, signals[REVEAL_RANGE], 0, (gint64) range.from, (gint64) range.to);
+}
+
+void
+sl_document_show_pane (SlDocument *self, const char *name)
+{
+  g_signal_emit (self, signals[SHOW_PANE], 0, name);
+}
+
+void
+sl_document_toast (SlDocument *self, const char *text)
+{
+  g_signal_emit (self, signals[TOAST], 0, text);
+}

@@ -1,0 +1,90 @@
+/* One open trace, and the state that the timeline, the panes and the window share about it. Main thread only.
+ *
+ * A document's trace never changes: a reload makes a new document, and new widgets for it. Setters do nothing when
+ * given the current value. Connect with g_signal_connect_object().
+ *
+ * Signals without arguments:
+ *   view-changed       any part of the view
+ *   matches-changed    sl_document_get_matches() has a new result
+ *   scope-changed      sl_document_get_scope() has a new result
+ *   selection-changed  the selected span
+ *   range-changed      the selected range or tracks; scope-changed follows
+ *   viewport-changed, marks-changed, baseline-changed, keys-changed
+ * Requests:
+ *   reveal-span (guint64 span)               to the timeline: bring it into sight
+ *   reveal-range (gint64 from, gint64 to)    to the timeline: zoom to it
+ *   show-pane (const char *name)             to the window
+ *   toast (const char *text)                 to the window */
+#pragma once
+
+#include "app/document/activity.h"
+#include "query/scope/scope.h"
+#include "query/view/view.h"
+
+#define SL_TYPE_DOCUMENT (sl_document_get_type ())
+G_DECLARE_FINAL_TYPE (SlDocument, sl_document, SL, DOCUMENT, GObject)
+
+/* `paths` are what the trace was loaded from, and end with NULL. */
+SlDocument *sl_document_new (const SlTrace *trace, const char *const *paths, SlActivity *activity);
+
+/* Takes over what still applies from the document that this one replaces. */
+void sl_document_inherit (SlDocument *self, SlDocument *old);
+
+const SlTrace *sl_document_get_trace (SlDocument *self);
+const char *const *sl_document_get_paths (SlDocument *self);
+SlActivity *sl_document_get_activity (SlDocument *self);
+
+/* "trace.json", or "3 files". */
+const char *sl_document_get_title (SlDocument *self);
+
+/* To change the view, edit a copy and set it. The document copies it again. Its range is the selected range. */
+const SlView *sl_document_get_view (SlDocument *self);
+void sl_document_set_view (SlDocument *self, const SlView *view);
+
+/* What passes the filter in the whole trace, and what passes it in the selected range and tracks. Never NULL. A new
+ * filter is applied in the background, and until that ends they keep the last result. */
+SlScope *sl_document_get_matches (SlDocument *self);
+SlScope *sl_document_get_scope (SlDocument *self);
+
+/* The keys that the trace has. The first call starts the search for them, and gives NULL. */
+const char *const *sl_document_get_keys (SlDocument *self);
+
+/* SL_NO_SPAN selects nothing. */
+SlSpanRef sl_document_get_selection (SlDocument *self);
+void sl_document_select (SlDocument *self, SlSpanRef span);
+
+/* FALSE if no range is selected; `range` is then the whole trace. */
+gboolean sl_document_get_range (SlDocument *self, SlRange *range);
+
+/* The selected tracks, as ascending uint32_t indexes into the trace's tracks, or NULL for all. */
+const GArray *sl_document_get_tracks (SlDocument *self);
+
+/* `tracks` is copied, may be in any order and may repeat; NULL means all. */
+void sl_document_select_range (SlDocument *self, SlRange range, const GArray *tracks);
+void sl_document_clear_range (SlDocument *self);
+
+/* The time that the timeline shows. FALSE until it has been set, by the timeline or by a reload. */
+gboolean sl_document_get_viewport (SlDocument *self, SlRange *viewport);
+void sl_document_set_viewport (SlDocument *self, SlRange viewport);
+
+/* An array of SlRange. Toggling adds the mark, or removes an equal one. */
+const GArray *sl_document_get_marks (SlDocument *self);
+void sl_document_toggle_mark (SlDocument *self, SlRange mark);
+
+/* The earlier run that this trace is compared with, or NULL. */
+const SlTrace *sl_document_get_baseline (SlDocument *self);
+const char *const *sl_document_get_baseline_paths (SlDocument *self);
+void sl_document_set_baseline (SlDocument *self, const SlTrace *baseline, const char *const *paths);
+
+/* Selects the span, and asks the timeline to show it. */
+void sl_document_reveal_span (SlDocument *self, SlSpanRef span);
+void sl_document_reveal_range (SlDocument *self, SlRange range);
+
+/* "details", "summary", "flamegraph", "spans", "gaps", "counters", "report" or "compare". */
+void sl_document_show_pane (SlDocument *self, const char *name);
+
+/* `text` is plain text, not markup. */
+void sl_document_toast (SlDocument *self, const char *text);
+
+/* "trace.json" for one path, "3 files" for several. */
+char *sl_paths_title (const char *const *paths);

@@ -1,0 +1,156 @@
+#include "app/document/view-edits.h"
+
+#include "query/filter/filter.h"
+#include "query/view/view-file.h"
+
+static SlView *
+copy_view (SlDocument *document)
+{
+  return sl_view_copy (sl_document_get_view (document));
+}
+
+/* An empty key passes. */
+static gboolean
+check_key (SlDocument *document, const char *text)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (SlKey) key = *text ? sl_key_parse (text, &error) : NULL;
+
+  if (error)
+    sl_document_toast (document, error->message);
+  return key || !*text;
+}
+
+static void
+set_filter (SlDocument *document, const char *text, gboolean only_matches)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (SlFilter) filter = sl_filter_parse (text, NULL, &error);
+  g_autoptr (SlView) view = copy_view (document);
+
+  if (!filter)
+    {
+      sl_document_toast (document, error->message);
+      return;
+    }
+  sl_view_set (&view->filter, sl_filter_is_empty (filter) ? NULL : text);
+  view->only_matches = only_matches && view->filter;
+  sl_document_set_view (document, view);
+}
+
+void
+sl_edit_filter (SlDocument *document, const char *filter)
+{
+  set_filter (document, filter, sl_document_get_view (document)->only_matches);
+}
+
+void
+sl_edit_keep_matching (SlDocument *document, const char *filter)
+{
+  g_autofree char *both = sl_filter_and (sl_document_get_view (document)->filter, filter);
+
+  set_filter (document, both, TRUE);
+}
+
+void
+sl_edit_hide_matching (SlDocument *document, const char *filter)
+{
+  g_autofree char *both = sl_filter_and_not (sl_document_get_view (document)->filter, filter);
+
+  set_filter (document, both, TRUE);
+}
+
+void
+sl_edit_show_only (SlDocument *document, const char *key, const char *value)
+{
+  g_autofree char *term = sl_filter_term (key, sl_text (value));
+
+  sl_edit_keep_matching (document, term);
+}
+
+void
+sl_edit_hide (SlDocument *document, const char *key, const char *value)
+{
+  g_autofree char *term = sl_filter_term (key, sl_text (value));
+
+  sl_edit_hide_matching (document, term);
+}
+
+void
+sl_edit_group_by (SlDocument *document, const char *key)
+{
+  g_autoptr (SlView) view = copy_view (document);
+
+  sl_view_set (&view->group, g_str_equal (key, "thread") ? NULL : key);
+  if (check_key (document, key))
+    sl_document_set_view (document, view);
+}
+
+void
+sl_edit_label_by (SlDocument *document, const char *key)
+{
+  g_autoptr (SlView) view = copy_view (document);
+
+  sl_view_set (&view->label, key);
+  if (check_key (document, key))
+    sl_document_set_view (document, view);
+}
+
+void
+sl_edit_summarise_by (SlDocument *document, const char *keys)
+{
+  g_autoptr (GError) error = NULL;
+  g_auto (GStrv) by = sl_key_split (keys, &error);
+  g_autoptr (SlView) view = copy_view (document);
+
+  if (!by)
+    {
+      sl_document_toast (document, error->message);
+      return;
+    }
+  sl_view_set_by (view, (const char *const *) by);
+  sl_document_set_view (document, view);
+  sl_document_show_pane (document, "summary");
+}
+
+void
+sl_edit_add_track (SlDocument *document, const char *key)
+{
+  if (*key == '\0' || !check_key (document, key))
+    return;
+
+  g_autoptr (SlView) view = copy_view (document);
+  g_autofree char *title = sl_key_title (key);
+  g_autofree char *filter = g_strconcat ("has:", key, NULL);
+  sl_view_add_track (view, title, filter, key, NULL);
+  sl_document_set_view (document, view);
+}
+
+void
+sl_edit_add_filter_track (SlDocument *document, const char *split)
+{
+  g_autoptr (SlView) view = copy_view (document);
+
+  if (!view->filter || !check_key (document, split))
+    return;
+
+  g_autofree char *filter = g_strstrip (g_strdup (view->filter));
+  sl_view_add_track (view, filter, filter, NULL, *split ? split : NULL);
+  sl_document_set_view (document, view);
+}
+
+void
+sl_edit_apply_view (SlDocument *document, const char *name_or_path)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (SlView) view = sl_view_find (name_or_path, &error);
+
+  if (!view)
+    {
+      sl_document_toast (document, error->message);
+      return;
+    }
+  sl_document_set_view (document, view);
+  if (view->pane)
+    sl_document_show_pane (document, view->pane);
+}

@@ -1,0 +1,25 @@
+/* The one-click changes to a document's view. A wrong key or filter gets a toast and changes nothing. */
+#pragma once
+
+#include "app/document/document.h"
+
+void sl_edit_filter (SlDocument *document, const char *filter);
+void sl_edit_keep_matching (SlDocument *document, const char *filter);
+void sl_edit_hide_matching (SlDocument *document, const char *filter);
+void sl_edit_show_only (SlDocument *document, const char *key, const char *value);
+void sl_edit_hide (SlDocument *document, const char *key, const char *value);
+
+/* An empty key is the default. */
+void sl_edit_group_by (SlDocument *document, const char *key);
+void sl_edit_label_by (SlDocument *document, const char *key);
+
+/* Takes several keys too, joined by commas. */
+void sl_edit_summarise_by (SlDocument *document, const char *keys);
+
+/* A track of the spans that have this key, labelled with its value. */
+void sl_edit_add_track (SlDocument *document, const char *key);
+
+/* A track of what passes the filter, or with a key, one for each of its values. */
+void sl_edit_add_filter_track (SlDocument *document, const char *split);
+
+void sl_edit_apply_view (SlDocument *document, const char *name_or_path);

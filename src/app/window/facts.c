@@ -1,0 +1,307 @@
+#include "app/window/facts.h"
+
+#include <glib/gi18n-lib.h>
+#include <json-glib/json-glib.h>
+
+#include "app/document/runner.h"
+#include "app/widgets/rows.h"
+#include "model/format.h"
+
+enum
+{
+  /* Laying out more would stall the window. Copy gives all of it. */
+  MAX_METADATA_BYTES = 6000,
+  MAX_METADATA_LINE_CHARS = 200,
+  /* A note with no span at its place shows this share of the trace. */
+  NOTE_ZOOM = 100,
+};
+
+struct _SlFacts
+{
+  GtkPopover parent_instance;
+  GtkWidget *notes_section, *metadata_section;
+  GtkListBox *notes;
+  GtkGrid *facts;
+  GtkLabel *metadata;
+  int n_facts;
+  SlDocument *document;
+  SlRunner *runner;
+  char *indented_metadata;
+};
+
+G_DEFINE_FINAL_TYPE (SlFacts, sl_facts, GTK_TYPE_POPOVER)
+
+const char *
+sl_producer_title (SlProducer producer)
+{
+  static const char *const titles[] = {
+    [SL_PRODUCER_RUSTC] = "rustc",         [SL_PRODUCER_CLANG] = "clang", [SL_PRODUCER_MIRI] = "Miri",
+    [SL_PRODUCER_MIRI_MEASUREME] = "Miri", [SL_PRODUCER_SWIFT] = "Swift", [SL_PRODUCER_V8] = "V8",
+  };
+
+  return producer < G_N_ELEMENTS (titles) ? titles[producer] : NULL;
+}
+
+char *
+sl_facts_line (const SlTrace *trace)
+{
+  const char *producer = sl_producer_title (trace->producer);
+  uint64_t n_spans = 0;
+
+  for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
+    n_spans += kind == SL_KIND_TOTAL ? 0 : trace->span_counts[kind];
+
+  gboolean counters_only = n_spans == 0 && trace->counters.len > 0;
+  uint64_t n = counters_only ? trace->counters.len : n_spans;
+  g_autofree char *count = n < 10000 ? sl_format_count (n) : sl_format_short_count (n);
+  g_autofree char *size = g_strdup_printf (
+      counters_only ? ngettext ("%s counter", "%s counters", n) : ngettext ("%s span", "%s spans", n), count);
+  g_autofree char *duration = sl_format_time (trace, trace->duration);
+  return producer ? g_strjoin (" · ", producer, size, duration, NULL) : g_strjoin (" · ", size, duration, NULL);
+}
+
+/* The innermost span of the note's thread that starts at its time, or else the one that is running then. */
+static SlSpanRef
+span_at_note (const SlTrace *trace, const SlNote *note)
+{
+  SlSpanRef running = SL_NO_SPAN;
+
+  for (uint32_t row = 0; row < trace->rows.len && note->thread != SL_NONE; row++)
+    {
+      if (trace->rows.items[row].depth > 0 || trace->tracks.items[trace->rows.items[row].track].thread != note->thread)
+        continue;
+
+      SlSpanRef span = sl_trace_enclosing (trace, row, note->time);
+      if (span != SL_NO_SPAN && sl_trace_span (trace, span)->start == note->time)
+        return span;
+      if (running == SL_NO_SPAN)
+        running = span;
+    }
+  return running;
+}
+
+static void
+go_to_note (SlFacts *self, GtkListBoxRow *row)
+{
+  const SlTrace *trace = sl_document_get_trace (self->document);
+  const SlNote *note = &trace->notes.items[gtk_list_box_row_get_index (row)];
+  SlSpanRef span = span_at_note (trace, note);
+  int64_t reach = MAX (trace->duration / NOTE_ZOOM / 2, 1);
+
+  gtk_popover_popdown (GTK_POPOVER (self));
+  if (span != SL_NO_SPAN)
+    {
+      sl_document_reveal_span (self->document, span);
+      sl_document_show_pane (self->document, "details");
+    }
+  if (span == SL_NO_SPAN || sl_trace_span (trace, span)->start != note->time)
+    sl_document_reveal_range (self->document, (SlRange){ MAX (note->time - reach, 0),
+                                                         note->time + MIN (reach, trace->duration - note->time) });
+}
+
+static void
+add_note (SlFacts *self, const SlNote *note)
+{
+  GtkWidget *row = sl_row_new (sl_note_code_title (note->code), note->message, FALSE);
+
+  gtk_list_box_row_set_activatable (GTK_LIST_BOX_ROW (row), note->time >= 0);
+  if (note->time >= 0)
+    sl_row_add_suffix (row, gtk_image_new_from_icon_name ("go-next-symbolic"));
+  gtk_list_box_append (self->notes, row);
+}
+
+/* Takes `value`. */
+static void
+add_fact (SlFacts *self, const char *name, char *value)
+{
+  GtkWidget *left = g_object_new (GTK_TYPE_LABEL, "label", name, "xalign", 0.0, "yalign", 0.0, NULL);
+  GtkWidget *right = g_object_new (GTK_TYPE_LABEL, "label", value, "xalign", 0.0, "selectable", TRUE, "can-focus",
+                                   FALSE, "max-width-chars", 34, "hexpand", TRUE, NULL);
+
+  gtk_widget_set_focusable (right, FALSE);
+  sl_label_wrap_as_is (GTK_LABEL (right));
+  gtk_widget_add_css_class (left, "dim-label");
+  gtk_widget_add_css_class (right, "numeric");
+  gtk_grid_attach (self->facts, left, 0, self->n_facts, 1, 1);
+  gtk_grid_attach (self->facts, right, 1, self->n_facts++, 1, 1);
+  g_free (value);
+}
+
+static void
+add_facts (SlFacts *self, const SlTrace *trace)
+{
+  const char *const *paths = sl_document_get_paths (self->document);
+  const struct
+  {
+    const char *name;
+    uint64_t count;
+  } counts[] = {
+    { _ ("Files"), trace->files.len > 1 ? trace->files.len : 0 },
+    { _ ("Processes"), trace->processes.len },
+    { _ ("Threads"), trace->threads.len },
+    { _ ("Thread spans"), trace->span_counts[SL_KIND_THREAD] },
+    { _ ("Async spans"), trace->span_counts[SL_KIND_ASYNC] },
+    { _ ("Instants"), trace->span_counts[SL_KIND_INSTANT] },
+    { _ ("Samples"), trace->span_counts[SL_KIND_SAMPLE] },
+    { _ ("Totals"), trace->span_counts[SL_KIND_TOTAL] },
+    { _ ("Counter series"), trace->counters.len },
+    { _ ("Flows"), trace->flows.len },
+  };
+
+  if (!paths[1] && !g_str_equal (paths[0], "-"))
+    add_fact (self, _ ("Location"), g_filename_display_name (paths[0]));
+  if (sl_producer_title (trace->producer))
+    add_fact (self, _ ("Producer"), g_strdup (sl_producer_title (trace->producer)));
+  add_fact (self, _ ("Length"), sl_format_time (trace, trace->duration));
+  for (size_t i = 0; i < G_N_ELEMENTS (counts); i++)
+    if (counts[i].count > 0)
+      add_fact (self, counts[i].name, sl_format_count (counts[i].count));
+}
+
+typedef struct
+{
+  const char *json;
+  char *indented, *excerpt;
+} Indenting;
+
+static char *
+excerpt_of (const char *text)
+{
+  GString *excerpt = g_string_new (NULL);
+
+  while (*text && excerpt->len < MAX_METADATA_BYTES)
+    {
+      size_t length = strcspn (text, "\n");
+
+      sl_append_line (excerpt, (SlText){ text, length }, MAX_METADATA_LINE_CHARS);
+      text += length;
+      if (*text)
+        g_string_append_c (excerpt, *text++);
+    }
+  if (*text)
+    g_string_append (excerpt, "…");
+  return g_string_free (excerpt, FALSE);
+}
+
+static gboolean
+indent_metadata (gpointer data, SlJob *job, GError **error)
+{
+  Indenting *indenting = data;
+  g_autoptr (JsonNode) root = json_from_string (indenting->json, NULL);
+
+  indenting->indented = root ? json_to_string (root, TRUE) : g_strdup (indenting->json);
+  indenting->excerpt = excerpt_of (indenting->indented);
+  return TRUE;
+}
+
+static void
+show_metadata (gpointer owner, gpointer data)
+{
+  SlFacts *self = owner;
+  Indenting *indenting = data;
+
+  self->indented_metadata = g_steal_pointer (&indenting->indented);
+  gtk_label_set_text (self->metadata, indenting->excerpt);
+}
+
+static void
+free_indenting (gpointer data)
+{
+  g_autofree Indenting *indenting = data;
+
+  g_free (indenting->indented);
+  g_free (indenting->excerpt);
+}
+
+static void
+copy_metadata (SlFacts *self)
+{
+  if (!self->indented_metadata)
+    return;
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), self->indented_metadata);
+  sl_document_toast (self->document, _ ("Copied the metadata"));
+}
+
+static void
+sl_facts_dispose (GObject *object)
+{
+  SlFacts *self = SL_FACTS (object);
+
+  g_clear_pointer (&self->runner, sl_runner_free);
+  g_clear_pointer (&self->indented_metadata, g_free);
+  g_clear_object (&self->document);
+  G_OBJECT_CLASS (sl_facts_parent_class)->dispose (object);
+}
+
+static void
+sl_facts_class_init (SlFactsClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = sl_facts_dispose;
+  gtk_widget_class_set_template_from_resource (widget_class, "/io/github/spanlane/Spanlane/facts.ui");
+  gtk_widget_class_bind_template_child (widget_class, SlFacts, notes_section);
+  gtk_widget_class_bind_template_child (widget_class, SlFacts, notes);
+  gtk_widget_class_bind_template_child (widget_class, SlFacts, facts);
+  gtk_widget_class_bind_template_child (widget_class, SlFacts, metadata_section);
+  gtk_widget_class_bind_template_child (widget_class, SlFacts, metadata);
+  gtk_widget_class_bind_template_callback (widget_class, go_to_note);
+  gtk_widget_class_bind_template_callback (widget_class, copy_metadata);
+}
+
+static void
+sl_facts_init (SlFacts *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  sl_label_wrap_as_is (self->metadata);
+}
+
+static void
+create_popover (GtkMenuButton *button, gpointer document)
+{
+  static const SlWork work = { indent_metadata, show_metadata, free_indenting };
+  const SlTrace *trace = sl_document_get_trace (document);
+
+  if (gtk_menu_button_get_popover (button))
+    return;
+
+  SlFacts *self = g_object_new (SL_TYPE_FACTS, NULL);
+  self->document = g_object_ref (document);
+  self->runner = sl_runner_new (document, self);
+  for (uint64_t i = 0; i < trace->notes.len; i++)
+    add_note (self, &trace->notes.items[i]);
+  add_facts (self, trace);
+
+  gboolean has_metadata = trace->metadata && !g_str_equal (trace->metadata, "{}");
+  gtk_widget_set_visible (self->notes_section, trace->notes.len > 0);
+  gtk_widget_set_visible (self->metadata_section, has_metadata);
+  if (has_metadata)
+    sl_runner_start (self->runner, &work, g_memdup2 (&(Indenting){ trace->metadata }, sizeof (Indenting)));
+  gtk_menu_button_set_popover (button, GTK_WIDGET (self));
+}
+
+void
+sl_facts_attach (GtkMenuButton *button, SlDocument *document)
+{
+  const SlTrace *trace = sl_document_get_trace (document);
+  guint n_notes = trace->notes.len;
+  gboolean harmless = TRUE;
+
+  for (guint i = 0; i < n_notes; i++)
+    harmless &= sl_note_code_is_harmless (trace->notes.items[i].code);
+
+  g_autofree char *count = n_notes > 0 ? g_strdup_printf ("%u", n_notes) : g_strdup ("");
+  g_autofree char *name = n_notes > 0 ? g_strdup_printf (ngettext ("%u Note", "%u Notes", n_notes), n_notes)
+                                      : g_strdup (_ ("Trace Facts"));
+  GtkWidget *content = g_object_new (ADW_TYPE_BUTTON_CONTENT, "label", count, "icon-name",
+                                     harmless ? "help-about-symbolic" : "dialog-warning-symbolic", NULL);
+
+  if (!harmless)
+    gtk_widget_add_css_class (content, "warning");
+  gtk_menu_button_set_child (button, content);
+  gtk_menu_button_set_popover (button, NULL);
+  gtk_menu_button_set_create_popup_func (button, create_popover, g_object_ref (document), g_object_unref);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (button), name);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+  gtk_widget_set_visible (GTK_WIDGET (button), TRUE);
+}

@@ -1,0 +1,18 @@
+/* What the header bar says about a trace: a line of facts, and a button that opens its notes, facts and metadata. */
+#pragma once
+
+#include <adwaita.h>
+
+#include "app/document/document.h"
+
+#define SL_TYPE_FACTS (sl_facts_get_type ())
+G_DECLARE_FINAL_TYPE (SlFacts, sl_facts, SL, FACTS, GtkPopover)
+
+/* "Miri · 470 k spans · 512 ms". */
+char *sl_facts_line (const SlTrace *trace);
+
+/* "Miri", "rustc" and so on, or NULL for a producer that is not recognised. */
+const char *sl_producer_title (SlProducer producer);
+
+/* Makes the button show the number of notes and open the popover. */
+void sl_facts_attach (GtkMenuButton *button, SlDocument *document);

@@ -1,0 +1,10 @@
+/* The menu of views: those for this trace's producer and the saved ones, with ways to save, delete and copy them. */
+#pragma once
+
+#include "app/panes/pane-area.h"
+
+#define SL_TYPE_VIEWS_POPOVER (sl_views_popover_get_type ())
+G_DECLARE_FINAL_TYPE (SlViewsPopover, sl_views_popover, SL, VIEWS_POPOVER, GtkPopover)
+
+/* A saved view remembers which of `panes` was shown. */
+GtkWidget *sl_views_popover_new (SlDocument *document, SlPaneArea *panes);

@@ -1,0 +1,350 @@
+#include "app/window/window-actions.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "app/document/view-edits.h"
+#include "app/widgets/files.h"
+#include "app/window/window-private.h"
+
+typedef enum
+{
+  ALWAYS,
+  WHILE_LOADING,
+  WITH_SOURCE, /* files that can be read again */
+  WITH_TRACE,
+  WITH_FILTER,
+  WITH_MATCHES,
+  WITH_BASELINE,
+} Condition;
+
+/* An action has one of the four functions. */
+typedef struct
+{
+  const char *name;
+  Condition condition;
+  void (*plain) (SlWindow *self);
+  void (*with_text) (SlWindow *self, const char *text);
+  void (*edit) (SlDocument *document, const char *key);
+  void (*edit_value) (SlDocument *document, const char *key, const char *value);
+  const char *state; /* the first one, for actions that have a state */
+} Action;
+
+static SlPaneArea *
+panes (SlWindow *self)
+{
+  return sl_workspace_get_panes (self->workspace);
+}
+
+static void
+set_state (SlWindow *self, const char *name, GVariant *state)
+{
+  g_simple_action_set_state (G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), name)), state);
+}
+
+static void
+open_chosen (GtkWindow *window, const char *const *paths)
+{
+  sl_window_open (SL_WINDOW (window), paths);
+}
+
+static void
+choose_files (SlWindow *self)
+{
+  sl_files_choose (GTK_WINDOW (self), _ ("Open Trace"), GTK_FILE_CHOOSER_ACTION_OPEN, open_chosen);
+}
+
+static void
+choose_folder (SlWindow *self)
+{
+  sl_files_choose (GTK_WINDOW (self), _ ("Open Folder"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, open_chosen);
+}
+
+static void
+compare_with_chosen (GtkWindow *window, const char *const *paths)
+{
+  sl_window_compare_with (SL_WINDOW (window), paths);
+}
+
+static void
+choose_baseline (SlWindow *self)
+{
+  sl_files_choose (GTK_WINDOW (self), _ ("Compare With an Earlier Trace"), GTK_FILE_CHOOSER_ACTION_OPEN,
+                   compare_with_chosen);
+}
+
+static void
+choose_baseline_folder (SlWindow *self)
+{
+  sl_files_choose (GTK_WINDOW (self), _ ("Compare With an Earlier Build"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
+                   compare_with_chosen);
+}
+
+static void
+stop_comparing (SlWindow *self)
+{
+  sl_document_set_baseline (self->document, NULL, NULL);
+}
+
+static void
+answer_chooser (SlWindow *self, const char *path)
+{
+  sl_files_answer_next (GTK_WINDOW (self), path);
+}
+
+static void
+cancel_job (SlWindow *self)
+{
+  sl_activity_cancel (self->activity);
+}
+
+static void
+describe (SlWindow *self)
+{
+  set_state (self, "describe", g_variant_new_take_string (sl_window_describe (self)));
+}
+
+static void
+show_shortcuts (SlWindow *self)
+{
+  if (sl_window_raise_dialog (GTK_WINDOW (self), g_type_from_name ("GtkShortcutsWindow")))
+    return;
+
+  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource ("/io/github/spanlane/Spanlane/shortcuts.ui");
+  GtkWindow *shortcuts = GTK_WINDOW (gtk_builder_get_object (builder, "shortcuts"));
+
+  gtk_window_set_transient_for (shortcuts, GTK_WINDOW (self));
+  gtk_window_present (shortcuts);
+}
+
+static void
+show_facts (SlWindow *self)
+{
+  gtk_menu_button_popup (self->facts_button);
+}
+
+static void
+copy_text (SlWindow *self, const char *text)
+{
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), text);
+}
+
+static void
+start_search (SlWindow *self)
+{
+  sl_search_bar_start (sl_workspace_get_search_bar (self->workspace));
+}
+
+static void
+next_match (SlWindow *self)
+{
+  sl_search_bar_step (sl_workspace_get_search_bar (self->workspace), TRUE);
+}
+
+static void
+previous_match (SlWindow *self)
+{
+  sl_search_bar_step (sl_workspace_get_search_bar (self->workspace), FALSE);
+}
+
+static void
+toggle_only_matches (SlWindow *self)
+{
+  g_autoptr (SlView) view = sl_view_copy (sl_document_get_view (self->document));
+
+  view->only_matches = !view->only_matches;
+  sl_document_set_view (self->document, view);
+}
+
+static void
+toggle_merge_threads (SlWindow *self)
+{
+  g_autoptr (SlView) view = sl_view_copy (sl_document_get_view (self->document));
+
+  view->merge_threads = !view->merge_threads;
+  sl_document_set_view (self->document, view);
+}
+
+static void
+find_track (SlWindow *self)
+{
+  sl_timeline_find_track (sl_workspace_get_timeline (self->workspace));
+}
+
+static void
+clear_range (SlWindow *self)
+{
+  sl_document_clear_range (self->document);
+}
+
+static void
+zoom_to_range (SlWindow *self)
+{
+  SlRange range;
+
+  sl_document_get_range (self->document, &range);
+  sl_document_reveal_range (self->document, range);
+}
+
+static void
+reset_view (SlWindow *self)
+{
+  g_autoptr (SlView) view = sl_view_new ();
+
+  sl_document_set_view (self->document, view);
+  sl_search_bar_clear (sl_workspace_get_search_bar (self->workspace));
+}
+
+static void
+show_pane (SlWindow *self, const char *name)
+{
+  sl_pane_area_show (panes (self), name);
+}
+
+static void
+toggle_pane (SlWindow *self)
+{
+  sl_pane_area_toggle (panes (self));
+}
+
+static void
+export_shown (SlWindow *self)
+{
+  if (!sl_pane_area_activate (panes (self), "pane.export"))
+    sl_window_export_timeline (self, "png");
+}
+
+static void
+export_folded (SlWindow *self)
+{
+  sl_pane_area_activate (panes (self), "flame.export-folded");
+}
+
+static void
+copy_pane (SlWindow *self)
+{
+  sl_pane_area_activate (panes (self), "pane.copy");
+}
+
+static const Action action_table[] = {
+  { "open", ALWAYS, choose_files },
+  { "open-folder", ALWAYS, choose_folder },
+  { "cancel-loading", WHILE_LOADING, sl_window_cancel_loading },
+  { "cancel-job", ALWAYS, cancel_job },
+  { "reload", WITH_SOURCE, sl_window_reload },
+  { "compare", WITH_TRACE, choose_baseline },
+  { "compare-folder", WITH_TRACE, choose_baseline_folder },
+  { "stop-comparing", WITH_BASELINE, stop_comparing },
+  { "show-facts", WITH_TRACE, show_facts },
+  { "shortcuts", ALWAYS, show_shortcuts },
+
+  { "search", WITH_TRACE, start_search },
+  { "next-match", WITH_MATCHES, next_match },
+  { "previous-match", WITH_MATCHES, previous_match },
+  { "only-matches", WITH_FILTER, toggle_only_matches, .state = "false" },
+  { "merge-threads", WITH_TRACE, toggle_merge_threads, .state = "false" },
+  { "find-track", WITH_TRACE, find_track },
+  { "clear-range", WITH_TRACE, clear_range },
+  { "zoom-to-range", WITH_TRACE, zoom_to_range },
+  { "pane", WITH_TRACE, .with_text = show_pane, .state = "''" },
+  { "toggle-pane", WITH_TRACE, toggle_pane },
+
+  { "filter", WITH_TRACE, .edit = sl_edit_filter },
+  { "show-only", WITH_TRACE, .edit_value = sl_edit_show_only },
+  { "hide", WITH_TRACE, .edit_value = sl_edit_hide },
+  { "group-by", WITH_TRACE, .edit = sl_edit_group_by },
+  { "label-by", WITH_TRACE, .edit = sl_edit_label_by },
+  { "summarise-by", WITH_TRACE, .edit = sl_edit_summarise_by },
+  { "add-track", WITH_TRACE, .edit = sl_edit_add_track },
+  { "add-filter-track", WITH_FILTER, .edit = sl_edit_add_filter_track },
+  { "apply-view", WITH_TRACE, .edit = sl_edit_apply_view },
+  { "reset-view", WITH_TRACE, reset_view },
+
+  { "export", WITH_TRACE, export_shown },
+  { "export-folded", WITH_TRACE, export_folded },
+  { "copy-pane", WITH_TRACE, copy_pane },
+  { "export-timeline", WITH_TRACE, .with_text = sl_window_export_timeline },
+  { "copy-timeline", WITH_TRACE, sl_window_copy_timeline },
+  { "save-selection", WITH_TRACE, sl_window_save_selection },
+  { "copy-command", WITH_TRACE, sl_window_copy_command },
+  { "copy-text", ALWAYS, .with_text = copy_text },
+
+  { "answer-chooser", ALWAYS, .with_text = answer_chooser },
+  { "describe", ALWAYS, describe, .state = "''" },
+};
+
+static void
+dispatch (GSimpleAction *simple, GVariant *parameter, SlWindow *self)
+{
+  const Action *action = g_object_get_data (G_OBJECT (simple), "row");
+  const char *key, *value;
+
+  if (action->plain)
+    action->plain (self);
+  else if (action->with_text)
+    action->with_text (self, g_variant_get_string (parameter, NULL));
+  else if (action->edit)
+    action->edit (self->document, g_variant_get_string (parameter, NULL));
+  else
+    {
+      g_variant_get (parameter, "(&s&s)", &key, &value);
+      action->edit_value (self->document, key, value);
+    }
+}
+
+void
+sl_window_actions_install (SlWindow *self)
+{
+  for (const Action *action = action_table; action < action_table + G_N_ELEMENTS (action_table); action++)
+    {
+      const GVariantType *type = action->plain ? NULL : G_VARIANT_TYPE (action->edit_value ? "(ss)" : "s");
+      g_autoptr (GSimpleAction) simple
+          = action->state ? g_simple_action_new_stateful (action->name, type, g_variant_new_parsed (action->state))
+                          : g_simple_action_new (action->name, type);
+
+      g_object_set_data (G_OBJECT (simple), "row", (gpointer) action);
+      g_signal_connect (simple, "activate", G_CALLBACK (dispatch), self);
+      g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (simple));
+    }
+  sl_window_actions_update (self);
+}
+
+static gboolean
+holds (SlWindow *self, Condition condition)
+{
+  SlDocument *document = self->document;
+
+  switch (condition)
+    {
+    case WHILE_LOADING:
+      return !document && !sl_window_is_vacant (self);
+    case WITH_SOURCE:
+      return sl_window_can_reload (self);
+    case WITH_TRACE:
+      return document != NULL;
+    case WITH_FILTER:
+      return document && sl_document_get_view (document)->filter;
+    case WITH_MATCHES:
+      return document && sl_document_get_matches (document)->filter
+             && sl_scope_first_from (sl_document_get_matches (document), 0) != SL_NO_SPAN;
+    case WITH_BASELINE:
+      return document && sl_document_get_baseline (document);
+    default:
+      return TRUE;
+    }
+}
+
+void
+sl_window_actions_update (SlWindow *self)
+{
+  for (const Action *action = action_table; action < action_table + G_N_ELEMENTS (action_table); action++)
+    g_simple_action_set_enabled (G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), action->name)),
+                                 holds (self, action->condition));
+  if (!self->document)
+    return;
+
+  const SlView *view = sl_document_get_view (self->document);
+  const char *pane = sl_pane_area_get_shown (panes (self));
+  set_state (self, "only-matches", g_variant_new_boolean (view->only_matches));
+  set_state (self, "merge-threads", g_variant_new_boolean (view->merge_threads));
+  set_state (self, "pane", g_variant_new_string (pane ? pane : ""));
+}

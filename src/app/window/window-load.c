@@ -1,0 +1,250 @@
+/* Opening, reloading, and loading the run to compare with. */
+#include "app/window/window-private.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "app/document/settings.h"
+#include "app/document/stamp.h"
+#include "import/load.h"
+#include "model/format.h"
+
+enum
+{
+  MAX_ERROR_CHARS = 1000,
+};
+
+typedef struct
+{
+  GStrv paths;
+  uint64_t stamp;
+  SlTrace *trace;
+} Load;
+
+static Load *
+load_new (const char *const *paths)
+{
+  return g_memdup2 (&(Load){ g_strdupv ((GStrv) paths) }, sizeof (Load));
+}
+
+static gboolean
+run_load (gpointer data, SlJob *job, GError **error)
+{
+  Load *load = data;
+
+  load->trace = sl_load ((const char *const *) load->paths, job, error);
+  return load->trace != NULL;
+}
+
+static gboolean
+run_stamp (gpointer data, SlJob *job, GError **error)
+{
+  Load *load = data;
+
+  load->stamp = sl_stamp_of ((const char *const *) load->paths, job);
+  return TRUE;
+}
+
+/* The stamp comes first, so that a change during the load is not missed. */
+static gboolean
+run_stamp_and_load (gpointer data, SlJob *job, GError **error)
+{
+  return run_stamp (data, job, error) && run_load (data, job, error);
+}
+
+static void
+free_load (gpointer data)
+{
+  g_autofree Load *load = data;
+
+  g_clear_pointer (&load->trace, sl_trace_unref);
+  g_strfreev (load->paths);
+}
+
+/* A pipe gives its bytes once. */
+static gboolean
+can_be_read_again (const char *const *paths)
+{
+  for (; *paths; paths++)
+    if (g_str_equal (*paths, "-")
+        || (g_file_test (*paths, G_FILE_TEST_EXISTS)
+            && !g_file_test (*paths, G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR)))
+      return FALSE;
+  return TRUE;
+}
+
+static void
+on_file_changed (gpointer data)
+{
+  gtk_revealer_set_reveal_child (SL_WINDOW (data)->changed_bar, TRUE);
+}
+
+static void
+keep_stamp (gpointer owner, gpointer data)
+{
+  SL_WINDOW (owner)->stamp = ((const Load *) data)->stamp;
+}
+
+static void
+compare_stamp (gpointer owner, gpointer data)
+{
+  const Load *load = data;
+
+  if (load->stamp != SL_NO_STAMP && load->stamp != SL_WINDOW (owner)->stamp)
+    on_file_changed (owner);
+  keep_stamp (owner, data);
+}
+
+void
+sl_window_check_for_change (SlWindow *self)
+{
+  static const SlWork work = { run_stamp, compare_stamp, free_load, sl_window_toast_error };
+
+  if (self->document && sl_window_can_reload (self) && !sl_runner_is_busy (self->loader)
+      && !sl_runner_is_busy (self->change_checker))
+    sl_runner_start (self->change_checker, &work, load_new ((const char *const *) self->paths));
+}
+
+/* A change that a monitor told of is not in the stamp yet, and would be offered again. */
+void
+sl_window_dismiss_change (SlWindow *self)
+{
+  static const SlWork work = { run_stamp, keep_stamp, free_load, sl_window_toast_error };
+
+  gtk_revealer_set_reveal_child (self->changed_bar, FALSE);
+  sl_runner_start (self->change_checker, &work, load_new ((const char *const *) self->paths));
+}
+
+static void
+finish_opening (gpointer owner, gpointer data)
+{
+  SlWindow *self = owner;
+  Load *load = data;
+  g_autoptr (SlDocument) document = sl_document_new (load->trace, (const char *const *) load->paths, self->activity);
+
+  if (self->document)
+    sl_document_inherit (document, self->document);
+  else if (self->first_view)
+    sl_document_set_view (document, self->first_view);
+  sl_window_show_document (self, document);
+  if (!sl_window_can_reload (self))
+    return;
+  keep_stamp (self, load);
+  sl_window_check_for_change (self);
+  sl_watch_add_subfolders (self->watch, load->trace);
+  sl_recent_add ((const char *const *) load->paths);
+}
+
+static void
+show_error_page (gpointer owner, const GError *error)
+{
+  SlWindow *self = owner;
+  g_autofree char *line = sl_format_line (sl_text (error->message), MAX_ERROR_CHARS);
+  g_autofree char *markup = g_markup_escape_text (line, -1);
+
+  if (!g_file_test (self->paths[0], G_FILE_TEST_EXISTS))
+    sl_recent_remove ((const char *const *) self->paths);
+  adw_status_page_set_description (self->error_page, markup);
+  sl_window_show_page (self, "error");
+}
+
+static void
+open_here (SlWindow *self, const char *const *paths)
+{
+  static const SlWork work = { run_stamp_and_load, finish_opening, free_load, show_error_page };
+  Load *load = load_new (paths);
+  g_autofree char *title = sl_paths_title (paths);
+  g_autofree char *markup = g_markup_escape_text (title, -1);
+
+  /* Watching starts first, so that a change during the load is not missed. */
+  g_clear_pointer (&self->watch, sl_watch_free);
+  if (can_be_read_again (paths))
+    self->watch = sl_watch_new (paths, on_file_changed, self);
+  gtk_revealer_set_reveal_child (self->changed_bar, FALSE);
+  g_strfreev (self->paths);
+  self->paths = g_strdupv (load->paths);
+
+  sl_runner_start (self->loader, &work, load);
+  adw_status_page_set_description (self->loading_page, markup);
+  sl_window_show_page (self, "loading");
+}
+
+void
+sl_window_open (SlWindow *self, const char *const *paths)
+{
+  if (sl_window_is_vacant (self))
+    {
+      open_here (self, paths);
+      return;
+    }
+
+  SlWindow *other = sl_window_new (gtk_window_get_application (GTK_WINDOW (self)));
+  open_here (other, paths);
+  gtk_window_present (GTK_WINDOW (other));
+}
+
+void
+sl_window_cancel_loading (SlWindow *self)
+{
+  sl_runner_cancel (self->loader);
+  if (!self->document)
+    sl_window_show_page (self, "welcome");
+}
+
+static void
+report_failed_reload (gpointer owner, const GError *error)
+{
+  g_autofree char *text = g_strdup_printf (_ ("Could not reload: %s"), error->message);
+
+  sl_window_toast (owner, text);
+}
+
+gboolean
+sl_window_can_reload (SlWindow *self)
+{
+  return self->watch != NULL;
+}
+
+void
+sl_window_reload (SlWindow *self)
+{
+  static const SlWork work = { run_stamp_and_load, finish_opening, free_load, report_failed_reload };
+
+  if (!self->document)
+    {
+      open_here (self, (const char *const *) self->paths);
+      return;
+    }
+
+  g_autofree char *label = g_strdup_printf (_ ("Reloading %s"), sl_document_get_title (self->document));
+  gtk_revealer_set_reveal_child (self->changed_bar, FALSE);
+  sl_runner_cancel (self->change_checker);
+  sl_runner_start_labelled (self->loader, &work, load_new ((const char *const *) self->paths), label);
+}
+
+static void
+finish_comparing (gpointer owner, gpointer data)
+{
+  SlWindow *self = owner;
+  Load *load = data;
+
+  sl_document_set_baseline (self->document, load->trace, (const char *const *) load->paths);
+  sl_document_show_pane (self->document, "compare");
+}
+
+static void
+report_failed_comparison (gpointer owner, const GError *error)
+{
+  g_autofree char *text = g_strdup_printf (_ ("Could not compare: %s"), error->message);
+
+  sl_window_toast (owner, text);
+}
+
+void
+sl_window_compare_with (SlWindow *self, const char *const *paths)
+{
+  static const SlWork work = { run_load, finish_comparing, free_load, report_failed_comparison };
+  g_autofree char *title = sl_paths_title (paths);
+  g_autofree char *label = g_strdup_printf (_ ("Opening %s"), title);
+
+  sl_runner_start_labelled (self->baseline_loader, &work, load_new (paths), label);
+}

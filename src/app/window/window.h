@@ -1,0 +1,29 @@
+/* A main window: the welcome, loading and error pages, and the workspace of one trace. */
+#pragma once
+
+#include <adwaita.h>
+
+#include "query/view/view.h"
+
+#define SL_TYPE_WINDOW (sl_window_get_type ())
+G_DECLARE_FINAL_TYPE (SlWindow, sl_window, SL, WINDOW, AdwApplicationWindow)
+
+SlWindow *sl_window_new (GtkApplication *application);
+
+/* Whether it has no trace and is loading none. */
+gboolean sl_window_is_vacant (SlWindow *self);
+
+/* The view for the first trace that opens here, or NULL. */
+void sl_window_set_first_view (SlWindow *self, const SlView *view);
+
+/* Opens the paths as one trace: here if the window is vacant, and in a new window otherwise. */
+void sl_window_open (SlWindow *self, const char *const *paths);
+
+/* `text` is plain text, not markup. */
+void sl_window_toast (SlWindow *self, const char *text);
+
+/* For SlWork's `failed`, where the window is the owner. */
+void sl_window_toast_error (gpointer owner, const GError *error);
+
+/* Presents the dialog of this type that `parent` has open. FALSE if it has none. */
+gboolean sl_window_raise_dialog (GtkWindow *parent, GType type);

@@ -1,1 +1,0 @@
-core_sources += files('icons.c', 'list.c', 'masks.c', 'paint-pixels.c', 'paint-vectors.c', 'palette.c', 'theme.c')

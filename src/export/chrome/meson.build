@@ -1,1 +1,0 @@
-core_sources += files('chrome.c', 'spans.c', 'writer.c')

@@ -1,4 +1,0 @@
-core_sources += files(
-  'table-export.c',
-  'table-text.c',
-)

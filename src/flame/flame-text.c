@@ -1,0 +1,84 @@
+#include "flame/flame-text.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "model/format.h"
+
+char *
+sl_flame_format_weight (const SlCallTree *tree, int64_t weight)
+{
+  return tree->weight == SL_WEIGHT_COUNT ? sl_format_count (weight) : sl_format_time (tree->scope->trace, weight);
+}
+
+char *
+sl_flame_format_share (const SlCallTree *tree, int64_t weight)
+{
+  return sl_format_percent (100 * (double) weight / (double) MAX (tree->nodes[SL_CALL_ROOT].total, 1));
+}
+
+char *
+sl_flame_format_change (const SlFlameFrame *frame)
+{
+  if (frame->base == 0)
+    return g_strdup (C_ ("not in the earlier run", "new"));
+
+  int64_t change = frame->total - frame->base;
+  g_autofree char *percent = sl_format_percent (100 * (double) ABS (change) / (double) frame->base);
+  return g_strconcat (change < 0 ? "−" : "+", percent, NULL);
+}
+
+char *
+sl_flame_frame_name (const SlCallTree *tree, const SlFlameFrame *frame, size_t max_chars)
+{
+  if (frame->n_merged > 0)
+    {
+      g_autofree char *count = sl_format_count (frame->n_merged);
+      /* Translators: a number of frames that are too narrow to show */
+      return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s more", "%s more", frame->n_merged), count);
+    }
+  if (frame->label == SL_NONE)
+    return g_strdup (C_ ("the root of a flamegraph", "all"));
+
+  SlText label = sl_interner_get (tree->labels, frame->label);
+  GString *name = g_string_new (label.length == 0 ? _ ("(none)") : NULL);
+  sl_append_value (name, label, max_chars);
+  return g_string_free (name, FALSE);
+}
+
+const char *
+sl_flame_fit_name (const char *name, double room)
+{
+  const char *slash = strrchr (name, '/');
+  gboolean is_path = sl_text_is_path (sl_text (name)) && slash[1] != '\0';
+
+  return is_path && (double) g_utf8_strlen (name, -1) > room ? slash + 1 : name;
+}
+
+/* Takes `value`. */
+static void
+add_fact (GString *facts, const char *format, char *value)
+{
+  if (facts->len > 0)
+    g_string_append (facts, " · ");
+  g_string_append_printf (facts, format, value);
+  g_free (value);
+}
+
+char *
+sl_flame_frame_facts (const SlCallTree *tree, const SlFlameFrame *frame)
+{
+  GString *facts = g_string_new (NULL);
+
+  add_fact (facts, "%s", sl_flame_format_weight (tree, frame->total));
+  add_fact (facts, "%s", sl_flame_format_share (tree, frame->total));
+  if (frame->self >= 0)
+    add_fact (facts, _ ("self %s"), sl_flame_format_weight (tree, frame->self));
+  if (tree->weight == SL_WEIGHT_TIME)
+    add_fact (facts, g_dngettext (GETTEXT_PACKAGE, "%s span", "%s spans", frame->count),
+              sl_format_count ((int64_t) frame->count));
+  if (frame->base > 0)
+    add_fact (facts, _ ("before %s"), sl_flame_format_weight (tree, frame->base));
+  if (tree->base_total)
+    add_fact (facts, "%s", sl_flame_format_change (frame));
+  return g_string_free (facts, FALSE);
+}

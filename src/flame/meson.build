@@ -1,0 +1,8 @@
+core_sources += files(
+  'flame-boxes.c',
+  'flame-colors.c',
+  'flame-graph.c',
+  'flame-grower.c',
+  'flame-picture.c',
+  'flame-text.c',
+)

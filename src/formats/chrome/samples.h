@@ -1,0 +1,24 @@
+/* Stack samples in JSON: "P" events, "samples" with "stackFrames", and V8's profiles, whole or in chunks. */
+#pragma once
+
+#include "import/builder.h"
+#include "model/args.h"
+
+typedef struct SlProfiles SlProfiles;
+
+SlProfiles *sl_profiles_new (SlBuilder *builder);
+void sl_profiles_free (SlProfiles *profiles);
+
+/* A sample whose stack is a key of "stackFrames", a JSON array of names from the outermost on, or just its name. */
+void sl_profiles_add_sample (SlProfiles *profiles, uint32_t thread, int64_t time, SlText frame_id);
+void sl_profiles_add_stack (SlProfiles *profiles, uint32_t thread, int64_t time, const char *names);
+void sl_profiles_add_named (SlProfiles *profiles, uint32_t thread, int64_t time, uint32_t name, uint32_t args);
+
+/* A Profile event, which `opens` a profile, or a ProfileChunk. `args` is a stored set. */
+void sl_profiles_add_chunk (SlProfiles *profiles, SlNotePlace place, SlText id, gboolean opens, const char *args);
+
+/* Gives FALSE for a top-level member that is to be kept as metadata. */
+gboolean sl_profiles_take_member (SlProfiles *profiles, SlText key, const SlValue *value);
+
+/* Frames may be defined after their samples, so samples reach their threads only here. */
+void sl_profiles_finish (SlProfiles *profiles);

@@ -1,0 +1,154 @@
+/* Finds the Swift runtime's function counters among a program's other output.
+ *
+ * The text has no clock. Time counts snapshots: an owner's next one starts where one of its counters repeats. */
+#include <glib/gi18n-lib.h>
+
+#include "base/error.h"
+#include "import/builder.h"
+#include "import/input.h"
+
+enum
+{
+  BLOCK_BYTES = 64 << 10,
+  /* Other output may stand before a counter on its line. Only so much of a line's end is looked at. */
+  LINE_TAIL = 1024,
+};
+
+typedef struct
+{
+  int64_t snapshot; /* the first of the dump at hand */
+  int64_t length;   /* of that dump: 2 if it has before and after values */
+} Owner;
+
+typedef struct
+{
+  SlBuilder *builder;
+  GRegex *global_line, *object_line, *value_line;
+  SlInterner *owner_names, *series_keys;
+  SL_ARRAY (Owner) owners;
+  SL_ARRAY (int64_t) series_snapshots; /* the dump that each series was last seen in */
+  uint32_t object;                     /* the owner that "name = value" lines belong to, or 0 */
+} Reader;
+
+static uint32_t
+owner_for (Reader *reader, SlText name)
+{
+  uint32_t owner = sl_interner_add (reader->owner_names, name);
+
+  while (reader->owners.len <= owner)
+    *sl_array_add (&reader->owners) = (Owner){ 0, 1 };
+  return owner;
+}
+
+static SlText
+group_text (const GMatchInfo *match, gint group)
+{
+  gint start = -1, end = -1;
+
+  g_match_info_fetch_pos (match, group, &start, &end);
+  return (SlText){ g_match_info_get_string (match) + MAX (start, 0), (size_t) (end - start) };
+}
+
+/* The counters are 32 bits wide, and one form prints them signed. */
+static double
+counter_value (SlText digits)
+{
+  return (uint32_t) g_ascii_strtoll (digits.bytes, NULL, 10);
+}
+
+static void
+add_values (Reader *reader, uint32_t owner_id, SlText function, const SlText *values, int64_t n_values)
+{
+  Owner *owner = &reader->owners.items[owner_id];
+  const SlText texts[] = { sl_interner_get (reader->owner_names, owner_id), SL_TEXT (""), function };
+  const uint32_t key[] = { owner_id, sl_interner_add (reader->builder->trace->texts, function) };
+  uint32_t series = sl_interner_add (reader->series_keys, (SlText){ (const char *) key, sizeof key });
+
+  while (reader->series_snapshots.len <= series)
+    *sl_array_add (&reader->series_snapshots) = -1;
+  if (reader->series_snapshots.items[series] == owner->snapshot)
+    *owner = (Owner){ owner->snapshot + owner->length, 1 };
+  reader->series_snapshots.items[series] = owner->snapshot;
+  owner->length = MAX (owner->length, n_values);
+  for (int64_t i = 0; i < n_values; i++)
+    sl_builder_add_reading (reader->builder, 0, texts, (SlReading){ owner->snapshot + i, counter_value (values[i]) });
+}
+
+static void
+read_line (Reader *reader, const char *line, size_t length)
+{
+  g_autoptr (GMatchInfo) global = NULL;
+  g_autoptr (GMatchInfo) object = NULL;
+  g_autoptr (GMatchInfo) value = NULL;
+
+  if (memmem (line, length, "at offset", 9)
+      && g_regex_match_full (reader->global_line, line, (gssize) length, 0, 0, &global, NULL))
+    {
+      const SlText values[] = { group_text (global, 2), group_text (global, 3) };
+      add_values (reader, owner_for (reader, SL_TEXT ("global")), group_text (global, 1), values,
+                  values[1].length ? 2 : 1);
+    }
+  else if (memmem (line, length, "at address", 10)
+           && g_regex_match_full (reader->object_line, line, (gssize) length, 0, 0, &object, NULL))
+    reader->object = owner_for (reader, group_text (object, 1));
+  else if (reader->object && g_regex_match_full (reader->value_line, line, (gssize) length, 0, 0, &value, NULL))
+    add_values (reader, reader->object, group_text (value, 1), (SlText[]){ group_text (value, 2) }, 1);
+}
+
+static gboolean
+read_lines (Reader *reader, SlSource *source, GError **error)
+{
+  g_autofree char *block = g_malloc (LINE_TAIL + BLOCK_BYTES + 1);
+  size_t kept = 0;
+
+  for (int64_t length = BLOCK_BYTES; length == BLOCK_BYTES && sl_builder_check (reader->builder);)
+    {
+      if ((length = sl_source_read (source, block + kept, BLOCK_BYTES, error)) < 0)
+        return FALSE;
+
+      char *line = block, *end = block + kept + length;
+      if (length < BLOCK_BYTES)
+        *end++ = '\n';
+      for (char *newline; (newline = memchr (line, '\n', end - line)); line = newline + 1)
+        read_line (reader, newline - MIN (newline - line, LINE_TAIL), MIN (newline - line, LINE_TAIL));
+      kept = MIN (end - line, LINE_TAIL);
+      memmove (block, end - kept, kept);
+    }
+  return TRUE;
+}
+
+SlPart *
+sl_load_swift (SlSource *source, SlJob *job, GError **error)
+{
+  g_autoptr (SlBuilder) builder = sl_builder_new (job);
+  g_autoptr (SlInterner) owner_names = sl_interner_new ();
+  g_autoptr (SlInterner) series_keys = sl_interner_new ();
+  g_autoptr (GRegex) global_line = g_regex_new (
+      "counter +[0-9]+ *: *([A-Za-z0-9_]+) at offset: *[0-9]+: *(?|before +(-?[0-9]+) +after +(-?[0-9]+)|(-?[0-9]+))",
+      G_REGEX_RAW, 0, NULL);
+  g_autoptr (GRegex) object_line
+      = g_regex_new ("Runtime counters for object at address +((?:0x)?[0-9a-fA-F]+)", G_REGEX_RAW, 0, NULL);
+  g_autoptr (GRegex) value_line
+      = g_regex_new ("^\\s*(_*swift_[A-Za-z0-9_]+) *= *(-?[0-9]+)\\s*$", G_REGEX_RAW, 0, NULL);
+  Reader reader = { builder, global_line, object_line, value_line, owner_names, series_keys };
+
+  builder->trace->producer = SL_PRODUCER_SWIFT;
+  builder->trace->unit = "snapshots";
+  sl_builder_process (builder, SL_TEXT ("0"));
+  builder->processes.items[0].info.name = "Swift runtime";
+
+  gboolean done = read_lines (&reader, source, error);
+  sl_array_clear (&reader.owners);
+  sl_array_clear (&reader.series_snapshots);
+  if (!done)
+    return NULL;
+  if (builder->counters.len == 0)
+    sl_builder_fail (builder, g_error_new_literal (SL_ERROR, SL_ERROR_NOT_A_TRACE,
+                                                   _ ("not a Chrome trace, a measureme profile or Swift’s counters")));
+  else
+    /* The last snapshot is as long as the others, or it could not be seen. */
+    sl_builder_cover (builder, builder->end, builder->end + 1);
+  if (sl_source_was_cut (source))
+    sl_builder_note (builder, SL_NOTE_TRUNCATED, sl_place_in_file (SL_NO_OFFSET), NULL);
+  return sl_builder_finish (builder, error);
+}

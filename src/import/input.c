@@ -1,0 +1,258 @@
+#include "import/input.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "base/bounds.h"
+#include "base/error.h"
+
+typedef struct
+{
+  SlText signature;
+  size_t offset;
+  gboolean (*matches) (SlText head); /* in place of a signature */
+
+  /* One of these. */
+  SlPart *(*load) (SlSource *source, SlJob *job, GError **error);
+  gboolean (*unwrap) (SlInput *input, SlSource *source, const char *name, GError **error);
+  const char *refusal;
+} Format;
+
+/* Takes `converted`. */
+static gboolean
+read_through (SlInput *input, SlSource *converted, const char *name, GError **error)
+{
+  g_autoptr (SlSource) source = converted;
+
+  /* A loader may stop before the end, at a damaged page or the end of an archive, but the checksum comes last. */
+  return sl_input_read (input, source, name, error) && sl_source_skip_rest (source, error);
+}
+
+static gboolean
+unwrap_gzip (SlInput *input, SlSource *source, const char *name, GError **error)
+{
+  g_autoptr (GZlibDecompressor) converter = g_zlib_decompressor_new (G_ZLIB_COMPRESSOR_FORMAT_GZIP);
+
+  return read_through (input, sl_source_convert (source, G_CONVERTER (converter), TRUE, input->job), name, error);
+}
+
+static gboolean
+unwrap_zstd (SlInput *input, SlSource *source, const char *name, GError **error)
+{
+  return read_through (input, sl_source_unzstd (source, input->job), name, error);
+}
+
+static gboolean
+unwrap_utf16 (SlInput *input, SlSource *source, const char *name, GError **error)
+{
+  g_autoptr (GCharsetConverter) converter = g_charset_converter_new ("UTF-8", "UTF-16", error);
+
+  return converter
+         && read_through (input, sl_source_convert (source, G_CONVERTER (converter), FALSE, input->job), name, error);
+}
+
+/* Gives the next byte that is not white space, or NUL. */
+static char
+take_visible (SlText *text)
+{
+  while (text->length > 0)
+    {
+      char byte = *text->bytes++;
+      text->length--;
+      if (!g_ascii_isspace (byte))
+        return byte;
+    }
+  return '\0';
+}
+
+static char
+take_first (SlText *head)
+{
+  if (head->length >= 3 && memcmp (head->bytes, "\xEF\xBB\xBF", 3) == 0)
+    *head = (SlText){ head->bytes + 3, head->length - 3 };
+  return take_visible (head);
+}
+
+/* A log that starts with "[INFO]" is not JSON. */
+static gboolean
+is_json_of_objects (SlText head)
+{
+  char first = take_first (&head);
+
+  if (first == '\0')
+    return head.length == 0;
+
+  char second = take_visible (&head);
+  return (first == '[' && strchr ("{],", second)) || (first == '{' && strchr ("\"},", second))
+         || (first == ',' && second == '{');
+}
+
+static gboolean
+has_text_before_json (SlText head)
+{
+  return memmem (head.bytes, head.length, "\"ph\"", 4) || memmem (head.bytes, head.length, "\"traceEvents\"", 13);
+}
+
+/* Text can start with "BZh" too. A block or the stream's end follows the digit. */
+static gboolean
+is_bzip2 (SlText head)
+{
+  return head.length >= 10 && memcmp (head.bytes, "BZh", 3) == 0
+         && (memcmp (head.bytes + 4, "1AY&SY", 6) == 0 || memcmp (head.bytes + 4, "\x17\x72\x45\x38\x50\x90", 6) == 0);
+}
+
+static gboolean
+is_all_zeroes (SlText head)
+{
+  return head.bytes[0] == '\0' && memcmp (head.bytes, head.bytes + 1, head.length - 1) == 0;
+}
+
+/* A program's output may have a stray NUL. */
+static gboolean
+is_text (SlText head)
+{
+  size_t nuls = 0;
+
+  for (size_t i = 0; i < head.length; i++)
+    nuls += head.bytes[i] == '\0';
+  return nuls * 32 < head.length;
+}
+
+/* A trace is a series of field 1, each a length and a packet. */
+static gboolean
+is_perfetto (SlText head)
+{
+  const uint8_t *bytes = (const uint8_t *) head.bytes;
+  uint64_t at = 0, packets = 0;
+
+  for (; at < head.length && bytes[at] == 0x0A; packets++)
+    {
+      uint64_t length = 0;
+      for (uint32_t shift = 0; ++at < head.length && shift < 35; shift += 7)
+        {
+          length |= (uint64_t) (bytes[at] & 0x7F) << shift;
+          if (bytes[at] < 0x80)
+            break;
+        }
+      at += 1 + length;
+    }
+
+  gboolean has_control_bytes = FALSE;
+  for (size_t i = 0; i < head.length; i++)
+    has_control_bytes |= bytes[i] < '\t' || (bytes[i] > '\r' && bytes[i] < 0x1B);
+  return packets > 0 && at >= head.length && has_control_bytes;
+}
+
+#define SIGNATURE(bytes)                                                                                               \
+  {                                                                                                                    \
+    bytes, sizeof (bytes) - 1                                                                                          \
+  }
+
+static const Format FORMATS[] = {
+  { SIGNATURE ("MMPD"), .load = sl_load_measureme },
+  { SIGNATURE ("\x1F\x8B"), .unwrap = unwrap_gzip },
+  { SIGNATURE ("\xFF\xFE"), .unwrap = unwrap_utf16 },
+  { SIGNATURE ("\xFE\xFF"), .unwrap = unwrap_utf16 },
+  { SIGNATURE ("PK\x03\x04"), .unwrap = sl_load_archive },
+  { SIGNATURE ("\x28\xB5\x2F\xFD"), .unwrap = unwrap_zstd },
+  { SIGNATURE ("\x50\x2A\x4D\x18"), .unwrap = unwrap_zstd }, /* pzstd starts with a frame to skip */
+  { SIGNATURE ("\xFD"
+               "7zXZ"),
+    .unwrap = sl_load_archive },
+  { .matches = is_bzip2, .unwrap = sl_load_archive },
+  { SIGNATURE ("ustar\0"), 257, .unwrap = sl_load_archive },
+  { SIGNATURE ("ustar  \0"), 257, .unwrap = sl_load_archive },
+  { SIGNATURE ("PK\x05\x06"), .refusal = N_ ("the archive is empty") },
+  { .matches = is_all_zeroes, .refusal = N_ ("it is an empty tar archive, or has nothing but zeroes") },
+  { .matches = is_json_of_objects, .load = sl_load_json },
+  { SIGNATURE ("\xFFlprofi\x81"), .refusal = N_ ("it is LLVM’s coverage or PGO data, not a trace") },
+  { SIGNATURE ("\x81rforpl\xFF"), .refusal = N_ ("it is LLVM’s raw coverage or PGO data, not a trace") },
+  { SIGNATURE ("MMES"), .refusal = N_ ("it is a measureme profile in three files, older than versions 8 and 9") },
+  { SIGNATURE ("PERFILE2"), .refusal = N_ ("it is a recording by perf, not a Chrome trace") },
+  { SIGNATURE ("\x7F"
+               "ELF"),
+    .refusal = N_ ("it is a program or an object file, not a trace") },
+  { .matches = has_text_before_json,
+    .refusal = N_ ("not a Chrome trace as it stands: other text comes before the JSON") },
+  { .matches = is_perfetto,
+    .refusal = N_ ("it is a Perfetto protobuf trace; convert it with Perfetto’s “traceconv json”") },
+};
+
+static const Format *
+find_format (SlText head, gboolean named_directly)
+{
+  static const Format empty = { .refusal = N_ ("the file is empty") };
+  static const Format other = { .refusal = N_ ("not a Chrome trace or a measureme profile") };
+  static const Format text = { .load = sl_load_swift };
+
+  if (head.length == 0)
+    return &empty;
+  for (const Format *format = FORMATS; format < FORMATS + G_N_ELEMENTS (FORMATS); format++)
+    if (format->matches
+            ? format->matches (head)
+            : head.length >= format->offset + format->signature.length
+                  && memcmp (head.bytes + format->offset, format->signature.bytes, format->signature.length) == 0)
+      return format;
+  return named_directly && is_text (head) ? &text : &other;
+}
+
+static gboolean
+unwrap (SlInput *input, const Format *format, SlSource *source, const char *name, GError **error)
+{
+  if (input->depth == SL_MAX_CONTAINER_DEPTH)
+    {
+      g_set_error (error, SL_ERROR, SL_ERROR_LIMIT, _ ("it is packed more often than the limit of %d times"),
+                   SL_MAX_CONTAINER_DEPTH);
+      return FALSE;
+    }
+
+  uint32_t n_parts = input->parts->len;
+  input->depth++;
+  gboolean done = format->unwrap (input, source, name, error);
+  input->depth--;
+  if (!done)
+    g_ptr_array_set_size (input->parts, (gint) n_parts);
+  return done;
+}
+
+gboolean
+sl_input_read (SlInput *input, SlSource *source, const char *name, GError **error)
+{
+  SlText head;
+
+  if (!sl_source_peek (source, &head, error))
+    return FALSE;
+
+  const Format *format = find_format (head, input->named_directly);
+  if (format->unwrap)
+    return unwrap (input, format, source, name, error);
+  if (format->refusal)
+    {
+      g_set_error_literal (error, SL_ERROR, SL_ERROR_NOT_A_TRACE,
+                           sl_source_was_cut (source) ? _ ("it is cut short, with no events before the cut")
+                                                      : _ (format->refusal));
+      return FALSE;
+    }
+
+  SlPart *part = format->load (source, input->job, error);
+  if (!part)
+    return FALSE;
+  *sl_array_add (&part->trace->files) = (SlFile){ sl_trace_keep (part->trace, sl_text (name)), part->trace->producer };
+  g_ptr_array_add (input->parts, part);
+  return TRUE;
+}
+
+gboolean
+sl_input_can_skip (const GError *error, gboolean named_directly)
+{
+  if (named_directly)
+    return g_error_matches (error, SL_ERROR, SL_ERROR_NOT_A_TRACE);
+  return !g_error_matches (error, SL_ERROR, SL_ERROR_LIMIT)
+         && !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+}
+
+void
+sl_input_skip (SlInput *input, const char *name, const char *cause)
+{
+  if (input->n_skipped++ == 0)
+    input->first_skipped = g_strdup_printf ("%s (%s)", name, cause);
+}

@@ -1,0 +1,31 @@
+/* Chooses a loader by a source's first bytes, and unwraps compression and archives on the way. */
+#pragma once
+
+#include "base/source.h"
+#include "import/loaded-file.h"
+
+/* One file on disk, as it is read. An archive gives several parts. */
+typedef struct
+{
+  SlJob *job;
+  GPtrArray *parts;
+  gboolean named_directly; /* formats that have no signature are tried only then */
+  uint32_t depth;          /* of containers */
+  uint64_t n_skipped;
+  char *first_skipped; /* a name, and why it is no trace */
+} SlInput;
+
+/* Adds the source's traces to `input`. After an error there are none of them. Its message gives the cause, and leaves
+ * naming the source to the caller. */
+gboolean sl_input_read (SlInput *input, SlSource *source, const char *name, GError **error);
+
+/* Whether the other files can load without one that failed so. One that was only found may be damaged, too. */
+gboolean sl_input_can_skip (const GError *error, gboolean named_directly);
+
+void sl_input_skip (SlInput *input, const char *name, const char *cause);
+
+/* The loaders. */
+SlPart *sl_load_json (SlSource *source, SlJob *job, GError **error);
+SlPart *sl_load_measureme (SlSource *source, SlJob *job, GError **error);
+SlPart *sl_load_swift (SlSource *source, SlJob *job, GError **error);
+gboolean sl_load_archive (SlInput *input, SlSource *source, const char *name, GError **error);

@@ -1,0 +1,288 @@
+#include "import/load.h"
+
+#include <errno.h>
+#include <fts.h>
+#include <glib/gi18n-lib.h>
+#include <sys/stat.h>
+
+#include "base/error.h"
+#include "base/parallel.h"
+#include "import/input.h"
+
+enum
+{
+  /* A file of this size keeps all cores busy alone. Smaller ones are loaded side by side. */
+  LARGE_FILE = 32 << 20,
+};
+
+typedef struct
+{
+  char *path;
+  char *name; /* within the folder that was given, or the base name */
+  uint64_t size;
+  SlInput input;
+  GError *error;
+} Entry;
+
+typedef struct
+{
+  SlJob *job;
+  SL_ARRAY (Entry) entries;
+  gboolean has_folder;
+  _Atomic gboolean failed;
+} Loading;
+
+static void
+clear_loading (Loading *loading)
+{
+  for (uint64_t i = 0; i < loading->entries.len; i++)
+    {
+      Entry *entry = &loading->entries.items[i];
+      g_free (entry->path);
+      g_free (entry->name);
+      g_free (entry->input.first_skipped);
+      g_ptr_array_unref (entry->input.parts);
+      g_clear_error (&entry->error);
+    }
+  sl_array_clear (&loading->entries);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Loading, clear_loading)
+
+static Entry *
+add_entry (Loading *loading, const char *path, const char *name, uint64_t size, gboolean named_directly)
+{
+  Entry *entry = sl_array_add (&loading->entries);
+
+  *entry = (Entry){ g_strdup (path),
+                    g_utf8_make_valid (name, -1),
+                    size,
+                    { loading->job, g_ptr_array_new_with_free_func ((GDestroyNotify) sl_part_free), named_directly } };
+  sl_job_expect (loading->job, size);
+  return entry;
+}
+
+static int
+compare_names (const FTSENT **a, const FTSENT **b)
+{
+  return strcmp ((*a)->fts_name, (*b)->fts_name);
+}
+
+/* Linked files count, and linked folders are not entered. */
+static void
+add_folder (Loading *loading, const char *folder)
+{
+  FTS *walk
+      = fts_open ((char *const[]){ (char *) folder, NULL }, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, compare_names);
+  struct stat status;
+
+  loading->has_folder = TRUE;
+  for (const FTSENT *found; walk && !sl_job_cancelled (loading->job) && (found = fts_read (walk));)
+    {
+      const char *name = found->fts_level > 0 ? found->fts_path + strlen (folder) : found->fts_path;
+      name += found->fts_level > 0 && *name == '/';
+      if (found->fts_info == FTS_DNR || found->fts_info == FTS_NS || found->fts_info == FTS_ERR)
+        add_entry (loading, found->fts_path, name, 0, FALSE)->error
+            = g_error_new_literal (SL_ERROR, SL_ERROR_NOT_A_TRACE, g_strerror (found->fts_errno));
+      else if (stat (found->fts_path, &status) == 0 && S_ISREG (status.st_mode))
+        add_entry (loading, found->fts_path, name, (uint64_t) status.st_size, FALSE);
+    }
+  if (walk)
+    fts_close (walk);
+}
+
+static void
+add_path (Loading *loading, const char *path)
+{
+  g_autofree char *base = g_path_get_basename (path);
+  gboolean is_stdin = strcmp (path, "-") == 0;
+  struct stat status = { 0 };
+
+  if (!is_stdin && stat (path, &status) == 0 && S_ISDIR (status.st_mode))
+    add_folder (loading, path);
+  else
+    add_entry (loading, path, is_stdin ? "stdin" : base, (uint64_t) status.st_size, TRUE);
+}
+
+/* Files given as a/main.json and b/main.json keep their folders, so that their names differ. */
+static void
+tell_names_apart (Loading *loading)
+{
+  g_autoptr (GHashTable) names = g_hash_table_new (g_str_hash, g_str_equal);
+  gboolean clash = FALSE;
+
+  for (uint64_t i = 0; i < loading->entries.len; i++)
+    clash |= !g_hash_table_add (names, loading->entries.items[i].name);
+  for (uint64_t i = 0; clash && i < loading->entries.len; i++)
+    {
+      g_free (loading->entries.items[i].name);
+      loading->entries.items[i].name = g_utf8_make_valid (loading->entries.items[i].path, -1);
+    }
+}
+
+static void
+load_entry (Loading *loading, Entry *entry)
+{
+  if (loading->failed || entry->error)
+    return;
+
+  g_autoptr (SlSource) source = sl_source_open (entry->path, loading->job, &entry->error);
+  if (source)
+    sl_input_read (&entry->input, source, entry->name, &entry->error);
+  if (entry->error && !sl_input_can_skip (entry->error, entry->input.named_directly))
+    loading->failed = TRUE;
+}
+
+static void
+load_if_small (uint64_t task, uint32_t worker, gpointer data)
+{
+  Loading *loading = data;
+
+  if (loading->entries.items[task].size < LARGE_FILE)
+    load_entry (loading, &loading->entries.items[task]);
+}
+
+static void
+name_source (GError **error, const char *path)
+{
+  g_autofree char *name = strcmp (path, "-") == 0 ? g_strdup (_ ("standard input")) : g_utf8_make_valid (path, -1);
+
+  g_prefix_error (error, "%s: ", name);
+}
+
+/* Gathers every entry's parts and skipped files in `all`. */
+static gboolean
+gather (Loading *loading, SlInput *all, GError **error)
+{
+  gboolean may_skip = loading->has_folder || loading->entries.len > 1;
+
+  for (uint64_t i = 0; i < loading->entries.len; i++)
+    {
+      Entry *entry = &loading->entries.items[i];
+      if (entry->error && !(may_skip && sl_input_can_skip (entry->error, entry->input.named_directly)))
+        {
+          g_propagate_error (error, g_steal_pointer (&entry->error));
+          name_source (error, entry->path);
+          return FALSE;
+        }
+      if (entry->error)
+        {
+          sl_input_skip (all, entry->name, entry->error->message);
+          continue;
+        }
+      if (all->n_skipped == 0)
+        all->first_skipped = g_steal_pointer (&entry->input.first_skipped);
+      all->n_skipped += entry->input.n_skipped;
+      g_ptr_array_extend_and_steal (all->parts, g_ptr_array_ref (entry->input.parts));
+    }
+  return TRUE;
+}
+
+/* Every clang process calls itself clang. */
+static void
+name_after_file (SlTrace *trace)
+{
+  static const char *const extensions[] = { ".gz", ".zst", ".xz", ".bz2" };
+  g_autofree char *name = g_strdup (trace->files.items[0].name);
+
+  for (size_t i = 0; i < G_N_ELEMENTS (extensions); i++)
+    if (g_str_has_suffix (name, extensions[i]))
+      name[strlen (name) - strlen (extensions[i])] = '\0';
+
+  char *dot = strrchr (name, '.');
+  if (dot && dot > name && !strchr (dot, '/'))
+    *dot = '\0';
+  for (uint64_t i = 0; i < trace->processes.len; i++)
+    {
+      trace->processes.items[i].name = sl_trace_keep (trace, sl_text (name));
+      trace->processes.items[i].named = TRUE;
+    }
+}
+
+static SlTrace *
+combine (const Loading *loading, const SlInput *all, GError **error)
+{
+  if (all->parts->len == 0)
+    {
+      g_set_error (error, SL_ERROR, SL_ERROR_NOT_A_TRACE,
+                   all->n_skipped ? _ ("no file is a trace; the first is %s") : _ ("the folder is empty"),
+                   all->first_skipped);
+      return NULL;
+    }
+  for (uint32_t i = 0; i < all->parts->len && (loading->has_folder || all->parts->len > 1); i++)
+    {
+      SlTrace *trace = ((SlPart *) g_ptr_array_index (all->parts, i))->trace;
+      if (trace->producer == SL_PRODUCER_CLANG && trace->processes.len == 1)
+        name_after_file (trace);
+    }
+  if (!sl_parts_combine (all->parts, loading->job, error))
+    return NULL;
+
+  SlPart *whole = g_ptr_array_index (all->parts, 0);
+  whole->repairs[SL_NOTE_SKIPPED_FILE]
+      = (SlRepair){ all->n_skipped, sl_place_in_file (SL_NO_OFFSET), all->first_skipped, SL_NONE };
+  sl_part_write_notes (whole);
+  return sl_trace_ref (whole->trace);
+}
+
+static SlTrace *
+finish (Loading *loading, const char *first_path, GError **error)
+{
+  g_autoptr (GPtrArray) parts = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_part_free);
+  SlInput all = { .parts = parts };
+  SlTrace *trace = NULL;
+
+  if (!g_cancellable_set_error_if_cancelled (sl_job_cancellable (loading->job), error) && gather (loading, &all, error)
+      && !(trace = combine (loading, &all, error)))
+    name_source (error, first_path);
+  g_free (all.first_skipped);
+  return trace;
+}
+
+/* A file that was named, or that is a damaged trace, is an input even though it was skipped. */
+static void
+record_disk_files (const Loading *loading, SlTrace *trace)
+{
+  for (const Entry *entry = loading->entries.items; entry < loading->entries.items + loading->entries.len; entry++)
+    {
+      const char *path = strcmp (entry->path, "-") == 0 ? "/dev/stdin" : entry->path;
+      gboolean is_stranger
+          = !entry->input.named_directly && g_error_matches (entry->error, SL_ERROR, SL_ERROR_NOT_A_TRACE);
+      struct stat status;
+
+      if (!is_stranger && stat (path, &status) == 0 && S_ISREG (status.st_mode))
+        *sl_array_add (&trace->disk_files)
+            = (SlDiskFile){ sl_trace_keep (trace, sl_text (path)), status.st_dev, status.st_ino };
+    }
+}
+
+SlTrace *
+sl_load (const char *const *paths, SlJob *job, GError **error)
+{
+  g_auto (Loading) loading = { job };
+
+  g_return_val_if_fail (paths[0] != NULL, NULL);
+  for (const char *const *path = paths; *path; path++)
+    add_path (&loading, *path);
+  tell_names_apart (&loading);
+  for (uint64_t i = 0; i < loading.entries.len; i++)
+    if (loading.entries.items[i].size >= LARGE_FILE)
+      load_entry (&loading, &loading.entries.items[i]);
+  sl_parallel_for (loading.entries.len, load_if_small, &loading);
+
+  SlTrace *trace = finish (&loading, paths[0], error);
+  if (trace)
+    record_disk_files (&loading, trace);
+  return trace;
+}
+
+SlTrace *
+sl_load_bytes (GBytes *bytes, const char *name, SlJob *job, GError **error)
+{
+  g_auto (Loading) loading = { job };
+  g_autoptr (SlSource) source = sl_source_from_bytes (bytes);
+  Entry *entry = add_entry (&loading, name, name, 0, TRUE);
+
+  sl_input_read (&entry->input, source, entry->name, &entry->error);
+  return finish (&loading, name, error);
+}

@@ -1,0 +1,218 @@
+#include "import/nest/stack.h"
+
+enum
+{
+  SHALLOW = 256,
+  AT_ONCE = 4,
+  LEAP = 1024,
+};
+
+void
+sl_draft_row_pad_cpu (SlDraftRow *row)
+{
+  while (row->cpu.len < row->spans.len)
+    *sl_array_add (&row->cpu) = -1;
+}
+
+void
+sl_draft_row_set_cpu (SlDraftRow *row, int64_t cpu)
+{
+  sl_draft_row_pad_cpu (row);
+  *sl_array_last (&row->cpu) = cpu;
+}
+
+static inline SlSpan
+shifted (SlSpan span, int64_t origin)
+{
+  span.start -= origin;
+  span.end -= origin;
+  return span;
+}
+
+static void
+reverse_and_shift (SlDraftRow *row, int64_t origin)
+{
+  uint64_t n = row->spans.len;
+
+  for (uint64_t i = 0; i < (n + 1) / 2; i++)
+    {
+      SlSpan low = row->spans.items[i], high = row->spans.items[n - 1 - i];
+      row->spans.items[i] = shifted (high, origin);
+      row->spans.items[n - 1 - i] = shifted (low, origin);
+    }
+  for (uint64_t i = 0; i < row->cpu.len / 2; i++)
+    {
+      int64_t low = row->cpu.items[i];
+      row->cpu.items[i] = row->cpu.items[n - 1 - i];
+      row->cpu.items[n - 1 - i] = low;
+    }
+}
+
+void
+sl_draft_row_seal (SlDraftRow *row, gboolean backwards, int64_t origin, SlRow *sealed)
+{
+  if (row->cpu.len > 0)
+    sl_draft_row_pad_cpu (row);
+  if (backwards)
+    reverse_and_shift (row, origin);
+  else
+    for (uint64_t i = 0; i < row->spans.len; i++)
+      row->spans.items[i] = shifted (row->spans.items[i], origin);
+
+  sealed->n_spans = row->spans.len;
+  sealed->spans = g_renew (SlSpan, row->spans.items, row->spans.len);
+  sealed->cpu = g_renew (int64_t, row->cpu.items, row->cpu.len);
+  sealed->threads = g_renew (uint32_t, row->threads.items, row->threads.len);
+  *row = (SlDraftRow){ 0 };
+}
+
+void
+sl_draft_row_clear (SlDraftRow *row)
+{
+  sl_array_clear (&row->spans);
+  sl_array_clear (&row->cpu);
+  sl_array_clear (&row->threads);
+}
+
+static inline gboolean
+is_in_last (const SlDraftRow *row, const SlSpan *span)
+{
+  const SlSpan *parent = sl_array_last (&row->spans);
+
+  return parent->start <= span->start && span->end <= parent->end;
+}
+
+static inline gboolean
+add_empty_backwards (SlStack *stack, SlSpan span, int64_t cpu)
+{
+  if (stack->empties.spans.len > 0 && span.start > sl_array_last (&stack->empties.spans)->start)
+    return FALSE;
+  sl_draft_row_add (&stack->empties, span, cpu);
+  return TRUE;
+}
+
+static gboolean
+add_one_backwards (SlStack *stack, SlSpan span, int64_t cpu)
+{
+  uint32_t depth = stack->n_open;
+
+  if (span.start == span.end)
+    return add_empty_backwards (stack, span, cpu);
+  /* In leaps first: a span that does not fit closes nothing, so many such could each climb the whole stack. */
+  while (depth > LEAP && !is_in_last (&stack->rows.items[depth - LEAP], &span))
+    depth -= LEAP;
+  while (depth > 0 && !is_in_last (&stack->rows.items[depth - 1], &span))
+    depth--;
+
+  SlDraftRow *row = sl_stack_row (stack, depth);
+  if (row->spans.len > 0 && span.end > sl_array_last (&row->spans)->start)
+    return FALSE;
+  sl_draft_row_add (row, span, cpu);
+  stack->n_open = depth + 1;
+  return TRUE;
+}
+
+/* The same as add_one_backwards() for a run of spans, as far as each has no CPU time, fits a row that has room, and
+ * lies among the first SHALLOW rows. That is nearly all of them. How many spans close at each step is as good as
+ * random, so four are tested at a time with no branch, in copies of the rows' ends that stay close at hand. */
+static uint64_t
+add_run_backwards (SlStack *stack, const SlSpan *spans, uint64_t n)
+{
+  int64_t starts[AT_ONCE + SHALLOW + 1], ends[AT_ONCE + SHALLOW]; /* of each row's last span, after some padding */
+  SlSpan *next[SHALLOW + 1], *limit[SHALLOW + 1];
+  uint64_t n_rows = 0, open = stack->n_open;
+
+  for (uint32_t i = 0; i < AT_ONCE; i++)
+    {
+      starts[i] = INT64_MIN;
+      ends[i] = INT64_MAX;
+    }
+  for (; n_rows < MIN (stack->rows.len, SHALLOW); n_rows++)
+    {
+      const SlDraftRow *row = &stack->rows.items[n_rows];
+      next[n_rows] = row->spans.items + row->spans.len;
+      limit[n_rows] = row->spans.items + row->spans.capacity;
+      starts[AT_ONCE + n_rows] = next[n_rows][-1].start;
+      ends[AT_ONCE + n_rows] = next[n_rows][-1].end;
+    }
+  next[n_rows] = limit[n_rows] = NULL;
+
+  for (; n > 0; n--)
+    {
+      const SlSpan *span = &spans[n - 1];
+      uint64_t depth = open;
+
+      if (G_UNLIKELY (span->start == span->end))
+        {
+          if (add_empty_backwards (stack, *span, -1))
+            continue;
+          break;
+        }
+      for (uint64_t closed = AT_ONCE; closed == AT_ONCE; depth -= closed)
+        closed = (uint64_t) (starts[depth] > span->start) + (starts[depth + 1] > span->start)
+                 + (starts[depth + 2] > span->start) + (starts[depth + 3] > span->start);
+      if (next[depth] == limit[depth] || ends[AT_ONCE + depth - 1] < span->end || starts[AT_ONCE + depth] < span->end)
+        break;
+      starts[AT_ONCE + depth] = span->start;
+      ends[AT_ONCE + depth] = span->end;
+      *next[depth]++ = *span;
+      open = depth + 1;
+    }
+
+  for (uint64_t depth = 0; depth < n_rows; depth++)
+    stack->rows.items[depth].spans.len = next[depth] - stack->rows.items[depth].spans.items;
+  stack->n_open = (uint32_t) open;
+  return n;
+}
+
+uint64_t
+sl_stack_add_backwards (SlStack *stack, const SlSpan *spans, const int64_t *cpu, uint64_t n)
+{
+  stack->backwards = TRUE;
+  while (n > 0)
+    {
+      if (!cpu && n > MIN (stack->rows.len, SHALLOW) && stack->n_open < SHALLOW
+          && (n = add_run_backwards (stack, spans, n)) == 0)
+        break;
+      if (!add_one_backwards (stack, spans[n - 1], cpu ? cpu[n - 1] : -1))
+        break;
+      n--;
+    }
+  return n;
+}
+
+uint64_t
+sl_stack_count (const SlStack *stack)
+{
+  uint64_t count = stack->empties.spans.len;
+
+  for (uint64_t depth = 0; depth < stack->rows.len; depth++)
+    count += stack->rows.items[depth].spans.len;
+  return count;
+}
+
+void
+sl_stack_clear (SlStack *stack)
+{
+  for (uint64_t depth = 0; depth < stack->rows.len; depth++)
+    sl_draft_row_clear (&stack->rows.items[depth]);
+  sl_draft_row_clear (&stack->empties);
+  g_free (stack->rows.items);
+  *stack = (SlStack){ 0 };
+}
+
+SlStack *
+sl_stacks_at (SlStacks *stacks, uint32_t index)
+{
+  if (index == stacks->len)
+    *sl_array_add (stacks) = (SlStack){ 0 };
+  return &stacks->items[index];
+}
+
+void
+sl_stacks_clear (SlStacks *stacks)
+{
+  for (uint64_t i = 0; i < stacks->len; i++)
+    sl_stack_clear (&stacks->items[i]);
+  sl_array_clear (stacks);
+}

@@ -1,0 +1,9 @@
+core_sources += files(
+  'icons.c',
+  'list.c',
+  'masks.c',
+  'paint-pixels.c',
+  'paint-vectors.c',
+  'palette.c',
+  'theme.c',
+)

@@ -1,0 +1,31 @@
+/* A report: the tables that the users of a trace's producer want, for the spans of a scope.
+ *
+ * It never changes, and threads share it. Rows lead to their longest span. */
+#pragma once
+
+#include "query/scope/scope.h"
+#include "query/table/table.h"
+
+typedef struct
+{
+  const char *id;          /* in JSON and for `--table` */
+  const char *title;       /* translated */
+  const char *description; /* a translated sentence on what the numbers mean */
+  SlTable *table;
+} SlReportPart;
+
+typedef struct
+{
+  SlReportPart *parts;
+  uint32_t n_parts; /* never 0 */
+  char *hint;       /* translated sentences on what the trace lacks and how to record it, or NULL */
+} SlReport;
+
+/* `only` is the id of the one table to work out, or NULL for all. One that this producer's report does not have is an
+ * SL_ERROR_USAGE that lists those it has. `keys` are those of the table `summary`; NULL is `name`. */
+SlReport *sl_report_new (const SlScope *scope, const char *only, const char *const *keys, SlJob *job, GError **error);
+void sl_report_free (SlReport *report);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlReport, sl_report_free)
+
+/* The ids of a trace's tables, in order, with ", " between them. */
+char *sl_report_list_tables (const SlTrace *trace);

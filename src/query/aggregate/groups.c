@@ -1,0 +1,373 @@
+/* Each worker keeps the first groups that it meets to itself, which for most keys is all of them. Spans of further
+ * groups go in batches to shards that all workers share, so millions of groups are stored only once. */
+#include "query/aggregate/groups.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "base/parallel.h"
+#include "query/scope/walk.h"
+
+enum
+{
+  OWN_GROUPS = 2048,
+  SHARD_BITS = 4,
+  N_SHARDS = 1 << SHARD_BITS,
+  BATCH_PARTS = 256,
+  SPARE_COVERS = 2048,
+};
+
+typedef struct
+{
+  uint32_t hash;
+  uint32_t number; /* the group's index plus one; 0 if the slot is free */
+} Slot;
+
+typedef struct
+{
+  SL_ARRAY (SlGroup) groups;
+  Slot *slots;
+  uint32_t mask;
+} GroupSet;
+
+struct SlGroups
+{
+  GroupSet shards[N_SHARDS];
+  uint64_t starts[N_SHARDS + 1];
+};
+
+/* What one visit adds to its group. */
+typedef struct
+{
+  SlWide code;
+  int64_t self, total;
+  int64_t duration; /* −1 if another slice counts the span */
+  SlSpanRef ref;
+  SlGroup *group; /* if the worker has it to itself; those never move */
+  uint32_t hash;
+  uint16_t unfinished, is_counted;
+} Part;
+
+typedef struct
+{
+  GroupSet own;
+  uint32_t n_waiting[N_SHARDS];
+  Part waiting[N_SHARDS][BATCH_PARTS];
+} Worker;
+
+typedef struct
+{
+  const SlGroupQuery *query;
+  uint32_t *radixes;
+  GArray *slices;
+  SlJob *job;
+  SlGroups *result;
+  pthread_mutex_t locks[N_SHARDS];
+  Worker *workers;
+  _Atomic (GError *) error;
+} Adder;
+
+/* The outermost open span of a group. Its entry in a hash table is free again once the walk has passed its end. */
+typedef struct
+{
+  SlWide code;
+  int64_t end;
+} Cover;
+
+static inline uint32_t
+hash_code (SlWide code)
+{
+  return (uint32_t) (((uint64_t) code + (uint64_t) (code >> 64) * 0xd1b54a32d192ed03) * 0x9e3779b97f4a7c15 >> 32);
+}
+
+static void
+resize_slots (GroupSet *set, uint64_t n_slots)
+{
+  Slot *slots = sl_new0 (Slot, n_slots);
+  uint32_t mask = (uint32_t) (n_slots - 1);
+
+  for (uint64_t old = 0; set->slots && old <= set->mask; old++)
+    if (set->slots[old].number != 0)
+      {
+        uint32_t i = set->slots[old].hash;
+        while (slots[i & mask].number != 0)
+          i++;
+        slots[i & mask] = set->slots[old];
+      }
+  g_free (set->slots);
+  set->slots = slots;
+  set->mask = mask;
+}
+
+static SlGroup *
+add_group (GroupSet *set, Slot *slot, SlWide code, uint32_t hash)
+{
+  SlGroup *group = sl_array_add (&set->groups);
+
+  *group = (SlGroup){ .code = code, .longest = SL_NO_SPAN };
+  *slot = (Slot){ hash, (uint32_t) set->groups.len };
+  if (set->groups.len > set->mask / 2)
+    resize_slots (set, 2 * ((uint64_t) set->mask + 1));
+  return group;
+}
+
+/* Adds the group if it is new, unless the set has `limit` already. */
+static inline SlGroup *
+find_group (GroupSet *set, SlWide code, uint32_t hash, uint64_t limit)
+{
+  for (uint32_t i = hash;; i++)
+    {
+      Slot *slot = &set->slots[i & set->mask];
+
+      if (slot->number == 0)
+        return set->groups.len < limit ? add_group (set, slot, code, hash) : NULL;
+      if (slot->hash == hash && set->groups.items[slot->number - 1].code == code)
+        return &set->groups.items[slot->number - 1];
+    }
+}
+
+static void
+clear_set (GroupSet *set)
+{
+  for (uint64_t i = 0; i < set->groups.len; i++)
+    sl_durations_clear (&set->groups.items[i].durations);
+  sl_array_clear (&set->groups);
+  g_clear_pointer (&set->slots, g_free);
+}
+
+/* Of equally long spans the first is kept, so the order of adding does not matter. */
+static inline void
+offer_longest (SlGroup *group, int64_t duration, SlSpanRef ref)
+{
+  if (duration >= group->durations.max && (duration > group->durations.max || ref < group->longest))
+    group->longest = ref;
+}
+
+static inline void
+add_part (SlGroup *group, const Part *part)
+{
+  group->self = sl_time_add (group->self, part->self);
+  group->total = sl_time_add (group->total, part->total);
+  if (part->duration < 0)
+    return;
+  group->unfinished += part->unfinished;
+  offer_longest (group, part->duration, part->ref);
+  sl_durations_add (&group->durations, part->duration);
+}
+
+static void
+merge_group (SlGroup *group, const SlGroup *other)
+{
+  group->self = sl_time_add (group->self, other->self);
+  group->total = sl_time_add (group->total, other->total);
+  group->unfinished += other->unfinished;
+  offer_longest (group, other->durations.max, other->longest);
+  sl_durations_merge (&group->durations, &other->durations);
+}
+
+static void
+check_job (Adder *adder, uint64_t bytes)
+{
+  GError *error = NULL, *none = NULL;
+
+  if (!sl_job_reserve (adder->job, bytes, &error) && !atomic_compare_exchange_strong (&adder->error, &none, error))
+    g_error_free (error);
+}
+
+static void
+hand_over (Adder *adder, Worker *worker, uint32_t shard)
+{
+  GroupSet *set = &adder->result->shards[shard];
+  const Part *parts = worker->waiting[shard];
+  uint32_t n_parts = worker->n_waiting[shard];
+
+  pthread_mutex_lock (&adder->locks[shard]);
+  check_job (adder, set->groups.len + n_parts > set->mask / 2 ? 2 * sizeof (Slot) * set->mask : 0);
+  for (uint32_t i = 0; i < n_parts; i++)
+    __builtin_prefetch (&set->slots[parts[i].hash & set->mask], 1);
+  for (uint32_t i = 0; i < n_parts && !adder->error; i++)
+    add_part (find_group (set, parts[i].code, parts[i].hash, UINT64_MAX), &parts[i]);
+  pthread_mutex_unlock (&adder->locks[shard]);
+  worker->n_waiting[shard] = 0;
+}
+
+static inline uint32_t
+shard_of (uint32_t hash)
+{
+  return hash >> (32 - SHARD_BITS);
+}
+
+static inline void
+count_part (Adder *adder, Worker *worker, const Part *part)
+{
+  if (part->group)
+    add_part (part->group, part);
+  else if (part->is_counted)
+    {
+      uint32_t shard = shard_of (part->hash);
+
+      worker->waiting[shard][worker->n_waiting[shard]++] = *part;
+      if (worker->n_waiting[shard] == BATCH_PARTS)
+        hand_over (adder, worker, shard);
+    }
+}
+
+/* FALSE if the span is left out. */
+static inline gboolean
+encode (const Adder *adder, const SlVisit *visit, SlKind kind, SlWide *code)
+{
+  const SlGroupQuery *query = adder->query;
+
+  if (query->n_keys == 1 && query->n_fixed == 0)
+    {
+      *code = (uint64_t) kind * adder->radixes[0] + sl_key_values_of_span (query->keys[0], visit->ref, visit->span);
+      return TRUE;
+    }
+  *code = kind;
+  for (uint32_t i = 0; i < query->n_keys; i++)
+    {
+      uint32_t id = sl_key_values_of_span (query->keys[i], visit->ref, visit->span);
+
+      if (i >= query->n_fixed)
+        *code = *code * adder->radixes[i] + id;
+      else if (id != query->fixed_ids[i])
+        return FALSE;
+    }
+  return TRUE;
+}
+
+/* Enters the span in `covers`, and gives whether it is the outermost of its group. Spans end in the reverse of the
+ * order in which they start, so no entry is freed while a later one has probed past it. */
+static inline gboolean
+cover_span (Cover *covers, uint32_t mask, const Part *part, const SlSpan *span)
+{
+  Cover *cover = &covers[part->hash & mask];
+
+  for (uint32_t i = part->hash + 1; G_UNLIKELY ((cover->end > span->start) & (cover->code != part->code)); i++)
+    cover = &covers[i & mask];
+
+  gboolean is_free = cover->end <= span->start;
+  *cover = (Cover){ part->code, MAX (cover->end, span->end) };
+  return is_free;
+}
+
+/* A span's self time is known when the next at its depth starts, so its part waits until then. */
+static void
+add_slice (uint64_t task, uint32_t index, gpointer data)
+{
+  Adder *adder = data;
+  Worker *worker = &adder->workers[index];
+  const SlSlice *slice = &g_array_index (adder->slices, SlSlice, task);
+  const SlScope *scope = adder->query->scope;
+  SlKind kind = scope->trace->rows.items[slice->top_row].kind;
+  /* A row has one cover at most, so a free entry is always found. The spare ones make collisions rare. */
+  uint32_t mask = (2u << g_bit_storage (slice->n_rows + MIN (32 * slice->n_rows, SPARE_COVERS))) - 1;
+
+  check_job (adder, 0);
+  if (adder->error)
+    return;
+
+  g_autofree Part *latest = g_new0 (Part, slice->n_rows + 1); /* by depth, after a spare one */
+  g_autofree Cover *covers = g_new0 (Cover, mask + 1);
+  g_auto (SlWalk) walk;
+  sl_walk_init (&walk, scope, slice, adder->job);
+  for (SlVisit visit; sl_walk_step (&walk, &visit);)
+    {
+      Part *part = &latest[visit.depth + 1];
+
+      count_part (adder, worker, part);
+      part[-1].self -= visit.time;
+      part->self = visit.time;
+      part->group = NULL;
+      part->is_counted = visit.passes && encode (adder, &visit, kind, &part->code);
+      if (!part->is_counted)
+        continue;
+      part->hash = hash_code (part->code);
+      part->group = find_group (&worker->own, part->code, part->hash, OWN_GROUPS);
+      part->total = visit.time & -(int64_t) cover_span (covers, mask, part, visit.span);
+      part->duration = visit.first ? visit.end - visit.start : -1;
+      part->ref = visit.ref;
+      part->unfinished = visit.span->unfinished;
+    }
+  for (uint32_t depth = 0; depth < slice->n_rows; depth++)
+    count_part (adder, worker, &latest[depth + 1]);
+  sl_job_advance (adder->job, 1);
+}
+
+static void
+retire_worker (Adder *adder, Worker *worker)
+{
+  for (uint32_t shard = 0; shard < N_SHARDS; shard++)
+    hand_over (adder, worker, shard);
+  for (uint64_t i = 0; i < worker->own.groups.len; i++)
+    {
+      const SlGroup *group = &worker->own.groups.items[i];
+      uint32_t hash = hash_code (group->code);
+
+      merge_group (find_group (&adder->result->shards[shard_of (hash)], group->code, hash, UINT64_MAX), group);
+    }
+  clear_set (&worker->own);
+}
+
+SlGroups *
+sl_groups_new (const SlGroupQuery *query, SlJob *job, GError **error)
+{
+  uint32_t n_workers = sl_parallel_workers ();
+  g_autoptr (GArray) slices = sl_slices_new (query->scope, query->kinds);
+  g_autofree uint32_t *radixes = g_new (uint32_t, query->n_keys + 1);
+  g_autofree Worker *workers = g_new0 (Worker, n_workers);
+  SlGroups *groups = g_new0 (SlGroups, 1);
+  Adder adder = { query, radixes, slices, job, groups, .workers = workers };
+
+  for (uint32_t i = 0; i < query->n_keys; i++)
+    radixes[i] = sl_key_values_count (query->keys[i]);
+  for (uint32_t i = 0; i < n_workers; i++)
+    {
+      resize_slots (&workers[i].own, 8 * OWN_GROUPS);
+      sl_array_reserve (&workers[i].own.groups, OWN_GROUPS);
+    }
+  for (uint32_t i = 0; i < N_SHARDS; i++)
+    {
+      resize_slots (&groups->shards[i], 64);
+      pthread_mutex_init (&adder.locks[i], NULL);
+    }
+  sl_job_expect (job, slices->len);
+  sl_parallel_for (slices->len, add_slice, &adder);
+  for (uint32_t i = 0; i < n_workers; i++)
+    retire_worker (&adder, &workers[i]);
+  for (uint32_t i = 0; i < N_SHARDS; i++)
+    {
+      groups->starts[i + 1] = groups->starts[i] + groups->shards[i].groups.len;
+      g_clear_pointer (&groups->shards[i].slots, g_free);
+      pthread_mutex_destroy (&adder.locks[i]);
+    }
+  if (!adder.error)
+    return groups;
+  g_propagate_error (error, adder.error);
+  sl_groups_free (groups);
+  return NULL;
+}
+
+void
+sl_groups_free (SlGroups *groups)
+{
+  for (uint32_t i = 0; groups && i < N_SHARDS; i++)
+    clear_set (&groups->shards[i]);
+  g_free (groups);
+}
+
+uint64_t
+sl_groups_count (const SlGroups *groups)
+{
+  return groups->starts[N_SHARDS];
+}
+
+const SlGroup *
+sl_groups_get (const SlGroups *groups, uint64_t index)
+{
+  uint32_t shard = 0;
+
+  for (uint32_t step = N_SHARDS / 2; step > 0; step /= 2)
+    shard += groups->starts[shard + step] <= index ? step : 0;
+  return &groups->shards[shard].groups.items[index - groups->starts[shard]];
+}

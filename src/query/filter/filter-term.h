@@ -1,0 +1,69 @@
+/* The parts of a parsed filter, for the code that applies it. */
+#pragma once
+
+#include "query/filter/filter.h"
+#include "query/filter/pattern.h"
+
+typedef enum
+{
+  SL_SUBJECT_KEY,
+  SL_SUBJECT_ARGUMENTS, /* the value of any argument */
+  SL_SUBJECT_ANCESTOR,  /* the name of any span around it */
+  SL_SUBJECT_DURATION,
+  SL_SUBJECT_SELF,
+} SlSubject;
+
+typedef enum
+{
+  SL_TEST_EQUAL,
+  SL_TEST_CONTAINS,
+  SL_TEST_REGEX,
+  SL_TEST_PRESENT,
+  SL_TEST_LESS,
+  SL_TEST_AT_MOST,
+  SL_TEST_GREATER,
+  SL_TEST_AT_LEAST,
+} SlTest;
+
+typedef struct
+{
+  SlSubject subject;
+  SlKey *key; /* for a key, and `name` for an ancestor */
+  SlTest test;
+  char *text; /* case-folded for SL_TEST_CONTAINS */
+  size_t length;
+  gboolean ascii;
+  SlPattern *pattern;
+  long double number;
+  int64_t shortest, longest; /* the times that pass, both included */
+} SlTerm;
+
+typedef enum
+{
+  SL_STEP_OR,
+  SL_STEP_AND,
+  SL_STEP_NOT,
+  SL_STEP_TERM, /* the next one */
+} SlFilterStep;
+
+struct SlFilter
+{
+  GPtrArray *terms;              /* of SlTerm */
+  SL_ARRAY (SlFilterStep) steps; /* in postfix order */
+  gboolean wants_totals;
+};
+
+/* Takes `key`. Fails if `value` is not the time, number or regular expression that the test needs. */
+SlTerm *sl_term_new (SlSubject subject, SlKey *key, SlTest test, const char *value, GError **error);
+void sl_term_free (SlTerm *term);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlTerm, sl_term_free)
+
+/* One use of a term, on the values of one trace. */
+typedef struct
+{
+  const SlTerm *term;
+  SlPatternBudget *budget; /* for SL_TEST_REGEX */
+} SlTermUse;
+
+/* An SlTextTest whose data is an SlTermUse. */
+gboolean sl_term_holds (SlText text, gconstpointer data);

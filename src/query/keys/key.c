@@ -1,0 +1,234 @@
+#include "query/keys/key.h"
+
+#include <glib/gi18n-lib.h>
+#include <inttypes.h>
+
+#include "base/error.h"
+#include "model/args.h"
+#include "model/format.h"
+#include "query/keys/quoting.h"
+
+#define ARGUMENT_PREFIX "arg."
+
+static const struct
+{
+  const char *name, *title;
+} fixed_keys[SL_KEY_ARG] = {
+  [SL_KEY_NAME] = { "name", N_ ("Name") },       [SL_KEY_CAT] = { "cat", N_ ("Category") },
+  [SL_KEY_DETAIL] = { "detail", N_ ("Detail") }, [SL_KEY_KIND] = { "kind", N_ ("Kind") },
+  [SL_KEY_THREAD] = { "thread", N_ ("Thread") }, [SL_KEY_PROCESS] = { "process", N_ ("Process") },
+  [SL_KEY_FILE] = { "file", N_ ("File") },       [SL_KEY_PID] = { "pid", N_ ("Process ID") },
+  [SL_KEY_TID] = { "tid", N_ ("Thread ID") },    [SL_KEY_TRACK] = { "track", N_ ("Track") },
+  [SL_KEY_DEPTH] = { "depth", N_ ("Depth") },
+};
+
+const char *
+sl_key_type_name (SlKeyType type)
+{
+  return fixed_keys[type].name;
+}
+
+static const char *
+skip_bare_part (const char *at)
+{
+  while ((uint8_t) *at > ' ' && !strchr (".,\"\\()=!:~<>\x7f", *at))
+    at++;
+  return at;
+}
+
+char *
+sl_key_for_argument (const char *const *path)
+{
+  GString *text = g_string_new ("arg");
+
+  for (; *path; path++)
+    {
+      g_string_append_c (text, '.');
+      if (**path && !*skip_bare_part (*path))
+        g_string_append (text, *path);
+      else
+        sl_quoted_append (text, sl_text (*path));
+    }
+  return g_string_free (text, FALSE);
+}
+
+/* Reads `.part."other part"`. */
+static GStrv
+scan_path (const char *at, const char **end)
+{
+  g_autoptr (GStrvBuilder) path = g_strv_builder_new ();
+
+  while (*at == '.')
+    {
+      g_autoptr (GString) part = g_string_new (NULL);
+      const char *start = at + 1;
+
+      at = *start == '"' ? sl_quoted_scan (start, part) : skip_bare_part (start);
+      if (!at || at == start)
+        return NULL;
+      if (*start != '"')
+        g_string_append_len (part, start, at - start);
+      g_strv_builder_add (path, part->str);
+    }
+  *end = at;
+  return g_strv_builder_end (path);
+}
+
+static SlKey *
+key_new (SlKeyType type, GStrv path)
+{
+  SlKey *key = g_new (SlKey, 1);
+
+  key->type = type;
+  key->path = path;
+  key->text = path ? sl_key_for_argument ((const char *const *) path) : g_strdup (fixed_keys[type].name);
+  return key;
+}
+
+SlKey *
+sl_key_scan (const char *text, const char **end)
+{
+  if (g_str_has_prefix (text, ARGUMENT_PREFIX))
+    {
+      GStrv path = scan_path (strchr (text, '.'), end);
+      return path ? key_new (SL_KEY_ARG, path) : NULL;
+    }
+
+  *end = skip_bare_part (text);
+  for (SlKeyType type = 0; type < SL_KEY_ARG; type++)
+    if (sl_text_equal (sl_text (fixed_keys[type].name), (SlText){ text, *end - text }))
+      return key_new (type, NULL);
+  return NULL;
+}
+
+static void
+refuse_key (const char *text, GError **error)
+{
+  g_autoptr (GString) names = g_string_new (NULL);
+  g_autofree char *shown = sl_format_line (sl_text (text), 60);
+
+  for (SlKeyType type = 0; type < SL_KEY_ARG; type++)
+    g_string_append_printf (names, "%s, ", fixed_keys[type].name);
+  g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _ ("“%s” is not a key; the keys are %s"), shown,
+               g_string_append (names, ARGUMENT_PREFIX "PATH")->str);
+}
+
+SlKey *
+sl_key_parse (const char *text, GError **error)
+{
+  const char *end;
+  g_autoptr (SlKey) key = g_utf8_validate (text, -1, NULL) ? sl_key_scan (text, &end) : NULL;
+
+  if (key && *end == '\0')
+    return g_steal_pointer (&key);
+  refuse_key (text, error);
+  return NULL;
+}
+
+void
+sl_key_free (SlKey *key)
+{
+  if (!key)
+    return;
+  g_strfreev (key->path);
+  g_free (key->text);
+  g_free (key);
+}
+
+GStrv
+sl_key_split (const char *text, GError **error)
+{
+  g_autoptr (GPtrArray) keys = g_ptr_array_new_with_free_func (g_free);
+  gboolean valid = g_utf8_validate (text, -1, NULL);
+
+  for (const char *end;; text = end + 1)
+    {
+      text += strspn (text, " ");
+      g_autoptr (SlKey) key = valid ? sl_key_scan (text, &end) : NULL;
+      if (key)
+        end += strspn (end, " ");
+      if (!key || (*end != ',' && *end != '\0'))
+        {
+          refuse_key (text, error);
+          return NULL;
+        }
+      if (!g_ptr_array_find_with_equal_func (keys, key->text, g_str_equal, NULL))
+        g_ptr_array_add (keys, g_strdup (key->text));
+      if (*end == '\0')
+        break;
+    }
+  g_ptr_array_add (keys, NULL);
+  return (GStrv) g_ptr_array_free (g_steal_pointer (&keys), FALSE);
+}
+
+char *
+sl_key_title (const char *key)
+{
+  g_autoptr (SlKey) parsed = sl_key_parse (key, NULL);
+
+  if (parsed && parsed->type != SL_KEY_ARG)
+    return g_strdup (_ (fixed_keys[parsed->type].title));
+
+  g_autofree char *path = parsed ? g_strjoinv (".", parsed->path) : g_strdup (key);
+  return sl_format_line (sl_text (path), 200);
+}
+
+SlText
+sl_key_row_text (SlKeyType type, const SlTrace *trace, uint32_t row_index, GString *scratch)
+{
+  const SlRow *row = &trace->rows.items[row_index];
+  const SlTrack *track = &trace->tracks.items[row->track];
+  const SlProcess *process = &trace->processes.items[track->process];
+
+  switch (type)
+    {
+    case SL_KEY_KIND:
+      return sl_text (sl_kind_name (row->kind));
+    case SL_KEY_PROCESS:
+      return sl_text (process->name);
+    case SL_KEY_FILE:
+      return sl_text (trace->files.items[process->file].name);
+    case SL_KEY_PID:
+      return sl_text (process->pid);
+    case SL_KEY_TRACK:
+      return sl_text (track->name);
+    default:
+      g_string_printf (scratch, "%" PRIu32, row->depth);
+      return (SlText){ scratch->str, scratch->len };
+    }
+}
+
+SlText
+sl_key_thread_text (SlKeyType type, const SlTrace *trace, uint32_t thread)
+{
+  if (thread >= trace->threads.len)
+    return SL_TEXT ("");
+  return sl_text (type == SL_KEY_TID ? trace->threads.items[thread].tid : trace->threads.items[thread].name);
+}
+
+SlText
+sl_key_text (const SlKey *key, const SlTrace *trace, SlSpanRef ref, GString *scratch)
+{
+  const SlSpan *span = sl_trace_span (trace, ref);
+  const SlName *name = sl_trace_name (trace, span);
+  SlValue value;
+
+  switch (key->type)
+    {
+    case SL_KEY_NAME:
+      return sl_interner_get (trace->texts, name->name_text);
+    case SL_KEY_CAT:
+      return sl_interner_get (trace->texts, name->cat_text);
+    case SL_KEY_DETAIL:
+      return sl_args_detail (trace, span->args, name->name, &value) ? sl_value_text (&value, scratch) : SL_TEXT ("");
+    case SL_KEY_ARG:
+      return sl_args_lookup (trace, span->args, (const char *const *) key->path, &value)
+                 ? sl_value_text (&value, scratch)
+                 : SL_TEXT ("");
+    case SL_KEY_THREAD:
+    case SL_KEY_TID:
+      return sl_key_thread_text (key->type, trace, sl_trace_span_thread (trace, ref));
+    default:
+      return sl_key_row_text (key->type, trace, sl_span_ref_row (ref), scratch);
+    }
+}

@@ -1,0 +1,263 @@
+#include "query/scope/scope.h"
+
+#include "query/filter/filter-term.h"
+#include "query/filter/matches.h"
+
+/* A place in the order of spans. */
+typedef struct
+{
+  int64_t start;
+  SlSpanRef ref;
+} Position;
+
+static SlScope *
+scope_new (const SlScope *model, SlRange range, const uint32_t *tracks, uint32_t n_tracks)
+{
+  const SlTrace *trace = model->trace;
+  SlScope *scope = g_atomic_rc_box_new0 (SlScope);
+  int64_t end = trace->duration;
+
+  scope->trace = sl_trace_ref (trace);
+  scope->filter = g_strdup (model->filter);
+  scope->range.from = MAX (range.from, 0);
+  scope->matches = model->matches ? sl_span_bits_ref (model->matches) : NULL;
+  scope->bits = model->matches ? model->matches->rows : NULL;
+  scope->has_totals = model->has_totals;
+  scope->track_is_in = sl_new0 (uint8_t, trace->tracks.len);
+  for (uint64_t i = 0; i < (tracks ? n_tracks : trace->tracks.len); i++)
+    {
+      uint64_t track = tracks ? tracks[i] : i;
+      scope->track_is_in[track] = scope->has_totals || trace->tracks.items[track].type != SL_TRACK_TOTALS;
+      end = scope->track_is_in[track] ? MAX (end, trace->tracks.items[track].end) : end;
+    }
+  scope->range.to = MAX (MIN (range.to, end), scope->range.from);
+  return scope;
+}
+
+static SlScope *
+scope_filtered (const SlTrace *trace, const char *text, SlRange range, SlJob *job, GError **error)
+{
+  g_autoptr (SlFilter) filter = sl_filter_parse (text, NULL, error);
+  g_autoptr (SlSpanBits) matches = NULL;
+
+  if (!filter || (!sl_filter_is_empty (filter) && !(matches = sl_matches_find (trace, filter, job, error))))
+    return NULL;
+
+  const SlScope model = { .trace = (SlTrace *) trace,
+                          .filter = matches ? (char *) text : NULL,
+                          .matches = matches,
+                          .has_totals = filter->wants_totals };
+  return scope_new (&model, range, NULL, 0);
+}
+
+SlScope *
+sl_scope_new (const SlTrace *trace, const char *filter, SlJob *job, GError **error)
+{
+  return scope_filtered (trace, filter, SL_ALL_TIME, job, error);
+}
+
+SlScope *
+sl_scope_new_for_view (const SlTrace *trace, const SlView *view, SlJob *job, GError **error)
+{
+  return scope_filtered (trace, view->filter, view->range, job, error);
+}
+
+SlScope *
+sl_scope_narrow (const SlScope *scope, SlRange range, const uint32_t *tracks, uint32_t n_tracks)
+{
+  return scope_new (scope, range, tracks, n_tracks);
+}
+
+SlScope *
+sl_scope_ref (const SlScope *scope)
+{
+  return g_atomic_rc_box_acquire ((SlScope *) scope);
+}
+
+static void
+clear_scope (gpointer data)
+{
+  SlScope *scope = data;
+
+  sl_trace_unref (scope->trace);
+  sl_span_bits_unref (scope->matches);
+  g_free (scope->filter);
+  g_free (scope->track_is_in);
+}
+
+void
+sl_scope_unref (SlScope *scope)
+{
+  if (scope)
+    g_atomic_rc_box_release_full (scope, clear_scope);
+}
+
+void
+sl_scope_row_bounds (const SlScope *scope, uint32_t row, uint64_t *first, uint64_t *end)
+{
+  const SlRow *spans = &scope->trace->rows.items[row];
+
+  *first = *end = 0;
+  if (!sl_scope_has_track (scope, spans->track))
+    return;
+  *first = sl_row_first_reaching (spans, scope->range.from);
+  *end = sl_row_count_started (spans, scope->range.to);
+  /* At most one span touches each edge from outside. */
+  if (*first < *end && !sl_range_holds (scope->range, &spans->spans[*first]))
+    ++*first;
+  if (*first < *end && !sl_range_holds (scope->range, &spans->spans[*end - 1]))
+    --*end;
+}
+
+uint64_t
+sl_scope_next_in_row (const SlScope *scope, uint32_t row, uint64_t index, uint64_t end)
+{
+  return scope->bits ? sl_bits_first (scope->bits[row], index, end) : MIN (index, end);
+}
+
+static uint64_t
+count_between (const SlScope *scope, uint32_t row, uint64_t first, uint64_t end)
+{
+  return scope->bits ? sl_bits_count (scope->bits[row], first, end) : end - first;
+}
+
+uint64_t
+sl_scope_count_row (const SlScope *scope, uint32_t row)
+{
+  uint64_t first, end;
+
+  sl_scope_row_bounds (scope, row, &first, &end);
+  return count_between (scope, row, first, end);
+}
+
+uint64_t
+sl_scope_count (const SlScope *scope)
+{
+  uint64_t count = 0;
+
+  for (uint32_t row = 0; row < scope->trace->rows.len; row++)
+    count += sl_scope_count_row (scope, row);
+  return count;
+}
+
+gboolean
+sl_scope_row_is_empty (const SlScope *scope, uint32_t row)
+{
+  uint64_t first, end;
+
+  sl_scope_row_bounds (scope, row, &first, &end);
+  return sl_scope_next_in_row (scope, row, first, end) == end;
+}
+
+SlKind
+sl_scope_main_kind (const SlScope *scope)
+{
+  static const SlKind kinds[] = { SL_KIND_THREAD, SL_KIND_SAMPLE, SL_KIND_ASYNC, SL_KIND_TOTAL };
+
+  for (size_t i = 0; i < G_N_ELEMENTS (kinds); i++)
+    for (uint32_t row = 0; row < scope->trace->rows.len; row++)
+      if (scope->trace->rows.items[row].kind == kinds[i] && !sl_scope_row_is_empty (scope, row))
+        return kinds[i];
+  return SL_KIND_THREAD;
+}
+
+static Position
+position_of (const SlScope *scope, SlSpanRef ref)
+{
+  return (Position){ sl_trace_span (scope->trace, ref)->start, ref };
+}
+
+static gboolean
+is_before (Position a, Position b)
+{
+  return a.start < b.start || (a.start == b.start && a.ref < b.ref);
+}
+
+/* Splits the row's spans in the range at `position`: those from `*first` up to the result are before it. */
+static uint64_t
+split_row (const SlScope *scope, uint32_t row, Position position, uint64_t *first, uint64_t *end)
+{
+  sl_scope_row_bounds (scope, row, first, end);
+
+  uint64_t low = *first, high = *end;
+  while (low < high)
+    {
+      uint64_t middle = low + (high - low) / 2;
+      if (is_before (position_of (scope, sl_span_ref (row, middle)), position))
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}
+
+static SlSpanRef
+first_from (const SlScope *scope, Position position)
+{
+  Position best = { INT64_MAX, SL_NO_SPAN };
+
+  for (uint32_t row = 0; row < scope->trace->rows.len; row++)
+    {
+      uint64_t first, end, split = split_row (scope, row, position, &first, &end);
+      uint64_t index = sl_scope_next_in_row (scope, row, split, end);
+
+      if (index < end && is_before (position_of (scope, sl_span_ref (row, index)), best))
+        best = position_of (scope, sl_span_ref (row, index));
+    }
+  return best.ref;
+}
+
+SlSpanRef
+sl_scope_first_from (const SlScope *scope, int64_t time)
+{
+  return first_from (scope, (Position){ time, 0 });
+}
+
+SlSpanRef
+sl_scope_next (const SlScope *scope, SlSpanRef ref)
+{
+  if (ref == SL_NO_SPAN)
+    return sl_scope_first_from (scope, INT64_MIN);
+  return first_from (scope, (Position){ position_of (scope, ref).start, ref + 1 });
+}
+
+SlSpanRef
+sl_scope_previous (const SlScope *scope, SlSpanRef ref)
+{
+  Position position = ref == SL_NO_SPAN ? (Position){ INT64_MAX, SL_NO_SPAN } : position_of (scope, ref);
+  Position best = { INT64_MIN, SL_NO_SPAN };
+
+  for (uint32_t row = 0; row < scope->trace->rows.len; row++)
+    {
+      uint64_t first, end, split = split_row (scope, row, position, &first, &end);
+      uint64_t index = scope->bits ? sl_bits_last (scope->bits[row], first, split) : split - (split > first);
+
+      if (index < split && is_before (best, position_of (scope, sl_span_ref (row, index))))
+        best = position_of (scope, sl_span_ref (row, index));
+    }
+  return best.ref;
+}
+
+uint64_t
+sl_scope_position (const SlScope *scope, SlSpanRef ref)
+{
+  uint64_t count = 0;
+
+  for (uint32_t row = 0; row < scope->trace->rows.len; row++)
+    {
+      uint64_t first, end, split = split_row (scope, row, position_of (scope, ref), &first, &end);
+      count += count_between (scope, row, first, split);
+    }
+  return count;
+}
+
+gboolean
+sl_scope_is_everything (const SlScope *scope)
+{
+  const SlTrace *trace = scope->trace;
+
+  for (uint32_t i = 0; i < trace->tracks.len; i++)
+    if (trace->tracks.items[i].type != SL_TRACK_TOTALS && !sl_scope_has_track (scope, i))
+      return FALSE;
+  return !scope->filter && scope->range.from <= 0 && scope->range.to >= trace->duration;
+}

@@ -1,0 +1,143 @@
+#include "query/scope/walk.h"
+
+#include <stdlib.h>
+
+enum
+{
+  SAMPLE_EVERY = 4096,
+  SAMPLES_PER_SLICE = 32,
+  /* Starting a slice costs a search per row, so those of a deep stack are longer. */
+  LEAST_SPANS_PER_ROW = 64,
+};
+
+SlSlice
+sl_slice_of_stack (const SlScope *scope, uint32_t top_row)
+{
+  uint32_t last = top_row;
+
+  while (sl_trace_row_has_children (scope->trace, last))
+    last++;
+  return (SlSlice){ top_row, last - top_row + 1, scope->range };
+}
+
+static gboolean
+stack_is_empty (const SlScope *scope, const SlSlice *stack)
+{
+  for (uint32_t i = 0; i < stack->n_rows; i++)
+    if (!sl_scope_row_is_empty (scope, stack->top_row + i))
+      return FALSE;
+  return TRUE;
+}
+
+static int
+compare_times (gconstpointer a, gconstpointer b)
+{
+  return (*(const int64_t *) a > *(const int64_t *) b) - (*(const int64_t *) a < *(const int64_t *) b);
+}
+
+/* The start of one span in every SAMPLE_EVERY, sorted. */
+static void
+sample_starts (const SlScope *scope, const SlSlice *stack, GArray *starts)
+{
+  uint64_t skip = SAMPLE_EVERY;
+
+  g_array_set_size (starts, 0);
+  for (uint32_t row = stack->top_row; row < stack->top_row + stack->n_rows; row++)
+    {
+      uint64_t index, end;
+
+      sl_scope_row_bounds (scope, row, &index, &end);
+      for (index += skip; index < end; index += SAMPLE_EVERY)
+        g_array_append_val (starts, scope->trace->rows.items[row].spans[index].start);
+      skip = index - end;
+    }
+  g_array_sort (starts, compare_times);
+}
+
+static void
+cut_stack (SlSlice stack, const GArray *starts, GArray *slices)
+{
+  uint32_t stride = MAX (SAMPLES_PER_SLICE, stack.n_rows / (SAMPLE_EVERY / LEAST_SPANS_PER_ROW));
+
+  for (uint32_t i = stride; i < starts->len; i += stride)
+    {
+      int64_t cut = g_array_index (starts, int64_t, i);
+
+      if (cut > stack.range.from)
+        {
+          SlSlice slice = { stack.top_row, stack.n_rows, { stack.range.from, cut - 1 } };
+          g_array_append_val (slices, slice);
+          stack.range.from = cut;
+        }
+    }
+  g_array_append_val (slices, stack);
+}
+
+GArray *
+sl_slices_new (const SlScope *scope, uint32_t kinds)
+{
+  GArray *slices = g_array_new (FALSE, FALSE, sizeof (SlSlice));
+  g_autoptr (GArray) starts = g_array_new (FALSE, FALSE, sizeof (int64_t));
+
+  for (uint32_t row = 0; row < scope->trace->rows.len;)
+    {
+      SlSlice stack = sl_slice_of_stack (scope, row);
+
+      if ((kinds & SL_KIND_BIT (scope->trace->rows.items[row].kind)) && !stack_is_empty (scope, &stack))
+        {
+          sample_starts (scope, &stack, starts);
+          cut_stack (stack, starts, slices);
+        }
+      row += stack.n_rows;
+    }
+  return slices;
+}
+
+void
+sl_walk_init (SlWalk *walk, const SlScope *scope, const SlSlice *slice, SlJob *job)
+{
+  *walk = (SlWalk){ .job = job, .slice = *slice, .range = scope->range };
+  walk->visits = g_new0 (SlVisit, slice->n_rows + 1) + 1;
+  walk->levels = g_new (SlWalkLevel, slice->n_rows + 2);
+  walk->levels[0].next_start = walk->levels[slice->n_rows + 1].next_start = SL_WALK_NO_START;
+  for (uint32_t depth = 0; depth < slice->n_rows; depth++)
+    {
+      uint32_t index = slice->top_row + depth;
+      const SlRow *row = &scope->trace->rows.items[index];
+      uint64_t first = sl_row_first_reaching (row, slice->range.from);
+      uint64_t end = sl_scope_has_track (scope, row->track) ? sl_row_count_started (row, slice->range.to) : 0;
+
+      walk->levels[depth + 1]
+          = (SlWalkLevel){ first < end ? (uint64_t) row->spans[first].start : SL_WALK_NO_START, row->spans + first,
+                           row->spans + end, sl_span_ref (index, first), scope->bits ? scope->bits[index] : NULL };
+    }
+  walk->due = g_new0 (uint32_t, slice->n_rows + 1);
+  walk->n_due = walk->levels[1].next_start != SL_WALK_NO_START;
+}
+
+void
+sl_walk_clear (SlWalk *walk)
+{
+  g_free (walk->visits ? walk->visits - 1 : NULL);
+  walk->visits = NULL;
+  g_clear_pointer (&walk->levels, g_free);
+  g_clear_pointer (&walk->due, g_free);
+}
+
+void
+sl_self_times (const SlTrace *trace, SlSpanRef first, uint64_t n_spans, SlRange range, int64_t *times)
+{
+  const SlRow *row = sl_trace_row (trace, first);
+  const SlSpan *spans = sl_trace_span (trace, first), *row_end = row->spans + row->n_spans;
+
+  for (uint64_t i = 0; i < n_spans; i++)
+    times[i] = sl_range_overlap (range, &spans[i]);
+  if (!sl_trace_row_has_children (trace, sl_span_ref_row (first)))
+    return;
+
+  const SlSpan *child = row[1].spans + sl_row_count_started (row + 1, spans->start - 1);
+  const SlSpan *children_end = row[1].spans + row[1].n_spans;
+  for (uint64_t i = 0; i < n_spans; i++)
+    for (; child < children_end && (&spans[i + 1] == row_end || child->start < spans[i + 1].start); child++)
+      times[i] -= sl_range_overlap (range, child);
+}

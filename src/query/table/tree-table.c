@@ -1,0 +1,248 @@
+#include "query/table/tree-table.h"
+
+#include <math.h>
+
+enum
+{
+  FIRST_ROWS = 500,
+  SAMPLED_ROWS = 1500,
+  MAX_CHARS = 80,
+};
+
+/* Rows that follow each other both in the sheet and in one branch. */
+typedef struct
+{
+  uint64_t position, first;
+  uint32_t branch, depth;
+} Run;
+
+struct SlSheet
+{
+  GArray *branches; /* with sorted tables */
+  SL_ARRAY (Run) runs;
+  uint64_t n_rows;
+  SlSheetColumn *columns;
+};
+
+static void
+branch_clear (gpointer data)
+{
+  sl_table_unref (((SlBranch *) data)->table);
+}
+
+GArray *
+sl_branches_new (void)
+{
+  GArray *branches = g_array_new (FALSE, FALSE, sizeof (SlBranch));
+
+  g_array_set_clear_func (branches, branch_clear);
+  return branches;
+}
+
+static const SlBranch *
+branch_at (const GArray *branches, uint32_t index)
+{
+  return &g_array_index (branches, SlBranch, index);
+}
+
+static SlTable *
+sort_table (const SlTable *table, uint32_t column, gboolean descending, SlJob *job, GError **error)
+{
+  return column == SL_NONE ? sl_table_ref (table) : sl_table_sorted (table, column, descending, job, error);
+}
+
+static uint32_t
+sort_column (SlSort sort, const SlTable *table)
+{
+  return sort.column ? sl_table_find_column (table, sort.column) : SL_NONE;
+}
+
+SlTable *
+sl_sort_apply (SlSort sort, const SlTable *table, SlJob *job, GError **error)
+{
+  return sort_table (table, sort_column (sort, table), sort.descending, job, error);
+}
+
+/* Moves `*row` to the next expanded row of a branch, and gives that row's branch. SL_NONE at the end. */
+static uint32_t
+next_expanded (const GArray *branches, uint32_t index, uint64_t *row)
+{
+  const SlTable *table = branch_at (branches, index)->table;
+  g_autoptr (GHashTable) children = g_hash_table_new (g_int64_hash, g_int64_equal);
+
+  for (uint32_t i = index + 1; i < branches->len; i++)
+    if (branch_at (branches, i)->parent == index)
+      g_hash_table_insert (children, (gpointer) &branch_at (branches, i)->parent_row, GUINT_TO_POINTER (i));
+
+  for (; g_hash_table_size (children) > 0 && *row < sl_table_n_rows (table); ++*row)
+    {
+      uint64_t source = sl_table_source_row (table, *row);
+      uint32_t child = GPOINTER_TO_UINT (g_hash_table_lookup (children, &source));
+
+      if (child)
+        return child;
+    }
+  return SL_NONE;
+}
+
+static void
+lay_out_runs (SlSheet *sheet)
+{
+  SL_ARRAY (Run) pending = { 0 };
+
+  *sl_array_add (&pending) = (Run){ 0 };
+  while (pending.len > 0)
+    {
+      Run run = pending.items[--pending.len];
+      uint64_t row = run.first;
+      uint32_t child = next_expanded (sheet->branches, run.branch, &row);
+      uint64_t end = child == SL_NONE ? sl_table_n_rows (branch_at (sheet->branches, run.branch)->table) : row + 1;
+
+      run.position = sheet->n_rows;
+      sheet->n_rows += end - run.first;
+      if (end > run.first)
+        *sl_array_add (&sheet->runs) = run;
+      if (child == SL_NONE)
+        continue;
+      *sl_array_add (&pending) = (Run){ .first = end, .branch = run.branch, .depth = run.depth };
+      *sl_array_add (&pending) = (Run){ .branch = child, .depth = run.depth + 1 };
+    }
+  sl_array_clear (&pending);
+}
+
+static void
+measure_row (SlSheet *sheet, uint64_t position, GString *text, guint *hashes)
+{
+  SlSheetRow row = sl_sheet_row (sheet, position);
+
+  for (uint32_t i = 0; i < sl_table_n_columns (row.table); i++)
+    {
+      SlSheetColumn *column = &sheet->columns[i];
+      double size = fabs (sl_sheet_number (&row, i));
+
+      sl_table_append_cell (row.table, row.row, i, MAX_CHARS, g_string_truncate (text, 0));
+
+      uint32_t chars = (uint32_t) g_utf8_strlen (text->str, -1);
+      guint hash = g_string_hash (text);
+      column->varies |= position > 0 && hash != hashes[i];
+      hashes[i] = hash;
+      column->chars = MAX (column->chars, chars);
+      column->max = isfinite (size) ? MAX (column->max, size) : column->max;
+    }
+}
+
+static void
+measure (SlSheet *sheet, const SlJob *job)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  uint64_t stride = sheet->n_rows / SAMPLED_ROWS + 1;
+  uint32_t n_columns = sl_table_n_columns (sl_sheet_table (sheet));
+  g_autofree guint *hashes = g_new0 (guint, n_columns);
+
+  sheet->columns = g_new0 (SlSheetColumn, n_columns);
+  for (uint64_t run = 0; run < sheet->runs.len; run++)
+    {
+      uint64_t first = sheet->runs.items[run].position;
+      uint64_t end = run + 1 < sheet->runs.len ? sheet->runs.items[run + 1].position : sheet->n_rows;
+
+      for (uint64_t i = first; i < end && !sl_job_cancelled (job); i += i - first < FIRST_ROWS ? 1 : stride)
+        measure_row (sheet, i, text, hashes);
+    }
+  if (sheet->n_rows > 0)
+    measure_row (sheet, sheet->n_rows - 1, text, hashes);
+}
+
+SlSheet *
+sl_sheet_new (const GArray *branches, SlSort sort, SlJob *job, GError **error)
+{
+  g_autoptr (SlSheet) sheet = g_new0 (SlSheet, 1);
+  uint32_t column = sort_column (sort, branch_at (branches, 0)->table);
+
+  sheet->branches = sl_branches_new ();
+  for (guint i = 0; i < branches->len; i++)
+    {
+      SlBranch branch = *branch_at (branches, i);
+
+      g_assert (sl_table_n_columns (branch.table) == sl_table_n_columns (branch_at (branches, 0)->table));
+      branch.table = sort_table (branch.table, column, sort.descending, job, error);
+      if (!branch.table)
+        return NULL;
+      g_array_append_val (sheet->branches, branch);
+    }
+  lay_out_runs (sheet);
+  measure (sheet, job);
+  return sl_job_check (job, error) ? g_steal_pointer (&sheet) : NULL;
+}
+
+void
+sl_sheet_free (SlSheet *sheet)
+{
+  g_array_unref (sheet->branches);
+  sl_array_clear (&sheet->runs);
+  g_free (sheet->columns);
+  g_free (sheet);
+}
+
+const SlTable *
+sl_sheet_table (const SlSheet *sheet)
+{
+  return branch_at (sheet->branches, 0)->table;
+}
+
+uint64_t
+sl_sheet_n_rows (const SlSheet *sheet)
+{
+  return sheet->n_rows;
+}
+
+SlSheetRow
+sl_sheet_row (const SlSheet *sheet, uint64_t position)
+{
+  const Run *run = sheet->runs.items;
+  const Run *last = sl_array_last (&sheet->runs);
+
+  /* There are two runs for each row that the user has expanded, so few. */
+  while (run < last && run[1].position <= position)
+    run++;
+
+  const SlBranch *branch = branch_at (sheet->branches, run->branch);
+  return (SlSheetRow){
+    .table = branch->table,
+    .row = run->first + position - run->position,
+    .branch = run->branch,
+    .depth = run->depth,
+    .expandable = branch->expandable,
+    .expanded = run < last && run[1].position == position + 1 && run[1].depth > run->depth,
+  };
+}
+
+const SlSheetColumn *
+sl_sheet_column (const SlSheet *sheet, uint32_t column)
+{
+  return &sheet->columns[column];
+}
+
+double
+sl_sheet_number (const SlSheetRow *row, uint32_t column)
+{
+  const SlColumn *about = sl_table_column (row->table, column);
+
+  if (sl_column_is_text (about))
+    return 0;
+
+  SlCell cell = sl_table_cell (row->table, row->row, column, NULL);
+  if (cell.unknown)
+    return 0;
+  return about->type == SL_COLUMN_PERCENT || about->type == SL_COLUMN_NUMBER ? cell.number : (double) cell.integer;
+}
+
+uint64_t
+sl_sheet_parent (const SlSheet *sheet, uint64_t position)
+{
+  uint32_t branch = sl_sheet_row (sheet, position).branch;
+  const Run *run = sheet->runs.items;
+
+  while (run->branch != branch)
+    run++;
+  return run->position - 1;
+}

@@ -1,0 +1,60 @@
+/* A sheet: a table, or a tree of tables, sorted and measured for showing. It is made on a thread and never changes. */
+#pragma once
+
+#include "query/table/table.h"
+
+/* A table that expands one row of an earlier branch. All branches have columns of the same types. */
+typedef struct
+{
+  SlTable *table;
+  uint32_t parent;     /* SL_NONE for the first branch */
+  uint64_t parent_row; /* an sl_table_source_row() of the parent */
+  gboolean expandable; /* whether its own rows can be expanded */
+} SlBranch;
+
+/* An array of SlBranch that owns their tables. */
+GArray *sl_branches_new (void);
+
+typedef struct
+{
+  const char *column; /* an interned id, or NULL for the table's own order */
+  gboolean descending;
+} SlSort;
+
+typedef struct
+{
+  const SlTable *table; /* sorted */
+  uint64_t row;
+  uint32_t branch, depth;
+  gboolean expandable, expanded;
+} SlSheetRow;
+
+/* From the first rows and a sample of the rest. */
+typedef struct
+{
+  uint32_t chars; /* of the widest cell; 0 if all are blank */
+  double max;     /* the largest size of a number */
+  gboolean varies;
+} SlSheetColumn;
+
+typedef struct SlSheet SlSheet;
+
+SlSheet *sl_sheet_new (const GArray *branches, SlSort sort, SlJob *job, GError **error);
+void sl_sheet_free (SlSheet *sheet);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlSheet, sl_sheet_free)
+
+/* The first branch's table, sorted. */
+const SlTable *sl_sheet_table (const SlSheet *sheet);
+
+uint64_t sl_sheet_n_rows (const SlSheet *sheet);
+SlSheetRow sl_sheet_row (const SlSheet *sheet, uint64_t position);
+const SlSheetColumn *sl_sheet_column (const SlSheet *sheet, uint32_t column);
+
+/* The position of the row that this one, which is not at depth 0, expands. */
+uint64_t sl_sheet_parent (const SlSheet *sheet, uint64_t position);
+
+/* A cell as a number; 0 for text. */
+double sl_sheet_number (const SlSheetRow *row, uint32_t column);
+
+/* A new reference to the table itself if the sort names none of its columns. */
+SlTable *sl_sort_apply (SlSort sort, const SlTable *table, SlJob *job, GError **error);

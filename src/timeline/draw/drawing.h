@@ -1,0 +1,30 @@
+/* What the parts that draw a scene share while they do. */
+#pragma once
+
+#include "timeline/draw/scene.h"
+#include "timeline/draw/ticks.h"
+
+typedef struct
+{
+  const SlScene *scene;
+  const SlTheme *theme;
+  SlDrawList *list;
+  float left, right; /* of the plot */
+  SlTicks ticks;
+  uint32_t shift; /* of the buckets, which are one to two pixels wide where time allows */
+  double bucket_width;
+  SlSketch sketch;
+  GString *scratch[2];
+} SlDrawing;
+
+/* A band across the plot that has the grid on it, ready for boxes. */
+void sl_drawing_grid (SlDrawing *drawing, float top, float height);
+
+void sl_drawing_overview (SlDrawing *drawing);
+void sl_drawing_ruler (SlDrawing *drawing);
+
+/* Labels need the full height of a strip. */
+void sl_drawing_strip (SlDrawing *drawing, const SlStrip *strip, const SlDye *dye, float top, float height);
+
+void sl_drawing_counter (SlDrawing *drawing, const SlSlot *slot, float top);
+void sl_drawing_header (SlDrawing *drawing, SlShelfType shelf, const SlSlot *slot);

@@ -1,0 +1,86 @@
+#include "timeline/layout/coloring.h"
+
+#include "model/args.h"
+#include "model/format.h"
+
+enum
+{
+  N_SHADES = 240, /* palettes of many sizes divide it evenly */
+  SHADED_BYTES = 256,
+  LABEL_BYTES = 2048, /* more than the widest box shows */
+};
+
+uint8_t
+sl_label_shade (SlText label)
+{
+  uint32_t hash = 2166136261u;
+
+  for (size_t i = 0; i < MIN (label.length, SHADED_BYTES); i++)
+    hash = (hash ^ (uint8_t) label.bytes[i]) * 16777619u;
+  return (uint8_t) ((hash ^ hash >> 15) % N_SHADES);
+}
+
+gboolean
+sl_dye_set_labels (SlDye *dye, const SlTrace *trace, const char *key, SlJob *job, GError **error)
+{
+  if (!key)
+    return TRUE;
+  dye->labels = sl_key_values_new (trace, key, job, error);
+  if (!dye->labels)
+    return FALSE;
+
+  uint32_t count = sl_key_values_count (dye->labels);
+  uint8_t *shades = sl_new (uint8_t, count);
+  for (uint32_t id = 0; id < count && (id % 65536 != 0 || !sl_job_cancelled (job)); id++)
+    shades[id] = sl_label_shade (sl_key_values_text (dye->labels, id));
+  dye->label_store = g_bytes_new_take (shades, count);
+  dye->label_shades = shades;
+  return sl_job_check (job, error);
+}
+
+void
+sl_dye_share_labels (SlDye *dye, const SlDye *other)
+{
+  if (!other->labels)
+    return;
+  dye->labels = sl_key_values_ref (other->labels);
+  dye->label_store = g_bytes_ref (other->label_store);
+  dye->label_shades = other->label_shades;
+}
+
+void
+sl_dye_clear (SlDye *dye)
+{
+  g_clear_pointer (&dye->labels, sl_key_values_unref);
+  g_clear_pointer (&dye->label_store, g_bytes_unref);
+  g_clear_pointer (&dye->matches, sl_scope_unref);
+}
+
+/* Cuts between characters. */
+static SlText
+cut (SlText text)
+{
+  if (text.length <= LABEL_BYTES)
+    return text;
+  for (text.length = LABEL_BYTES; (text.bytes[text.length] & 0xc0) == 0x80;)
+    text.length--;
+  return text;
+}
+
+void
+sl_dye_label (const SlDye *dye, const SlTrace *trace, SlSpanRef ref, GString *scratch[2], SlText *label, SlText *detail)
+{
+  const SlSpan *span = sl_trace_span (trace, ref);
+  const SlName *name = sl_trace_name (trace, span);
+  uint32_t id = dye->labels ? sl_key_values_of_span (dye->labels, ref, span) : 0;
+  SlValue value;
+
+  *label = id ? sl_shorten_path (cut (sl_key_values_text (dye->labels, id)), scratch[0])
+              : cut (sl_interner_get (trace->texts, name->name_text));
+  *detail = SL_TEXT ("");
+  if (!id && span->args && sl_args_detail (trace, span->args, name->name, &value))
+    {
+      value.raw = cut (value.raw);
+      *detail = sl_shorten_path (sl_value_text (&value, scratch[0]), scratch[1]);
+    }
+}

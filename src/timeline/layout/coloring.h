@@ -1,0 +1,53 @@
+/* A dye gives each span a tint: the one number that says how it is coloured and how strongly it claims a pixel. */
+#pragma once
+
+#include "query/keys/key-values.h"
+#include "query/scope/scope.h"
+
+/* From the top bit down: whether the span matches the filter, its duration as the upper 23 bits of a float, and the
+ * shade of its label. So the greater of two tints is a match if either is, and else the longer span. Never 0. */
+typedef uint32_t SlTint;
+
+#define SL_TINT_MATCH (1u << 31)
+
+/* A number that stands for a label's colour. It is the same in every run and version: people learn the colours. */
+uint8_t sl_label_shade (SlText label);
+
+typedef struct
+{
+  const uint8_t *name_shades; /* borrowed */
+  SlKeyValues *labels;        /* NULL to label by name */
+  GBytes *label_store;
+  const uint8_t *label_shades;
+  SlScope *matches; /* NULL if every span matches */
+} SlDye;
+
+/* Labels spans by `key`, unless it is NULL. */
+gboolean sl_dye_set_labels (SlDye *dye, const SlTrace *trace, const char *key, SlJob *job, GError **error);
+void sl_dye_share_labels (SlDye *dye, const SlDye *other);
+void sl_dye_clear (SlDye *dye);
+
+G_ALWAYS_INLINE static inline SlTint
+sl_dye_tint (const SlDye *dye, SlSpanRef ref, const SlSpan *span)
+{
+  union
+  {
+    float number;
+    uint32_t bits;
+  } duration = { (float) (span->end - span->start) + 1 };
+  uint32_t label = dye->labels ? sl_key_values_of_span (dye->labels, ref, span) : 0;
+  uint32_t shade = label ? dye->label_shades[label] : dye->name_shades[span->name];
+  uint32_t match = !dye->matches || sl_scope_matches (dye->matches, ref) ? SL_TINT_MATCH : 0;
+
+  return match | (duration.bits & ~0xffu) | shade;
+}
+
+static inline uint8_t
+sl_tint_shade (SlTint tint)
+{
+  return (uint8_t) tint;
+}
+
+/* What a box says: its label, and after it more faintly its detail. Either may point into `scratch`. */
+void sl_dye_label (const SlDye *dye, const SlTrace *trace, SlSpanRef ref, GString *scratch[2], SlText *label,
+                   SlText *detail);

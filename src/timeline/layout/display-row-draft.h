@@ -1,0 +1,31 @@
+/* Collects a strip span by span and indexes it on the way, while each span is still in the cache. */
+#pragma once
+
+#include "timeline/layout/display-row.h"
+#include "timeline/layout/levels.h"
+
+/* All zeroes is empty. */
+typedef struct
+{
+  SL_ARRAY (SlSpanRef) refs;
+  SlTint leaf_tint; /* this and the start are of the leaf that is not yet full */
+  int64_t leaf_start;
+  SL_ARRAY (SlRange) extents;
+  SL_ARRAY (SlTint) tints;
+} SlStripDraft;
+
+static inline void
+sl_strip_draft_add (SlStripDraft *draft, SlSpanRef ref, const SlSpan *span, SlTint tint)
+{
+  draft->leaf_start = draft->leaf_tint == 0 ? span->start : draft->leaf_start;
+  draft->leaf_tint = MAX (draft->leaf_tint, tint);
+  *sl_array_add (&draft->refs) = ref;
+  if (draft->refs.len % SL_LEAF_SIZE != 0)
+    return;
+  *sl_array_add (&draft->extents) = (SlRange){ draft->leaf_start, span->end };
+  *sl_array_add (&draft->tints) = draft->leaf_tint;
+  draft->leaf_tint = 0;
+}
+
+/* Takes all that the draft holds, which is at least one span. */
+SlStrip sl_strip_from_draft (const SlTrace *trace, const SlStripDraft *draft);

@@ -1,0 +1,202 @@
+/* Searches strips and sketches them. */
+#include "timeline/layout/display-row.h"
+
+#include "timeline/layout/levels.h"
+
+uint64_t
+sl_strip_first_reaching (const SlStrip *strip, int64_t time)
+{
+  uint64_t low = 0, high = strip->n_spans;
+
+  while (low < high)
+    {
+      uint64_t middle = low + (high - low) / 2;
+      if (sl_strip_span (strip, middle)->end < time)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}
+
+uint64_t
+sl_strip_count_started (const SlStrip *strip, int64_t time)
+{
+  uint64_t low = 0, high = strip->n_spans;
+
+  while (low < high)
+    {
+      uint64_t middle = low + (high - low) / 2;
+      if (sl_strip_span (strip, middle)->start <= time)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}
+
+uint64_t
+sl_strip_find (const SlStrip *strip, SlSpanRef ref)
+{
+  if (!strip->refs)
+    return sl_span_ref_row (ref) == strip->row ? sl_span_ref_index (ref) : SL_NO_INDEX;
+
+  int64_t start = strip->rows[sl_span_ref_row (ref)].spans[sl_span_ref_index (ref)].start;
+  for (uint64_t i = sl_strip_count_started (strip, start); i > 0 && sl_strip_span (strip, i - 1)->start == start; i--)
+    if (strip->refs[i - 1] == ref)
+      return i - 1;
+  return SL_NO_INDEX;
+}
+
+static inline SlTint
+span_tint (const SlStrip *strip, const SlDye *dye, uint64_t index)
+{
+  return sl_dye_tint (dye, sl_strip_ref (strip, index), sl_strip_span (strip, index));
+}
+
+typedef struct
+{
+  uint64_t at;
+  int32_t level; /* −1 for a single span */
+} Node;
+
+static uint64_t
+node_size (int32_t level)
+{
+  /* NOLINTNEXTLINE(clang-analyzer-core.*): a level is below SL_MAX_LEVELS */
+  return level < 0 ? 1 : UINT64_C (1) << sl_level_shift (level);
+}
+
+/* Covers the spans from `at` to `end` with nodes no higher than `top`, and gives the one with the greatest tint. */
+static Node
+best_node (const SlStrip *strip, const SlDye *dye, uint64_t at, uint64_t end, int32_t top)
+{
+  Node best = { at, -1 };
+  SlTint best_tint = 0;
+  SlLevels levels;
+
+  sl_levels_init (&levels, strip->n_spans);
+  while (at < end)
+    {
+      int32_t level = MIN (sl_level_at (at, end), top);
+      SlTint tint = level < 0 ? span_tint (strip, dye, at) : strip->tints[sl_levels_node (&levels, level, at)];
+      if (tint > best_tint)
+        {
+          best = (Node){ at, level };
+          best_tint = tint;
+        }
+      at += node_size (level);
+    }
+  return best;
+}
+
+uint64_t
+sl_strip_best (const SlStrip *strip, const SlDye *dye, int64_t from, int64_t to)
+{
+  uint64_t first = sl_strip_first_reaching (strip, from), end = sl_strip_count_started (strip, to);
+
+  if (first >= end)
+    return SL_NO_INDEX;
+
+  Node node = best_node (strip, dye, first, end, SL_MAX_LEVELS);
+  while (node.level >= 0)
+    node = best_node (strip, dye, node.at, node.at + node_size (node.level), node.level - 1);
+  return node.at;
+}
+
+/* What the inner loops of a sketch need, in one place that the compiler can keep in registers. */
+typedef struct
+{
+  SlTint *cells;
+  int64_t first_bucket, last_cell;
+  int64_t half_bucket, wide_from;
+  uint32_t shift;
+} Buckets;
+
+/* Marks the bucket where something short starts, and those that it fills at least half of. */
+static inline void
+mark (const Buckets *buckets, int64_t start, int64_t end, SlTint tint)
+{
+  int64_t first = MAX ((start >> buckets->shift) - buckets->first_bucket, 0);
+  int64_t last = ((end - buckets->half_bucket) >> buckets->shift) - buckets->first_bucket;
+  int64_t middle = MIN (first + 1, last);
+  SlTint *cells = buckets->cells;
+
+  /* It spans three buckets at most. Writing all three, the same one twice if need be, avoids branches. */
+  last = CLAMP (last, first, buckets->last_cell);
+  middle = CLAMP (middle, first, buckets->last_cell);
+  cells[first] = MAX (cells[first], tint);
+  cells[middle] = MAX (cells[middle], tint);
+  cells[last] = MAX (cells[last], tint);
+}
+
+static inline void
+sketch_spans (const SlStrip *strip, const SlDye *dye, const Buckets *buckets, uint64_t at, uint64_t end,
+              SlSketch *sketch)
+{
+  /* References lead all over memory. A leaf that is opened is usually followed by another. */
+  for (uint64_t ahead = end; strip->refs && ahead < MIN (end + SL_LEAF_SIZE, strip->n_spans); ahead++)
+    __builtin_prefetch (sl_strip_span (strip, ahead));
+  for (; at < end; at++)
+    {
+      const SlSpan *span = sl_strip_span (strip, at);
+      if (span->end - span->start >= buckets->wide_from)
+        *sl_array_add (&sketch->wide) = at;
+      else
+        mark (buckets, span->start, span->end, sl_dye_tint (dye, sl_strip_ref (strip, at), span));
+    }
+}
+
+static Buckets
+reset_sketch (SlSketch *sketch, SlRange range, uint32_t shift)
+{
+  uint64_t n_cells = (uint64_t) ((range.to >> shift) - (range.from >> shift)) + 1;
+
+  sketch->shift = shift;
+  sketch->first_bucket = range.from >> shift;
+  sketch->wide.len = 0;
+  sl_array_reserve (&sketch->cells, n_cells);
+  sketch->cells.len = n_cells;
+  memset (sketch->cells.items, 0, n_cells * sizeof (SlTint));
+  return (Buckets){ .cells = sketch->cells.items,
+                    .first_bucket = sketch->first_bucket,
+                    .last_cell = (int64_t) n_cells - 1,
+                    .half_bucket = (INT64_C (1) << shift) / 2,
+                    .wide_from = shift == 0 ? 1 : INT64_C (2) << shift,
+                    .shift = shift };
+}
+
+void
+sl_strip_sketch (const SlStrip *strip, const SlDye *dye, SlRange range, uint32_t shift, SlSketch *sketch)
+{
+  const Buckets buckets = reset_sketch (sketch, range, shift);
+  uint64_t at = sl_strip_first_reaching (strip, range.from), end = sl_strip_count_started (strip, range.to);
+  SlLevels levels;
+
+  sl_levels_init (&levels, strip->n_spans);
+  while (at < end)
+    {
+      int32_t level = sl_level_at (at, end);
+      uint64_t node = 0;
+
+      for (; level >= 0; level--)
+        {
+          node = sl_levels_node (&levels, level, at);
+          if (strip->extents[node].to - strip->extents[node].from < buckets.wide_from)
+            break;
+        }
+      uint64_t next = level >= 0 ? at + node_size (level) : MIN ((at | (SL_LEAF_SIZE - 1)) + 1, end);
+      if (level >= 0)
+        mark (&buckets, strip->extents[node].from, strip->extents[node].to, strip->tints[node]);
+      else
+        sketch_spans (strip, dye, &buckets, at, next, sketch);
+      at = next;
+    }
+}
+
+void
+sl_sketch_clear (SlSketch *sketch)
+{
+  sl_array_clear (&sketch->cells);
+  sl_array_clear (&sketch->wide);
+}

@@ -1,0 +1,136 @@
+#include "timeline/layout/outline-builder.h"
+
+#include "model/format.h"
+
+enum
+{
+  MAX_NAME_CHARS = 200,
+  USUAL_DEPTH = 24,
+};
+
+void
+sl_outline_builder_init (SlOutlineBuilder *builder, SlOutline *outline)
+{
+  *builder = (SlOutlineBuilder){ outline, SL_NONE, 0, g_hash_table_new (g_str_hash, g_str_equal) };
+}
+
+void
+sl_outline_builder_clear (SlOutlineBuilder *builder)
+{
+  g_hash_table_unref (builder->uses);
+}
+
+static const char *
+keep_line (SlOutline *outline, const char *text)
+{
+  g_autoptr (GString) line = g_string_new (NULL);
+
+  sl_append_value (line, sl_text (text ? text : ""), MAX_NAME_CHARS);
+  return g_string_chunk_insert (outline->texts, line->str);
+}
+
+/* "process:app/thread:worker", and for its first namesake "process:app/thread#2:worker". */
+static const char *
+make_id (SlOutlineBuilder *builder, const SlEntryName *name)
+{
+  SlOutline *outline = builder->outline;
+  g_autoptr (GString) id = g_string_new (NULL);
+
+  if (builder->open != SL_NONE)
+    g_string_printf (id, "%s/", outline->entries.items[builder->open].id);
+  g_string_append (id, name->kind);
+
+  size_t kind_end = id->len;
+  if (name->name && *name->name)
+    sl_append_line (g_string_append_c (id, ':'), sl_text (name->name), MAX_NAME_CHARS);
+
+  char *plain = g_string_chunk_insert (outline->texts, id->str);
+  uint32_t uses = GPOINTER_TO_UINT (g_hash_table_lookup (builder->uses, plain)) + 1;
+  g_hash_table_insert (builder->uses, plain, GUINT_TO_POINTER (uses));
+  if (uses == 1)
+    return plain;
+
+  g_autofree char *number = g_strdup_printf ("#%u", uses);
+  return g_string_chunk_insert (outline->texts, g_string_insert (id, (gssize) kind_end, number)->str);
+}
+
+SlEntry *
+sl_outline_open (SlOutlineBuilder *builder, SlEntryType type, const SlEntryName *name)
+{
+  SlOutline *outline = builder->outline;
+  SlEntry entry = { .type = type,
+                    .id = make_id (builder, name),
+                    .title = keep_line (outline, name->title),
+                    .tag = keep_line (outline, name->tag),
+                    .parent = builder->open,
+                    .first_strip = (uint32_t) outline->strips.len,
+                    .first_source = (uint32_t) outline->sources.len,
+                    .dye = builder->dye,
+                    .usual_depth = USUAL_DEPTH,
+                    .extent = { INT64_MAX, 0 } };
+  g_autofree char *both = g_strjoin (" ", entry.title, entry.tag, NULL);
+  g_autofree char *folded = g_utf8_casefold (both, -1);
+
+  entry.folded = g_string_chunk_insert (outline->texts, folded);
+  builder->open = (uint32_t) outline->entries.len;
+  *sl_array_add (&outline->entries) = entry;
+  return sl_array_last (&outline->entries);
+}
+
+static void
+include (SlEntry *entry, uint64_t n_spans, SlRange extent)
+{
+  entry->n_spans += n_spans;
+  entry->extent = (SlRange){ MIN (entry->extent.from, extent.from), MAX (entry->extent.to, extent.to) };
+}
+
+void
+sl_outline_close (SlOutlineBuilder *builder)
+{
+  SlOutline *outline = builder->outline;
+  uint32_t index = builder->open;
+  SlEntry *entry = &outline->entries.items[index];
+
+  builder->open = entry->parent;
+  entry->end = (uint32_t) outline->entries.len;
+  entry->n_sources = (uint32_t) outline->sources.len - entry->first_source;
+  if (entry->type != SL_ENTRY_COUNTER && entry->n_strips == 0 && entry->end == index + 1
+      && (entry->dye == 0 || entry->parent != SL_NONE))
+    {
+      outline->entries.len--;
+      return;
+    }
+  g_hash_table_insert (outline->by_id, (char *) entry->id, GUINT_TO_POINTER (index + 1));
+  if (entry->parent != SL_NONE)
+    include (&outline->entries.items[entry->parent], entry->n_spans, entry->extent);
+}
+
+static void
+add_strip (SlOutlineBuilder *builder, SlStrip strip)
+{
+  SlEntry *entry = &builder->outline->entries.items[builder->open];
+
+  *sl_array_add (&builder->outline->strips) = strip;
+  entry->n_strips++;
+  include (entry, strip.n_spans,
+           (SlRange){ sl_strip_span (&strip, 0)->start, sl_strip_span (&strip, strip.n_spans - 1)->end });
+}
+
+void
+sl_outline_take_strips (SlOutlineBuilder *builder, SlBundle *bundle, uint8_t group)
+{
+  SlOutline *outline = builder->outline;
+  const SlTrack *track = &outline->atlas->trace->tracks.items[bundle->sources.items[0]];
+  uint64_t n_before = outline->strips.len;
+
+  for (uint32_t i = 0; i < track->n_rows && bundle->intact && bundle->only_group == group; i++)
+    add_strip (builder, sl_strip_borrow (&outline->atlas->strips[track->first_row + i], TRUE));
+  for (uint64_t i = 0; i < bundle->strips.len; i++)
+    if (bundle->strips.items[i].group == group)
+      {
+        add_strip (builder, bundle->strips.items[i].strip);
+        bundle->strips.items[i].strip = sl_strip_borrow (&bundle->strips.items[i].strip, TRUE);
+      }
+  for (uint64_t i = 0; i < bundle->sources.len && outline->strips.len > n_before; i++)
+    *sl_array_add (&outline->sources) = bundle->sources.items[i];
+}

@@ -1,0 +1,33 @@
+/* Adds entries to an outline, one inside the other, and gives each an id that no other has. */
+#pragma once
+
+#include "timeline/layout/merged-track.h"
+#include "timeline/layout/outline.h"
+
+typedef struct
+{
+  SlOutline *outline;
+  uint32_t open; /* the entry that new ones go into, or SL_NONE */
+  uint32_t dye;
+  GHashTable *uses; /* how often each id has been asked for */
+} SlOutlineBuilder;
+
+/* What an entry is called. Only `name` is part of its id. */
+typedef struct
+{
+  const char *kind, *name;
+  const char *title, *tag;
+} SlEntryName;
+
+void sl_outline_builder_init (SlOutlineBuilder *builder, SlOutline *outline);
+void sl_outline_builder_clear (SlOutlineBuilder *builder);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlOutlineBuilder, sl_outline_builder_clear)
+
+/* The entry lasts until the next is opened. */
+SlEntry *sl_outline_open (SlOutlineBuilder *builder, SlEntryType type, const SlEntryName *name);
+
+/* An entry that is still empty is dropped. Its id stays used, so that its namesakes keep theirs. */
+void sl_outline_close (SlOutlineBuilder *builder);
+
+/* Moves the strips of one group from the bundle to the open entry. */
+void sl_outline_take_strips (SlOutlineBuilder *builder, SlBundle *bundle, uint8_t group);

@@ -1,0 +1,58 @@
+/* The tree of tracks that a view gives a trace: added tracks, then each process with its tracks and their groups.
+ *
+ * It never changes, and threads share it. What is hidden, pinned or collapsed is an arrangement's business. */
+#pragma once
+
+#include "timeline/layout/zoom-index.h"
+
+typedef enum
+{
+  SL_ENTRY_HEADING,
+  SL_ENTRY_SPANS,
+  SL_ENTRY_COUNTER,
+} SlEntryType;
+
+/* Entries are in the order shown, so an entry's descendants are those after it, up to `end`. */
+typedef struct
+{
+  SlEntryType type;
+  const char *id;     /* says what the track is, not its pid or tid, so that it fits the next run's trace too */
+  const char *title;  /* this and the tag are one short line */
+  const char *tag;    /* such as "async", or "" */
+  const char *folded; /* both, with the case folded */
+  uint32_t parent, end;
+  uint32_t first_strip, n_strips;
+  uint32_t first_source, n_sources; /* the trace's tracks that it shows */
+  uint32_t counter;
+  uint32_t dye;         /* 0, or for an added track one more than its place in the view */
+  uint32_t usual_depth; /* the strips to show of a very deep track */
+  uint64_t n_spans;     /* with its descendants' */
+  SlRange extent;
+  gboolean starts_collapsed;
+} SlEntry;
+
+static inline gboolean
+sl_entry_can_collapse (const SlEntry *entry)
+{
+  return entry->type != SL_ENTRY_SPANS || entry->n_strips > 1;
+}
+
+typedef struct
+{
+  SlAtlas *atlas;
+  SL_ARRAY (SlEntry) entries;
+  SL_ARRAY (SlStrip) strips; /* by entry; dyed by name, with no filter */
+  SL_ARRAY (uint32_t) sources;
+  uint32_t busiest; /* the entry of the thread with the most spans, or SL_NONE */
+  GStringChunk *texts;
+  GHashTable *by_id;
+} SlOutline;
+
+/* With `only`, the tracks other than added ones hold just the spans that match it. */
+SlOutline *sl_outline_new (const SlAtlas *atlas, const SlView *view, const SlScope *only, SlJob *job, GError **error);
+SlOutline *sl_outline_ref (const SlOutline *outline);
+void sl_outline_unref (SlOutline *outline);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlOutline, sl_outline_unref)
+
+/* The entry with this id, or SL_NONE. */
+uint32_t sl_outline_find (const SlOutline *outline, const char *id);
