@@ -141,7 +141,7 @@ class SavedViews(PaneTest):
         app = self.start(MIRI)
         app.click("Views for Miri")
         app.click("future", within="SlViewsPopover")
-        app.find(lambda text: "future.json" in text and "newer" in text, within="AdwToastWidget")
+        app.find(lambda text: "future.json" in text and "newer" in text, within="SlToast")
         self.assertNotIn("filter", app.state()["view"])
         self.assertEqual(path.read_text(), text)
 
