@@ -9,17 +9,18 @@ enum
 };
 
 /* List gives a line for each action: its name, a colon, and its parameter's type. Repeat takes a name, a parameter as
- * GVariant text or "", and a count. */
-static const char interface_xml[] = "<node><interface name='io.github.spanlane.Actions'>"
-                                    "<method name='List'><arg type='s' direction='out'/></method>"
-                                    "<method name='Repeat'><arg type='s'/><arg type='s'/><arg type='i'/></method>"
-                                    "<method name='CloseOtherWindows'/>"
-                                    "</interface></node>";
+ * GVariant text or "", a count, and the path that answers each file chooser or "". */
+static const char interface_xml[]
+    = "<node><interface name='io.github.spanlane.Actions'>"
+      "<method name='List'><arg type='s' direction='out'/></method>"
+      "<method name='Repeat'><arg type='s'/><arg type='s'/><arg type='i'/><arg type='s'/></method>"
+      "<method name='CloseOtherWindows'/>"
+      "</interface></node>";
 
 typedef struct
 {
   GDBusMethodInvocation *invocation;
-  const char *name;
+  const char *name, *answer;
   GVariant *parameter;
   int32_t remaining;
 } Repetition;
@@ -115,6 +116,8 @@ repeat_once (gpointer data)
 {
   Repetition *repetition = data;
 
+  if (*repetition->answer)
+    gtk_widget_activate_action (first_window (), "win.answer-chooser", "s", repetition->answer);
   gtk_widget_activate_action_variant (owner_of (repetition->name), repetition->name, repetition->parameter);
   if (--repetition->remaining > 0)
     return G_SOURCE_CONTINUE;
@@ -130,7 +133,7 @@ start_repeating (GVariant *arguments, GDBusMethodInvocation *invocation)
   const char *text;
 
   repetition->invocation = invocation;
-  g_variant_get (arguments, "(&s&si)", &repetition->name, &text, &repetition->remaining);
+  g_variant_get (arguments, "(&s&si&s)", &repetition->name, &text, &repetition->remaining, &repetition->answer);
   repetition->parameter = g_variant_parse (NULL, text, NULL, NULL, NULL);
   g_timeout_add_full (G_PRIORITY_DEFAULT, REPEAT_MILLISECONDS, repeat_once, repetition, g_free);
 }

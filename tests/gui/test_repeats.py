@@ -2,6 +2,7 @@
 
 import ast
 import json
+import os
 
 import harness
 
@@ -13,8 +14,8 @@ PARAMETERS = {
     "": "", "s": "'name'", "(ss)": "('name', 'parse')", "u": "uint32 1", "t": "uint64 0",
     "app.style": "'dark'", "win.pane": "'spans'", "win.export-timeline": "'svg'", "details.narrow": "'name=parse'",
 }
-# The first ends every test, and the second would keep a real chooser from opening.
-LEFT_OUT = {"app.quit", "win.answer-chooser"}
+# Freed memory is overwritten, so that a late callback fails without a sanitizer too.
+POISON = {"G_SLICE": "always-malloc", "MALLOC_PERTURB_": "165"}
 
 EVENTS = [
     {"ph": "X", "name": "run", "ts": 0, "dur": 1000},
@@ -31,8 +32,7 @@ class Repeats(harness.WindowTest):
     def setUp(self):
         self.path = self.desktop.home / "run.json"
         self.path.write_text(json.dumps([{"pid": 1, "tid": 1, **event} for event in EVENTS]))
-        # Freed memory is overwritten, so that a late callback fails without a sanitizer too.
-        self.start(self.path, env={"G_SLICE": "always-malloc", "MALLOC_PERTURB_": "165"})
+        self.start(self.path, env=POISON)
 
     def call(self, method, *arguments):
         return self.app.call("/probe", "io.github.spanlane.Actions." + method, *map(json.dumps, arguments))
@@ -40,7 +40,7 @@ class Repeats(harness.WindowTest):
     def actions(self):
         """The parameter of each action of the program, the window and the widgets on show."""
         types = dict(line.split(":") for line in ast.literal_eval(self.call("List"))[0].splitlines())
-        return {name: PARAMETERS.get(name, PARAMETERS[kind]) for name, kind in types.items() if name not in LEFT_OUT}
+        return {name: PARAMETERS.get(name, PARAMETERS[kind]) for name, kind in types.items() if name != "app.quit"}
 
     def enable_actions(self, pane):
         """Most actions need a match, a selection or a run to compare with."""
@@ -54,16 +54,21 @@ class Repeats(harness.WindowTest):
         self.app.action("win.pane", pane)
         self.app.wait_state(pane=pane)
 
+    def close_other_windows(self):
+        self.call("CloseOtherWindows")
+        harness.wait(lambda: len(self.app.look()["windows"]) == 1, "the other windows to close")
+
     def repeat_each(self, pane, actions):
         for name, parameter in sorted(actions.items()):
             print(pane, name, flush=True)
             self.enable_actions(pane)
-            self.call("Repeat", name, parameter, TIMES)
+            chosen = self.desktop.home / "chosen.json"
+            chosen.write_text(self.path.read_text())
+            self.call("Repeat", name, parameter, TIMES, str(chosen))
             windows = self.app.look()["windows"]
             self.assertLessEqual(len([window for window in windows if "id" not in window]), 1, name)
             if len(windows) > 1:
-                self.call("CloseOtherWindows")
-                harness.wait(lambda: len(self.app.look()["windows"]) == 1, "the other windows to close")
+                self.close_other_windows()
 
     def test_every_action(self):
         self.enable_actions("compare")
@@ -79,8 +84,18 @@ class Repeats(harness.WindowTest):
             self.repeat_each(pane, own)
         self.repeat_each("summary", shared)
 
+    def test_one_file_chooser_at_a_time(self):
+        # GTK's own chooser leaks in its list of places.
+        self.app.quit()
+        self.start(self.path, env={**POISON, "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":detect_leaks=0"})
+        for action in "win.open", "win.export":
+            self.call("Repeat", action, "", TIMES, "")
+            self.app.find(kind="GtkFileChooserDialog")
+            self.assertEqual(len(self.app.widgets(kind="GtkFileChooserDialog")), 1)
+            self.close_other_windows()
+
     def test_the_newest_toast_is_the_only_one(self):
-        self.call("Repeat", "win.copy-command", "", 100)
+        self.call("Repeat", "win.copy-command", "", 100, "")
         self.assertEqual(self.app.texts(within="toast"), [COPIED])
         self.app.action("win.copy-timeline")
         harness.wait(lambda: self.app.texts(within="toast") == ["Copied the timeline"], "the next toast")
