@@ -117,7 +117,7 @@ read_lines (Reader *reader, SlSource *source, GError **error)
   return TRUE;
 }
 
-SlPart *
+SlLoadedFile *
 sl_load_swift (SlSource *source, SlJob *job, GError **error)
 {
   g_autoptr (SlBuilder) builder = sl_builder_new (job);

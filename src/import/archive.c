@@ -150,7 +150,8 @@ check_outcome (SlInput *input, const Reader *reader, uint32_t parts_before, GErr
       return FALSE;
     }
 
-  SlRepair *cut = &((SlPart *) g_ptr_array_index (input->parts, input->parts->len - 1))->repairs[SL_NOTE_TRUNCATED];
+  SlRepair *cut
+      = &((SlLoadedFile *) g_ptr_array_index (input->parts, input->parts->len - 1))->repairs[SL_NOTE_TRUNCATED];
   if ((reader->cut || sl_source_was_cut (reader->outer)) && cut->count == 0)
     *cut = (SlRepair){ 1, sl_place_in_file (SL_NO_OFFSET), _ ("the archive ends after it") };
   return TRUE;

@@ -11,7 +11,7 @@ sl_builder_new (SlJob *job)
 {
   SlBuilder *builder = g_new0 (SlBuilder, 1);
 
-  builder->part = g_new0 (SlPart, 1);
+  builder->part = g_new0 (SlLoadedFile, 1);
   builder->part->wall_clock = SL_NO_TIME;
   builder->trace = builder->part->trace = sl_trace_new ();
   builder->job = job;
@@ -83,7 +83,7 @@ sl_builder_free (SlBuilder *builder)
   g_string_free (builder->scratch, TRUE);
   pthread_mutex_destroy (&builder->lock);
   g_clear_error (&builder->error);
-  sl_part_free (builder->part);
+  sl_loaded_file_free (builder->part);
   g_free (builder);
 }
 

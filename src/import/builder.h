@@ -105,7 +105,7 @@ typedef struct
 
 typedef struct
 {
-  SlPart *part;
+  SlLoadedFile *part;
   SlTrace *trace;
   SlJob *job;
   int64_t start, end;        /* of all events so far */
@@ -175,4 +175,4 @@ gboolean sl_builder_check_table (SlBuilder *builder, uint64_t entries);
 gboolean sl_builder_check (SlBuilder *builder);
 
 /* Reports any earlier failure. A file with no events gives SL_ERROR_NOT_A_TRACE. */
-SlPart *sl_builder_finish (SlBuilder *builder, GError **error);
+SlLoadedFile *sl_builder_finish (SlBuilder *builder, GError **error);

@@ -92,7 +92,7 @@ static void
 refuse_eventless (SlBuilder *builder)
 {
   const SlRepair *repairs = builder->part->repairs;
-  g_autofree char *phases = sl_part_list_unsupported (builder->part);
+  g_autofree char *phases = sl_loaded_file_list_unsupported (builder->part);
   GError *error;
 
   if (repairs[SL_NOTE_TRUNCATED].count > 0)
@@ -112,7 +112,7 @@ refuse_eventless (SlBuilder *builder)
   sl_builder_fail (builder, error);
 }
 
-SlPart *
+SlLoadedFile *
 sl_builder_finish (SlBuilder *builder, GError **error)
 {
   static void (*const stages[]) (SlBuilder *)

@@ -12,7 +12,7 @@ typedef struct
   gboolean (*matches) (SlText head); /* in place of a signature */
 
   /* One of these. */
-  SlPart *(*load) (SlSource *source, SlJob *job, GError **error);
+  SlLoadedFile *(*load) (SlSource *source, SlJob *job, GError **error);
   gboolean (*unwrap) (SlInput *input, SlSource *source, const char *name, GError **error);
   const char *refusal;
 } Format;
@@ -233,7 +233,7 @@ sl_input_read (SlInput *input, SlSource *source, const char *name, GError **erro
       return FALSE;
     }
 
-  SlPart *part = format->load (source, input->job, error);
+  SlLoadedFile *part = format->load (source, input->job, error);
   if (!part)
     return FALSE;
   *sl_array_add (&part->trace->files) = (SlFile){ sl_trace_keep (part->trace, sl_text (name)), part->trace->producer };

@@ -25,7 +25,7 @@ gboolean sl_input_can_skip (const GError *error, gboolean named_directly);
 void sl_input_skip (SlInput *input, const char *name, const char *cause);
 
 /* The loaders. */
-SlPart *sl_load_json (SlSource *source, SlJob *job, GError **error);
-SlPart *sl_load_measureme (SlSource *source, SlJob *job, GError **error);
-SlPart *sl_load_swift (SlSource *source, SlJob *job, GError **error);
+SlLoadedFile *sl_load_json (SlSource *source, SlJob *job, GError **error);
+SlLoadedFile *sl_load_measureme (SlSource *source, SlJob *job, GError **error);
+SlLoadedFile *sl_load_swift (SlSource *source, SlJob *job, GError **error);
 gboolean sl_load_archive (SlInput *input, SlSource *source, const char *name, GError **error);

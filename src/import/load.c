@@ -57,7 +57,8 @@ add_entry (Loading *loading, const char *path, const char *name, uint64_t size, 
   *entry = (Entry){ g_strdup (path),
                     g_utf8_make_valid (name, -1),
                     size,
-                    { loading->job, g_ptr_array_new_with_free_func ((GDestroyNotify) sl_part_free), named_directly } };
+                    { loading->job, g_ptr_array_new_with_free_func ((GDestroyNotify) sl_loaded_file_free),
+                      named_directly } };
   sl_job_expect (loading->job, size);
   return entry;
 }
@@ -211,24 +212,24 @@ combine (const Loading *loading, const SlInput *all, GError **error)
     }
   for (uint32_t i = 0; i < all->parts->len && (loading->has_folder || all->parts->len > 1); i++)
     {
-      SlTrace *trace = ((SlPart *) g_ptr_array_index (all->parts, i))->trace;
+      SlTrace *trace = ((SlLoadedFile *) g_ptr_array_index (all->parts, i))->trace;
       if (trace->producer == SL_PRODUCER_CLANG && trace->processes.len == 1)
         name_after_file (trace);
     }
-  if (!sl_parts_combine (all->parts, loading->job, error))
+  if (!sl_loaded_files_combine (all->parts, loading->job, error))
     return NULL;
 
-  SlPart *whole = g_ptr_array_index (all->parts, 0);
+  SlLoadedFile *whole = g_ptr_array_index (all->parts, 0);
   whole->repairs[SL_NOTE_SKIPPED_FILE]
       = (SlRepair){ all->n_skipped, sl_place_in_file (SL_NO_OFFSET), all->first_skipped, SL_NONE };
-  sl_part_write_notes (whole);
+  sl_loaded_file_write_notes (whole);
   return sl_trace_ref (whole->trace);
 }
 
 static SlTrace *
 finish (Loading *loading, const char *first_path, GError **error)
 {
-  g_autoptr (GPtrArray) parts = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_part_free);
+  g_autoptr (GPtrArray) parts = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_loaded_file_free);
   SlInput all = { .parts = parts };
   SlTrace *trace = NULL;
 

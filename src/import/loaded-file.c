@@ -8,7 +8,7 @@
 #include "base/parallel.h"
 
 void
-sl_part_free (SlPart *part)
+sl_loaded_file_free (SlLoadedFile *part)
 {
   if (part)
     sl_trace_unref (part->trace);
@@ -37,13 +37,13 @@ sl_trace_add_name (SlTrace *trace, SlInterner *index, SlText name, SlText cat)
 /* What is added to a part's indexes and times as it moves into the whole. */
 typedef struct
 {
-  SlPart *part;
+  SlLoadedFile *part;
   int64_t time;
   uint32_t *names;
   uint32_t args, file, process, thread, track, row;
 } Move;
 
-static SlPart *
+static SlLoadedFile *
 part_at (const GPtrArray *parts, uint64_t index)
 {
   return g_ptr_array_index (parts, index);
@@ -82,7 +82,7 @@ common_epoch (const GPtrArray *parts)
 
   for (uint32_t i = 0; i < parts->len; i++)
     {
-      const SlPart *part = part_at (parts, i);
+      const SlLoadedFile *part = part_at (parts, i);
       if (part->wall_clock != SL_NO_TIME)
         epoch = MIN (epoch, part->wall_clock);
       else if (part->trace->origin > year_2001)
@@ -98,7 +98,7 @@ line_up (const GPtrArray *parts, Move *moves, SlTrace *whole, GError **error)
 
   for (uint32_t i = 0; i < parts->len; i++)
     {
-      SlPart *part = moves[i].part = part_at (parts, i);
+      SlLoadedFile *part = moves[i].part = part_at (parts, i);
       moves[i].time = part->trace->origin + (part->wall_clock == SL_NO_TIME ? 0 : part->wall_clock - epoch);
       start = MIN (start, moves[i].time);
       end = MAX (end, moves[i].time + part->trace->duration);
@@ -229,7 +229,7 @@ move_extras (const Move *move, SlTrace *whole)
 }
 
 static void
-move_repairs (const Move *move, SlPart *whole)
+move_repairs (const Move *move, SlLoadedFile *whole)
 {
   for (SlNoteCode code = 0; code < SL_N_NOTE_CODES; code++)
     {
@@ -316,7 +316,7 @@ bytes_to_combine (const GPtrArray *parts)
 static int
 compare_starts (gconstpointer one, gconstpointer other)
 {
-  const SlPart *a = *(SlPart *const *) one, *b = *(SlPart *const *) other;
+  const SlLoadedFile *a = *(SlLoadedFile *const *) one, *b = *(SlLoadedFile *const *) other;
 
   if (a->wall_clock == SL_NO_TIME || b->wall_clock == SL_NO_TIME)
     return (a->wall_clock != SL_NO_TIME) - (b->wall_clock != SL_NO_TIME);
@@ -324,14 +324,14 @@ compare_starts (gconstpointer one, gconstpointer other)
 }
 
 gboolean
-sl_parts_combine (GPtrArray *parts, SlJob *job, GError **error)
+sl_loaded_files_combine (GPtrArray *parts, SlJob *job, GError **error)
 {
   if (parts->len == 1)
     return TRUE;
 
   g_autofree Move *moves = g_new0 (Move, parts->len);
   g_autoptr (SlInterner) name_index = sl_interner_new ();
-  g_autoptr (SlPart) whole = g_new0 (SlPart, 1);
+  g_autoptr (SlLoadedFile) whole = g_new0 (SlLoadedFile, 1);
 
   whole->trace = sl_trace_new ();
   g_ptr_array_sort (parts, compare_starts);

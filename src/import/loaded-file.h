@@ -41,19 +41,19 @@ typedef struct
   gboolean joins_clang; /* another of LLVM's tools wrote it, so a build that has it is still clang's */
   SlRepair repairs[SL_N_NOTE_CODES];
   uint64_t unsupported[128]; /* by phase letter */
-} SlPart;
+} SlLoadedFile;
 
-void sl_part_free (SlPart *part);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlPart, sl_part_free)
+void sl_loaded_file_free (SlLoadedFile *part);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlLoadedFile, sl_loaded_file_free)
 
 /* Moves all of `parts` into the first, lined up in time. */
-gboolean sl_parts_combine (GPtrArray *parts, SlJob *job, GError **error);
+gboolean sl_loaded_files_combine (GPtrArray *parts, SlJob *job, GError **error);
 
 /* "“N” 1, “O” 2". */
-char *sl_part_list_unsupported (const SlPart *part);
+char *sl_loaded_file_list_unsupported (const SlLoadedFile *part);
 
 /* Writes the trace's notes from the part's repairs. */
-void sl_part_write_notes (SlPart *part);
+void sl_loaded_file_write_notes (SlLoadedFile *part);
 
 /* A copy of `text` that lives as long as the trace. */
 static inline const char *

@@ -72,7 +72,7 @@ append_place (GString *message, const SlTrace *trace, const SlRepair *repair)
 }
 
 char *
-sl_part_list_unsupported (const SlPart *part)
+sl_loaded_file_list_unsupported (const SlLoadedFile *part)
 {
   GString *list = g_string_new (NULL);
 
@@ -84,15 +84,15 @@ sl_part_list_unsupported (const SlPart *part)
 }
 
 static void
-append_phases (GString *message, const SlPart *part)
+append_phases (GString *message, const SlLoadedFile *part)
 {
-  g_autofree char *list = sl_part_list_unsupported (part);
+  g_autofree char *list = sl_loaded_file_list_unsupported (part);
 
   g_string_append_printf (g_string_append_c (message, ' '), _ ("By phase: %s."), list);
 }
 
 void
-sl_part_write_notes (SlPart *part)
+sl_loaded_file_write_notes (SlLoadedFile *part)
 {
   for (SlNoteCode code = 0; code < SL_N_NOTE_CODES; code++)
     {

@@ -106,7 +106,7 @@ sl_summary_pane_refresh (SlPane *pane, SlDocument *document)
 }
 
 static void
-sl_summary_pane_toggled (SlTablePane *pane, const SlSheetRow *row, const GPtrArray *summaries)
+sl_summary_pane_toggled (SlTablePane *pane, const SlTreeTableRow *row, const GPtrArray *summaries)
 {
   g_ptr_array_add (SL_SUMMARY_PANE (pane)->toggles,
                    sl_summary_group_filter (summaries->pdata[row->branch], sl_table_source_row (row->table, row->row)));
@@ -114,7 +114,7 @@ sl_summary_pane_toggled (SlTablePane *pane, const SlSheetRow *row, const GPtrArr
 }
 
 static void
-show_row_name (SlSummaryPane *self, const SlSheetRow *row)
+show_row_name (SlSummaryPane *self, const SlTreeTableRow *row)
 {
   g_autoptr (GString) name = g_string_new (NULL);
 
@@ -128,7 +128,7 @@ show_row_name (SlSummaryPane *self, const SlSheetRow *row)
 }
 
 static void
-sl_summary_pane_selected (SlTablePane *pane, const SlSheetRow *row, const GPtrArray *summaries)
+sl_summary_pane_selected (SlTablePane *pane, const SlTreeTableRow *row, const GPtrArray *summaries)
 {
   SlSummaryPane *self = SL_SUMMARY_PANE (pane);
   g_autoptr (GArray) bins = row ? sl_summary_histogram (summaries->pdata[row->branch],

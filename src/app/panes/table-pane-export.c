@@ -24,7 +24,7 @@ export_new (SlTablePane *pane)
   gboolean is_shown = state->table == g_array_index (state->branches, SlBranch, 0).table;
   Export *export = g_new0 (Export, 1);
 
-  export->table = sl_table_ref (is_shown ? sl_sheet_table (state->sheet) : state->table);
+  export->table = sl_table_ref (is_shown ? sl_tree_table_table (state->tree_table) : state->table);
   export->sort = is_shown ? (SlSort){ 0 } : state->sort;
   export->text = g_string_new (NULL);
   return export;

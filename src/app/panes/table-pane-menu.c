@@ -21,17 +21,17 @@ static const char *const roomy_columns[] = { "cat", "p50_ns", "p99_ns", "cpu_ns"
 static const SlTable *
 shown_table (SlTablePane *self)
 {
-  return sl_sheet_table (sl_table_pane_private (self)->state->sheet);
+  return sl_tree_table_table (sl_table_pane_private (self)->state->tree_table);
 }
 
 static gboolean
-has_room (const SlSheet *sheet)
+has_room (const SlTreeTable *tree_table)
 {
   uint32_t chars = 0;
 
-  for (uint32_t i = 0; i < sl_table_n_columns (sl_sheet_table (sheet)); i++)
-    if (sl_table_column (sl_sheet_table (sheet), i)->type == SL_COLUMN_KEY)
-      chars += sl_sheet_column (sheet, i)->chars;
+  for (uint32_t i = 0; i < sl_table_n_columns (sl_tree_table_table (tree_table)); i++)
+    if (sl_table_column (sl_tree_table_table (tree_table), i)->type == SL_COLUMN_KEY)
+      chars += sl_tree_table_column (tree_table, i)->chars;
   return chars <= ROOMY_TEXT;
 }
 
@@ -51,7 +51,7 @@ sl_table_pane_shows_column (SlTablePane *self, uint32_t column)
 {
   SlTablePanePrivate *priv = sl_table_pane_private (self);
   const SlColumn *about = sl_table_column (shown_table (self), column);
-  const SlSheetColumn *measured = sl_sheet_column (priv->state->sheet, column);
+  const SlTreeTableColumn *measured = sl_tree_table_column (priv->state->tree_table, column);
   gpointer shown;
 
   if (g_hash_table_lookup_extended (priv->overrides, g_intern_string (about->id), NULL, &shown))
@@ -61,7 +61,7 @@ sl_table_pane_shows_column (SlTablePane *self, uint32_t column)
   if (g_strv_contains (origin_columns, about->id))
     return measured->varies;
   return measured->chars > 0
-         && (!about->minor || (g_strv_contains (roomy_columns, about->id) && has_room (priv->state->sheet)));
+         && (!about->minor || (g_strv_contains (roomy_columns, about->id) && has_room (priv->state->tree_table)));
 }
 
 GArray *
@@ -139,7 +139,7 @@ append_column_menus (SlTablePane *self, GMenu *section)
 
 /* Text whole, and numbers as they are shown. */
 static char *
-cell_text (const SlSheetRow *row, uint32_t column)
+cell_text (const SlTreeTableRow *row, uint32_t column)
 {
   g_autoptr (GString) text = g_string_new (NULL);
 
@@ -155,7 +155,7 @@ cell_text (const SlSheetRow *row, uint32_t column)
 
 /* Whether the cell is the value of the key that its column is named after. A report may have shortened it. */
 static gboolean
-has_key_value (const SlSheetRow *row, uint32_t column)
+has_key_value (const SlTreeTableRow *row, uint32_t column)
 {
   const SlColumn *about = sl_table_column (row->table, column);
   g_autoptr (SlKey) key = sl_key_parse (about->id, NULL);
@@ -170,7 +170,7 @@ has_key_value (const SlSheetRow *row, uint32_t column)
 }
 
 static void
-append_row_items (SlTablePane *self, GMenu *menu, const SlSheetRow *row, uint32_t clicked)
+append_row_items (SlTablePane *self, GMenu *menu, const SlTreeTableRow *row, uint32_t clicked)
 {
   g_autoptr (GArray) columns = sl_table_pane_list_columns (self);
   uint32_t first = g_array_index (columns, uint32_t, 0);
@@ -187,7 +187,7 @@ sl_table_pane_open_menu (SlTablePane *self, guint column, int x, int y)
 {
   SlTablePanePrivate *priv = sl_table_pane_private (self);
   g_autoptr (GMenu) menu = g_menu_new ();
-  SlSheetRow row;
+  SlTreeTableRow row;
   gboolean has_row = column != SL_NONE && sl_table_pane_get_row (self, &row);
 
   if (has_row)
@@ -222,7 +222,7 @@ sort_by (GtkWidget *widget, const char *action, GVariant *column)
 static void
 copy_row (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  SlSheetRow row;
+  SlTreeTableRow row;
 
   if (!sl_table_pane_get_row (SL_TABLE_PANE (widget), &row))
     {

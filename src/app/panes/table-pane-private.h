@@ -12,9 +12,9 @@ typedef struct
   GArray *branches;
   GPtrArray *context;
   SlSort order; /* of `branches` */
-  SlSort sort;  /* of `sheet` */
+  SlSort sort;  /* of `tree table` */
   gboolean keep_place;
-  SlSheet *sheet;
+  SlTreeTable *tree_table;
 } SlTableState;
 
 typedef struct
@@ -36,7 +36,7 @@ typedef struct
 SlTablePanePrivate *sl_table_pane_private (SlTablePane *self);
 
 /* FALSE if no row is selected. */
-gboolean sl_table_pane_get_row (SlTablePane *self, SlSheetRow *row);
+gboolean sl_table_pane_get_row (SlTablePane *self, SlTreeTableRow *row);
 
 void sl_table_pane_activate_row (SlTablePane *self);
 void sl_table_pane_sort (SlTablePane *self, uint32_t column);

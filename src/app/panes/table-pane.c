@@ -22,7 +22,7 @@ state_free (gpointer data)
   g_clear_pointer (&state->table, sl_table_unref);
   g_clear_pointer (&state->branches, g_array_unref);
   g_clear_pointer (&state->context, g_ptr_array_unref);
-  g_clear_pointer (&state->sheet, sl_sheet_free);
+  g_clear_pointer (&state->tree_table, sl_tree_table_free);
   g_free (state);
 }
 
@@ -32,8 +32,8 @@ state_run (gpointer data, SlJob *job, GError **error)
   SlTableState *state = data;
   gboolean in_order = state->sort.column == state->order.column && state->sort.descending == state->order.descending;
 
-  state->sheet = sl_sheet_new (state->branches, in_order ? (SlSort){ 0 } : state->sort, job, error);
-  return state->sheet != NULL;
+  state->tree_table = sl_tree_table_new (state->branches, in_order ? (SlSort){ 0 } : state->sort, job, error);
+  return state->tree_table != NULL;
 }
 
 static void
@@ -72,7 +72,7 @@ sl_table_pane_update_view (SlTablePane *self)
   SlTablePanePrivate *priv = sl_table_pane_private (self);
   g_autoptr (GArray) columns = sl_table_pane_list_columns (self);
 
-  sl_table_view_set_sheet (priv->view, priv->state->sheet, columns, priv->state->sort);
+  sl_table_view_set_tree_table (priv->view, priv->state->tree_table, columns, priv->state->sort);
 }
 
 static void
@@ -92,7 +92,7 @@ state_done (gpointer owner, gpointer data)
 
   gtk_label_set_text (priv->footer, state->footer ? state->footer : "");
   gtk_widget_set_visible (GTK_WIDGET (priv->footer), state->footer != NULL);
-  if (sl_sheet_n_rows (state->sheet) > 0)
+  if (sl_tree_table_n_rows (state->tree_table) > 0)
     show_page (owner, "table");
   else
     show_message (owner, "edit-find-symbolic", state->when_empty,
@@ -148,7 +148,7 @@ sl_table_pane_sort (SlTablePane *self, uint32_t column)
 {
   SlTablePanePrivate *priv = sl_table_pane_private (self);
   const SlTableState *state = priv->state;
-  const SlTable *table = sl_sheet_table (state->sheet);
+  const SlTable *table = sl_tree_table_table (state->tree_table);
 
   priv->sort = natural_sort (table, sl_table_column (table, column)->id);
   if (priv->sort.column == state->sort.column)
@@ -164,13 +164,13 @@ sl_table_pane_sort (SlTablePane *self, uint32_t column)
 }
 
 gboolean
-sl_table_pane_get_row (SlTablePane *self, SlSheetRow *row)
+sl_table_pane_get_row (SlTablePane *self, SlTreeTableRow *row)
 {
   SlTablePanePrivate *priv = sl_table_pane_private (self);
   uint64_t position = sl_table_view_get_selected (priv->view);
 
   if (position != SL_NO_ROW)
-    *row = sl_sheet_row (priv->state->sheet, position);
+    *row = sl_tree_table_row (priv->state->tree_table, position);
   return position != SL_NO_ROW;
 }
 
@@ -188,7 +188,7 @@ sl_table_pane_activate_row (SlTablePane *self)
 {
   SlDocument *document = sl_pane_get_document (SL_PANE (self));
   const SlTrace *trace = sl_document_get_trace (document);
-  SlSheetRow row;
+  SlTreeTableRow row;
 
   if (!sl_table_pane_get_row (self, &row))
     return;
@@ -209,11 +209,11 @@ static void
 on_selected (SlTablePane *self)
 {
   const SlTableState *state = sl_table_pane_private (self)->state;
-  gboolean has_rows = sl_sheet_n_rows (state->sheet) > 0;
-  SlSheetRow row;
+  gboolean has_rows = sl_tree_table_n_rows (state->tree_table) > 0;
+  SlTreeTableRow row;
 
   if (has_rows && !sl_table_pane_get_row (self, &row))
-    row = sl_sheet_row (state->sheet, 0);
+    row = sl_tree_table_row (state->tree_table, 0);
   if (SL_TABLE_PANE_GET_CLASS (self)->selected)
     SL_TABLE_PANE_GET_CLASS (self)->selected (self, has_rows ? &row : NULL, state->context);
 }
@@ -221,7 +221,7 @@ on_selected (SlTablePane *self)
 static void
 on_toggled (SlTablePane *self)
 {
-  SlSheetRow row;
+  SlTreeTableRow row;
 
   if (sl_table_pane_get_row (self, &row))
     SL_TABLE_PANE_GET_CLASS (self)->toggled (self, &row, sl_table_pane_private (self)->state->context);

@@ -12,8 +12,8 @@ struct _SlTablePaneClass
   SlPaneClass parent_class;
 
   /* Optional. `context` is that of the content on display. With no selection the row is the first, or else NULL. */
-  void (*selected) (SlTablePane *pane, const SlSheetRow *row, const GPtrArray *context);
-  void (*toggled) (SlTablePane *pane, const SlSheetRow *row, const GPtrArray *context);
+  void (*selected) (SlTablePane *pane, const SlTreeTableRow *row, const GPtrArray *context);
+  void (*toggled) (SlTablePane *pane, const SlTreeTableRow *row, const GPtrArray *context);
 };
 
 /* The pane copies or references all of it. */

@@ -89,13 +89,13 @@ sl_table_cell_size_allocate (GtkWidget *widget, int width, int height, int basel
 }
 
 static void
-show_text (SlTableCell *self, const SlSheetRow *row, uint32_t column)
+show_text (SlTableCell *self, const SlTreeTableRow *row, uint32_t column)
 {
   const SlColumn *about = sl_table_column (row->table, column);
   gboolean is_text = sl_column_is_text (about);
   g_autoptr (GString) text = g_string_new (NULL);
   gboolean is_blank = is_text ? sl_table_cell (row->table, row->row, column, text).text.length == 0
-                              : sl_sheet_number (row, column) == 0;
+                              : sl_tree_table_number (row, column) == 0;
 
   sl_table_append_cell (row->table, row->row, column, MAX_CHARS, g_string_truncate (text, 0));
   gtk_label_set_text (GTK_LABEL (self->label), text->str);
@@ -107,9 +107,9 @@ show_text (SlTableCell *self, const SlSheetRow *row, uint32_t column)
 }
 
 static void
-show_bar (SlTableCell *self, const SlSheetRow *row, SlCellRole role, double max)
+show_bar (SlTableCell *self, const SlTreeTableRow *row, SlCellRole role, double max)
 {
-  double number = role.has_bar ? sl_sheet_number (row, role.column) : 0;
+  double number = role.has_bar ? sl_tree_table_number (row, role.column) : 0;
   gboolean is_change = g_str_has_prefix (sl_table_column (row->table, role.column)->id, "change");
 
   self->share = max > 0 ? MIN (fabs (number) / max, 1) : 0;
@@ -118,7 +118,7 @@ show_bar (SlTableCell *self, const SlSheetRow *row, SlCellRole role, double max)
 }
 
 static void
-show_arrow (SlTableCell *self, const SlSheetRow *row, SlCellRole role)
+show_arrow (SlTableCell *self, const SlTreeTableRow *row, SlCellRole role)
 {
   gboolean in_tree = role.leads && (row->expandable || row->depth > 0);
 
@@ -129,10 +129,10 @@ show_arrow (SlTableCell *self, const SlSheetRow *row, SlCellRole role)
 }
 
 void
-sl_table_cell_show (SlTableCell *self, const SlSheet *sheet, uint64_t position, SlCellRole role)
+sl_table_cell_show (SlTableCell *self, const SlTreeTable *tree_table, uint64_t position, SlCellRole role)
 {
-  SlSheetRow row = sl_sheet_row (sheet, position);
-  const SlSheetColumn *measured = sl_sheet_column (sheet, role.column);
+  SlTreeTableRow row = sl_tree_table_row (tree_table, position);
+  const SlTreeTableColumn *measured = sl_tree_table_column (tree_table, role.column);
   int chars = (int) measured->chars;
 
   if (sl_column_is_text (sl_table_column (row.table, role.column)))

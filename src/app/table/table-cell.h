@@ -16,7 +16,7 @@ typedef struct
 } SlCellRole;
 
 GtkWidget *sl_table_cell_new (void);
-void sl_table_cell_show (SlTableCell *self, const SlSheet *sheet, uint64_t position, SlCellRole role);
+void sl_table_cell_show (SlTableCell *self, const SlTreeTable *tree_table, uint64_t position, SlCellRole role);
 
 /* `x` is in the cell's coordinates. */
 gboolean sl_table_cell_arrow_is_at (SlTableCell *self, double x);

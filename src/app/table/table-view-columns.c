@@ -86,7 +86,7 @@ align_last_heading (SlTableView *self)
 static void
 append_column (SlTableView *self, uint32_t index, gboolean leads)
 {
-  const SlColumn *about = sl_table_column (sl_sheet_table (self->sheet), index);
+  const SlColumn *about = sl_table_column (sl_tree_table_table (self->tree_table), index);
   SlCellRole *role = g_memdup2 (&(SlCellRole){ .column = index, .leads = leads }, sizeof (SlCellRole));
   GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
   g_autoptr (GtkSorter) sorter = GTK_SORTER (gtk_custom_sorter_new (note_column, role, NULL));
@@ -135,9 +135,9 @@ static void
 update_column (SlTableView *self, GtkColumnViewColumn *column, SlSort sort)
 {
   SlCellRole *role = role_of (gtk_column_view_column_get_factory (column));
-  const SlColumn *about = sl_table_column (sl_sheet_table (self->sheet), role->column);
-  gboolean is_wide
-      = sl_column_is_text (about) && (role->leads || sl_sheet_column (self->sheet, role->column)->chars > SHORT_TEXT);
+  const SlColumn *about = sl_table_column (sl_tree_table_table (self->tree_table), role->column);
+  gboolean is_wide = sl_column_is_text (about)
+                     && (role->leads || sl_tree_table_column (self->tree_table, role->column)->chars > SHORT_TEXT);
   gboolean is_sorted = g_strcmp0 (about->id, sort.column) == 0;
 
   role->has_bar = g_strv_contains (bar_columns, about->id) || (is_sorted && about->type != SL_COLUMN_MOMENT);
@@ -153,7 +153,7 @@ sl_table_view_update_columns (SlTableView *self, const GArray *columns, SlSort s
 
   gtk_column_view_sort_by_column (self->list, NULL, GTK_SORT_ASCENDING);
   self->first_column = g_array_index (columns, uint32_t, 0);
-  self->headings = describe_headings (sl_sheet_table (self->sheet), columns);
+  self->headings = describe_headings (sl_tree_table_table (self->tree_table), columns);
   if (g_strcmp0 (old, self->headings) != 0)
     rebuild_columns (self, columns);
   for (guint i = 0; i < columns->len; i++)

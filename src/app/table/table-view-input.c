@@ -11,7 +11,7 @@ enum
 static void
 move_to (SlTableView *self, int64_t position)
 {
-  sl_table_view_select (self, (uint64_t) CLAMP (position, 0, (int64_t) sl_sheet_n_rows (self->sheet) - 1));
+  sl_table_view_select (self, (uint64_t) CLAMP (position, 0, (int64_t) sl_tree_table_n_rows (self->tree_table) - 1));
 
   GtkWidget *row = sl_table_view_selected_widget (self);
   if (row)
@@ -31,11 +31,11 @@ set_expanded (SlTableView *self, gboolean expanded)
   if (self->selected == SL_NO_ROW)
     return FALSE;
 
-  SlSheetRow row = sl_sheet_row (self->sheet, self->selected);
+  SlTreeTableRow row = sl_tree_table_row (self->tree_table, self->selected);
   if (row.expandable && row.expanded != expanded)
     g_signal_emit_by_name (self, "toggled");
   else if (!expanded && row.depth > 0)
-    move_to (self, (int64_t) sl_sheet_parent (self->sheet, self->selected));
+    move_to (self, (int64_t) sl_tree_table_parent (self->tree_table, self->selected));
   else
     return FALSE;
   return TRUE;

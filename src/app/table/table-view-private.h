@@ -16,8 +16,8 @@ struct _SlTableView
   GtkSingleSelection *selection;
   GPtrArray *items; /* the GtkListItem of each bound cell */
 
-  const SlSheet *sheet;
-  char *headings; /* tells whether the next sheet can keep the columns */
+  const SlTreeTable *tree_table;
+  char *headings; /* tells whether the next tree table can keep the columns */
   uint32_t first_column;
   uint64_t top, selected;
   gboolean updating; /* changes are ours, not the user's */

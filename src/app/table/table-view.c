@@ -9,7 +9,7 @@ G_DEFINE_FINAL_TYPE (SlTableView, sl_table_view, GTK_TYPE_WIDGET)
 static uint64_t
 n_rows (const SlTableView *self)
 {
-  return self->sheet ? sl_sheet_n_rows (self->sheet) : 0;
+  return self->tree_table ? sl_tree_table_n_rows (self->tree_table) : 0;
 }
 
 static guint
@@ -24,7 +24,7 @@ sl_table_view_fill (SlTableView *self, GtkListItem *item)
   uint64_t position = self->top + gtk_list_item_get_position (item);
 
   if (position < n_rows (self))
-    sl_table_cell_show (SL_TABLE_CELL (gtk_list_item_get_child (item)), self->sheet, position,
+    sl_table_cell_show (SL_TABLE_CELL (gtk_list_item_get_child (item)), self->tree_table, position,
                         sl_table_view_role (item));
 }
 
@@ -123,11 +123,11 @@ sl_table_view_size_allocate (GtkWidget *widget, int width, int height, int basel
 }
 
 void
-sl_table_view_set_sheet (SlTableView *self, const SlSheet *sheet, const GArray *columns, SlSort sort)
+sl_table_view_set_tree_table (SlTableView *self, const SlTreeTable *tree_table, const GArray *columns, SlSort sort)
 {
   gboolean had_focus = (gtk_widget_get_state_flags (GTK_WIDGET (self)) & GTK_STATE_FLAG_FOCUS_WITHIN) != 0;
 
-  self->sheet = sheet;
+  self->tree_table = tree_table;
   if (self->selected >= n_rows (self))
     self->selected = SL_NO_ROW;
   self->updating = TRUE;
@@ -191,7 +191,7 @@ sl_table_view_dispose (GObject *object)
 {
   SlTableView *self = SL_TABLE_VIEW (object);
 
-  self->sheet = NULL;
+  self->tree_table = NULL;
   self->updating = TRUE;
   g_clear_pointer (&self->box, gtk_widget_unparent);
   g_clear_handle_id (&self->fit_idle, g_source_remove);

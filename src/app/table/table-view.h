@@ -1,4 +1,4 @@
-/* Shows a sheet of any length.
+/* Shows a tree table of any length.
  *
  * GtkColumnView counts pixels in an int, which 90 million rows overflow, and keeps widgets for 200 rows, which take
  * far more than a frame to fill. So its model here has only the rows that fit, and the scrollbar chooses which. */
@@ -19,8 +19,9 @@ G_DECLARE_FINAL_TYPE (SlTableView, sl_table_view, SL, TABLE_VIEW, GtkWidget)
  *   menu (guint column, int x, int y)     `column` is SL_NONE where there is no row
  *   sorted (guint column)                 a heading was clicked */
 
-/* `sheet` is borrowed until the next call. `columns` has the uint32_t index of each column to show. */
-void sl_table_view_set_sheet (SlTableView *self, const SlSheet *sheet, const GArray *columns, SlSort sort);
+/* `tree table` is borrowed until the next call. `columns` has the uint32_t index of each column to show. */
+void sl_table_view_set_tree_table (SlTableView *self, const SlTreeTable *tree_table, const GArray *columns,
+                                   SlSort sort);
 
 uint64_t sl_table_view_get_selected (SlTableView *self);
 

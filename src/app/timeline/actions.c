@@ -58,7 +58,7 @@ is_counter (const Target *target)
 static gboolean
 is_added (const Target *target)
 {
-  return target->slot && target->entry->dye > 0 && target->entry->parent == SL_NONE;
+  return target->slot && target->entry->coloring > 0 && target->entry->parent == SL_NONE;
 }
 
 static gboolean
@@ -82,7 +82,7 @@ zoom_to_all (const Target *target)
 {
   SlTimeline *self = target->self;
   int64_t duration = sl_timeline_duration (self);
-  SlViewport first = sl_viewport_of (self->layout->atlas->first.range, duration),
+  SlViewport first = sl_viewport_of (self->layout->zoom_index->first.range, duration),
              now = sl_motion_get_goal (self->motion);
 
   sl_motion_fly (self->motion,
@@ -171,7 +171,8 @@ toggle_collapsed (const Target *target)
 static void
 toggle_extended (const Target *target)
 {
-  sl_view_list_set (target->view->expanded, target->entry->id, target->slot->n_strips < target->entry->n_strips);
+  sl_view_list_set (target->view->expanded, target->entry->id,
+                    target->slot->n_display_rows < target->entry->n_display_rows);
 }
 
 static void
@@ -190,7 +191,7 @@ toggle_pinned (const Target *target)
     sl_view_list_set (target->view->pinned, target->entry->id,
                       target->shelf != SL_SHELF_PINNED || target->slot->level > 0);
   else if (sl_layout_views_agree (target->view, target->self->layout->view))
-    g_ptr_array_remove_index (added, target->entry->dye - 1);
+    g_ptr_array_remove_index (added, target->entry->coloring - 1);
 }
 
 static void

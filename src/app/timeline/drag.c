@@ -86,7 +86,7 @@ collect_crossed (SlTimeline *self, SlShelfType type, double y, GArray *tracks)
     return;
   for (uint32_t i = sl_shelf_slot_at (shelf, crossed.from);
        i < shelf->slots.len && shelf->slots.items[i].top <= crossed.to; i++)
-    if (shelf->slots.items[i].n_strips > 0 || shelf->slots.items[i].collapsed)
+    if (shelf->slots.items[i].n_display_rows > 0 || shelf->slots.items[i].collapsed)
       sl_timeline_collect_tracks (self, shelf->slots.items[i].entry, tracks);
 }
 

@@ -151,7 +151,7 @@ show_menu (SlTimeline *self, int32_t unused)
   if (for_span)
     at = sl_scene_box (scene, shelf, slot, self->selected);
   sl_timeline_show_menu (self, for_span, CLAMP (at.x, scene->header_width / 2, scene->width - 1),
-                         CLAMP (at.y + SL_STRIP_HEIGHT, sl_scene_tracks_top (scene), scene->height - 1));
+                         CLAMP (at.y + SL_DISPLAY_ROW_HEIGHT, sl_scene_tracks_top (scene), scene->height - 1));
 }
 
 /* A key activates an action, or else calls a function with an argument. */

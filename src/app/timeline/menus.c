@@ -43,7 +43,8 @@ add_span_items (SlTimeline *self, GMenu *menu)
 {
   const SlTrace *trace = self->layout->trace;
   SlSpanRef ref = sl_layout_ref_at (self->layout, self->selected);
-  const SlKeyValues *labels = self->layout->dyes[sl_layout_entry (self->layout, self->selected.entry)->dye].labels;
+  const SlKeyValues *labels
+      = self->layout->colorings[sl_layout_entry (self->layout, self->selected.entry)->coloring].labels;
   uint32_t label = labels ? sl_key_values_of (labels, ref) : 0;
   const char *key = label ? labels->key->text : "name";
   const char *value
@@ -62,7 +63,7 @@ add_span_items (SlTimeline *self, GMenu *menu)
 static const char *
 pin_label (const SlEntry *entry, const SlSlot *slot, SlShelfType shelf)
 {
-  if (entry->dye > 0 && entry->parent == SL_NONE)
+  if (entry->coloring > 0 && entry->parent == SL_NONE)
     return _ ("_Remove Track");
   return shelf == SL_SHELF_PINNED && slot->level == 0 ? _ ("Un_pin") : _ ("_Pin to Top");
 }
@@ -74,7 +75,7 @@ add_track_items (SlTimeline *self, GMenu *menu, const SlSlot *slot, SlShelfType 
   GMenu *section = sl_menu_append_section (menu);
 
   add_item (section, slot->collapsed ? _ ("_Expand") : _ ("_Collapse"), "timeline.collapse", "space", NULL);
-  add_item (section, slot->n_strips < entry->n_strips ? _ ("Show All Ro_ws") : _ ("Show Fewer Ro_ws"),
+  add_item (section, slot->n_display_rows < entry->n_display_rows ? _ ("Show All Ro_ws") : _ ("Show Fewer Ro_ws"),
             "timeline.extend", "e", NULL);
   add_item (section, slot->rate ? _ ("Show _Value") : _ ("Show R_ate"), "timeline.rate", NULL, NULL);
   add_item (section, _ ("_Select Track"), "timeline.select-track", "t", NULL);

@@ -5,7 +5,7 @@
 
 enum
 {
-  PIXELS_PER_NOTCH = 3 * SL_STRIP_HEIGHT, /* of the wheel */
+  PIXELS_PER_NOTCH = 3 * SL_DISPLAY_ROW_HEIGHT, /* of the wheel */
 };
 
 #define ZOOM_PER_NOTCH 0.5

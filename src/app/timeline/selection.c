@@ -93,7 +93,7 @@ is_on_show (SlTimeline *self, SlPlace place)
   SlShelfType shelf;
   const SlSlot *slot = sl_arrangement_find (self->arrangement, place.entry, &shelf);
 
-  return slot && place.strip < slot->n_strips;
+  return slot && place.display_row < slot->n_display_rows;
 }
 
 /* Undoes whatever keeps a place from being shown. */
@@ -112,7 +112,7 @@ uncover (SlTimeline *self, SlPlace place)
       sl_view_list_set (view->hidden, sl_layout_entry (self->layout, entry)->id, FALSE);
       sl_view_collapse_entry (view, sl_layout_entry (self->layout, entry), FALSE);
     }
-  if (place.strip >= own->usual_depth)
+  if (place.display_row >= own->usual_depth)
     sl_view_list_set (view->expanded, own->id, TRUE);
   sl_document_set_view (self->document, view);
 }
@@ -129,8 +129,8 @@ scroll_to_place (SlTimeline *self, SlPlace place)
     return;
 
   const SlPort *port = &self->scene.ports[shelf];
-  int64_t height = (int64_t) port->height, top = slot->top + (int64_t) place.strip * SL_STRIP_HEIGHT;
-  int64_t context = MIN (2 * SL_STRIP_HEIGHT, height / 4);
+  int64_t height = (int64_t) port->height, top = slot->top + (int64_t) place.display_row * SL_DISPLAY_ROW_HEIGHT;
+  int64_t context = MIN (2 * SL_DISPLAY_ROW_HEIGHT, height / 4);
 
   /* A step scrolls as little as it can. After a jump there is room for the span's parents and its children. */
   if (top < port->scroll - context || top > port->scroll + height)
@@ -219,7 +219,7 @@ sl_timeline_reveal_range (SlTimeline *self, int64_t from, int64_t to)
     self->scene.revealed = range;
 }
 
-/* The longest span in view on the first strip of the current track, or else of the busiest, that has one. */
+/* The longest span in view on the first display row of the current track, or else of the busiest, that has one. */
 static SlPlace
 first_choice (SlTimeline *self)
 {
@@ -227,11 +227,12 @@ first_choice (SlTimeline *self)
   SlRange range = sl_viewport_range (&self->scene.viewport);
 
   for (index = index == SL_NONE ? 0 : index; index < self->layout->outline->entries.len; index++)
-    for (SlPlace place = { index }; place.strip < sl_layout_entry (self->layout, index)->n_strips; place.strip++)
+    for (SlPlace place = { index }; place.display_row < sl_layout_entry (self->layout, index)->n_display_rows;
+         place.display_row++)
       {
-        place.index
-            = sl_strip_best (sl_layout_strip (self->layout, place),
-                             &self->layout->dyes[sl_layout_entry (self->layout, index)->dye], range.from, range.to);
+        place.index = sl_display_row_best (sl_layout_display_row (self->layout, place),
+                                           &self->layout->colorings[sl_layout_entry (self->layout, index)->coloring],
+                                           range.from, range.to);
         if (place.index != SL_NO_INDEX)
           return place;
       }
@@ -251,7 +252,7 @@ sl_timeline_step_selection (SlTimeline *self, SlStep step)
     }
   sl_timeline_select (self, place);
   scroll_to_place (self, place);
-  pan_to (self, sl_strip_span (sl_layout_strip (self->layout, place), place.index));
+  pan_to (self, sl_display_row_span (sl_layout_display_row (self->layout, place), place.index));
 }
 
 void

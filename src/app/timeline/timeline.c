@@ -57,7 +57,7 @@ sl_timeline_fit_scene (SlTimeline *self)
   g_signal_handlers_block_by_func (self->adjustment, on_scrolled, self);
   gtk_adjustment_configure (self->adjustment, (double) port->scroll, 0,
                             MAX ((double) self->arrangement->shelves[SL_SHELF_MAIN].height, port->height),
-                            SL_STRIP_HEIGHT, port->height * 0.9, port->height);
+                            SL_DISPLAY_ROW_HEIGHT, port->height * 0.9, port->height);
   g_signal_handlers_unblock_by_func (self->adjustment, on_scrolled, self);
   redraw (self);
 }

@@ -42,13 +42,13 @@ span_facts (const SlTrace *trace, SlSpanRef ref)
 
 /* Where a key has replaced the name, the name becomes the detail. */
 static Words
-describe_span (const SlLayout *layout, const SlDye *dye, SlSpanRef ref)
+describe_span (const SlLayout *layout, const SlColoring *coloring, SlSpanRef ref)
 {
   g_autoptr (GString) first = g_string_new (NULL);
   g_autoptr (GString) second = g_string_new (NULL);
   SlText name = sl_text (sl_trace_name (layout->trace, sl_trace_span (layout->trace, ref))->name), label, detail;
 
-  sl_dye_label (dye, layout->trace, ref, (GString *[]){ first, second }, &label, &detail);
+  sl_coloring_label (coloring, layout->trace, ref, (GString *[]){ first, second }, &label, &detail);
   if (label.bytes != name.bytes && !sl_text_equal (label, name))
     detail = name;
   return (Words){ sl_format_line (label, TITLE_CHARS), sl_format_line (detail, DETAIL_CHARS),
@@ -71,7 +71,8 @@ static Words
 describe_counter (const SlScene *scene, const SlSlot *slot, double x)
 {
   const SlEntry *entry = sl_layout_entry (scene->layout, slot->entry);
-  const SlSeries *series = &(slot->rate ? scene->layout->atlas->rates : scene->layout->atlas->values)[entry->counter];
+  const SlSeries *series
+      = &(slot->rate ? scene->layout->zoom_index->rates : scene->layout->zoom_index->values)[entry->counter];
   double half_unit = sl_scene_plot_width (scene) / scene->viewport.length / 2;
   uint64_t first = sl_counter_count_until (series->counter, sl_scene_time (scene, x - half_unit), 0);
   uint64_t end = sl_counter_count_until (series->counter, sl_scene_time (scene, x + 1 - half_unit), first);
@@ -98,7 +99,8 @@ describe_hit (SlTimeline *self, const SlHit *hit)
     return (Words){ sl_format_moment (self->layout->trace, sl_scene_time (scene, self->pointer_x),
                                       MAX ((int64_t) (scene->viewport.length / sl_scene_plot_width (scene)), 1)) };
   if (entry && hit->place.entry != SL_NONE)
-    return describe_span (self->layout, &self->layout->dyes[entry->dye], sl_layout_ref_at (self->layout, hit->place));
+    return describe_span (self->layout, &self->layout->colorings[entry->coloring],
+                          sl_layout_ref_at (self->layout, hit->place));
   if (entry && hit->zone == SL_ZONE_PLOT && entry->type == SL_ENTRY_COUNTER)
     return describe_counter (scene, hit->slot, self->pointer_x);
   if (entry && hit->zone == SL_ZONE_HEADER && strlen (entry->folded) * 7 + 60 > (size_t) scene->header_width)
@@ -200,7 +202,7 @@ sl_timeline_update_accessible (SlTimeline *self)
   g_autoptr (GString) name = g_string_new (_ ("Tracks"));
 
   if (span != SL_NO_SPAN)
-    append_words (name, describe_span (self->layout, &(SlDye){ 0 }, span));
+    append_words (name, describe_span (self->layout, &(SlColoring){ 0 }, span));
   if (self->current_entry != SL_NONE)
     append_words (name, describe_entry (sl_layout_entry (self->layout, self->current_entry)));
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->canvas), GTK_ACCESSIBLE_PROPERTY_LABEL, name->str, -1);

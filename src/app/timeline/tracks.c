@@ -92,7 +92,8 @@ sl_timeline_place_first (SlTimeline *self)
   const SlSlot *slot = sl_arrangement_find (self->arrangement, self->layout->outline->busiest, &shelf);
   const SlPort *port = &self->scene.ports[SL_SHELF_MAIN];
   self->placed = TRUE;
-  if (!slot || shelf != SL_SHELF_MAIN || slot->top + MIN (slot->height, 3 * SL_STRIP_HEIGHT) <= (int64_t) port->height)
+  if (!slot || shelf != SL_SHELF_MAIN
+      || slot->top + MIN (slot->height, 3 * SL_DISPLAY_ROW_HEIGHT) <= (int64_t) port->height)
     return;
 
   const SlSlot *parent = &self->arrangement->shelves[shelf].slots.items[slot->parent];
@@ -128,7 +129,7 @@ anchor_for_regrouping (SlTimeline *self)
 static void
 show_first_view (SlTimeline *self)
 {
-  SlRange first = self->layout->atlas->first.range;
+  SlRange first = self->layout->zoom_index->first.range;
   int64_t duration = self->layout->trace->duration;
 
   sl_motion_reset (self->motion, sl_viewport_of (first, duration));

@@ -113,7 +113,7 @@ range_to_show (const SlLayout *layout, const SlPictureOptions *options)
   int64_t duration = layout->trace->duration;
 
   if (options->from >= options->to && sl_range_is_all (range))
-    return layout->atlas->first.range;
+    return layout->zoom_index->first.range;
   return (SlRange){ CLAMP (range.from, 0, duration), CLAMP (range.to, 0, duration) };
 }
 

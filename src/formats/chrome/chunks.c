@@ -135,7 +135,7 @@ read_chunks (SlSource *source, SlJsonReader *reader)
     }
 }
 
-SlPart *
+SlLoadedFile *
 sl_load_json (SlSource *source, SlJob *job, GError **error)
 {
   g_autoptr (SlBuilder) builder = sl_builder_new (job);

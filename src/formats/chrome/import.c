@@ -9,7 +9,7 @@ void
 sl_import_init (SlImport *import, SlBuilder *builder)
 {
   *import = (SlImport){ builder,
-                        sl_profiles_new (builder),
+                        sl_samples_new (builder),
                         sl_interner_new (),
                         sl_interner_new (),
                         sl_interner_new (),
@@ -19,7 +19,7 @@ sl_import_init (SlImport *import, SlBuilder *builder)
 void
 sl_import_clear (SlImport *import)
 {
-  sl_profiles_free (import->profiles);
+  sl_samples_free (import->profiles);
   sl_interner_free (import->async_ids);
   sl_interner_free (import->flow_ids);
   sl_interner_free (import->metadata_keys);
@@ -192,7 +192,7 @@ sl_import_member (SlImport *import, SlText key, SlText json)
   SlValue value = sl_value_from_json (json.bytes);
   uint32_t known_keys = sl_interner_count (import->metadata_keys);
 
-  if (sl_profiles_take_member (import->profiles, key, &value))
+  if (sl_samples_take_member (import->profiles, key, &value))
     return;
   if (sl_text_equal (key, SL_TEXT ("spanlane")) && value.type == SL_VALUE_OBJECT)
     {
@@ -236,7 +236,7 @@ has_miri_categories (const SlTrace *trace)
   return FALSE;
 }
 
-SlPart *
+SlLoadedFile *
 sl_import_finish (SlImport *import, GError **error)
 {
   SlTrace *trace = import->builder->trace;
@@ -244,7 +244,7 @@ sl_import_finish (SlImport *import, GError **error)
   g_clear_pointer (&import->async_ids, sl_interner_free);
   g_clear_pointer (&import->flow_ids, sl_interner_free);
   if (!import->builder->failed)
-    sl_profiles_finish (import->profiles);
+    sl_samples_finish (import->profiles);
   name_threads_by_pid (import);
   if (import->from_llvm && !import->converted && is_clang (import->builder))
     trace->producer = SL_PRODUCER_CLANG;
@@ -253,7 +253,7 @@ sl_import_finish (SlImport *import, GError **error)
   import->builder->part->joins_clang = import->from_llvm && trace->producer == SL_PRODUCER_OTHER;
   import->builder->lanes_are_stacks = trace->producer == SL_PRODUCER_MIRI;
 
-  SlPart *part = sl_builder_finish (import->builder, error);
+  SlLoadedFile *part = sl_builder_finish (import->builder, error);
   if (part && ABS (trace->origin + import->converted_origin) < SL_MAX_TIME - trace->duration)
     trace->origin += import->converted_origin;
   return part;

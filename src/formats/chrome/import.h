@@ -7,7 +7,7 @@
 typedef struct
 {
   SlBuilder *builder;
-  SlProfiles *profiles;
+  SlSampleReader *profiles;
   SlInterner *async_ids, *flow_ids, *metadata_keys;
   SL_ARRAY (uint32_t) named_without_tid; /* threads */
   SL_ARRAY (char) key;
@@ -30,4 +30,4 @@ void sl_import_member (SlImport *import, SlText key, SlText json);
 /* A process_name, thread_sort_index or the like. */
 void sl_import_metadata_event (SlImport *import, const char *name, uint32_t thread, gboolean has_tid, SlText args);
 
-SlPart *sl_import_finish (SlImport *import, GError **error);
+SlLoadedFile *sl_import_finish (SlImport *import, GError **error);

@@ -177,8 +177,8 @@ is_profile_event (const Arrival *arrival)
 static void
 add_profile_event (SlImport *import, const Arrival *arrival)
 {
-  sl_profiles_add_chunk (import->profiles, place_of (arrival), bare_id (arrival),
-                         strcmp (name_of (arrival)->name, "ProfileChunk") != 0, stored_args (arrival).bytes);
+  sl_samples_add_chunk (import->profiles, place_of (arrival), bare_id (arrival),
+                        strcmp (name_of (arrival)->name, "ProfileChunk") != 0, stored_args (arrival).bytes);
 }
 
 static void
@@ -263,14 +263,14 @@ add_sample (SlImport *import, const Arrival *arrival)
   const SlEvent *event = arrival->event;
 
   if (event->flags & SL_EVENT_FRAME_ID)
-    sl_profiles_add_sample (import->profiles, arrival->thread_index, event->time, bare_id (arrival));
+    sl_samples_add_sample (import->profiles, arrival->thread_index, event->time, bare_id (arrival));
   else if (event->flags & SL_EVENT_STACK)
-    sl_profiles_add_stack (import->profiles, arrival->thread_index, event->time, bare_id (arrival).bytes);
+    sl_samples_add_stack (import->profiles, arrival->thread_index, event->time, bare_id (arrival).bytes);
   else if (is_profile_event (arrival))
     add_profile_event (import, arrival);
   else
-    sl_profiles_add_named (import->profiles, arrival->thread_index, event->time, arrival->name,
-                           sl_interner_add (import->builder->args, sl_batch_text (arrival->batch, event->args)));
+    sl_samples_add_named (import->profiles, arrival->thread_index, event->time, arrival->name,
+                          sl_interner_add (import->builder->args, sl_batch_text (arrival->batch, event->args)));
 }
 
 static const struct

@@ -22,7 +22,7 @@ typedef struct
   SL_ARRAY (int64_t) deltas;
 } V8Profile;
 
-struct SlProfiles
+struct SlSampleReader
 {
   SlBuilder *builder;
   SlInterner *frame_keys, *profile_keys;
@@ -33,17 +33,17 @@ struct SlProfiles
   GString *key, *scratch[2];
 };
 
-SlProfiles *
-sl_profiles_new (SlBuilder *builder)
+SlSampleReader *
+sl_samples_new (SlBuilder *builder)
 {
-  SlProfiles profiles = { builder, sl_interner_new (), sl_interner_new (), .key = g_string_new (NULL),
-                          .scratch = { g_string_new (NULL), g_string_new (NULL) } };
+  SlSampleReader profiles = { builder, sl_interner_new (), sl_interner_new (), .key = g_string_new (NULL),
+                              .scratch = { g_string_new (NULL), g_string_new (NULL) } };
 
   return g_memdup2 (&profiles, sizeof profiles);
 }
 
 void
-sl_profiles_free (SlProfiles *profiles)
+sl_samples_free (SlSampleReader *profiles)
 {
   for (uint64_t i = 0; i < profiles->v8.len; i++)
     {
@@ -62,7 +62,7 @@ sl_profiles_free (SlProfiles *profiles)
 }
 
 static uint32_t
-number_key (SlProfiles *profiles, SlInterner *keys, uint32_t space, SlText id)
+number_key (SlSampleReader *profiles, SlInterner *keys, uint32_t space, SlText id)
 {
   GString *key = g_string_append_len (g_string_truncate (profiles->key, 0), (const char *) &space, sizeof space);
 
@@ -71,7 +71,7 @@ number_key (SlProfiles *profiles, SlInterner *keys, uint32_t space, SlText id)
 }
 
 static uint32_t
-frame_for (SlProfiles *profiles, uint32_t space, SlText id)
+frame_for (SlSampleReader *profiles, uint32_t space, SlText id)
 {
   uint32_t frame = number_key (profiles, profiles->frame_keys, space, id);
 
@@ -84,13 +84,13 @@ frame_for (SlProfiles *profiles, uint32_t space, SlText id)
 }
 
 static uint32_t
-frame_of (SlProfiles *profiles, uint32_t space, const SlValue *id)
+frame_of (SlSampleReader *profiles, uint32_t space, const SlValue *id)
 {
   return frame_for (profiles, space, sl_json_id (id, profiles->scratch[0]));
 }
 
 static void
-define_frame (SlProfiles *profiles, uint32_t frame, uint32_t name, uint32_t args)
+define_frame (SlSampleReader *profiles, uint32_t frame, uint32_t name, uint32_t args)
 {
   profiles->defined.items[frame] = TRUE;
   profiles->builder->frames.items[frame].name = name;
@@ -98,20 +98,20 @@ define_frame (SlProfiles *profiles, uint32_t frame, uint32_t name, uint32_t args
 }
 
 static void
-set_parent (SlProfiles *profiles, uint32_t frame, uint32_t parent)
+set_parent (SlSampleReader *profiles, uint32_t frame, uint32_t parent)
 {
   profiles->builder->frames.items[frame].parent = parent;
 }
 
 static void
-add_to_thread (SlProfiles *profiles, uint32_t thread, SlSample sample)
+add_to_thread (SlSampleReader *profiles, uint32_t thread, SlSample sample)
 {
   profiles->builder->threads.items[thread].has_events = TRUE;
   *sl_array_add (&profiles->builder->threads.items[thread].samples) = sample;
 }
 
 static void
-note_bad (SlProfiles *profiles, const char *cause)
+note_bad (SlSampleReader *profiles, const char *cause)
 {
   sl_builder_note (profiles->builder, SL_NOTE_BAD_EVENT, sl_place_in_file (SL_NO_OFFSET), cause);
 }
@@ -131,13 +131,13 @@ member_text (const SlValue *object, const char *key, GString *scratch)
 }
 
 void
-sl_profiles_add_sample (SlProfiles *profiles, uint32_t thread, int64_t time, SlText frame_id)
+sl_samples_add_sample (SlSampleReader *profiles, uint32_t thread, int64_t time, SlText frame_id)
 {
   add_to_thread (profiles, thread, (SlSample){ time, frame_for (profiles, STACK_FRAMES_SPACE, frame_id) });
 }
 
 static uint32_t
-listed_frame (SlProfiles *profiles, uint32_t parent, uint32_t name, uint32_t args)
+listed_frame (SlSampleReader *profiles, uint32_t parent, uint32_t name, uint32_t args)
 {
   const uint32_t key[] = { parent, name, args };
   uint32_t frame = frame_for (profiles, LISTED_SPACE, (SlText){ (const char *) key, sizeof key });
@@ -148,7 +148,7 @@ listed_frame (SlProfiles *profiles, uint32_t parent, uint32_t name, uint32_t arg
 }
 
 void
-sl_profiles_add_stack (SlProfiles *profiles, uint32_t thread, int64_t time, const char *names)
+sl_samples_add_stack (SlSampleReader *profiles, uint32_t thread, int64_t time, const char *names)
 {
   SlValue stack = sl_value_from_json (names), key, name;
   uint32_t frame = SL_NONE;
@@ -162,13 +162,13 @@ sl_profiles_add_stack (SlProfiles *profiles, uint32_t thread, int64_t time, cons
 }
 
 void
-sl_profiles_add_named (SlProfiles *profiles, uint32_t thread, int64_t time, uint32_t name, uint32_t args)
+sl_samples_add_named (SlSampleReader *profiles, uint32_t thread, int64_t time, uint32_t name, uint32_t args)
 {
   add_to_thread (profiles, thread, (SlSample){ time, listed_frame (profiles, SL_NONE, name, args) });
 }
 
 static void
-read_stack_frame (SlProfiles *profiles, const SlValue *id, const SlValue *object)
+read_stack_frame (SlSampleReader *profiles, const SlValue *id, const SlValue *object)
 {
   uint32_t frame = frame_of (profiles, STACK_FRAMES_SPACE, id);
   SlValue parent;
@@ -190,7 +190,7 @@ member_id (const SlValue *object, const char *key, GString *scratch)
 }
 
 static void
-read_sample (SlProfiles *profiles, const SlValue *sample)
+read_sample (SlSampleReader *profiles, const SlValue *sample)
 {
   SlValue ts, frame;
   int64_t time;
@@ -207,7 +207,7 @@ read_sample (SlProfiles *profiles, const SlValue *sample)
 
 /* V8 counts lines from 0. */
 static uint32_t
-location_args (SlProfiles *profiles, const SlValue *call_frame)
+location_args (SlSampleReader *profiles, const SlValue *call_frame)
 {
   SlText url = member_text (call_frame, "url", profiles->scratch[0]);
   GString *args = g_string_append (g_string_append_c (g_string_truncate (profiles->key, 0), SL_ARGS_JSON), "\"file\":");
@@ -223,7 +223,7 @@ location_args (SlProfiles *profiles, const SlValue *call_frame)
 }
 
 static void
-read_node (SlProfiles *profiles, uint32_t space, const SlValue *node)
+read_node (SlSampleReader *profiles, uint32_t space, const SlValue *node)
 {
   SlValue id, call_frame, relative, key, child;
   SlArgsIter iter;
@@ -247,7 +247,7 @@ read_node (SlProfiles *profiles, uint32_t space, const SlValue *node)
 }
 
 static uint32_t
-v8_profile (SlProfiles *profiles, uint32_t process, SlText id, SlNotePlace place, gboolean opens)
+v8_profile (SlSampleReader *profiles, uint32_t process, SlText id, SlNotePlace place, gboolean opens)
 {
   uint32_t key = number_key (profiles, profiles->profile_keys, process, id);
 
@@ -265,13 +265,13 @@ v8_profile (SlProfiles *profiles, uint32_t process, SlText id, SlNotePlace place
 
 /* A .cpuprofile has no process and no thread. */
 static uint32_t
-top_level_profile (SlProfiles *profiles)
+top_level_profile (SlSampleReader *profiles)
 {
   return v8_profile (profiles, SL_NONE, SL_TEXT (""), sl_place_in_file (SL_NO_OFFSET), FALSE);
 }
 
 static void
-read_nodes (SlProfiles *profiles, uint32_t profile, const SlValue *nodes)
+read_nodes (SlSampleReader *profiles, uint32_t profile, const SlValue *nodes)
 {
   SlValue key, node;
   SlArgsIter iter;
@@ -281,7 +281,7 @@ read_nodes (SlProfiles *profiles, uint32_t profile, const SlValue *nodes)
 }
 
 static void
-read_v8_samples (SlProfiles *profiles, uint32_t profile, const SlValue *samples)
+read_v8_samples (SlSampleReader *profiles, uint32_t profile, const SlValue *samples)
 {
   SlValue key, id;
   SlArgsIter iter;
@@ -291,7 +291,7 @@ read_v8_samples (SlProfiles *profiles, uint32_t profile, const SlValue *samples)
 }
 
 static void
-read_deltas (SlProfiles *profiles, uint32_t profile, const SlValue *deltas)
+read_deltas (SlSampleReader *profiles, uint32_t profile, const SlValue *deltas)
 {
   SlValue key, item;
   SlArgsIter iter;
@@ -303,7 +303,7 @@ read_deltas (SlProfiles *profiles, uint32_t profile, const SlValue *deltas)
 
 /* A whole profile has its times inside it, and a chunk beside it. */
 static void
-read_profile_part (SlProfiles *profiles, uint32_t index, const SlValue *object)
+read_profile_part (SlSampleReader *profiles, uint32_t index, const SlValue *object)
 {
   SlValue value;
   int64_t start;
@@ -321,7 +321,7 @@ read_profile_part (SlProfiles *profiles, uint32_t index, const SlValue *object)
 }
 
 void
-sl_profiles_add_chunk (SlProfiles *profiles, SlNotePlace place, SlText id, gboolean opens, const char *args)
+sl_samples_add_chunk (SlSampleReader *profiles, SlNotePlace place, SlText id, gboolean opens, const char *args)
 {
   uint32_t index = v8_profile (profiles, profiles->builder->threads.items[place.thread].info.process, id, place, opens);
   SlValue data, inner;
@@ -342,7 +342,7 @@ sl_profiles_add_chunk (SlProfiles *profiles, SlNotePlace place, SlText id, gbool
 }
 
 gboolean
-sl_profiles_take_member (SlProfiles *profiles, SlText key, const SlValue *value)
+sl_samples_take_member (SlSampleReader *profiles, SlText key, const SlValue *value)
 {
   SlValue first_key, first, field;
   SlArgsIter iter;
@@ -373,7 +373,7 @@ sl_profiles_take_member (SlProfiles *profiles, SlText key, const SlValue *value)
 }
 
 static void
-finish_v8 (SlProfiles *profiles, const V8Profile *profile)
+finish_v8 (SlSampleReader *profiles, const V8Profile *profile)
 {
   gboolean top_level = profile->place.thread == SL_NONE;
   uint32_t thread
@@ -395,7 +395,7 @@ finish_v8 (SlProfiles *profiles, const V8Profile *profile)
 }
 
 void
-sl_profiles_finish (SlProfiles *profiles)
+sl_samples_finish (SlSampleReader *profiles)
 {
   for (uint64_t i = 0; i < profiles->v8.len; i++)
     finish_v8 (profiles, &profiles->v8.items[i]);

@@ -4,21 +4,21 @@
 #include "import/builder.h"
 #include "model/args.h"
 
-typedef struct SlProfiles SlProfiles;
+typedef struct SlSampleReader SlSampleReader;
 
-SlProfiles *sl_profiles_new (SlBuilder *builder);
-void sl_profiles_free (SlProfiles *profiles);
+SlSampleReader *sl_samples_new (SlBuilder *builder);
+void sl_samples_free (SlSampleReader *profiles);
 
 /* A sample whose stack is a key of "stackFrames", a JSON array of names from the outermost on, or just its name. */
-void sl_profiles_add_sample (SlProfiles *profiles, uint32_t thread, int64_t time, SlText frame_id);
-void sl_profiles_add_stack (SlProfiles *profiles, uint32_t thread, int64_t time, const char *names);
-void sl_profiles_add_named (SlProfiles *profiles, uint32_t thread, int64_t time, uint32_t name, uint32_t args);
+void sl_samples_add_sample (SlSampleReader *profiles, uint32_t thread, int64_t time, SlText frame_id);
+void sl_samples_add_stack (SlSampleReader *profiles, uint32_t thread, int64_t time, const char *names);
+void sl_samples_add_named (SlSampleReader *profiles, uint32_t thread, int64_t time, uint32_t name, uint32_t args);
 
 /* A Profile event, which `opens` a profile, or a ProfileChunk. `args` is a stored set. */
-void sl_profiles_add_chunk (SlProfiles *profiles, SlNotePlace place, SlText id, gboolean opens, const char *args);
+void sl_samples_add_chunk (SlSampleReader *profiles, SlNotePlace place, SlText id, gboolean opens, const char *args);
 
 /* Gives FALSE for a top-level member that is to be kept as metadata. */
-gboolean sl_profiles_take_member (SlProfiles *profiles, SlText key, const SlValue *value);
+gboolean sl_samples_take_member (SlSampleReader *profiles, SlText key, const SlValue *value);
 
 /* Frames may be defined after their samples, so samples reach their threads only here. */
-void sl_profiles_finish (SlProfiles *profiles);
+void sl_samples_finish (SlSampleReader *profiles);

@@ -25,7 +25,7 @@ struct SlForwards
 
   pthread_mutex_t reading; /* held for the rest, and for the sink */
   SlLateNames names;
-  SL_ARRAY (SlGraft) grafts; /* one for each thread */
+  SL_ARRAY (SlPostOrder) nesters; /* one for each thread */
   SlDraftRow integers;
 };
 
@@ -43,9 +43,9 @@ sl_forwards_new (SlStringTable *strings, SlSink *sink)
 void
 sl_forwards_free (SlForwards *forwards)
 {
-  for (uint64_t i = 0; i < forwards->grafts.len; i++)
-    sl_draft_row_clear (&forwards->grafts.items[i].waiting);
-  sl_array_clear (&forwards->grafts);
+  for (uint64_t i = 0; i < forwards->nesters.len; i++)
+    sl_draft_row_clear (&forwards->nesters.items[i].waiting);
+  sl_array_clear (&forwards->nesters);
   sl_draft_row_clear (&forwards->integers);
   sl_late_names_clear (&forwards->names);
   g_queue_clear_full (&forwards->batches, g_free);
@@ -90,10 +90,10 @@ add_span (SlForwards *forwards, SlSpan span, uint32_t thread_id)
   SlSink *sink = forwards->sink;
   SlDraftThread *thread = sl_sink_thread (sink, thread_id);
 
-  while (G_UNLIKELY (forwards->grafts.len <= sink->last_thread))
-    *sl_array_add (&forwards->grafts) = (SlGraft){ 0 };
+  while (G_UNLIKELY (forwards->nesters.len <= sink->last_thread))
+    *sl_array_add (&forwards->nesters) = (SlPostOrder){ 0 };
   sl_builder_cover (sink->builder, span.start, span.end);
-  sl_graft_add (&forwards->grafts.items[sink->last_thread], sink->builder, thread, span);
+  sl_post_order_add (&forwards->nesters.items[sink->last_thread], sink->builder, thread, span);
 }
 
 static void
@@ -162,10 +162,10 @@ sl_forwards_finish (SlForwards *forwards)
 
   take_records (forwards, 1);
   read_queue (forwards);
-  for (uint64_t i = 0; i < forwards->grafts.len; i++)
+  for (uint64_t i = 0; i < forwards->nesters.len; i++)
     {
-      sl_graft_flush (&forwards->grafts.items[i], builder, &builder->threads.items[i]);
-      sl_draft_row_clear (&forwards->grafts.items[i].waiting);
+      sl_post_order_flush (&forwards->nesters.items[i], builder, &builder->threads.items[i]);
+      sl_draft_row_clear (&forwards->nesters.items[i].waiting);
     }
   if (!sl_late_names_apply (&forwards->names, &forwards->integers))
     return;

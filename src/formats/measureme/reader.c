@@ -34,7 +34,7 @@ load_streams (SlPages *pages, SlSource *source, SlSink *sink)
     sl_builder_note (builder, SL_NOTE_BAD_TEXT, nowhere, _ ("the string table"));
 }
 
-SlPart *
+SlLoadedFile *
 sl_load_measureme (SlSource *source, SlJob *job, GError **error)
 {
   g_autoptr (SlBuilder) builder = sl_builder_new (job);

@@ -147,17 +147,17 @@ nest_run (SlBuilder *builder, SlDraftThread *thread, SlDraftRow *waiting, SlStac
       sl_draft_thread_add_backwards (thread, run, waiting->spans.items + waiting->spans.len, n);
       sl_build_check_depth (builder, run);
     }
-  if (waiting->spans.capacity > 4 * SL_GRAFT_RUN)
+  if (waiting->spans.capacity > 4 * SL_POST_ORDER_RUN)
     sl_draft_row_clear (waiting);
 }
 
 void
-sl_graft_flush (SlGraft *graft, SlBuilder *builder, SlDraftThread *thread)
+sl_post_order_flush (SlPostOrder *nester, SlBuilder *builder, SlDraftThread *thread)
 {
   SlStack *stack = &thread->stacks.items[0], run = { 0 };
 
-  nest_run (builder, thread, &graft->waiting, &run);
-  graft->n_moved = move_under (builder, thread, &run);
+  nest_run (builder, thread, &nester->waiting, &run);
+  nester->n_moved = move_under (builder, thread, &run);
   for (uint32_t depth = 0; depth < run.rows.len; depth++)
     {
       const SlDraftRow *row = &run.rows.items[depth];

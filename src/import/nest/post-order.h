@@ -8,8 +8,8 @@
 #include "import/builder.h"
 
 /* The fuzzer sets a short one. */
-#ifndef SL_GRAFT_RUN
-#define SL_GRAFT_RUN 16384
+#ifndef SL_POST_ORDER_RUN
+#define SL_POST_ORDER_RUN 16384
 #endif
 
 /* All zeroes is the start. */
@@ -17,18 +17,18 @@ typedef struct
 {
   SlDraftRow waiting;
   uint64_t n_moved; /* by the last run */
-} SlGraft;
+} SlPostOrder;
 
 /* Adds the waiting spans to the thread's first stack. */
-void sl_graft_flush (SlGraft *graft, SlBuilder *builder, SlDraftThread *thread);
+void sl_post_order_flush (SlPostOrder *nester, SlBuilder *builder, SlDraftThread *thread);
 
 /* A run that moved much is followed by a long one, so that spans move five times each at most, on average. Spans that
  * end together stay in one run: only their order says how they nest. */
 static inline void
-sl_graft_add (SlGraft *graft, SlBuilder *builder, SlDraftThread *thread, SlSpan span)
+sl_post_order_add (SlPostOrder *nester, SlBuilder *builder, SlDraftThread *thread, SlSpan span)
 {
-  if (G_UNLIKELY (graft->waiting.spans.len >= SL_GRAFT_RUN + graft->n_moved / 4)
-      && span.end > sl_array_last (&graft->waiting.spans)->end)
-    sl_graft_flush (graft, builder, thread);
-  sl_draft_row_add (&graft->waiting, span, -1);
+  if (G_UNLIKELY (nester->waiting.spans.len >= SL_POST_ORDER_RUN + nester->n_moved / 4)
+      && span.end > sl_array_last (&nester->waiting.spans)->end)
+    sl_post_order_flush (nester, builder, thread);
+  sl_draft_row_add (&nester->waiting, span, -1);
 }

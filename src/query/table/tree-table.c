@@ -9,19 +9,19 @@ enum
   MAX_CHARS = 80,
 };
 
-/* Rows that follow each other both in the sheet and in one branch. */
+/* Rows that follow each other both in the tree table and in one branch. */
 typedef struct
 {
   uint64_t position, first;
   uint32_t branch, depth;
 } Run;
 
-struct SlSheet
+struct SlTreeTable
 {
   GArray *branches; /* with sorted tables */
   SL_ARRAY (Run) runs;
   uint64_t n_rows;
-  SlSheetColumn *columns;
+  SlTreeTableColumn *columns;
 };
 
 static void
@@ -86,7 +86,7 @@ next_expanded (const GArray *branches, uint32_t index, uint64_t *row)
 }
 
 static void
-lay_out_runs (SlSheet *sheet)
+lay_out_runs (SlTreeTable *tree_table)
 {
   SL_ARRAY (Run) pending = { 0 };
 
@@ -95,13 +95,13 @@ lay_out_runs (SlSheet *sheet)
     {
       Run run = pending.items[--pending.len];
       uint64_t row = run.first;
-      uint32_t child = next_expanded (sheet->branches, run.branch, &row);
-      uint64_t end = child == SL_NONE ? sl_table_n_rows (branch_at (sheet->branches, run.branch)->table) : row + 1;
+      uint32_t child = next_expanded (tree_table->branches, run.branch, &row);
+      uint64_t end = child == SL_NONE ? sl_table_n_rows (branch_at (tree_table->branches, run.branch)->table) : row + 1;
 
-      run.position = sheet->n_rows;
-      sheet->n_rows += end - run.first;
+      run.position = tree_table->n_rows;
+      tree_table->n_rows += end - run.first;
       if (end > run.first)
-        *sl_array_add (&sheet->runs) = run;
+        *sl_array_add (&tree_table->runs) = run;
       if (child == SL_NONE)
         continue;
       *sl_array_add (&pending) = (Run){ .first = end, .branch = run.branch, .depth = run.depth };
@@ -111,14 +111,14 @@ lay_out_runs (SlSheet *sheet)
 }
 
 static void
-measure_row (SlSheet *sheet, uint64_t position, GString *text, guint *hashes)
+measure_row (SlTreeTable *tree_table, uint64_t position, GString *text, guint *hashes)
 {
-  SlSheetRow row = sl_sheet_row (sheet, position);
+  SlTreeTableRow row = sl_tree_table_row (tree_table, position);
 
   for (uint32_t i = 0; i < sl_table_n_columns (row.table); i++)
     {
-      SlSheetColumn *column = &sheet->columns[i];
-      double size = fabs (sl_sheet_number (&row, i));
+      SlTreeTableColumn *column = &tree_table->columns[i];
+      double size = fabs (sl_tree_table_number (&row, i));
 
       sl_table_append_cell (row.table, row.row, i, MAX_CHARS, g_string_truncate (text, 0));
 
@@ -132,33 +132,33 @@ measure_row (SlSheet *sheet, uint64_t position, GString *text, guint *hashes)
 }
 
 static void
-measure (SlSheet *sheet, const SlJob *job)
+measure (SlTreeTable *tree_table, const SlJob *job)
 {
   g_autoptr (GString) text = g_string_new (NULL);
-  uint64_t stride = sheet->n_rows / SAMPLED_ROWS + 1;
-  uint32_t n_columns = sl_table_n_columns (sl_sheet_table (sheet));
+  uint64_t stride = tree_table->n_rows / SAMPLED_ROWS + 1;
+  uint32_t n_columns = sl_table_n_columns (sl_tree_table_table (tree_table));
   g_autofree guint *hashes = g_new0 (guint, n_columns);
 
-  sheet->columns = g_new0 (SlSheetColumn, n_columns);
-  for (uint64_t run = 0; run < sheet->runs.len; run++)
+  tree_table->columns = g_new0 (SlTreeTableColumn, n_columns);
+  for (uint64_t run = 0; run < tree_table->runs.len; run++)
     {
-      uint64_t first = sheet->runs.items[run].position;
-      uint64_t end = run + 1 < sheet->runs.len ? sheet->runs.items[run + 1].position : sheet->n_rows;
+      uint64_t first = tree_table->runs.items[run].position;
+      uint64_t end = run + 1 < tree_table->runs.len ? tree_table->runs.items[run + 1].position : tree_table->n_rows;
 
       for (uint64_t i = first; i < end && !sl_job_cancelled (job); i += i - first < FIRST_ROWS ? 1 : stride)
-        measure_row (sheet, i, text, hashes);
+        measure_row (tree_table, i, text, hashes);
     }
-  if (sheet->n_rows > 0)
-    measure_row (sheet, sheet->n_rows - 1, text, hashes);
+  if (tree_table->n_rows > 0)
+    measure_row (tree_table, tree_table->n_rows - 1, text, hashes);
 }
 
-SlSheet *
-sl_sheet_new (const GArray *branches, SlSort sort, SlJob *job, GError **error)
+SlTreeTable *
+sl_tree_table_new (const GArray *branches, SlSort sort, SlJob *job, GError **error)
 {
-  g_autoptr (SlSheet) sheet = g_new0 (SlSheet, 1);
+  g_autoptr (SlTreeTable) tree_table = g_new0 (SlTreeTable, 1);
   uint32_t column = sort_column (sort, branch_at (branches, 0)->table);
 
-  sheet->branches = sl_branches_new ();
+  tree_table->branches = sl_branches_new ();
   for (guint i = 0; i < branches->len; i++)
     {
       SlBranch branch = *branch_at (branches, i);
@@ -167,46 +167,46 @@ sl_sheet_new (const GArray *branches, SlSort sort, SlJob *job, GError **error)
       branch.table = sort_table (branch.table, column, sort.descending, job, error);
       if (!branch.table)
         return NULL;
-      g_array_append_val (sheet->branches, branch);
+      g_array_append_val (tree_table->branches, branch);
     }
-  lay_out_runs (sheet);
-  measure (sheet, job);
-  return sl_job_check (job, error) ? g_steal_pointer (&sheet) : NULL;
+  lay_out_runs (tree_table);
+  measure (tree_table, job);
+  return sl_job_check (job, error) ? g_steal_pointer (&tree_table) : NULL;
 }
 
 void
-sl_sheet_free (SlSheet *sheet)
+sl_tree_table_free (SlTreeTable *tree_table)
 {
-  g_array_unref (sheet->branches);
-  sl_array_clear (&sheet->runs);
-  g_free (sheet->columns);
-  g_free (sheet);
+  g_array_unref (tree_table->branches);
+  sl_array_clear (&tree_table->runs);
+  g_free (tree_table->columns);
+  g_free (tree_table);
 }
 
 const SlTable *
-sl_sheet_table (const SlSheet *sheet)
+sl_tree_table_table (const SlTreeTable *tree_table)
 {
-  return branch_at (sheet->branches, 0)->table;
+  return branch_at (tree_table->branches, 0)->table;
 }
 
 uint64_t
-sl_sheet_n_rows (const SlSheet *sheet)
+sl_tree_table_n_rows (const SlTreeTable *tree_table)
 {
-  return sheet->n_rows;
+  return tree_table->n_rows;
 }
 
-SlSheetRow
-sl_sheet_row (const SlSheet *sheet, uint64_t position)
+SlTreeTableRow
+sl_tree_table_row (const SlTreeTable *tree_table, uint64_t position)
 {
-  const Run *run = sheet->runs.items;
-  const Run *last = sl_array_last (&sheet->runs);
+  const Run *run = tree_table->runs.items;
+  const Run *last = sl_array_last (&tree_table->runs);
 
   /* There are two runs for each row that the user has expanded, so few. */
   while (run < last && run[1].position <= position)
     run++;
 
-  const SlBranch *branch = branch_at (sheet->branches, run->branch);
-  return (SlSheetRow){
+  const SlBranch *branch = branch_at (tree_table->branches, run->branch);
+  return (SlTreeTableRow){
     .table = branch->table,
     .row = run->first + position - run->position,
     .branch = run->branch,
@@ -216,14 +216,14 @@ sl_sheet_row (const SlSheet *sheet, uint64_t position)
   };
 }
 
-const SlSheetColumn *
-sl_sheet_column (const SlSheet *sheet, uint32_t column)
+const SlTreeTableColumn *
+sl_tree_table_column (const SlTreeTable *tree_table, uint32_t column)
 {
-  return &sheet->columns[column];
+  return &tree_table->columns[column];
 }
 
 double
-sl_sheet_number (const SlSheetRow *row, uint32_t column)
+sl_tree_table_number (const SlTreeTableRow *row, uint32_t column)
 {
   const SlColumn *about = sl_table_column (row->table, column);
 
@@ -237,10 +237,10 @@ sl_sheet_number (const SlSheetRow *row, uint32_t column)
 }
 
 uint64_t
-sl_sheet_parent (const SlSheet *sheet, uint64_t position)
+sl_tree_table_parent (const SlTreeTable *tree_table, uint64_t position)
 {
-  uint32_t branch = sl_sheet_row (sheet, position).branch;
-  const Run *run = sheet->runs.items;
+  uint32_t branch = sl_tree_table_row (tree_table, position).branch;
+  const Run *run = tree_table->runs.items;
 
   while (run->branch != branch)
     run++;

@@ -1,4 +1,5 @@
-/* A sheet: a table, or a tree of tables, sorted and measured for showing. It is made on a thread and never changes. */
+/* A tree table: a table, or a tree of tables, sorted and measured for showing. It is made on a thread and never
+ * changes. */
 #pragma once
 
 #include "query/table/table.h"
@@ -27,7 +28,7 @@ typedef struct
   uint64_t row;
   uint32_t branch, depth;
   gboolean expandable, expanded;
-} SlSheetRow;
+} SlTreeTableRow;
 
 /* From the first rows and a sample of the rest. */
 typedef struct
@@ -35,26 +36,26 @@ typedef struct
   uint32_t chars; /* of the widest cell; 0 if all are blank */
   double max;     /* the largest size of a number */
   gboolean varies;
-} SlSheetColumn;
+} SlTreeTableColumn;
 
-typedef struct SlSheet SlSheet;
+typedef struct SlTreeTable SlTreeTable;
 
-SlSheet *sl_sheet_new (const GArray *branches, SlSort sort, SlJob *job, GError **error);
-void sl_sheet_free (SlSheet *sheet);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlSheet, sl_sheet_free)
+SlTreeTable *sl_tree_table_new (const GArray *branches, SlSort sort, SlJob *job, GError **error);
+void sl_tree_table_free (SlTreeTable *tree_table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlTreeTable, sl_tree_table_free)
 
 /* The first branch's table, sorted. */
-const SlTable *sl_sheet_table (const SlSheet *sheet);
+const SlTable *sl_tree_table_table (const SlTreeTable *tree_table);
 
-uint64_t sl_sheet_n_rows (const SlSheet *sheet);
-SlSheetRow sl_sheet_row (const SlSheet *sheet, uint64_t position);
-const SlSheetColumn *sl_sheet_column (const SlSheet *sheet, uint32_t column);
+uint64_t sl_tree_table_n_rows (const SlTreeTable *tree_table);
+SlTreeTableRow sl_tree_table_row (const SlTreeTable *tree_table, uint64_t position);
+const SlTreeTableColumn *sl_tree_table_column (const SlTreeTable *tree_table, uint32_t column);
 
 /* The position of the row that this one, which is not at depth 0, expands. */
-uint64_t sl_sheet_parent (const SlSheet *sheet, uint64_t position);
+uint64_t sl_tree_table_parent (const SlTreeTable *tree_table, uint64_t position);
 
 /* A cell as a number; 0 for text. */
-double sl_sheet_number (const SlSheetRow *row, uint32_t column);
+double sl_tree_table_number (const SlTreeTableRow *row, uint32_t column);
 
 /* A new reference to the table itself if the sort names none of its columns. */
 SlTable *sl_sort_apply (SlSort sort, const SlTable *table, SlJob *job, GError **error);

@@ -73,9 +73,9 @@ draw_scale_end (SlDrawing *drawing, const SlSeries *series, double value, float 
 void
 sl_drawing_counter (SlDrawing *drawing, const SlSlot *slot, float top)
 {
-  const SlAtlas *atlas = drawing->scene->layout->atlas;
+  const SlZoomIndex *zoom_index = drawing->scene->layout->zoom_index;
   const SlEntry *entry = sl_layout_entry (drawing->scene->layout, slot->entry);
-  const SlSeries *series = &(slot->rate ? atlas->rates : atlas->values)[entry->counter];
+  const SlSeries *series = &(slot->rate ? zoom_index->rates : zoom_index->values)[entry->counter];
   SlRect rect = { drawing->left, top + SL_TRACK_PADDING, drawing->right - drawing->left,
                   (float) slot->height - SL_TRACK_PADDING - 1 };
   SlColor fill = sl_palette_fill (sl_palette_swatch (sl_text (entry->folded)), drawing->theme->dark);

@@ -18,7 +18,7 @@ title_left (const SlSlot *slot)
 static void
 draw_foot (SlDrawing *drawing, const SlSlot *slot, float bottom)
 {
-  uint32_t n_more = sl_layout_entry (drawing->scene->layout, slot->entry)->n_strips - slot->n_strips;
+  uint32_t n_more = sl_layout_entry (drawing->scene->layout, slot->entry)->n_display_rows - slot->n_display_rows;
   g_autofree char *more
       = g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "Show %u more row", "Show %u more rows", n_more), n_more);
   SlRect rect = { title_left (slot), bottom - SL_MORE_HEIGHT - 2, drawing->scene->header_width - title_left (slot),
@@ -44,13 +44,14 @@ draw_title (SlDrawing *drawing, const SlSlot *slot, float top, gboolean has_pin)
 {
   const SlScene *scene = drawing->scene;
   const SlEntry *entry = sl_layout_entry (scene->layout, slot->entry);
-  gboolean is_heading = entry->type == SL_ENTRY_HEADING, two_lines = slot->height >= SL_LINE_HEIGHT + SL_STRIP_HEIGHT;
+  gboolean is_heading = entry->type == SL_ENTRY_HEADING,
+           two_lines = slot->height >= SL_LINE_HEIGHT + SL_DISPLAY_ROW_HEIGHT;
   float left = title_left (slot), right = scene->header_width - MARGIN;
   SlTextStyle style = { is_heading && slot->level == 0 ? SL_FONT_BOLD : SL_FONT_LABEL, .color = drawing->theme->text };
   SlText tag = sl_text (tag_of (scene->layout, slot));
 
   if (two_lines)
-    sl_draw_text (drawing->list, (SlRect){ left, top + SL_STRIP_HEIGHT, right - left, SL_STRIP_HEIGHT },
+    sl_draw_text (drawing->list, (SlRect){ left, top + SL_DISPLAY_ROW_HEIGHT, right - left, SL_DISPLAY_ROW_HEIGHT },
                   &(SlTextStyle){ SL_FONT_SMALL, .color = drawing->theme->faint_text }, tag, SL_TEXT (""));
   if (has_pin)
     right = scene->header_width - SL_PIN_WIDTH;
@@ -66,7 +67,8 @@ sl_drawing_header (SlDrawing *drawing, SlShelfType shelf, const SlSlot *slot)
   const SlScene *scene = drawing->scene;
   const SlEntry *entry = sl_layout_entry (scene->layout, slot->entry);
   float top = sl_scene_y (scene, shelf, slot->top), bottom = sl_scene_y (scene, shelf, slot->top + slot->height);
-  float last_top = bottom - (float) MIN (slot->height, 2 * SL_STRIP_HEIGHT + 6 + (slot->deep ? SL_MORE_HEIGHT : 0));
+  float last_top
+      = bottom - (float) MIN (slot->height, 2 * SL_DISPLAY_ROW_HEIGHT + 6 + (slot->deep ? SL_MORE_HEIGHT : 0));
   float title_top = CLAMP (scene->ports[shelf].top, top, last_top); /* it stays in view as the track scrolls away */
   float middle = title_top + (SL_LINE_HEIGHT - 1) / 2.0f;
   gboolean pinned = shelf == SL_SHELF_PINNED && slot->level == 0;

@@ -1,4 +1,4 @@
-/* Draws one strip: boxes with their labels, or the markers of instants. */
+/* Draws one display row: boxes with their labels, or the markers of instants. */
 #include "model/format.h"
 #include "timeline/draw/drawing.h"
 
@@ -47,7 +47,7 @@ box_of (const SlDrawing *drawing, const SlSpan *span, SlTint tint)
 
 /* Neighbours of one colour become one box. */
 static void
-draw_cells (SlDrawing *drawing, const SlDye *dye)
+draw_cells (SlDrawing *drawing, const SlColoring *coloring)
 {
   const SlTint *cells = drawing->sketch.cells.items, look = SL_TINT_MATCH | UINT8_MAX;
   const uint64_t n_cells = drawing->sketch.cells.len;
@@ -62,8 +62,8 @@ draw_cells (SlDrawing *drawing, const SlDye *dye)
         end++;
       sl_draw_box (drawing->list, (SlBox){ (float) (origin + (double) first * width),
                                            (float) (origin + (double) (end - 1) * width + MIN (width, WIDEST_CELL)),
-                                           dye->matches && tint & SL_TINT_MATCH ? strong_fill_of (drawing, tint)
-                                                                                : fill_of (drawing, tint) });
+                                           coloring->matches && tint & SL_TINT_MATCH ? strong_fill_of (drawing, tint)
+                                                                                     : fill_of (drawing, tint) });
     }
 }
 
@@ -79,47 +79,48 @@ fit_path (SlText text, float room)
 }
 
 static void
-draw_label (SlDrawing *drawing, const SlDye *dye, SlSpanRef ref, SlRect rect, SlColor ink)
+draw_label (SlDrawing *drawing, const SlColoring *coloring, SlSpanRef ref, SlRect rect, SlColor ink)
 {
-  gboolean dimmed = dye->matches && !sl_scope_matches (dye->matches, ref);
+  gboolean dimmed = coloring->matches && !sl_scope_matches (coloring->matches, ref);
   SlTextStyle style = { .color = dimmed ? sl_color_mix (ink, drawing->theme->plot, 0.55) : ink };
   SlText label, detail;
 
-  sl_dye_label (dye, drawing->scene->layout->trace, ref, drawing->scratch, &label, &detail);
+  sl_coloring_label (coloring, drawing->scene->layout->trace, ref, drawing->scratch, &label, &detail);
   sl_draw_text (drawing->list, rect, &style, fit_path (label, rect.width),
                 fit_path (detail, rect.width - (float) (label.length + 1) * LETTER_WIDTH));
 }
 
 /* A label starts at the left of the part of its box that is in view. */
 static void
-draw_labels (SlDrawing *drawing, const SlStrip *strip, const SlDye *dye, float top, float height)
+draw_labels (SlDrawing *drawing, const SlDisplayRow *display_row, const SlColoring *coloring, float top, float height)
 {
   for (uint64_t i = 0; i < drawing->sketch.wide.len; i++)
     {
       uint64_t index = drawing->sketch.wide.items[i];
-      const SlSpan *span = sl_strip_span (strip, index);
+      const SlSpan *span = sl_display_row_span (display_row, index);
       float left = sl_scene_x (drawing->scene, span->start), right = sl_scene_x (drawing->scene, span->end);
 
       left = MAX (left, drawing->left);
       right = MIN (right, drawing->right);
       if (right - left >= LEAST_LABEL_WIDTH)
-        draw_label (drawing, dye, sl_strip_ref (strip, index),
+        draw_label (drawing, coloring, sl_display_row_ref (display_row, index),
                     (SlRect){ left + LABEL_PADDING, top, right - left - LABEL_PADDING - 2, height },
                     sl_palette_ink (drawing->theme->dark));
     }
 }
 
 static void
-draw_boxes (SlDrawing *drawing, const SlStrip *strip, const SlDye *dye, float top, float height)
+draw_boxes (SlDrawing *drawing, const SlDisplayRow *display_row, const SlColoring *coloring, float top, float height)
 {
   sl_drawing_grid (drawing, top, height);
   for (uint64_t i = 0; i < drawing->sketch.wide.len; i++)
     {
       uint64_t index = drawing->sketch.wide.items[i];
-      const SlSpan *span = sl_strip_span (strip, index);
-      sl_draw_box (drawing->list, box_of (drawing, span, sl_dye_tint (dye, sl_strip_ref (strip, index), span)));
+      const SlSpan *span = sl_display_row_span (display_row, index);
+      sl_draw_box (drawing->list,
+                   box_of (drawing, span, sl_coloring_tint (coloring, sl_display_row_ref (display_row, index), span)));
     }
-  draw_cells (drawing, dye);
+  draw_cells (drawing, coloring);
 }
 
 /* The next cell from `*from` on that gets a marker: the greatest of a few that are aligned to the clock. */
@@ -142,17 +143,18 @@ next_marker (const SlDrawing *drawing, uint64_t *from)
 }
 
 static void
-label_marker (SlDrawing *drawing, const SlStrip *strip, const SlDye *dye, uint64_t cell, SlRect room)
+label_marker (SlDrawing *drawing, const SlDisplayRow *display_row, const SlColoring *coloring, uint64_t cell,
+              SlRect room)
 {
   int64_t time = cell_time (&drawing->sketch, cell);
-  uint64_t index = sl_strip_best (strip, dye, time, time + ((INT64_C (1) << drawing->shift) - 1));
+  uint64_t index = sl_display_row_best (display_row, coloring, time, time + ((INT64_C (1) << drawing->shift) - 1));
 
   if (index != SL_NO_INDEX)
-    draw_label (drawing, dye, sl_strip_ref (strip, index), room, drawing->theme->faint_text);
+    draw_label (drawing, coloring, sl_display_row_ref (display_row, index), room, drawing->theme->faint_text);
 }
 
 static void
-draw_markers (SlDrawing *drawing, const SlStrip *strip, const SlDye *dye, float top, float height)
+draw_markers (SlDrawing *drawing, const SlDisplayRow *display_row, const SlColoring *coloring, float top, float height)
 {
   uint64_t from = 0;
 
@@ -167,21 +169,23 @@ draw_markers (SlDrawing *drawing, const SlStrip *strip, const SlDye *dye, float 
       float next_x
           = next == SL_NO_INDEX ? drawing->right : sl_scene_x (drawing->scene, cell_time (&drawing->sketch, next));
       if (next_x - x >= LEAST_MARKER_LABEL_WIDTH)
-        label_marker (drawing, strip, dye, cell,
+        label_marker (drawing, display_row, coloring, cell,
                       (SlRect){ x + MARKER_REACH, top, next_x - x - 2 * MARKER_REACH, height });
     }
 }
 
 void
-sl_drawing_strip (SlDrawing *drawing, const SlStrip *strip, const SlDye *dye, float top, float height)
+sl_drawing_display_row (SlDrawing *drawing, const SlDisplayRow *display_row, const SlColoring *coloring, float top,
+                        float height)
 {
-  gboolean full = height >= SL_STRIP_HEIGHT - 1;
+  gboolean full = height >= SL_DISPLAY_ROW_HEIGHT - 1;
 
-  sl_strip_sketch (strip, dye, sl_viewport_range (&drawing->scene->viewport), drawing->shift, &drawing->sketch);
-  if (strip->instants && full)
-    draw_markers (drawing, strip, dye, top, height);
+  sl_display_row_sketch (display_row, coloring, sl_viewport_range (&drawing->scene->viewport), drawing->shift,
+                         &drawing->sketch);
+  if (display_row->instants && full)
+    draw_markers (drawing, display_row, coloring, top, height);
   else
-    draw_boxes (drawing, strip, dye, top, height);
+    draw_boxes (drawing, display_row, coloring, top, height);
   if (full)
-    draw_labels (drawing, strip, dye, top, height);
+    draw_labels (drawing, display_row, coloring, top, height);
 }

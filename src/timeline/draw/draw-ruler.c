@@ -16,18 +16,18 @@ enum
 
 /* The greatest of the bins under one of `n_columns` columns. */
 static float
-column_level (const SlProfile *profile, uint32_t column, uint32_t n_columns)
+column_level (const SlOverview *overview, uint32_t column, uint32_t n_columns)
 {
-  uint32_t first = column * SL_PROFILE_BINS / n_columns, end = (column + 1) * SL_PROFILE_BINS / n_columns;
-  float level = profile->bins[first];
+  uint32_t first = column * SL_OVERVIEW_BINS / n_columns, end = (column + 1) * SL_OVERVIEW_BINS / n_columns;
+  float level = overview->bins[first];
 
   for (uint32_t bin = first + 1; bin < end; bin++)
-    level = MAX (level, profile->bins[bin]);
+    level = MAX (level, overview->bins[bin]);
   return level;
 }
 
 static void
-draw_activity (SlDrawing *drawing, const SlProfile *profile, SlRect rect)
+draw_activity (SlDrawing *drawing, const SlOverview *overview, SlRect rect)
 {
   SlColor color = sl_color_mix (drawing->theme->header, drawing->theme->faint_text, 0.42);
   SlChartColumn *columns = sl_draw_chart (drawing->list, rect, color, drawing->theme->header);
@@ -35,19 +35,19 @@ draw_activity (SlDrawing *drawing, const SlProfile *profile, SlRect rect)
 
   for (uint32_t i = 0; i < n_columns; i++)
     {
-      float level = column_level (profile, i, n_columns), top = roundf ((1 - level) * (rect.height - 1));
+      float level = column_level (overview, i, n_columns), top = roundf ((1 - level) * (rect.height - 1));
       columns[i] = (SlChartColumn){ top, level > 0 ? rect.height - 1 : -1 };
     }
 }
 
 static void
-draw_matches (SlDrawing *drawing, const SlProfile *profile, SlRect rect)
+draw_matches (SlDrawing *drawing, const SlOverview *overview, SlRect rect)
 {
-  float bin_width = rect.width / SL_PROFILE_BINS;
+  float bin_width = rect.width / SL_OVERVIEW_BINS;
 
   sl_draw_band (drawing->list, rect, drawing->theme->header);
-  for (uint32_t bin = 0; bin < SL_PROFILE_BINS; bin++)
-    if (profile->bins[bin] > 0)
+  for (uint32_t bin = 0; bin < SL_OVERVIEW_BINS; bin++)
+    if (overview->bins[bin] > 0)
       {
         float left = MIN (rect.x + (float) bin * bin_width, rect.x + rect.width - 2);
         sl_draw_box (drawing->list, (SlBox){ left, left + MAX (bin_width, 2), drawing->theme->match });
@@ -84,7 +84,7 @@ sl_drawing_overview (SlDrawing *drawing)
   SlRect rect = { drawing->left, OVERVIEW_PADDING + 1, drawing->right - drawing->left,
                   scene->overview_height - OVERVIEW_PADDING - 3 };
 
-  draw_activity (drawing, whole ? &layout->atlas->whole : &layout->atlas->first, rect);
+  draw_activity (drawing, whole ? &layout->zoom_index->whole : &layout->zoom_index->first, rect);
   if (layout->matches)
     draw_matches (drawing, whole ? &layout->whole : &layout->first,
                   (SlRect){ rect.x, rect.y + rect.height - MATCH_HEIGHT, rect.width, MATCH_HEIGHT });

@@ -7,8 +7,8 @@
 
 enum
 {
-  FOLDED_STRIPS = 6, /* a collapsed track shows so many, thin */
-  FOOT_STRIPS = 4,   /* and a foot so many of those that it hides */
+  FOLDED_DISPLAY_ROWS = 6, /* a collapsed track shows so many, thin */
+  FOOT_DISPLAY_ROWS = 4,   /* and a foot so many of those that it hides */
   THIN_HEIGHT = 3,
   LEAST_LABELLED_BAR = 56,
 };
@@ -27,23 +27,24 @@ sl_drawing_grid (SlDrawing *drawing, float top, float height)
 }
 
 static void
-draw_thin_strips (SlDrawing *drawing, const SlEntry *entry, uint32_t first, uint32_t count, float top, float height)
+draw_thin_display_rows (SlDrawing *drawing, const SlEntry *entry, uint32_t first, uint32_t count, float top,
+                        float height)
 {
   const SlLayout *layout = drawing->scene->layout;
 
   for (uint32_t i = 0; i < count; i++)
-    sl_drawing_strip (drawing, &layout->strips[entry->first_strip + first + i], &layout->dyes[entry->dye],
-                      top + (float) i * height, height);
+    sl_drawing_display_row (drawing, &layout->display_rows[entry->first_display_row + first + i],
+                            &layout->colorings[entry->coloring], top + (float) i * height, height);
 }
 
-/* The strips of a slot that its port shows, from `*first` up to the result. */
+/* The display rows of a slot that its port shows, from `*first` up to the result. */
 static uint32_t
-strips_in_sight (const SlPort *port, const SlSlot *slot, uint32_t *first)
+display_rows_in_sight (const SlPort *port, const SlSlot *slot, uint32_t *first)
 {
   int64_t from = port->scroll - slot->top - SL_TRACK_PADDING, to = from + (int64_t) port->height;
 
-  *first = (uint32_t) (MAX (from, 0) / SL_STRIP_HEIGHT);
-  return (uint32_t) CLAMP (to / SL_STRIP_HEIGHT + 1, 0, slot->n_strips);
+  *first = (uint32_t) (MAX (from, 0) / SL_DISPLAY_ROW_HEIGHT);
+  return (uint32_t) CLAMP (to / SL_DISPLAY_ROW_HEIGHT + 1, 0, slot->n_display_rows);
 }
 
 static void
@@ -52,16 +53,19 @@ draw_spans (SlDrawing *drawing, SlShelfType shelf, const SlSlot *slot)
   const SlScene *scene = drawing->scene;
   const SlEntry *entry = sl_layout_entry (scene->layout, slot->entry);
   int64_t top = slot->top + SL_TRACK_PADDING;
-  uint32_t first, end = strips_in_sight (&scene->ports[shelf], slot, &first);
-  uint32_t n_thin = MIN (entry->n_strips - slot->n_strips, slot->collapsed ? FOLDED_STRIPS : FOOT_STRIPS);
-  uint32_t thin_height = slot->collapsed ? (SL_STRIP_HEIGHT - 1) / n_thin : THIN_HEIGHT;
+  uint32_t first, end = display_rows_in_sight (&scene->ports[shelf], slot, &first);
+  uint32_t n_thin
+      = MIN (entry->n_display_rows - slot->n_display_rows, slot->collapsed ? FOLDED_DISPLAY_ROWS : FOOT_DISPLAY_ROWS);
+  uint32_t thin_height = slot->collapsed ? (SL_DISPLAY_ROW_HEIGHT - 1) / n_thin : THIN_HEIGHT;
 
   for (uint32_t i = first; i < end; i++)
-    sl_drawing_strip (drawing, &scene->layout->strips[entry->first_strip + i], &scene->layout->dyes[entry->dye],
-                      sl_scene_y (scene, shelf, top + (int64_t) i * SL_STRIP_HEIGHT), SL_STRIP_HEIGHT - 1);
-  if (end == slot->n_strips)
-    draw_thin_strips (drawing, entry, end, n_thin, sl_scene_y (scene, shelf, top + (int64_t) end * SL_STRIP_HEIGHT),
-                      (float) thin_height);
+    sl_drawing_display_row (
+        drawing, &scene->layout->display_rows[entry->first_display_row + i], &scene->layout->colorings[entry->coloring],
+        sl_scene_y (scene, shelf, top + (int64_t) i * SL_DISPLAY_ROW_HEIGHT), SL_DISPLAY_ROW_HEIGHT - 1);
+  if (end == slot->n_display_rows)
+    draw_thin_display_rows (drawing, entry, end, n_thin,
+                            sl_scene_y (scene, shelf, top + (int64_t) end * SL_DISPLAY_ROW_HEIGHT),
+                            (float) thin_height);
 }
 
 /* A collapsed heading shows when its tracks ran. */
@@ -79,7 +83,7 @@ draw_heading (SlDrawing *drawing, const SlSlot *slot, float top)
   left = MAX (left, drawing->left);
   right = MIN (right, drawing->right);
 
-  SlRect bar = { left, top + SL_TRACK_PADDING, MAX (right - left, 2), SL_STRIP_HEIGHT - 1 };
+  SlRect bar = { left, top + SL_TRACK_PADDING, MAX (right - left, 2), SL_DISPLAY_ROW_HEIGHT - 1 };
   g_autofree char *length = sl_format_time (drawing->scene->layout->trace, extent.to - extent.from);
   sl_draw_rect (drawing->list, bar, sl_color_mix (theme->heading, theme->accent, 0.3), 1);
   if (bar.width >= LEAST_LABELLED_BAR)
@@ -119,7 +123,7 @@ range_covers (const SlScene *scene, const SlSlot *slot)
 
   if (!tracks || entry->type == SL_ENTRY_COUNTER)
     return TRUE;
-  for (uint32_t i = 0; i < entry->n_sources && tracks->len > 0 && (entry->n_strips > 0 || slot->collapsed); i++)
+  for (uint32_t i = 0; i < entry->n_sources && tracks->len > 0 && (entry->n_display_rows > 0 || slot->collapsed); i++)
     if (bsearch (&scene->layout->outline->sources.items[entry->first_source + i], tracks->data, tracks->len,
                  sizeof (uint32_t), compare_tracks))
       return TRUE;
@@ -130,17 +134,18 @@ static void
 draw_selection (SlDrawing *drawing, SlShelfType shelf, const SlSlot *slot)
 {
   const SlScene *scene = drawing->scene;
-  const SlStrip *strips = &scene->layout->strips[sl_layout_entry (scene->layout, slot->entry)->first_strip];
-  uint32_t first, end = strips_in_sight (&scene->ports[shelf], slot, &first);
+  const SlDisplayRow *display_rows
+      = &scene->layout->display_rows[sl_layout_entry (scene->layout, slot->entry)->first_display_row];
+  uint32_t first, end = display_rows_in_sight (&scene->ports[shelf], slot, &first);
 
   for (uint32_t i = first; i < end; i++)
     {
-      SlPlace place = { slot->entry, i, sl_strip_find (&strips[i], scene->selection) };
+      SlPlace place = { slot->entry, i, sl_display_row_find (&display_rows[i], scene->selection) };
       if (place.index == SL_NO_INDEX)
         continue;
 
       SlRect box = sl_scene_box (scene, shelf, slot, place);
-      if (strips[i].instants)
+      if (display_rows[i].instants)
         {
           float x = box.x + box.width / 2, y = box.y + box.height / 2;
           sl_draw_icon (drawing->list, SL_ICON_INSTANT_HALO, x, y, drawing->theme->text);
@@ -164,7 +169,7 @@ draw_over_slot (SlDrawing *drawing, SlShelfType shelf, const SlSlot *slot)
                       sl_scene_y (scene, shelf, slot->top + slot->height) - top };
       sl_draw_rect (drawing->list, rect, drawing->theme->accent, 0.16f);
     }
-  if (scene->selection != SL_NO_SPAN && slot->n_strips > 0)
+  if (scene->selection != SL_NO_SPAN && slot->n_display_rows > 0)
     draw_selection (drawing, shelf, slot);
 }
 
@@ -217,7 +222,7 @@ arrow_end (const SlScene *scene, SlPlace place, int64_t time)
     {
       SlShelfType shelf;
       const SlSlot *slot = sl_arrangement_find (scene->arrangement, entry, &shelf);
-      float y = slot ? sl_scene_box (scene, shelf, slot, place).y + SL_STRIP_HEIGHT / 2.0f : 0;
+      float y = slot ? sl_scene_box (scene, shelf, slot, place).y + SL_DISPLAY_ROW_HEIGHT / 2.0f : 0;
       if (slot)
         return (ArrowEnd){ shelf, sl_scene_x (scene, time), CLAMP (y, -scene->height, 2 * scene->height) };
     }

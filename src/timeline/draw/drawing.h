@@ -23,8 +23,9 @@ void sl_drawing_grid (SlDrawing *drawing, float top, float height);
 void sl_drawing_overview (SlDrawing *drawing);
 void sl_drawing_ruler (SlDrawing *drawing);
 
-/* Labels need the full height of a strip. */
-void sl_drawing_strip (SlDrawing *drawing, const SlStrip *strip, const SlDye *dye, float top, float height);
+/* Labels need the full height of a display row. */
+void sl_drawing_display_row (SlDrawing *drawing, const SlDisplayRow *display_row, const SlColoring *coloring, float top,
+                             float height);
 
 void sl_drawing_counter (SlDrawing *drawing, const SlSlot *slot, float top);
 void sl_drawing_header (SlDrawing *drawing, SlShelfType shelf, const SlSlot *slot);

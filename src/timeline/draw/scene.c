@@ -53,7 +53,7 @@ sl_scene_y (const SlScene *scene, SlShelfType shelf, int64_t y_on_shelf)
 gboolean
 sl_scene_overview_is_whole (const SlScene *scene)
 {
-  SlRange first = scene->layout->atlas->first.range, shown = sl_viewport_range (&scene->viewport);
+  SlRange first = scene->layout->zoom_index->first.range, shown = sl_viewport_range (&scene->viewport);
 
   return shown.to < first.from || shown.from > first.to
          || scene->viewport.length > 4 * (double) (first.to - first.from);
@@ -62,7 +62,8 @@ sl_scene_overview_is_whole (const SlScene *scene)
 SlRange
 sl_scene_overview_range (const SlScene *scene)
 {
-  return sl_scene_overview_is_whole (scene) ? scene->layout->atlas->whole.range : scene->layout->atlas->first.range;
+  return sl_scene_overview_is_whole (scene) ? scene->layout->zoom_index->whole.range
+                                            : scene->layout->zoom_index->first.range;
 }
 
 float
@@ -87,30 +88,30 @@ sl_scene_overview_time (const SlScene *scene, double x)
 SlRect
 sl_scene_box (const SlScene *scene, SlShelfType shelf, const SlSlot *slot, SlPlace place)
 {
-  const SlStrip *strip = sl_layout_strip (scene->layout, place);
-  const SlSpan *span = sl_strip_span (strip, place.index);
-  uint32_t shown = MIN (place.strip, slot->n_strips - (slot->n_strips > 0));
+  const SlDisplayRow *display_row = sl_layout_display_row (scene->layout, place);
+  const SlSpan *span = sl_display_row_span (display_row, place.index);
+  uint32_t shown = MIN (place.display_row, slot->n_display_rows - (slot->n_display_rows > 0));
   float left = sl_scene_x (scene, span->start), right = sl_scene_x (scene, span->end);
-  float reach = strip->instants ? INSTANT_REACH : right - left < 3 ? 1.5f : 0;
-  float top = sl_scene_y (scene, shelf, slot->top + SL_TRACK_PADDING + (int64_t) shown * SL_STRIP_HEIGHT);
+  float reach = display_row->instants ? INSTANT_REACH : right - left < 3 ? 1.5f : 0;
+  float top = sl_scene_y (scene, shelf, slot->top + SL_TRACK_PADDING + (int64_t) shown * SL_DISPLAY_ROW_HEIGHT);
 
-  return (SlRect){ left - reach, top, right - left + 2 * reach, SL_STRIP_HEIGHT - 1 };
+  return (SlRect){ left - reach, top, right - left + 2 * reach, SL_DISPLAY_ROW_HEIGHT - 1 };
 }
 
 /* What is drawn at the point wins over what is near it. */
 static SlPlace
 span_at (const SlScene *scene, SlPlace place, double x)
 {
-  const SlStrip *strip = sl_layout_strip (scene->layout, place);
-  const SlDye *dye = &scene->layout->dyes[sl_layout_entry (scene->layout, place.entry)->dye];
+  const SlDisplayRow *display_row = sl_layout_display_row (scene->layout, place);
+  const SlColoring *coloring = &scene->layout->colorings[sl_layout_entry (scene->layout, place.entry)->coloring];
   double unit = sl_scene_plot_width (scene) / scene->viewport.length;
 
-  for (int32_t reach = 0; reach <= (strip->instants ? INSTANT_REACH : SPAN_REACH); reach++)
+  for (int32_t reach = 0; reach <= (display_row->instants ? INSTANT_REACH : SPAN_REACH); reach++)
     {
       double left = x - reach - 0.5, right = x + reach + 0.5;
       /* The first whole time after `left`, and the last before `right`: a span covers the point if it has both. */
-      place.index
-          = sl_strip_best (strip, dye, sl_scene_time (scene, left + unit / 2), sl_scene_time (scene, right - unit / 2));
+      place.index = sl_display_row_best (display_row, coloring, sl_scene_time (scene, left + unit / 2),
+                                         sl_scene_time (scene, right - unit / 2));
       if (place.index != SL_NO_INDEX)
         return place;
     }
@@ -121,7 +122,7 @@ static void
 hit_slot (const SlScene *scene, SlHit *hit, double x, int64_t y_in_slot)
 {
   const SlSlot *slot = hit->slot;
-  int64_t strip = (y_in_slot - SL_TRACK_PADDING) / SL_STRIP_HEIGHT;
+  int64_t display_row = (y_in_slot - SL_TRACK_PADDING) / SL_DISPLAY_ROW_HEIGHT;
   int64_t title_top = MAX (scene->ports[hit->shelf].scroll - slot->top, 0);
 
   if (slot->deep && y_in_slot >= slot->height - SL_MORE_HEIGHT)
@@ -129,8 +130,8 @@ hit_slot (const SlScene *scene, SlHit *hit, double x, int64_t y_in_slot)
   else if (hit->zone == SL_ZONE_HEADER && x >= scene->header_width - SL_PIN_WIDTH
            && y_in_slot < title_top + SL_LINE_HEIGHT)
     hit->zone = SL_ZONE_PIN;
-  else if (hit->zone == SL_ZONE_PLOT && slot->n_strips > 0)
-    hit->place = span_at (scene, (SlPlace){ slot->entry, (uint32_t) MIN (strip, slot->n_strips - 1) }, x);
+  else if (hit->zone == SL_ZONE_PLOT && slot->n_display_rows > 0)
+    hit->place = span_at (scene, (SlPlace){ slot->entry, (uint32_t) MIN (display_row, slot->n_display_rows - 1) }, x);
 }
 
 SlHit

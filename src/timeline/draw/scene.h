@@ -103,7 +103,7 @@ SlRange sl_scene_overview_range (const SlScene *scene);
 float sl_scene_overview_x (const SlScene *scene, int64_t time);
 int64_t sl_scene_overview_time (const SlScene *scene, double x);
 
-/* A span's box, cut to a little beyond the plot. On a strip that is folded away, it is at its track's edge. */
+/* A span's box, cut to a little beyond the plot. On a display row that is folded away, it is at its track's edge. */
 SlRect sl_scene_box (const SlScene *scene, SlShelfType shelf, const SlSlot *slot, SlPlace place);
 
 typedef enum

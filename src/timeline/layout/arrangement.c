@@ -5,7 +5,7 @@
 
 enum
 {
-  LEAST_CUT = 3, /* a foot that hid fewer strips would save no room */
+  LEAST_CUT = 3, /* a foot that hid fewer display rows would save no room */
 };
 
 typedef enum
@@ -120,7 +120,7 @@ push_siblings (Arranger *arranger, uint32_t parent_slot)
 static gboolean
 is_added_root (const SlEntry *entry)
 {
-  return entry->dye > 0 && entry->parent == SL_NONE;
+  return entry->coloring > 0 && entry->parent == SL_NONE;
 }
 
 static void
@@ -144,7 +144,8 @@ list_pinned (Arranger *arranger, const GPtrArray *ids)
   const SlOutline *outline = arranger->outline;
   g_autofree uint8_t *listed = sl_new0 (uint8_t, outline->entries.len);
 
-  for (uint32_t i = 0; i < outline->entries.len && outline->entries.items[i].dye > 0; i = outline->entries.items[i].end)
+  for (uint32_t i = 0; i < outline->entries.len && outline->entries.items[i].coloring > 0;
+       i = outline->entries.items[i].end)
     if (!(arranger->flags[i] & HIDDEN))
       *sl_array_add (&arranger->siblings) = i;
   for (uint32_t i = 0; i < ids->len; i++)
@@ -165,11 +166,12 @@ size_slot (SlSlot *slot, const SlEntry *entry, uint8_t flags)
                     && (flags & COLLAPSED || (entry->starts_collapsed && !(flags & EXPANDED)));
   slot->rate = (flags & RATE) != 0;
   slot->height = entry->type == SL_ENTRY_COUNTER && !slot->collapsed ? SL_COUNTER_HEIGHT : SL_LINE_HEIGHT;
-  if (entry->n_strips == 0 || slot->collapsed)
+  if (entry->n_display_rows == 0 || slot->collapsed)
     return;
-  slot->deep = entry->n_strips >= entry->usual_depth + LEAST_CUT && !entry->starts_collapsed;
-  slot->n_strips = slot->deep && !(flags & EXPANDED) ? entry->usual_depth : entry->n_strips;
-  slot->height = (int32_t) slot->n_strips * SL_STRIP_HEIGHT + 2 * SL_TRACK_PADDING + (slot->deep ? SL_MORE_HEIGHT : 0);
+  slot->deep = entry->n_display_rows >= entry->usual_depth + LEAST_CUT && !entry->starts_collapsed;
+  slot->n_display_rows = slot->deep && !(flags & EXPANDED) ? entry->usual_depth : entry->n_display_rows;
+  slot->height = (int32_t) slot->n_display_rows * SL_DISPLAY_ROW_HEIGHT + 2 * SL_TRACK_PADDING
+                 + (slot->deep ? SL_MORE_HEIGHT : 0);
 }
 
 /* Places the siblings that have been listed, and all that is below them. */
@@ -268,7 +270,7 @@ sl_view_collapse_processes (SlView *view, const SlOutline *outline, gboolean col
 {
   g_ptr_array_set_size (view->collapsed, 0);
   for (uint32_t i = 0; i < outline->entries.len && collapsed; i = outline->entries.items[i].end)
-    if (outline->entries.items[i].dye == 0)
+    if (outline->entries.items[i].coloring == 0)
       g_ptr_array_add (view->collapsed, g_strdup (outline->entries.items[i].id));
 }
 

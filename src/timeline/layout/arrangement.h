@@ -6,9 +6,9 @@
 /* In logical pixels. */
 enum
 {
-  SL_STRIP_HEIGHT = 19,
+  SL_DISPLAY_ROW_HEIGHT = 19,
   SL_TRACK_PADDING = 3,
-  SL_LINE_HEIGHT = SL_STRIP_HEIGHT + 2 * SL_TRACK_PADDING, /* of a heading, and of a collapsed track */
+  SL_LINE_HEIGHT = SL_DISPLAY_ROW_HEIGHT + 2 * SL_TRACK_PADDING, /* of a heading, and of a collapsed track */
   SL_COUNTER_HEIGHT = 2 * SL_LINE_HEIGHT,
   SL_MORE_HEIGHT = 18, /* the foot of a very deep track, which extends or shortens it */
 };
@@ -19,7 +19,7 @@ typedef struct
   uint32_t parent; /* the slot above it in the tree, or SL_NONE */
   int64_t top;
   int32_t height;
-  uint32_t n_strips; /* on show at full height */
+  uint32_t n_display_rows; /* on show at full height */
   uint8_t level;
   guint collapsed : 1;
   guint deep : 1; /* it has a foot */

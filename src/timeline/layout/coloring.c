@@ -21,39 +21,39 @@ sl_label_shade (SlText label)
 }
 
 gboolean
-sl_dye_set_labels (SlDye *dye, const SlTrace *trace, const char *key, SlJob *job, GError **error)
+sl_coloring_set_labels (SlColoring *coloring, const SlTrace *trace, const char *key, SlJob *job, GError **error)
 {
   if (!key)
     return TRUE;
-  dye->labels = sl_key_values_new (trace, key, job, error);
-  if (!dye->labels)
+  coloring->labels = sl_key_values_new (trace, key, job, error);
+  if (!coloring->labels)
     return FALSE;
 
-  uint32_t count = sl_key_values_count (dye->labels);
+  uint32_t count = sl_key_values_count (coloring->labels);
   uint8_t *shades = sl_new (uint8_t, count);
   for (uint32_t id = 0; id < count && (id % 65536 != 0 || !sl_job_cancelled (job)); id++)
-    shades[id] = sl_label_shade (sl_key_values_text (dye->labels, id));
-  dye->label_store = g_bytes_new_take (shades, count);
-  dye->label_shades = shades;
+    shades[id] = sl_label_shade (sl_key_values_text (coloring->labels, id));
+  coloring->label_store = g_bytes_new_take (shades, count);
+  coloring->label_shades = shades;
   return sl_job_check (job, error);
 }
 
 void
-sl_dye_share_labels (SlDye *dye, const SlDye *other)
+sl_coloring_share_labels (SlColoring *coloring, const SlColoring *other)
 {
   if (!other->labels)
     return;
-  dye->labels = sl_key_values_ref (other->labels);
-  dye->label_store = g_bytes_ref (other->label_store);
-  dye->label_shades = other->label_shades;
+  coloring->labels = sl_key_values_ref (other->labels);
+  coloring->label_store = g_bytes_ref (other->label_store);
+  coloring->label_shades = other->label_shades;
 }
 
 void
-sl_dye_clear (SlDye *dye)
+sl_coloring_clear (SlColoring *coloring)
 {
-  g_clear_pointer (&dye->labels, sl_key_values_unref);
-  g_clear_pointer (&dye->label_store, g_bytes_unref);
-  g_clear_pointer (&dye->matches, sl_scope_unref);
+  g_clear_pointer (&coloring->labels, sl_key_values_unref);
+  g_clear_pointer (&coloring->label_store, g_bytes_unref);
+  g_clear_pointer (&coloring->matches, sl_scope_unref);
 }
 
 /* Cuts between characters. */
@@ -68,14 +68,15 @@ cut (SlText text)
 }
 
 void
-sl_dye_label (const SlDye *dye, const SlTrace *trace, SlSpanRef ref, GString *scratch[2], SlText *label, SlText *detail)
+sl_coloring_label (const SlColoring *coloring, const SlTrace *trace, SlSpanRef ref, GString *scratch[2], SlText *label,
+                   SlText *detail)
 {
   const SlSpan *span = sl_trace_span (trace, ref);
   const SlName *name = sl_trace_name (trace, span);
-  uint32_t id = dye->labels ? sl_key_values_of_span (dye->labels, ref, span) : 0;
+  uint32_t id = coloring->labels ? sl_key_values_of_span (coloring->labels, ref, span) : 0;
   SlValue value;
 
-  *label = id ? sl_shorten_path (cut (sl_key_values_text (dye->labels, id)), scratch[0])
+  *label = id ? sl_shorten_path (cut (sl_key_values_text (coloring->labels, id)), scratch[0])
               : cut (sl_interner_get (trace->texts, name->name_text));
   *detail = SL_TEXT ("");
   if (!id && span->args && sl_args_detail (trace, span->args, name->name, &value))

@@ -1,4 +1,5 @@
-/* A dye gives each span a tint: the one number that says how it is coloured and how strongly it claims a pixel. */
+/* A colouring gives each span a tint: the one number that says how it is coloured and how strongly it claims a pixel.
+ */
 #pragma once
 
 #include "query/keys/key-values.h"
@@ -20,24 +21,25 @@ typedef struct
   GBytes *label_store;
   const uint8_t *label_shades;
   SlScope *matches; /* NULL if every span matches */
-} SlDye;
+} SlColoring;
 
 /* Labels spans by `key`, unless it is NULL. */
-gboolean sl_dye_set_labels (SlDye *dye, const SlTrace *trace, const char *key, SlJob *job, GError **error);
-void sl_dye_share_labels (SlDye *dye, const SlDye *other);
-void sl_dye_clear (SlDye *dye);
+gboolean sl_coloring_set_labels (SlColoring *coloring, const SlTrace *trace, const char *key, SlJob *job,
+                                 GError **error);
+void sl_coloring_share_labels (SlColoring *coloring, const SlColoring *other);
+void sl_coloring_clear (SlColoring *coloring);
 
 G_ALWAYS_INLINE static inline SlTint
-sl_dye_tint (const SlDye *dye, SlSpanRef ref, const SlSpan *span)
+sl_coloring_tint (const SlColoring *coloring, SlSpanRef ref, const SlSpan *span)
 {
   union
   {
     float number;
     uint32_t bits;
   } duration = { (float) (span->end - span->start) + 1 };
-  uint32_t label = dye->labels ? sl_key_values_of_span (dye->labels, ref, span) : 0;
-  uint32_t shade = label ? dye->label_shades[label] : dye->name_shades[span->name];
-  uint32_t match = !dye->matches || sl_scope_matches (dye->matches, ref) ? SL_TINT_MATCH : 0;
+  uint32_t label = coloring->labels ? sl_key_values_of_span (coloring->labels, ref, span) : 0;
+  uint32_t shade = label ? coloring->label_shades[label] : coloring->name_shades[span->name];
+  uint32_t match = !coloring->matches || sl_scope_matches (coloring->matches, ref) ? SL_TINT_MATCH : 0;
 
   return match | (duration.bits & ~0xffu) | shade;
 }
@@ -49,5 +51,5 @@ sl_tint_shade (SlTint tint)
 }
 
 /* What a box says: its label, and after it more faintly its detail. Either may point into `scratch`. */
-void sl_dye_label (const SlDye *dye, const SlTrace *trace, SlSpanRef ref, GString *scratch[2], SlText *label,
-                   SlText *detail);
+void sl_coloring_label (const SlColoring *coloring, const SlTrace *trace, SlSpanRef ref, GString *scratch[2],
+                        SlText *label, SlText *detail);

@@ -1,4 +1,4 @@
-/* Collects a strip span by span and indexes it on the way, while each span is still in the cache. */
+/* Collects a display row span by span and indexes it on the way, while each span is still in the cache. */
 #pragma once
 
 #include "timeline/layout/display-row.h"
@@ -12,10 +12,10 @@ typedef struct
   int64_t leaf_start;
   SL_ARRAY (SlRange) extents;
   SL_ARRAY (SlTint) tints;
-} SlStripDraft;
+} SlDisplayRowDraft;
 
 static inline void
-sl_strip_draft_add (SlStripDraft *draft, SlSpanRef ref, const SlSpan *span, SlTint tint)
+sl_display_row_draft_add (SlDisplayRowDraft *draft, SlSpanRef ref, const SlSpan *span, SlTint tint)
 {
   draft->leaf_start = draft->leaf_tint == 0 ? span->start : draft->leaf_start;
   draft->leaf_tint = MAX (draft->leaf_tint, tint);
@@ -28,4 +28,4 @@ sl_strip_draft_add (SlStripDraft *draft, SlSpanRef ref, const SlSpan *span, SlTi
 }
 
 /* Takes all that the draft holds, which is at least one span. */
-SlStrip sl_strip_from_draft (const SlTrace *trace, const SlStripDraft *draft);
+SlDisplayRow sl_display_row_from_draft (const SlTrace *trace, const SlDisplayRowDraft *draft);

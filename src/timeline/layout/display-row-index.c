@@ -1,4 +1,4 @@
-/* Makes strips and builds their indexes. */
+/* Makes display rows and builds their indexes. */
 #include "base/parallel.h"
 #include "timeline/layout/display-row-draft.h"
 
@@ -8,66 +8,69 @@ enum
   PREFETCH_AHEAD = 32,
 };
 
-SlStrip
-sl_strip_of_row (const SlTrace *trace, uint32_t row)
+SlDisplayRow
+sl_display_row_of_row (const SlTrace *trace, uint32_t row)
 {
   const SlRow *rows = trace->rows.items;
 
-  return (
-      SlStrip){ .rows = rows, .row = row, .n_spans = rows[row].n_spans, .instants = rows[row].kind == SL_KIND_INSTANT };
+  return (SlDisplayRow){
+    .rows = rows, .row = row, .n_spans = rows[row].n_spans, .instants = rows[row].kind == SL_KIND_INSTANT
+  };
 }
 
-SlStrip
-sl_strip_borrow (const SlStrip *strip, gboolean same_dye)
+SlDisplayRow
+sl_display_row_borrow (const SlDisplayRow *display_row, gboolean same_coloring)
 {
-  SlStrip borrowed = *strip;
+  SlDisplayRow borrowed = *display_row;
 
   borrowed.owns_refs = borrowed.owns_extents = borrowed.owns_tints = FALSE;
-  borrowed.tints = same_dye ? strip->tints : NULL;
+  borrowed.tints = same_coloring ? display_row->tints : NULL;
   return borrowed;
 }
 
 void
-sl_strip_clear (SlStrip *strip)
+sl_display_row_clear (SlDisplayRow *display_row)
 {
-  if (strip->owns_refs)
-    g_free (strip->refs);
-  if (strip->owns_extents)
-    g_free (strip->extents);
-  if (strip->owns_tints)
-    g_free (strip->tints);
+  if (display_row->owns_refs)
+    g_free (display_row->refs);
+  if (display_row->owns_extents)
+    g_free (display_row->extents);
+  if (display_row->owns_tints)
+    g_free (display_row->tints);
 }
 
 typedef struct
 {
-  SlStrip *strip;
+  SlDisplayRow *display_row;
   uint64_t first_leaf;
 } Task;
 
 typedef struct
 {
   SL_ARRAY (Task) tasks;
-  const SlDye *dye;
+  const SlColoring *coloring;
   SlJob *job;
 } Build;
 
 static void
-fill_leaf (SlStrip *strip, const SlDye *dye, uint64_t leaf)
+fill_leaf (SlDisplayRow *display_row, const SlColoring *coloring, uint64_t leaf)
 {
   uint64_t first = leaf << SL_LEAF_SHIFT, last = first + SL_LEAF_SIZE - 1;
-  gboolean prefetch = strip->refs && last + PREFETCH_AHEAD < strip->n_spans;
+  gboolean prefetch = display_row->refs && last + PREFETCH_AHEAD < display_row->n_spans;
   SlTint best = 0;
 
   for (uint64_t i = first; i <= last; i++)
     {
       if (prefetch)
-        __builtin_prefetch (sl_strip_span (strip, i + PREFETCH_AHEAD));
-      SlTint tint = sl_dye_tint (dye, sl_strip_ref (strip, i), sl_strip_span (strip, i));
+        __builtin_prefetch (sl_display_row_span (display_row, i + PREFETCH_AHEAD));
+      SlTint tint
+          = sl_coloring_tint (coloring, sl_display_row_ref (display_row, i), sl_display_row_span (display_row, i));
       best = MAX (best, tint);
     }
-  strip->tints[leaf] = best;
-  if (strip->owns_extents)
-    strip->extents[leaf] = (SlRange){ sl_strip_span (strip, first)->start, sl_strip_span (strip, last)->end };
+  display_row->tints[leaf] = best;
+  if (display_row->owns_extents)
+    display_row->extents[leaf]
+        = (SlRange){ sl_display_row_span (display_row, first)->start, sl_display_row_span (display_row, last)->end };
 }
 
 static void
@@ -75,106 +78,107 @@ fill_leaves (uint64_t index, uint32_t worker, gpointer data)
 {
   const Build *build = data;
   const Task *task = &build->tasks.items[index];
-  uint64_t end = MIN (task->first_leaf + LEAVES_PER_TASK, task->strip->n_spans >> SL_LEAF_SHIFT);
+  uint64_t end = MIN (task->first_leaf + LEAVES_PER_TASK, task->display_row->n_spans >> SL_LEAF_SHIFT);
 
   if (sl_job_cancelled (build->job))
     return;
   for (uint64_t leaf = task->first_leaf; leaf < end; leaf++)
-    fill_leaf (task->strip, build->dye, leaf);
+    fill_leaf (task->display_row, build->coloring, leaf);
   sl_job_advance (build->job, (end - task->first_leaf) << SL_LEAF_SHIFT);
 }
 
 static void
-fill_node (SlStrip *strip, uint64_t node, uint64_t first_child)
+fill_node (SlDisplayRow *display_row, uint64_t node, uint64_t first_child)
 {
   SlTint best = 0;
 
   for (uint64_t child = first_child; child < first_child + SL_FANOUT; child++)
-    best = MAX (best, strip->tints[child]);
-  strip->tints[node] = best;
-  if (strip->owns_extents)
-    strip->extents[node]
-        = (SlRange){ strip->extents[first_child].from, strip->extents[first_child + SL_FANOUT - 1].to };
+    best = MAX (best, display_row->tints[child]);
+  display_row->tints[node] = best;
+  if (display_row->owns_extents)
+    display_row->extents[node]
+        = (SlRange){ display_row->extents[first_child].from, display_row->extents[first_child + SL_FANOUT - 1].to };
 }
 
 static void
-fill_upper_levels (SlStrip *strip, SlJob *job)
+fill_upper_levels (SlDisplayRow *display_row, SlJob *job)
 {
   SlLevels levels;
 
-  sl_levels_init (&levels, strip->n_spans);
+  sl_levels_init (&levels, display_row->n_spans);
   for (int32_t level = 1; level < levels.count && !sl_job_cancelled (job); level++)
     for (uint64_t i = 0; i < levels.first[level + 1] - levels.first[level]; i++)
-      fill_node (strip, levels.first[level] + i, levels.first[level - 1] + i * SL_FANOUT);
+      fill_node (display_row, levels.first[level] + i, levels.first[level - 1] + i * SL_FANOUT);
 }
 
 static void
-finish_strip (uint64_t index, uint32_t worker, gpointer data)
+finish_display_row (uint64_t index, uint32_t worker, gpointer data)
 {
   const Build *build = data;
 
   if (build->tasks.items[index].first_leaf == 0)
-    fill_upper_levels (build->tasks.items[index].strip, build->job);
+    fill_upper_levels (build->tasks.items[index].display_row, build->job);
 }
 
-SlStrip
-sl_strip_from_draft (const SlTrace *trace, const SlStripDraft *draft)
+SlDisplayRow
+sl_display_row_from_draft (const SlTrace *trace, const SlDisplayRowDraft *draft)
 {
-  SlStrip strip = { .rows = trace->rows.items,
-                    .refs = draft->refs.items,
-                    .n_spans = draft->refs.len,
-                    .instants = sl_trace_row (trace, draft->refs.items[0])->kind == SL_KIND_INSTANT,
-                    .owns_refs = TRUE,
-                    .owns_extents = TRUE,
-                    .owns_tints = TRUE };
+  SlDisplayRow display_row = { .rows = trace->rows.items,
+                               .refs = draft->refs.items,
+                               .n_spans = draft->refs.len,
+                               .instants = sl_trace_row (trace, draft->refs.items[0])->kind == SL_KIND_INSTANT,
+                               .owns_refs = TRUE,
+                               .owns_extents = TRUE,
+                               .owns_tints = TRUE };
   SlLevels levels;
 
-  sl_levels_init (&levels, strip.n_spans);
-  strip.extents = g_renew (SlRange, draft->extents.items, levels.first[levels.count]);
-  strip.tints = g_renew (SlTint, draft->tints.items, levels.first[levels.count]);
-  fill_upper_levels (&strip, NULL);
-  return strip;
+  sl_levels_init (&levels, display_row.n_spans);
+  display_row.extents = g_renew (SlRange, draft->extents.items, levels.first[levels.count]);
+  display_row.tints = g_renew (SlTint, draft->tints.items, levels.first[levels.count]);
+  fill_upper_levels (&display_row, NULL);
+  return display_row;
 }
 
 static gboolean
-needs_index (const SlStrip *strip)
+needs_index (const SlDisplayRow *display_row)
 {
-  return !strip->tints && strip->n_spans >= SL_LEAF_SIZE;
+  return !display_row->tints && display_row->n_spans >= SL_LEAF_SIZE;
 }
 
 static void
-plan_strip (Build *build, SlStrip *strip)
+plan_display_row (Build *build, SlDisplayRow *display_row)
 {
   SlLevels levels;
 
-  sl_levels_init (&levels, strip->n_spans);
-  strip->tints = sl_new (SlTint, levels.first[levels.count]);
-  strip->owns_tints = TRUE;
-  strip->owns_extents = !strip->extents;
-  if (strip->owns_extents)
-    strip->extents = sl_new (SlRange, levels.first[levels.count]);
-  for (uint64_t leaf = 0; leaf < strip->n_spans >> SL_LEAF_SHIFT; leaf += LEAVES_PER_TASK)
-    *sl_array_add (&build->tasks) = (Task){ strip, leaf };
-  sl_job_expect (build->job, strip->n_spans);
+  sl_levels_init (&levels, display_row->n_spans);
+  display_row->tints = sl_new (SlTint, levels.first[levels.count]);
+  display_row->owns_tints = TRUE;
+  display_row->owns_extents = !display_row->extents;
+  if (display_row->owns_extents)
+    display_row->extents = sl_new (SlRange, levels.first[levels.count]);
+  for (uint64_t leaf = 0; leaf < display_row->n_spans >> SL_LEAF_SHIFT; leaf += LEAVES_PER_TASK)
+    *sl_array_add (&build->tasks) = (Task){ display_row, leaf };
+  sl_job_expect (build->job, display_row->n_spans);
 }
 
 gboolean
-sl_strips_index (SlStrip *strips, uint64_t n_strips, const SlDye *dye, SlJob *job, GError **error)
+sl_display_rows_index (SlDisplayRow *display_rows, uint64_t n_display_rows, const SlColoring *coloring, SlJob *job,
+                       GError **error)
 {
-  Build build = { .dye = dye, .job = job };
+  Build build = { .coloring = coloring, .job = job };
   uint64_t bytes = 0;
 
-  for (uint64_t i = 0; i < n_strips; i++)
-    if (needs_index (&strips[i]))
-      bytes += strips[i].n_spans / 12 * (sizeof (SlTint) + (strips[i].extents ? 0 : sizeof (SlRange)));
+  for (uint64_t i = 0; i < n_display_rows; i++)
+    if (needs_index (&display_rows[i]))
+      bytes += display_rows[i].n_spans / 12 * (sizeof (SlTint) + (display_rows[i].extents ? 0 : sizeof (SlRange)));
   if (!sl_job_reserve (job, bytes, error))
     return FALSE;
 
-  for (uint64_t i = 0; i < n_strips; i++)
-    if (needs_index (&strips[i]))
-      plan_strip (&build, &strips[i]);
+  for (uint64_t i = 0; i < n_display_rows; i++)
+    if (needs_index (&display_rows[i]))
+      plan_display_row (&build, &display_rows[i]);
   sl_parallel_for (build.tasks.len, fill_leaves, &build);
-  sl_parallel_for (build.tasks.len, finish_strip, &build);
+  sl_parallel_for (build.tasks.len, finish_display_row, &build);
   sl_array_clear (&build.tasks);
   return sl_job_check (job, error);
 }

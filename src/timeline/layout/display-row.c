@@ -1,17 +1,17 @@
-/* Searches strips and sketches them. */
+/* Searches display rows and sketches them. */
 #include "timeline/layout/display-row.h"
 
 #include "timeline/layout/levels.h"
 
 uint64_t
-sl_strip_first_reaching (const SlStrip *strip, int64_t time)
+sl_display_row_first_reaching (const SlDisplayRow *display_row, int64_t time)
 {
-  uint64_t low = 0, high = strip->n_spans;
+  uint64_t low = 0, high = display_row->n_spans;
 
   while (low < high)
     {
       uint64_t middle = low + (high - low) / 2;
-      if (sl_strip_span (strip, middle)->end < time)
+      if (sl_display_row_span (display_row, middle)->end < time)
         low = middle + 1;
       else
         high = middle;
@@ -20,14 +20,14 @@ sl_strip_first_reaching (const SlStrip *strip, int64_t time)
 }
 
 uint64_t
-sl_strip_count_started (const SlStrip *strip, int64_t time)
+sl_display_row_count_started (const SlDisplayRow *display_row, int64_t time)
 {
-  uint64_t low = 0, high = strip->n_spans;
+  uint64_t low = 0, high = display_row->n_spans;
 
   while (low < high)
     {
       uint64_t middle = low + (high - low) / 2;
-      if (sl_strip_span (strip, middle)->start <= time)
+      if (sl_display_row_span (display_row, middle)->start <= time)
         low = middle + 1;
       else
         high = middle;
@@ -36,22 +36,23 @@ sl_strip_count_started (const SlStrip *strip, int64_t time)
 }
 
 uint64_t
-sl_strip_find (const SlStrip *strip, SlSpanRef ref)
+sl_display_row_find (const SlDisplayRow *display_row, SlSpanRef ref)
 {
-  if (!strip->refs)
-    return sl_span_ref_row (ref) == strip->row ? sl_span_ref_index (ref) : SL_NO_INDEX;
+  if (!display_row->refs)
+    return sl_span_ref_row (ref) == display_row->row ? sl_span_ref_index (ref) : SL_NO_INDEX;
 
-  int64_t start = strip->rows[sl_span_ref_row (ref)].spans[sl_span_ref_index (ref)].start;
-  for (uint64_t i = sl_strip_count_started (strip, start); i > 0 && sl_strip_span (strip, i - 1)->start == start; i--)
-    if (strip->refs[i - 1] == ref)
+  int64_t start = display_row->rows[sl_span_ref_row (ref)].spans[sl_span_ref_index (ref)].start;
+  for (uint64_t i = sl_display_row_count_started (display_row, start);
+       i > 0 && sl_display_row_span (display_row, i - 1)->start == start; i--)
+    if (display_row->refs[i - 1] == ref)
       return i - 1;
   return SL_NO_INDEX;
 }
 
 static inline SlTint
-span_tint (const SlStrip *strip, const SlDye *dye, uint64_t index)
+span_tint (const SlDisplayRow *display_row, const SlColoring *coloring, uint64_t index)
 {
-  return sl_dye_tint (dye, sl_strip_ref (strip, index), sl_strip_span (strip, index));
+  return sl_coloring_tint (coloring, sl_display_row_ref (display_row, index), sl_display_row_span (display_row, index));
 }
 
 typedef struct
@@ -69,17 +70,18 @@ node_size (int32_t level)
 
 /* Covers the spans from `at` to `end` with nodes no higher than `top`, and gives the one with the greatest tint. */
 static Node
-best_node (const SlStrip *strip, const SlDye *dye, uint64_t at, uint64_t end, int32_t top)
+best_node (const SlDisplayRow *display_row, const SlColoring *coloring, uint64_t at, uint64_t end, int32_t top)
 {
   Node best = { at, -1 };
   SlTint best_tint = 0;
   SlLevels levels;
 
-  sl_levels_init (&levels, strip->n_spans);
+  sl_levels_init (&levels, display_row->n_spans);
   while (at < end)
     {
       int32_t level = MIN (sl_level_at (at, end), top);
-      SlTint tint = level < 0 ? span_tint (strip, dye, at) : strip->tints[sl_levels_node (&levels, level, at)];
+      SlTint tint
+          = level < 0 ? span_tint (display_row, coloring, at) : display_row->tints[sl_levels_node (&levels, level, at)];
       if (tint > best_tint)
         {
           best = (Node){ at, level };
@@ -91,16 +93,17 @@ best_node (const SlStrip *strip, const SlDye *dye, uint64_t at, uint64_t end, in
 }
 
 uint64_t
-sl_strip_best (const SlStrip *strip, const SlDye *dye, int64_t from, int64_t to)
+sl_display_row_best (const SlDisplayRow *display_row, const SlColoring *coloring, int64_t from, int64_t to)
 {
-  uint64_t first = sl_strip_first_reaching (strip, from), end = sl_strip_count_started (strip, to);
+  uint64_t first = sl_display_row_first_reaching (display_row, from),
+           end = sl_display_row_count_started (display_row, to);
 
   if (first >= end)
     return SL_NO_INDEX;
 
-  Node node = best_node (strip, dye, first, end, SL_MAX_LEVELS);
+  Node node = best_node (display_row, coloring, first, end, SL_MAX_LEVELS);
   while (node.level >= 0)
-    node = best_node (strip, dye, node.at, node.at + node_size (node.level), node.level - 1);
+    node = best_node (display_row, coloring, node.at, node.at + node_size (node.level), node.level - 1);
   return node.at;
 }
 
@@ -131,19 +134,19 @@ mark (const Buckets *buckets, int64_t start, int64_t end, SlTint tint)
 }
 
 static inline void
-sketch_spans (const SlStrip *strip, const SlDye *dye, const Buckets *buckets, uint64_t at, uint64_t end,
-              SlSketch *sketch)
+sketch_spans (const SlDisplayRow *display_row, const SlColoring *coloring, const Buckets *buckets, uint64_t at,
+              uint64_t end, SlSketch *sketch)
 {
   /* References lead all over memory. A leaf that is opened is usually followed by another. */
-  for (uint64_t ahead = end; strip->refs && ahead < MIN (end + SL_LEAF_SIZE, strip->n_spans); ahead++)
-    __builtin_prefetch (sl_strip_span (strip, ahead));
+  for (uint64_t ahead = end; display_row->refs && ahead < MIN (end + SL_LEAF_SIZE, display_row->n_spans); ahead++)
+    __builtin_prefetch (sl_display_row_span (display_row, ahead));
   for (; at < end; at++)
     {
-      const SlSpan *span = sl_strip_span (strip, at);
+      const SlSpan *span = sl_display_row_span (display_row, at);
       if (span->end - span->start >= buckets->wide_from)
         *sl_array_add (&sketch->wide) = at;
       else
-        mark (buckets, span->start, span->end, sl_dye_tint (dye, sl_strip_ref (strip, at), span));
+        mark (buckets, span->start, span->end, sl_coloring_tint (coloring, sl_display_row_ref (display_row, at), span));
     }
 }
 
@@ -167,13 +170,15 @@ reset_sketch (SlSketch *sketch, SlRange range, uint32_t shift)
 }
 
 void
-sl_strip_sketch (const SlStrip *strip, const SlDye *dye, SlRange range, uint32_t shift, SlSketch *sketch)
+sl_display_row_sketch (const SlDisplayRow *display_row, const SlColoring *coloring, SlRange range, uint32_t shift,
+                       SlSketch *sketch)
 {
   const Buckets buckets = reset_sketch (sketch, range, shift);
-  uint64_t at = sl_strip_first_reaching (strip, range.from), end = sl_strip_count_started (strip, range.to);
+  uint64_t at = sl_display_row_first_reaching (display_row, range.from),
+           end = sl_display_row_count_started (display_row, range.to);
   SlLevels levels;
 
-  sl_levels_init (&levels, strip->n_spans);
+  sl_levels_init (&levels, display_row->n_spans);
   while (at < end)
     {
       int32_t level = sl_level_at (at, end);
@@ -182,14 +187,14 @@ sl_strip_sketch (const SlStrip *strip, const SlDye *dye, SlRange range, uint32_t
       for (; level >= 0; level--)
         {
           node = sl_levels_node (&levels, level, at);
-          if (strip->extents[node].to - strip->extents[node].from < buckets.wide_from)
+          if (display_row->extents[node].to - display_row->extents[node].from < buckets.wide_from)
             break;
         }
       uint64_t next = level >= 0 ? at + node_size (level) : MIN ((at | (SL_LEAF_SIZE - 1)) + 1, end);
       if (level >= 0)
-        mark (&buckets, strip->extents[node].from, strip->extents[node].to, strip->tints[node]);
+        mark (&buckets, display_row->extents[node].from, display_row->extents[node].to, display_row->tints[node]);
       else
-        sketch_spans (strip, dye, &buckets, at, next, sketch);
+        sketch_spans (display_row, coloring, &buckets, at, next, sketch);
       at = next;
     }
 }

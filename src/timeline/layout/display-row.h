@@ -1,4 +1,4 @@
-/* A strip is one line of boxes on the timeline, with the index that makes its cost follow pixels, not spans.
+/* A display row is one line of boxes on the timeline, with the index that makes its cost follow pixels, not spans.
  *
  * It is either a row of the trace or a list of references, sorted and disjoint like a row. The index is a tree: a leaf
  * stands for 16 spans, and each higher node for 4 nodes. A node has the times it covers and the greatest tint below it,
@@ -10,7 +10,7 @@
 typedef struct
 {
   const SlRow *rows; /* the trace's */
-  SlSpanRef *refs;   /* NULL if the strip is all of rows[row] */
+  SlSpanRef *refs;   /* NULL if the display row is all of rows[row] */
   uint64_t n_spans;
   SlRange *extents; /* the levels one after the other, leaves first; only complete nodes exist */
   SlTint *tints;
@@ -19,47 +19,49 @@ typedef struct
   guint owns_refs : 1;
   guint owns_extents : 1;
   guint owns_tints : 1;
-} SlStrip;
+} SlDisplayRow;
 
 #define SL_NO_INDEX UINT64_MAX
 
-SlStrip sl_strip_of_row (const SlTrace *trace, uint32_t row);
+SlDisplayRow sl_display_row_of_row (const SlTrace *trace, uint32_t row);
 
-/* Shares the spans and the index of a strip, which must outlive the result; without the tints unless `same_dye`. */
-SlStrip sl_strip_borrow (const SlStrip *strip, gboolean same_dye);
+/* Shares the spans and the index of a display row, which must outlive the result; without the tints unless
+ * `same_coloring`. */
+SlDisplayRow sl_display_row_borrow (const SlDisplayRow *display_row, gboolean same_coloring);
 
-void sl_strip_clear (SlStrip *strip);
+void sl_display_row_clear (SlDisplayRow *display_row);
 
-/* Builds, on all cores, whatever the strips lack of their indexes. */
-gboolean sl_strips_index (SlStrip *strips, uint64_t n_strips, const SlDye *dye, SlJob *job, GError **error);
+/* Builds, on all cores, whatever the display rows lack of their indexes. */
+gboolean sl_display_rows_index (SlDisplayRow *display_rows, uint64_t n_display_rows, const SlColoring *coloring,
+                                SlJob *job, GError **error);
 
 static inline SlSpanRef
-sl_strip_ref (const SlStrip *strip, uint64_t index)
+sl_display_row_ref (const SlDisplayRow *display_row, uint64_t index)
 {
-  return strip->refs ? strip->refs[index] : sl_span_ref (strip->row, index);
+  return display_row->refs ? display_row->refs[index] : sl_span_ref (display_row->row, index);
 }
 
 static inline const SlSpan *
-sl_strip_span (const SlStrip *strip, uint64_t index)
+sl_display_row_span (const SlDisplayRow *display_row, uint64_t index)
 {
-  SlSpanRef ref = sl_strip_ref (strip, index);
+  SlSpanRef ref = sl_display_row_ref (display_row, index);
 
-  return &strip->rows[sl_span_ref_row (ref)].spans[sl_span_ref_index (ref)];
+  return &display_row->rows[sl_span_ref_row (ref)].spans[sl_span_ref_index (ref)];
 }
 
 /* The index of the first span that ends at or after `time`, or n_spans. */
-uint64_t sl_strip_first_reaching (const SlStrip *strip, int64_t time);
+uint64_t sl_display_row_first_reaching (const SlDisplayRow *display_row, int64_t time);
 
 /* The number of spans that start at or before `time`. */
-uint64_t sl_strip_count_started (const SlStrip *strip, int64_t time);
+uint64_t sl_display_row_count_started (const SlDisplayRow *display_row, int64_t time);
 
-/* Where the strip has this span, or SL_NO_INDEX. */
-uint64_t sl_strip_find (const SlStrip *strip, SlSpanRef ref);
+/* Where the display row has this span, or SL_NO_INDEX. */
+uint64_t sl_display_row_find (const SlDisplayRow *display_row, SlSpanRef ref);
 
 /* The span with the greatest tint among those that touch the range, or SL_NO_INDEX. */
-uint64_t sl_strip_best (const SlStrip *strip, const SlDye *dye, int64_t from, int64_t to);
+uint64_t sl_display_row_best (const SlDisplayRow *display_row, const SlColoring *coloring, int64_t from, int64_t to);
 
-/* What a strip looks like at one zoom. Buckets are aligned to the clock, so nothing shimmers while panning. */
+/* What a display row looks like at one zoom. Buckets are aligned to the clock, so nothing shimmers while panning. */
 typedef struct
 {
   uint32_t shift;           /* a bucket is 2^shift long */
@@ -69,6 +71,7 @@ typedef struct
 } SlSketch;
 
 /* Overwrites `sketch`, which starts as all zeroes and keeps its memory from call to call. */
-void sl_strip_sketch (const SlStrip *strip, const SlDye *dye, SlRange range, uint32_t shift, SlSketch *sketch);
+void sl_display_row_sketch (const SlDisplayRow *display_row, const SlColoring *coloring, SlRange range, uint32_t shift,
+                            SlSketch *sketch);
 void sl_sketch_clear (SlSketch *sketch);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlSketch, sl_sketch_clear)

@@ -5,12 +5,12 @@ clear_layout (gpointer data)
 {
   SlLayout *layout = data;
 
-  for (uint64_t i = 0; i < layout->outline->strips.len; i++)
-    sl_strip_clear (&layout->strips[i]);
+  for (uint64_t i = 0; i < layout->outline->display_rows.len; i++)
+    sl_display_row_clear (&layout->display_rows[i]);
   for (uint32_t i = 0; i <= layout->view->added_tracks->len; i++)
-    sl_dye_clear (&layout->dyes[i]);
-  g_free (layout->strips);
-  g_free (layout->dyes);
+    sl_coloring_clear (&layout->colorings[i]);
+  g_free (layout->display_rows);
+  g_free (layout->colorings);
   g_clear_pointer (&layout->matches, sl_scope_unref);
   sl_view_free (layout->view);
   sl_outline_unref (layout->outline);
@@ -57,77 +57,80 @@ get_outline (const SlView *view, const SlScope *matches, const SlLayout *previou
       && g_strcmp0 (only, only_filter (previous->view, previous->matches)) == 0)
     return sl_outline_ref (previous->outline);
 
-  g_autoptr (SlAtlas) atlas = previous ? sl_atlas_ref (previous->atlas) : sl_atlas_new (matches->trace, job, error);
-  return atlas ? sl_outline_new (atlas, view, only ? matches : NULL, job, error) : NULL;
+  g_autoptr (SlZoomIndex) zoom_index
+      = previous ? sl_zoom_index_ref (previous->zoom_index) : sl_zoom_index_new (matches->trace, job, error);
+  return zoom_index ? sl_outline_new (zoom_index, view, only ? matches : NULL, job, error) : NULL;
 }
 
 static const char *
-label_key (const SlView *view, uint32_t dye)
+label_key (const SlView *view, uint32_t coloring)
 {
-  const SlAddedTrack *added = dye > 0 ? view->added_tracks->pdata[dye - 1] : NULL;
+  const SlAddedTrack *added = coloring > 0 ? view->added_tracks->pdata[coloring - 1] : NULL;
 
   return added && added->label ? added->label : view->label;
 }
 
-/* One of the first `n_dyes` dyes that labels by this key. */
-static const SlDye *
-find_dye (const SlLayout *layout, uint32_t n_dyes, const char *key)
+/* One of the first `n_dyes` colourings that labels by this key. */
+static const SlColoring *
+find_coloring (const SlLayout *layout, uint32_t n_colorings, const char *key)
 {
-  for (uint32_t i = 0; i < n_dyes; i++)
+  for (uint32_t i = 0; i < n_colorings; i++)
     if (g_strcmp0 (label_key (layout->view, i), key) == 0)
-      return &layout->dyes[i];
+      return &layout->colorings[i];
   return NULL;
 }
 
 static gboolean
-make_dye (SlLayout *layout, uint32_t index, const SlLayout *previous, SlJob *job, GError **error)
+make_coloring (SlLayout *layout, uint32_t index, const SlLayout *previous, SlJob *job, GError **error)
 {
-  SlDye *dye = &layout->dyes[index];
+  SlColoring *coloring = &layout->colorings[index];
   const char *key = label_key (layout->view, index);
-  const SlDye *known = find_dye (layout, index, key);
+  const SlColoring *known = find_coloring (layout, index, key);
 
-  dye->name_shades = layout->atlas->name_shades;
+  coloring->name_shades = layout->zoom_index->name_shades;
   if (layout->matches && (index > 0 || !layout->view->only_matches))
-    dye->matches = sl_scope_ref (layout->matches);
+    coloring->matches = sl_scope_ref (layout->matches);
   if (!known && previous)
-    known = find_dye (previous, previous->view->added_tracks->len + 1, key);
+    known = find_coloring (previous, previous->view->added_tracks->len + 1, key);
   if (!known)
-    return sl_dye_set_labels (dye, layout->trace, key, job, error);
-  sl_dye_share_labels (dye, known);
+    return sl_coloring_set_labels (coloring, layout->trace, key, job, error);
+  sl_coloring_share_labels (coloring, known);
   return TRUE;
 }
 
-/* The entries of one dye follow each other, and so do their strips. */
+/* The entries of one colouring follow each other, and so do their display rows. */
 static gboolean
-index_strips (SlLayout *layout, SlJob *job, GError **error)
+index_display_rows (SlLayout *layout, SlJob *job, GError **error)
 {
   const SlOutline *outline = layout->outline;
   const SlEntry *entries = outline->entries.items;
 
   for (uint64_t first = 0, end = 0; first < outline->entries.len; first = end)
     {
-      const SlDye *dye = &layout->dyes[entries[first].dye];
-      while (end < outline->entries.len && entries[end].dye == entries[first].dye)
+      const SlColoring *coloring = &layout->colorings[entries[first].coloring];
+      while (end < outline->entries.len && entries[end].coloring == entries[first].coloring)
         end++;
 
-      uint64_t from = entries[first].first_strip, to = entries[end - 1].first_strip + entries[end - 1].n_strips;
+      uint64_t from = entries[first].first_display_row,
+               to = entries[end - 1].first_display_row + entries[end - 1].n_display_rows;
       for (uint64_t i = from; i < to; i++)
-        layout->strips[i] = sl_strip_borrow (&outline->strips.items[i], !dye->labels && !dye->matches);
-      if (!sl_strips_index (layout->strips + from, to - from, dye, job, error))
+        layout->display_rows[i]
+            = sl_display_row_borrow (&outline->display_rows.items[i], !coloring->labels && !coloring->matches);
+      if (!sl_display_rows_index (layout->display_rows + from, to - from, coloring, job, error))
         return FALSE;
     }
   return TRUE;
 }
 
 static void
-profile_matches (SlLayout *layout, SlJob *job)
+overview_matches (SlLayout *layout, SlJob *job)
 {
-  SlRange first = layout->atlas->first.range;
+  SlRange first = layout->zoom_index->first.range;
 
-  sl_profile_init (&layout->whole, layout->trace, layout->matches, layout->atlas->whole.range, job);
+  sl_overview_init (&layout->whole, layout->trace, layout->matches, layout->zoom_index->whole.range, job);
   layout->first = layout->whole;
   if (first.to - first.from < layout->trace->duration)
-    sl_profile_init (&layout->first, layout->trace, layout->matches, first, job);
+    sl_overview_init (&layout->first, layout->trace, layout->matches, first, job);
 }
 
 SlLayout *
@@ -140,18 +143,18 @@ sl_layout_new (const SlView *view, const SlScope *matches, const SlLayout *previ
 
   g_autoptr (SlLayout) layout = g_atomic_rc_box_new0 (SlLayout);
   layout->trace = matches->trace;
-  layout->atlas = outline->atlas;
+  layout->zoom_index = outline->zoom_index;
   layout->outline = outline;
   layout->view = sl_view_copy (view);
   layout->matches = matches->filter ? sl_scope_ref (matches) : NULL;
-  layout->strips = sl_new0 (SlStrip, outline->strips.len);
-  layout->dyes = sl_new0 (SlDye, view->added_tracks->len + 1);
+  layout->display_rows = sl_new0 (SlDisplayRow, outline->display_rows.len);
+  layout->colorings = sl_new0 (SlColoring, view->added_tracks->len + 1);
   for (uint32_t i = 0; i <= view->added_tracks->len; i++)
-    if (!make_dye (layout, i, previous, job, error))
+    if (!make_coloring (layout, i, previous, job, error))
       return NULL;
   if (layout->matches)
-    profile_matches (layout, job);
-  return index_strips (layout, job, error) && sl_job_check (job, error) ? g_steal_pointer (&layout) : NULL;
+    overview_matches (layout, job);
+  return index_display_rows (layout, job, error) && sl_job_check (job, error) ? g_steal_pointer (&layout) : NULL;
 }
 
 static gboolean
@@ -168,13 +171,13 @@ sl_layout_locate_in (const SlLayout *layout, uint32_t index, SlSpanRef ref)
 {
   const SlEntry *entry = sl_layout_entry (layout, index);
 
-  if (entry->n_strips == 0 || !shows_track (layout->outline, entry, sl_trace_row (layout->trace, ref)->track))
+  if (entry->n_display_rows == 0 || !shows_track (layout->outline, entry, sl_trace_row (layout->trace, ref)->track))
     return SL_NOWHERE;
-  for (uint32_t strip = 0; strip < entry->n_strips; strip++)
+  for (uint32_t display_row = 0; display_row < entry->n_display_rows; display_row++)
     {
-      uint64_t found = sl_strip_find (&layout->strips[entry->first_strip + strip], ref);
+      uint64_t found = sl_display_row_find (&layout->display_rows[entry->first_display_row + display_row], ref);
       if (found != SL_NO_INDEX)
-        return (SlPlace){ index, strip, found };
+        return (SlPlace){ index, display_row, found };
     }
   return SL_NOWHERE;
 }
@@ -192,16 +195,18 @@ sl_layout_locate (const SlLayout *layout, SlSpanRef ref)
 static SlPlace
 step_down (const SlLayout *layout, SlPlace from)
 {
-  const SlSpan *span = sl_strip_span (sl_layout_strip (layout, from), from.index);
+  const SlSpan *span = sl_display_row_span (sl_layout_display_row (layout, from), from.index);
 
-  for (SlPlace to = { from.entry, from.strip + 1 }; to.strip < sl_layout_entry (layout, to.entry)->n_strips; to.strip++)
+  for (SlPlace to = { from.entry, from.display_row + 1 };
+       to.display_row < sl_layout_entry (layout, to.entry)->n_display_rows; to.display_row++)
     {
-      const SlStrip *strip = sl_layout_strip (layout, to);
-      uint64_t next = sl_strip_count_started (strip, span->start - 1);
+      const SlDisplayRow *display_row = sl_layout_display_row (layout, to);
+      uint64_t next = sl_display_row_count_started (display_row, span->start - 1);
 
-      to.index = MIN (next, strip->n_spans - 1);
-      if ((to.strip == from.strip + 1 && next < strip->n_spans && sl_strip_span (strip, next)->end <= span->end)
-          || sl_trace_row (layout->trace, sl_strip_ref (strip, to.index))->depth == 0)
+      to.index = MIN (next, display_row->n_spans - 1);
+      if ((to.display_row == from.display_row + 1 && next < display_row->n_spans
+           && sl_display_row_span (display_row, next)->end <= span->end)
+          || sl_trace_row (layout->trace, sl_display_row_ref (display_row, to.index))->depth == 0)
         return to;
     }
   return SL_NOWHERE;
@@ -210,18 +215,19 @@ step_down (const SlLayout *layout, SlPlace from)
 SlPlace
 sl_layout_step (const SlLayout *layout, SlPlace from, SlStep step)
 {
-  const SlStrip *strip = sl_layout_strip (layout, from);
+  const SlDisplayRow *display_row = sl_layout_display_row (layout, from);
 
   if (step == SL_STEP_DOWN)
     return step_down (layout, from);
-  if (step == SL_STEP_UP && from.strip > 0)
+  if (step == SL_STEP_UP && from.display_row > 0)
     {
-      uint64_t started = sl_strip_count_started (strip - 1, sl_strip_span (strip, from.index)->start);
-      return (SlPlace){ from.entry, from.strip - 1, MAX (started, 1) - 1 };
+      uint64_t started
+          = sl_display_row_count_started (display_row - 1, sl_display_row_span (display_row, from.index)->start);
+      return (SlPlace){ from.entry, from.display_row - 1, MAX (started, 1) - 1 };
     }
   if (step == SL_STEP_BACK && from.index > 0)
-    return (SlPlace){ from.entry, from.strip, from.index - 1 };
-  if (step == SL_STEP_ON && from.index + 1 < strip->n_spans)
-    return (SlPlace){ from.entry, from.strip, from.index + 1 };
+    return (SlPlace){ from.entry, from.display_row, from.index - 1 };
+  if (step == SL_STEP_ON && from.index + 1 < display_row->n_spans)
+    return (SlPlace){ from.entry, from.display_row, from.index + 1 };
   return SL_NOWHERE;
 }

@@ -1,4 +1,4 @@
-/* A view's tracks, ready to draw: its outline, with every strip dyed and indexed. It never changes. */
+/* A view's tracks, ready to draw: its outline, with every display row coloured and indexed. It never changes. */
 #pragma once
 
 #include "timeline/layout/outline.h"
@@ -6,17 +6,17 @@
 typedef struct
 {
   const SlTrace *trace;
-  const SlAtlas *atlas;
+  const SlZoomIndex *zoom_index;
   SlOutline *outline;
-  SlStrip *strips; /* for each of the outline's */
-  SlDye *dyes;     /* the view's, then each added track's */
+  SlDisplayRow *display_rows; /* for each of the outline's */
+  SlColoring *colorings;      /* the view's, then each added track's */
   SlView *view;
-  SlScope *matches;       /* NULL without a filter */
-  SlProfile first, whole; /* of the matches */
+  SlScope *matches;        /* NULL without a filter */
+  SlOverview first, whole; /* of the matches */
 } SlLayout;
 
 /* `matches` is the view's filter applied to the whole trace. What still fits of `previous`, which may be NULL, is
- * reused: a new filter or label regroups nothing, and the atlas is made once. */
+ * reused: a new filter or label regroups nothing, and the zoom index is made once. */
 SlLayout *sl_layout_new (const SlView *view, const SlScope *matches, const SlLayout *previous, SlJob *job,
                          GError **error);
 SlLayout *sl_layout_ref (const SlLayout *layout);
@@ -35,23 +35,23 @@ sl_layout_entry (const SlLayout *layout, uint32_t entry)
 /* Where a span is drawn. With added tracks, it can be in several places. */
 typedef struct
 {
-  uint32_t entry; /* SL_NONE for nowhere */
-  uint32_t strip; /* counted from the entry's first */
+  uint32_t entry;       /* SL_NONE for nowhere */
+  uint32_t display_row; /* counted from the entry's first */
   uint64_t index;
 } SlPlace;
 
 #define SL_NOWHERE ((SlPlace){ SL_NONE })
 
-static inline const SlStrip *
-sl_layout_strip (const SlLayout *layout, SlPlace place)
+static inline const SlDisplayRow *
+sl_layout_display_row (const SlLayout *layout, SlPlace place)
 {
-  return &layout->strips[sl_layout_entry (layout, place.entry)->first_strip + place.strip];
+  return &layout->display_rows[sl_layout_entry (layout, place.entry)->first_display_row + place.display_row];
 }
 
 static inline SlSpanRef
 sl_layout_ref_at (const SlLayout *layout, SlPlace place)
 {
-  return place.entry == SL_NONE ? SL_NO_SPAN : sl_strip_ref (sl_layout_strip (layout, place), place.index);
+  return place.entry == SL_NONE ? SL_NO_SPAN : sl_display_row_ref (sl_layout_display_row (layout, place), place.index);
 }
 
 /* The span's place in the entry with this index, if it has one. */

@@ -11,12 +11,12 @@ enum
 };
 
 void
-sl_bundles_add_single (SlBundles *bundles, uint32_t track)
+sl_merged_tracks_add_single (SlMergedTracks *merged_tracks, uint32_t track)
 {
-  SlBundle *bundle = sl_array_add (bundles);
+  SlMergedTrack *merged = sl_array_add (merged_tracks);
 
-  *bundle = (SlBundle){ 0 };
-  *sl_array_add (&bundle->sources) = track;
+  *merged = (SlMergedTrack){ 0 };
+  *sl_array_add (&merged->sources) = track;
 }
 
 static int
@@ -28,7 +28,7 @@ compare_starts (gconstpointer a, gconstpointer b, gpointer data)
   return (first > second) - (first < second);
 }
 
-/* A tree of minima over the times at which the bundles become free. Unused leaves are free from the start. */
+/* A tree of minima over the times at which the merged tracks become free. Unused leaves are free from the start. */
 static uint64_t
 take_first_free (int64_t *tree, uint64_t n_leaves, const SlTrack *track)
 {
@@ -43,9 +43,9 @@ take_first_free (int64_t *tree, uint64_t n_leaves, const SlTrack *track)
 }
 
 void
-sl_bundles_add_packed (SlBundles *bundles, const SlTrace *trace, uint32_t *tracks, uint32_t n_tracks)
+sl_merged_tracks_add_packed (SlMergedTracks *merged_tracks, const SlTrace *trace, uint32_t *tracks, uint32_t n_tracks)
 {
-  uint64_t first = bundles->len, n_leaves = UINT64_C (1) << g_bit_storage (n_tracks);
+  uint64_t first = merged_tracks->len, n_leaves = UINT64_C (1) << g_bit_storage (n_tracks);
   g_autofree int64_t *tree = sl_new0 (int64_t, 2 * n_leaves);
 
   if (n_tracks > 1)
@@ -53,17 +53,17 @@ sl_bundles_add_packed (SlBundles *bundles, const SlTrace *trace, uint32_t *track
   for (uint32_t i = 0; i < n_tracks; i++)
     {
       uint64_t index = first + take_first_free (tree, n_leaves, &trace->tracks.items[tracks[i]]);
-      if (index == bundles->len)
-        sl_bundles_add_single (bundles, tracks[i]);
+      if (index == merged_tracks->len)
+        sl_merged_tracks_add_single (merged_tracks, tracks[i]);
       else
-        *sl_array_add (&bundles->items[index].sources) = tracks[i];
+        *sl_array_add (&merged_tracks->items[index].sources) = tracks[i];
     }
 }
 
 typedef struct
 {
-  SL_ARRAY (SlStripDraft) rows;
-  SlStripDraft instants;
+  SL_ARRAY (SlDisplayRowDraft) rows;
+  SlDisplayRowDraft instants;
   uint64_t next_row; /* where a span that starts now goes */
   uint64_t n_used;   /* the rows that the current track has filled */
 } Pile;
@@ -91,8 +91,8 @@ static inline void
 pile_up (Pile *pile, SlSpanRef ref, const SlSpan *span, SlTint tint)
 {
   if (G_UNLIKELY (pile->next_row == pile->n_used) && pile->n_used++ == pile->rows.len)
-    *sl_array_add (&pile->rows) = (SlStripDraft){ 0 };
-  sl_strip_draft_add (&pile->rows.items[pile->next_row++], ref, span, tint);
+    *sl_array_add (&pile->rows) = (SlDisplayRowDraft){ 0 };
+  sl_display_row_draft_add (&pile->rows.items[pile->next_row++], ref, span, tint);
 }
 
 /* Walks depth first. A span goes as deep as the number of open spans of its own group. */
@@ -100,7 +100,7 @@ static void
 nest_stack (Nesting *nesting)
 {
   Cursor *top = nesting->cursors.items, *at = top;
-  const SlDye dye = { nesting->name_shades };
+  const SlColoring coloring = { nesting->name_shades };
 
   for (top->latest_start = INT64_MAX;;)
     if (at->next < at->end && at->next->start <= at->latest_start)
@@ -108,7 +108,8 @@ nest_stack (Nesting *nesting)
         __builtin_prefetch (at->next + PREFETCH_AHEAD);
         at->open_group = sl_grouping_of (nesting->grouping, at->next_ref, at->next);
         if (at->open_group != SL_NO_GROUP)
-          pile_up (&nesting->piles[at->open_group], at->next_ref, at->next, sl_dye_tint (&dye, at->next_ref, at->next));
+          pile_up (&nesting->piles[at->open_group], at->next_ref, at->next,
+                   sl_coloring_tint (&coloring, at->next_ref, at->next));
         at->next_ref++;
         at->next++;
         at[1].latest_start = at->next < at->end ? MIN (at->next->start - 1, at->latest_start) : at->latest_start;
@@ -131,8 +132,9 @@ nest_instants (Nesting *nesting, uint32_t index)
     {
       uint8_t group = sl_grouping_of (nesting->grouping, sl_span_ref (index, i), &row->spans[i]);
       if (group != SL_NO_GROUP)
-        sl_strip_draft_add (&nesting->piles[group].instants, sl_span_ref (index, i), &row->spans[i],
-                            sl_dye_tint (&(SlDye){ nesting->name_shades }, sl_span_ref (index, i), &row->spans[i]));
+        sl_display_row_draft_add (
+            &nesting->piles[group].instants, sl_span_ref (index, i), &row->spans[i],
+            sl_coloring_tint (&(SlColoring){ nesting->name_shades }, sl_span_ref (index, i), &row->spans[i]));
     }
 }
 
@@ -165,102 +167,103 @@ nest_track (Nesting *nesting, const SlTrack *track)
 }
 
 static void
-add_strip (SlBundle *bundle, const SlTrace *trace, const SlStripDraft *draft, uint8_t group)
+add_display_row (SlMergedTrack *merged, const SlTrace *trace, const SlDisplayRowDraft *draft, uint8_t group)
 {
   if (draft->refs.len > 0)
-    *sl_array_add (&bundle->strips) = (SlGroupStrip){ sl_strip_from_draft (trace, draft), group };
+    *sl_array_add (&merged->display_rows) = (SlGroupDisplayRow){ sl_display_row_from_draft (trace, draft), group };
 }
 
 static void
-clear_strips (SlBundle *bundle)
+clear_display_rows (SlMergedTrack *merged)
 {
-  for (uint64_t i = 0; i < bundle->strips.len; i++)
-    sl_strip_clear (&bundle->strips.items[i].strip);
-  sl_array_clear (&bundle->strips);
+  for (uint64_t i = 0; i < merged->display_rows.len; i++)
+    sl_display_row_clear (&merged->display_rows.items[i].display_row);
+  sl_array_clear (&merged->display_rows);
 }
 
 static void
-drop_strips_if_intact (SlBundle *bundle, const SlTrack *source)
+drop_display_rows_if_intact (SlMergedTrack *merged, const SlTrack *source)
 {
   uint64_t n_spans = 0;
 
-  for (uint64_t i = 0; i < bundle->strips.len; i++)
-    if (bundle->strips.items[i].group == bundle->strips.items[0].group)
-      n_spans += bundle->strips.items[i].strip.n_spans;
-  if (bundle->sources.len > 1 || n_spans < source->n_spans || n_spans == 0)
+  for (uint64_t i = 0; i < merged->display_rows.len; i++)
+    if (merged->display_rows.items[i].group == merged->display_rows.items[0].group)
+      n_spans += merged->display_rows.items[i].display_row.n_spans;
+  if (merged->sources.len > 1 || n_spans < source->n_spans || n_spans == 0)
     return;
-  bundle->intact = TRUE;
-  bundle->only_group = bundle->strips.items[0].group;
-  clear_strips (bundle);
+  merged->intact = TRUE;
+  merged->only_group = merged->display_rows.items[0].group;
+  clear_display_rows (merged);
 }
 
 typedef struct
 {
-  SlBundles *bundles;
+  SlMergedTracks *merged_tracks;
   const SlGrouping *grouping;
   const uint8_t *name_shades;
   SlJob *job;
 } Regrouping;
 
 static void
-regroup_bundle (uint64_t index, uint32_t worker, gpointer data)
+regroup_merged (uint64_t index, uint32_t worker, gpointer data)
 {
   const Regrouping *regrouping = data;
   const SlGrouping *grouping = regrouping->grouping;
-  SlBundle *bundle = &regrouping->bundles->items[index];
-  const SlTrack *tracks = grouping->trace->tracks.items, *first = &tracks[bundle->sources.items[0]];
+  SlMergedTrack *merged = &regrouping->merged_tracks->items[index];
+  const SlTrack *tracks = grouping->trace->tracks.items, *first = &tracks[merged->sources.items[0]];
 
-  bundle->intact = bundle->sources.len == 1 && !grouping->only && (!grouping->values || first->type == SL_TRACK_TOTALS);
-  if (bundle->intact || sl_job_cancelled (regrouping->job))
+  merged->intact = merged->sources.len == 1 && !grouping->only && (!grouping->values || first->type == SL_TRACK_TOTALS);
+  if (merged->intact || sl_job_cancelled (regrouping->job))
     return;
 
   Nesting nesting = { grouping, regrouping->name_shades, regrouping->job };
-  for (uint64_t i = 0; i < bundle->sources.len; i++)
-    nest_track (&nesting, &tracks[bundle->sources.items[i]]);
+  for (uint64_t i = 0; i < merged->sources.len; i++)
+    nest_track (&nesting, &tracks[merged->sources.items[i]]);
   for (uint32_t group = 0; group <= grouping->n_named; group++)
     {
       Pile *pile = &nesting.piles[group];
       for (uint64_t row = 0; row < pile->rows.len; row++)
-        add_strip (bundle, grouping->trace, &pile->rows.items[row], (uint8_t) group);
-      add_strip (bundle, grouping->trace, &pile->instants, (uint8_t) group);
+        add_display_row (merged, grouping->trace, &pile->rows.items[row], (uint8_t) group);
+      add_display_row (merged, grouping->trace, &pile->instants, (uint8_t) group);
       sl_array_clear (&pile->rows);
     }
   sl_array_clear (&nesting.cursors);
-  drop_strips_if_intact (bundle, first);
+  drop_display_rows_if_intact (merged, first);
 }
 
 static uint64_t
-count_refs (const SlBundles *bundles, const SlGrouping *grouping)
+count_refs (const SlMergedTracks *merged_tracks, const SlGrouping *grouping)
 {
   uint64_t count = 0;
 
   if (grouping->only)
     return sl_scope_count (grouping->only);
-  for (const SlBundle *bundle = bundles->items; bundle != bundles->items + bundles->len; bundle++)
-    for (uint64_t i = 0; i < bundle->sources.len && (grouping->values || bundle->sources.len > 1); i++)
-      count += grouping->trace->tracks.items[bundle->sources.items[i]].n_spans;
+  for (const SlMergedTrack *merged = merged_tracks->items; merged != merged_tracks->items + merged_tracks->len;
+       merged++)
+    for (uint64_t i = 0; i < merged->sources.len && (grouping->values || merged->sources.len > 1); i++)
+      count += grouping->trace->tracks.items[merged->sources.items[i]].n_spans;
   return count;
 }
 
 gboolean
-sl_bundles_regroup (SlBundles *bundles, const SlGrouping *grouping, const uint8_t *name_shades, SlJob *job,
-                    GError **error)
+sl_merged_tracks_regroup (SlMergedTracks *merged_tracks, const SlGrouping *grouping, const uint8_t *name_shades,
+                          SlJob *job, GError **error)
 {
-  if (bundles->len == 0)
+  if (merged_tracks->len == 0)
     return TRUE;
-  if (!sl_job_reserve (job, count_refs (bundles, grouping) * BYTES_PER_REF, error))
+  if (!sl_job_reserve (job, count_refs (merged_tracks, grouping) * BYTES_PER_REF, error))
     return FALSE;
-  sl_parallel_for (bundles->len, regroup_bundle, &(Regrouping){ bundles, grouping, name_shades, job });
+  sl_parallel_for (merged_tracks->len, regroup_merged, &(Regrouping){ merged_tracks, grouping, name_shades, job });
   return sl_job_check (job, error);
 }
 
 void
-sl_bundles_clear (SlBundles *bundles)
+sl_merged_tracks_clear (SlMergedTracks *merged_tracks)
 {
-  for (uint64_t i = 0; i < bundles->len; i++)
+  for (uint64_t i = 0; i < merged_tracks->len; i++)
     {
-      clear_strips (&bundles->items[i]);
-      sl_array_clear (&bundles->items[i].sources);
+      clear_display_rows (&merged_tracks->items[i]);
+      sl_array_clear (&merged_tracks->items[i].sources);
     }
-  sl_array_clear (bundles);
+  sl_array_clear (merged_tracks);
 }

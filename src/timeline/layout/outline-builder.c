@@ -63,9 +63,9 @@ sl_outline_open (SlOutlineBuilder *builder, SlEntryType type, const SlEntryName 
                     .title = keep_line (outline, name->title),
                     .tag = keep_line (outline, name->tag),
                     .parent = builder->open,
-                    .first_strip = (uint32_t) outline->strips.len,
+                    .first_display_row = (uint32_t) outline->display_rows.len,
                     .first_source = (uint32_t) outline->sources.len,
-                    .dye = builder->dye,
+                    .coloring = builder->coloring,
                     .usual_depth = USUAL_DEPTH,
                     .extent = { INT64_MAX, 0 } };
   g_autofree char *both = g_strjoin (" ", entry.title, entry.tag, NULL);
@@ -94,8 +94,8 @@ sl_outline_close (SlOutlineBuilder *builder)
   builder->open = entry->parent;
   entry->end = (uint32_t) outline->entries.len;
   entry->n_sources = (uint32_t) outline->sources.len - entry->first_source;
-  if (entry->type != SL_ENTRY_COUNTER && entry->n_strips == 0 && entry->end == index + 1
-      && (entry->dye == 0 || entry->parent != SL_NONE))
+  if (entry->type != SL_ENTRY_COUNTER && entry->n_display_rows == 0 && entry->end == index + 1
+      && (entry->coloring == 0 || entry->parent != SL_NONE))
     {
       outline->entries.len--;
       return;
@@ -106,31 +106,33 @@ sl_outline_close (SlOutlineBuilder *builder)
 }
 
 static void
-add_strip (SlOutlineBuilder *builder, SlStrip strip)
+add_display_row (SlOutlineBuilder *builder, SlDisplayRow display_row)
 {
   SlEntry *entry = &builder->outline->entries.items[builder->open];
 
-  *sl_array_add (&builder->outline->strips) = strip;
-  entry->n_strips++;
-  include (entry, strip.n_spans,
-           (SlRange){ sl_strip_span (&strip, 0)->start, sl_strip_span (&strip, strip.n_spans - 1)->end });
+  *sl_array_add (&builder->outline->display_rows) = display_row;
+  entry->n_display_rows++;
+  include (entry, display_row.n_spans,
+           (SlRange){ sl_display_row_span (&display_row, 0)->start,
+                      sl_display_row_span (&display_row, display_row.n_spans - 1)->end });
 }
 
 void
-sl_outline_take_strips (SlOutlineBuilder *builder, SlBundle *bundle, uint8_t group)
+sl_outline_take_display_rows (SlOutlineBuilder *builder, SlMergedTrack *merged, uint8_t group)
 {
   SlOutline *outline = builder->outline;
-  const SlTrack *track = &outline->atlas->trace->tracks.items[bundle->sources.items[0]];
-  uint64_t n_before = outline->strips.len;
+  const SlTrack *track = &outline->zoom_index->trace->tracks.items[merged->sources.items[0]];
+  uint64_t n_before = outline->display_rows.len;
 
-  for (uint32_t i = 0; i < track->n_rows && bundle->intact && bundle->only_group == group; i++)
-    add_strip (builder, sl_strip_borrow (&outline->atlas->strips[track->first_row + i], TRUE));
-  for (uint64_t i = 0; i < bundle->strips.len; i++)
-    if (bundle->strips.items[i].group == group)
+  for (uint32_t i = 0; i < track->n_rows && merged->intact && merged->only_group == group; i++)
+    add_display_row (builder, sl_display_row_borrow (&outline->zoom_index->display_rows[track->first_row + i], TRUE));
+  for (uint64_t i = 0; i < merged->display_rows.len; i++)
+    if (merged->display_rows.items[i].group == group)
       {
-        add_strip (builder, bundle->strips.items[i].strip);
-        bundle->strips.items[i].strip = sl_strip_borrow (&bundle->strips.items[i].strip, TRUE);
+        add_display_row (builder, merged->display_rows.items[i].display_row);
+        merged->display_rows.items[i].display_row
+            = sl_display_row_borrow (&merged->display_rows.items[i].display_row, TRUE);
       }
-  for (uint64_t i = 0; i < bundle->sources.len && outline->strips.len > n_before; i++)
-    *sl_array_add (&outline->sources) = bundle->sources.items[i];
+  for (uint64_t i = 0; i < merged->sources.len && outline->display_rows.len > n_before; i++)
+    *sl_array_add (&outline->sources) = merged->sources.items[i];
 }

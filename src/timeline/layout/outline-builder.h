@@ -8,7 +8,7 @@ typedef struct
 {
   SlOutline *outline;
   uint32_t open; /* the entry that new ones go into, or SL_NONE */
-  uint32_t dye;
+  uint32_t coloring;
   GHashTable *uses; /* how often each id has been asked for */
 } SlOutlineBuilder;
 
@@ -29,5 +29,5 @@ SlEntry *sl_outline_open (SlOutlineBuilder *builder, SlEntryType type, const SlE
 /* An entry that is still empty is dropped. Its id stays used, so that its namesakes keep theirs. */
 void sl_outline_close (SlOutlineBuilder *builder);
 
-/* Moves the strips of one group from the bundle to the open entry. */
-void sl_outline_take_strips (SlOutlineBuilder *builder, SlBundle *bundle, uint8_t group);
+/* Moves the display rows of one group from the merged track to the open entry. */
+void sl_outline_take_display_rows (SlOutlineBuilder *builder, SlMergedTrack *merged, uint8_t group);

@@ -15,14 +15,14 @@ clear_outline (gpointer data)
 {
   SlOutline *outline = data;
 
-  for (uint64_t i = 0; i < outline->strips.len; i++)
-    sl_strip_clear (&outline->strips.items[i]);
-  sl_array_clear (&outline->strips);
+  for (uint64_t i = 0; i < outline->display_rows.len; i++)
+    sl_display_row_clear (&outline->display_rows.items[i]);
+  sl_array_clear (&outline->display_rows);
   sl_array_clear (&outline->entries);
   sl_array_clear (&outline->sources);
   g_hash_table_unref (outline->by_id);
   g_string_chunk_free (outline->texts);
-  sl_atlas_unref (outline->atlas);
+  sl_zoom_index_unref (outline->zoom_index);
 }
 
 SlOutline *
@@ -55,25 +55,26 @@ group_title (const SlGrouping *grouping, uint32_t group)
   return g_strdup (sl_key_values_text (grouping->values, grouping->named[group]).bytes);
 }
 
-/* A bit for each group that has spans in one of the bundles. */
+/* A bit for each group that has spans in one of the merged tracks. */
 static uint64_t
-groups_in (const SlBundle *bundles, uint64_t n_bundles)
+groups_in (const SlMergedTrack *merged_tracks, uint64_t n_merged_tracks)
 {
   uint64_t groups = 0;
 
-  for (uint64_t i = 0; i < n_bundles; i++)
+  for (uint64_t i = 0; i < n_merged_tracks; i++)
     {
-      groups |= (uint64_t) bundles[i].intact << bundles[i].only_group;
-      for (uint64_t strip = 0; strip < bundles[i].strips.len; strip++)
-        groups |= UINT64_C (1) << bundles[i].strips.items[strip].group;
+      groups |= (uint64_t) merged_tracks[i].intact << merged_tracks[i].only_group;
+      for (uint64_t display_row = 0; display_row < merged_tracks[i].display_rows.len; display_row++)
+        groups |= UINT64_C (1) << merged_tracks[i].display_rows.items[display_row].group;
     }
   return groups;
 }
 
 static void
-add_groups (SlOutlineBuilder *builder, const SlGrouping *grouping, SlBundle *bundles, uint64_t n_bundles)
+add_groups (SlOutlineBuilder *builder, const SlGrouping *grouping, SlMergedTrack *merged_tracks,
+            uint64_t n_merged_tracks)
 {
-  for (uint64_t groups = groups_in (bundles, n_bundles); groups != 0; groups &= groups - 1)
+  for (uint64_t groups = groups_in (merged_tracks, n_merged_tracks); groups != 0; groups &= groups - 1)
     {
       uint8_t group = (uint8_t) __builtin_ctzll (groups);
       g_autofree char *title = group_title (grouping, group);
@@ -84,14 +85,14 @@ add_groups (SlOutlineBuilder *builder, const SlGrouping *grouping, SlBundle *bun
                        &(SlEntryName){ is_rest ? "rest" : grouping->values->key->text, value, title })
           ->usual_depth
           = LANE_DEPTH;
-      for (uint64_t i = 0; i < n_bundles; i++)
-        sl_outline_take_strips (builder, &bundles[i], group);
+      for (uint64_t i = 0; i < n_merged_tracks; i++)
+        sl_outline_take_display_rows (builder, &merged_tracks[i], group);
       sl_outline_close (builder);
     }
 }
 
 static void
-pack_matching_tracks (SlBundles *bundles, const SlScope *scope)
+pack_matching_tracks (SlMergedTracks *merged_tracks, const SlScope *scope)
 {
   const SlTrace *trace = scope->trace;
   g_autofree uint32_t *tracks = sl_new (uint32_t, trace->tracks.len);
@@ -104,30 +105,30 @@ pack_matching_tracks (SlBundles *bundles, const SlScope *scope)
           && sl_scope_next_in_row (scope, index, 0, row->n_spans) < row->n_spans)
         tracks[n_tracks++] = row->track;
     }
-  sl_bundles_add_packed (bundles, trace, tracks, n_tracks);
+  sl_merged_tracks_add_packed (merged_tracks, trace, tracks, n_tracks);
 }
 
 static gboolean
 add_added_track (SlOutlineBuilder *builder, const SlAddedTrack *added, SlJob *job, GError **error)
 {
-  const SlTrace *trace = builder->outline->atlas->trace;
+  const SlTrace *trace = builder->outline->zoom_index->trace;
   g_autoptr (SlScope) scope = sl_scope_new (trace, added->filter, job, error);
   g_auto (SlGrouping) grouping = { 0 };
-  g_auto (SlBundles) bundles = { 0 };
+  g_auto (SlMergedTracks) merged_tracks = { 0 };
 
   if (!scope || !sl_grouping_init (&grouping, trace, added->split, scope, job, error))
     return FALSE;
-  pack_matching_tracks (&bundles, scope);
-  if (!sl_bundles_regroup (&bundles, &grouping, builder->outline->atlas->name_shades, job, error))
+  pack_matching_tracks (&merged_tracks, scope);
+  if (!sl_merged_tracks_regroup (&merged_tracks, &grouping, builder->outline->zoom_index->name_shades, job, error))
     return FALSE;
 
   const char *title = added->title ? added->title : added->filter;
-  SlEntryName name = { "added", title, title, bundles.len == 0 ? _ ("no spans") : NULL };
+  SlEntryName name = { "added", title, title, merged_tracks.len == 0 ? _ ("no spans") : NULL };
   sl_outline_open (builder, added->split ? SL_ENTRY_HEADING : SL_ENTRY_SPANS, &name)->usual_depth = LANE_DEPTH;
   if (added->split)
-    add_groups (builder, &grouping, bundles.items, bundles.len);
-  for (uint64_t i = 0; i < bundles.len && !added->split; i++)
-    sl_outline_take_strips (builder, &bundles.items[i], 0);
+    add_groups (builder, &grouping, merged_tracks.items, merged_tracks.len);
+  for (uint64_t i = 0; i < merged_tracks.len && !added->split; i++)
+    sl_outline_take_display_rows (builder, &merged_tracks.items[i], 0);
   sl_outline_close (builder);
   return TRUE;
 }
@@ -156,14 +157,14 @@ name_track (const SlTrace *trace, const SlTrack *track)
 
 /* A track with the spans of several groups becomes a heading over them. With one, it is tagged with its value. */
 static void
-add_bundle (SlOutlineBuilder *builder, const SlGrouping *grouping, SlBundle *bundle)
+add_merged (SlOutlineBuilder *builder, const SlGrouping *grouping, SlMergedTrack *merged)
 {
-  const SlTrack *track = &grouping->trace->tracks.items[bundle->sources.items[0]];
+  const SlTrack *track = &grouping->trace->tracks.items[merged->sources.items[0]];
   SlEntryName name = name_track (grouping->trace, track);
-  uint64_t groups = groups_in (bundle, 1);
+  uint64_t groups = groups_in (merged, 1);
   uint8_t group = groups ? (uint8_t) __builtin_ctzll (groups) : 0;
   gboolean split = (groups & (groups - 1)) != 0;
-  uint32_t n_threads = (uint32_t) bundle->sources.len;
+  uint32_t n_threads = (uint32_t) merged->sources.len;
   g_autofree char *value = NULL;
   g_autofree char *shared
       = g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%u thread", "%u threads", n_threads), n_threads);
@@ -181,16 +182,16 @@ add_bundle (SlOutlineBuilder *builder, const SlGrouping *grouping, SlBundle *bun
   if (track->type == SL_TRACK_ASYNC)
     entry->usual_depth = LANE_DEPTH;
   if (split)
-    add_groups (builder, grouping, bundle, 1);
+    add_groups (builder, grouping, merged, 1);
   else
-    sl_outline_take_strips (builder, bundle, group);
+    sl_outline_take_display_rows (builder, merged, group);
   sl_outline_close (builder);
 }
 
 static void
 add_counter (SlOutlineBuilder *builder, uint32_t index)
 {
-  const SlCounter *counter = &builder->outline->atlas->trace->counters.items[index];
+  const SlCounter *counter = &builder->outline->zoom_index->trace->counters.items[index];
   gboolean says_more = !g_str_equal (counter->series, counter->name) && !g_str_equal (counter->series, "value");
   g_autoptr (GString) title = g_string_new (counter->name);
 
@@ -223,7 +224,7 @@ open_process (SlOutlineBuilder *builder, const SlTrace *trace, const SlProcess *
 
 /* In the trace's order, but where threads are merged, all of a process's stand in the place of its first. */
 static void
-bundle_tracks (SlBundles *bundles, const SlTrace *trace, gboolean merge_threads)
+merge_tracks (SlMergedTracks *merged_tracks, const SlTrace *trace, gboolean merge_threads)
 {
   const SlTrack *tracks = trace->tracks.items;
   g_autofree uint32_t *threads = sl_new (uint32_t, trace->tracks.len);
@@ -231,7 +232,7 @@ bundle_tracks (SlBundles *bundles, const SlTrace *trace, gboolean merge_threads)
 
   for (uint32_t i = 0; i < trace->tracks.len; i++)
     if (!merge_threads || tracks[i].type != SL_TRACK_THREAD)
-      sl_bundles_add_single (bundles, i);
+      sl_merged_tracks_add_single (merged_tracks, i);
     else if (tracks[i].process != merged_process)
       {
         uint32_t n_threads = 0;
@@ -239,29 +240,30 @@ bundle_tracks (SlBundles *bundles, const SlTrace *trace, gboolean merge_threads)
         for (uint32_t other = i; other < trace->tracks.len && tracks[other].process == merged_process; other++)
           if (tracks[other].type == SL_TRACK_THREAD)
             threads[n_threads++] = other;
-        sl_bundles_add_packed (bundles, trace, threads, n_threads);
+        sl_merged_tracks_add_packed (merged_tracks, trace, threads, n_threads);
       }
 }
 
 static gboolean
 add_processes (SlOutlineBuilder *builder, const SlView *view, const SlScope *only, SlJob *job, GError **error)
 {
-  const SlTrace *trace = builder->outline->atlas->trace;
+  const SlTrace *trace = builder->outline->zoom_index->trace;
   const char *key = g_strcmp0 (view->group, "thread") == 0 ? NULL : view->group;
   g_auto (SlGrouping) grouping = { 0 };
-  g_auto (SlBundles) bundles = { 0 };
-  uint32_t bundle = 0, counter = 0;
+  g_auto (SlMergedTracks) merged_tracks = { 0 };
+  uint32_t merged = 0, counter = 0;
 
-  bundle_tracks (&bundles, trace, view->merge_threads);
+  merge_tracks (&merged_tracks, trace, view->merge_threads);
   if (!sl_grouping_init (&grouping, trace, key, only, job, error)
-      || !sl_bundles_regroup (&bundles, &grouping, builder->outline->atlas->name_shades, job, error))
+      || !sl_merged_tracks_regroup (&merged_tracks, &grouping, builder->outline->zoom_index->name_shades, job, error))
     return FALSE;
   for (uint32_t process = 0; process < trace->processes.len; process++)
     {
       open_process (builder, trace, &trace->processes.items[process]);
-      while (bundle < bundles.len && trace->tracks.items[bundles.items[bundle].sources.items[0]].process == process
+      while (merged < merged_tracks.len
+             && trace->tracks.items[merged_tracks.items[merged].sources.items[0]].process == process
              && !sl_job_cancelled (job))
-        add_bundle (builder, &grouping, &bundles.items[bundle++]);
+        add_merged (builder, &grouping, &merged_tracks.items[merged++]);
       for (; counter < trace->counters.len && trace->counters.items[counter].process == process; counter++)
         add_counter (builder, counter);
       sl_outline_close (builder);
@@ -276,10 +278,11 @@ find_busiest (const SlOutline *outline)
   uint32_t busiest = SL_NONE;
 
   for (uint32_t i = 0; i < outline->entries.len; i++)
-    if (entries[i].dye == 0 && entries[i].parent != SL_NONE && entries[i].n_sources > 0
+    if (entries[i].coloring == 0 && entries[i].parent != SL_NONE && entries[i].n_sources > 0
         && (busiest == SL_NONE || entries[i].n_spans > entries[busiest].n_spans))
       {
-        SlTrackType type = outline->atlas->trace->tracks.items[outline->sources.items[entries[i].first_source]].type;
+        SlTrackType type
+            = outline->zoom_index->trace->tracks.items[outline->sources.items[entries[i].first_source]].type;
         busiest = type == SL_TRACK_THREAD || type == SL_TRACK_SAMPLES ? i : busiest;
       }
   return busiest;
@@ -292,27 +295,27 @@ collapse_processes (SlOutline *outline)
   SlEntry *entries = outline->entries.items;
 
   for (uint32_t i = 0; i < outline->entries.len; i = entries[i].end)
-    entries[i].starts_collapsed = entries[i].dye == 0;
+    entries[i].starts_collapsed = entries[i].coloring == 0;
 }
 
 SlOutline *
-sl_outline_new (const SlAtlas *atlas, const SlView *view, const SlScope *only, SlJob *job, GError **error)
+sl_outline_new (const SlZoomIndex *zoom_index, const SlView *view, const SlScope *only, SlJob *job, GError **error)
 {
   g_autoptr (SlOutline) outline = g_atomic_rc_box_new0 (SlOutline);
   g_auto (SlOutlineBuilder) builder;
 
-  outline->atlas = sl_atlas_ref (atlas);
+  outline->zoom_index = sl_zoom_index_ref (zoom_index);
   outline->texts = g_string_chunk_new (4096);
   outline->by_id = g_hash_table_new (g_str_hash, g_str_equal);
   sl_outline_builder_init (&builder, outline);
-  for (builder.dye = 1; builder.dye <= view->added_tracks->len; builder.dye++)
-    if (!add_added_track (&builder, view->added_tracks->pdata[builder.dye - 1], job, error))
+  for (builder.coloring = 1; builder.coloring <= view->added_tracks->len; builder.coloring++)
+    if (!add_added_track (&builder, view->added_tracks->pdata[builder.coloring - 1], job, error))
       return NULL;
-  builder.dye = 0;
+  builder.coloring = 0;
   if (!add_processes (&builder, view, only, job, error))
     return NULL;
   outline->busiest = find_busiest (outline);
-  if (atlas->trace->files.len > MAX_OPEN_FILES && !only && !view->group)
+  if (zoom_index->trace->files.len > MAX_OPEN_FILES && !only && !view->group)
     collapse_processes (outline);
   return g_steal_pointer (&outline);
 }

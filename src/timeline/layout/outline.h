@@ -21,11 +21,11 @@ typedef struct
   const char *tag;    /* such as "async", or "" */
   const char *folded; /* both, with the case folded */
   uint32_t parent, end;
-  uint32_t first_strip, n_strips;
+  uint32_t first_display_row, n_display_rows;
   uint32_t first_source, n_sources; /* the trace's tracks that it shows */
   uint32_t counter;
-  uint32_t dye;         /* 0, or for an added track one more than its place in the view */
-  uint32_t usual_depth; /* the strips to show of a very deep track */
+  uint32_t coloring;    /* 0, or for an added track one more than its place in the view */
+  uint32_t usual_depth; /* the display rows to show of a very deep track */
   uint64_t n_spans;     /* with its descendants' */
   SlRange extent;
   gboolean starts_collapsed;
@@ -34,14 +34,14 @@ typedef struct
 static inline gboolean
 sl_entry_can_collapse (const SlEntry *entry)
 {
-  return entry->type != SL_ENTRY_SPANS || entry->n_strips > 1;
+  return entry->type != SL_ENTRY_SPANS || entry->n_display_rows > 1;
 }
 
 typedef struct
 {
-  SlAtlas *atlas;
+  SlZoomIndex *zoom_index;
   SL_ARRAY (SlEntry) entries;
-  SL_ARRAY (SlStrip) strips; /* by entry; dyed by name, with no filter */
+  SL_ARRAY (SlDisplayRow) display_rows; /* by entry; coloured by name, with no filter */
   SL_ARRAY (uint32_t) sources;
   uint32_t busiest; /* the entry of the thread with the most spans, or SL_NONE */
   GStringChunk *texts;
@@ -49,7 +49,8 @@ typedef struct
 } SlOutline;
 
 /* With `only`, the tracks other than added ones hold just the spans that match it. */
-SlOutline *sl_outline_new (const SlAtlas *atlas, const SlView *view, const SlScope *only, SlJob *job, GError **error);
+SlOutline *sl_outline_new (const SlZoomIndex *zoom_index, const SlView *view, const SlScope *only, SlJob *job,
+                           GError **error);
 SlOutline *sl_outline_ref (const SlOutline *outline);
 void sl_outline_unref (SlOutline *outline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlOutline, sl_outline_unref)

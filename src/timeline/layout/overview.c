@@ -16,7 +16,7 @@ typedef struct
 {
   SlRange range;
   double bin_length;
-  int64_t steps[SL_PROFILE_BINS + 1]; /* the change from each bin to the next */
+  int64_t steps[SL_OVERVIEW_BINS + 1]; /* the change from each bin to the next */
 } Tally;
 
 static int64_t
@@ -24,14 +24,14 @@ bin_of (const Tally *tally, int64_t time)
 {
   double bin = (double) (time - tally->range.from) / tally->bin_length;
 
-  return (int64_t) CLAMP (bin, 0, SL_PROFILE_BINS - 1);
+  return (int64_t) CLAMP (bin, 0, SL_OVERVIEW_BINS - 1);
 }
 
 /* The index of the first span that starts after this bin. */
 static uint64_t
 past_bin (const Tally *tally, const SlRow *row, int64_t bin)
 {
-  int64_t last_time = bin + 1 < SL_PROFILE_BINS
+  int64_t last_time = bin + 1 < SL_OVERVIEW_BINS
                           ? tally->range.from + (int64_t) ceil ((double) (bin + 1) * tally->bin_length) - 1
                           : tally->range.to;
 
@@ -74,9 +74,9 @@ tally_counter (Tally *tally, const SlCounter *counter)
 }
 
 void
-sl_profile_init (SlProfile *profile, const SlTrace *trace, const SlScope *matches, SlRange range, SlJob *job)
+sl_overview_init (SlOverview *overview, const SlTrace *trace, const SlScope *matches, SlRange range, SlJob *job)
 {
-  Tally tally = { range, (double) MAX (range.to - range.from, 1) / SL_PROFILE_BINS };
+  Tally tally = { range, (double) MAX (range.to - range.from, 1) / SL_OVERVIEW_BINS };
   int64_t level = 0, highest = 1;
 
   for (uint32_t row = 0; row < trace->rows.len && !sl_job_cancelled (job); row++)
@@ -84,15 +84,15 @@ sl_profile_init (SlProfile *profile, const SlTrace *trace, const SlScope *matche
       tally_row (&tally, trace, matches, row);
   for (uint64_t i = 0; i < trace->counters.len && !matches; i++)
     tally_counter (&tally, &trace->counters.items[i]);
-  for (uint32_t bin = 0; bin < SL_PROFILE_BINS; bin++)
+  for (uint32_t bin = 0; bin < SL_OVERVIEW_BINS; bin++)
     {
       level += tally.steps[bin];
       highest = MAX (highest, level);
-      profile->bins[bin] = (float) level;
+      overview->bins[bin] = (float) level;
     }
-  for (uint32_t bin = 0; bin < SL_PROFILE_BINS; bin++)
-    profile->bins[bin] /= (float) highest;
-  profile->range = range;
+  for (uint32_t bin = 0; bin < SL_OVERVIEW_BINS; bin++)
+    overview->bins[bin] /= (float) highest;
+  overview->range = range;
 }
 
 /* The spans that start in a window, and the counter samples in it. */

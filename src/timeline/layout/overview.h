@@ -5,18 +5,18 @@
 
 enum
 {
-  SL_PROFILE_BINS = 1024,
+  SL_OVERVIEW_BINS = 1024,
 };
 
 typedef struct
 {
   SlRange range;
-  float bins[SL_PROFILE_BINS]; /* from 0 to 1, and 0 only where there is nothing */
-} SlProfile;
+  float bins[SL_OVERVIEW_BINS]; /* from 0 to 1, and 0 only where there is nothing */
+} SlOverview;
 
 /* Each row adds to the bins that it has spans in, and more the more spans those are. With `matches`, only the spans
  * that match count. The cost follows bins, not spans. */
-void sl_profile_init (SlProfile *profile, const SlTrace *trace, const SlScope *matches, SlRange range, SlJob *job);
+void sl_overview_init (SlOverview *overview, const SlTrace *trace, const SlScope *matches, SlRange range, SlJob *job);
 
 /* The whole trace, unless a few stray times would squeeze the rest into a pixel or two: then the rest. */
 SlRange sl_first_view (const SlTrace *trace);

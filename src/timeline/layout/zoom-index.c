@@ -3,74 +3,75 @@
 #include "base/parallel.h"
 
 static void
-clear_atlas (gpointer data)
+clear_zoom_index (gpointer data)
 {
-  SlAtlas *atlas = data;
+  SlZoomIndex *zoom_index = data;
 
-  for (uint64_t i = 0; i < atlas->trace->rows.len; i++)
-    sl_strip_clear (&atlas->strips[i]);
-  for (uint64_t i = 0; i < atlas->trace->counters.len; i++)
+  for (uint64_t i = 0; i < zoom_index->trace->rows.len; i++)
+    sl_display_row_clear (&zoom_index->display_rows[i]);
+  for (uint64_t i = 0; i < zoom_index->trace->counters.len; i++)
     {
-      sl_series_clear (&atlas->values[i]);
-      sl_series_clear (&atlas->rates[i]);
+      sl_series_clear (&zoom_index->values[i]);
+      sl_series_clear (&zoom_index->rates[i]);
     }
-  g_free (atlas->strips);
-  g_free (atlas->values);
-  g_free (atlas->rates);
-  g_free (atlas->name_shades);
-  sl_trace_unref (atlas->trace);
+  g_free (zoom_index->display_rows);
+  g_free (zoom_index->values);
+  g_free (zoom_index->rates);
+  g_free (zoom_index->name_shades);
+  sl_trace_unref (zoom_index->trace);
 }
 
-SlAtlas *
-sl_atlas_ref (const SlAtlas *atlas)
+SlZoomIndex *
+sl_zoom_index_ref (const SlZoomIndex *zoom_index)
 {
-  return g_atomic_rc_box_acquire ((SlAtlas *) atlas);
+  return g_atomic_rc_box_acquire ((SlZoomIndex *) zoom_index);
 }
 
 void
-sl_atlas_unref (SlAtlas *atlas)
+sl_zoom_index_unref (SlZoomIndex *zoom_index)
 {
-  g_atomic_rc_box_release_full (atlas, clear_atlas);
+  g_atomic_rc_box_release_full (zoom_index, clear_zoom_index);
 }
 
 static void
 index_counter (uint64_t index, uint32_t worker, gpointer data)
 {
-  const SlAtlas *atlas = data;
-  const SlCounter *counter = &atlas->trace->counters.items[index];
+  const SlZoomIndex *zoom_index = data;
+  const SlCounter *counter = &zoom_index->trace->counters.items[index];
 
-  sl_series_init (&atlas->values[index], counter, 0);
-  sl_series_init (&atlas->rates[index], counter, g_str_equal (atlas->trace->unit, "ns") ? 1e9 : 1);
+  sl_series_init (&zoom_index->values[index], counter, 0);
+  sl_series_init (&zoom_index->rates[index], counter, g_str_equal (zoom_index->trace->unit, "ns") ? 1e9 : 1);
 }
 
 static void
-make_profiles (SlAtlas *atlas, SlJob *job)
+make_overviews (SlZoomIndex *zoom_index, SlJob *job)
 {
-  SlRange first = sl_first_view (atlas->trace);
+  SlRange first = sl_first_view (zoom_index->trace);
 
-  sl_profile_init (&atlas->whole, atlas->trace, NULL, (SlRange){ 0, atlas->trace->duration }, job);
-  atlas->first = atlas->whole;
-  if (first.to - first.from < atlas->trace->duration)
-    sl_profile_init (&atlas->first, atlas->trace, NULL, first, job);
+  sl_overview_init (&zoom_index->whole, zoom_index->trace, NULL, (SlRange){ 0, zoom_index->trace->duration }, job);
+  zoom_index->first = zoom_index->whole;
+  if (first.to - first.from < zoom_index->trace->duration)
+    sl_overview_init (&zoom_index->first, zoom_index->trace, NULL, first, job);
 }
 
-SlAtlas *
-sl_atlas_new (const SlTrace *trace, SlJob *job, GError **error)
+SlZoomIndex *
+sl_zoom_index_new (const SlTrace *trace, SlJob *job, GError **error)
 {
-  g_autoptr (SlAtlas) atlas = g_atomic_rc_box_new0 (SlAtlas);
+  g_autoptr (SlZoomIndex) zoom_index = g_atomic_rc_box_new0 (SlZoomIndex);
 
-  atlas->trace = sl_trace_ref (trace);
-  atlas->name_shades = sl_new (uint8_t, trace->names.len);
-  atlas->strips = sl_new (SlStrip, trace->rows.len);
-  atlas->values = sl_new (SlSeries, trace->counters.len);
-  atlas->rates = sl_new (SlSeries, trace->counters.len);
+  zoom_index->trace = sl_trace_ref (trace);
+  zoom_index->name_shades = sl_new (uint8_t, trace->names.len);
+  zoom_index->display_rows = sl_new (SlDisplayRow, trace->rows.len);
+  zoom_index->values = sl_new (SlSeries, trace->counters.len);
+  zoom_index->rates = sl_new (SlSeries, trace->counters.len);
   for (uint64_t i = 0; i < trace->names.len; i++)
-    atlas->name_shades[i] = sl_label_shade (sl_interner_get (trace->texts, trace->names.items[i].name_text));
+    zoom_index->name_shades[i] = sl_label_shade (sl_interner_get (trace->texts, trace->names.items[i].name_text));
   for (uint32_t row = 0; row < trace->rows.len; row++)
-    atlas->strips[row] = sl_strip_of_row (trace, row);
-  sl_parallel_for (trace->counters.len, index_counter, atlas);
-  make_profiles (atlas, job);
-  if (!sl_strips_index (atlas->strips, trace->rows.len, &(SlDye){ atlas->name_shades }, job, error))
+    zoom_index->display_rows[row] = sl_display_row_of_row (trace, row);
+  sl_parallel_for (trace->counters.len, index_counter, zoom_index);
+  make_overviews (zoom_index, job);
+  if (!sl_display_rows_index (zoom_index->display_rows, trace->rows.len, &(SlColoring){ zoom_index->name_shades }, job,
+                              error))
     return NULL;
-  return g_steal_pointer (&atlas);
+  return g_steal_pointer (&zoom_index);
 }

@@ -9,12 +9,12 @@ typedef struct
 {
   SlTrace *trace;
   uint8_t *name_shades;
-  SlStrip *strips;          /* for each row, dyed by name with no filter */
-  SlSeries *values, *rates; /* for each counter; rates are per second, or per unit where that is not time */
-  SlProfile first, whole;   /* of the first view, and of the whole trace */
-} SlAtlas;
+  SlDisplayRow *display_rows; /* for each row, coloured by name with no filter */
+  SlSeries *values, *rates;   /* for each counter; rates are per second, or per unit where that is not time */
+  SlOverview first, whole;    /* of the first view, and of the whole trace */
+} SlZoomIndex;
 
-SlAtlas *sl_atlas_new (const SlTrace *trace, SlJob *job, GError **error);
-SlAtlas *sl_atlas_ref (const SlAtlas *atlas);
-void sl_atlas_unref (SlAtlas *atlas);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlAtlas, sl_atlas_unref)
+SlZoomIndex *sl_zoom_index_new (const SlTrace *trace, SlJob *job, GError **error);
+SlZoomIndex *sl_zoom_index_ref (const SlZoomIndex *zoom_index);
+void sl_zoom_index_unref (SlZoomIndex *zoom_index);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlZoomIndex, sl_zoom_index_unref)

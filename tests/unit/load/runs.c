@@ -52,7 +52,7 @@ static void
 take_step (const Profile *profile, Thread *thread, GRand *random, uint32_t coarseness)
 {
   thread->now += pick (random, coarseness) == 0;
-  if (pick (random, SL_GRAFT_RUN) == 0)
+  if (pick (random, SL_POST_ORDER_RUN) == 0)
     thread->floor = pick (random, DEEPEST / 2);
   if (pick (random, 100) == 0)
     add_event (profile, pick (random, 2 * NAMES), thread->now, pick (random, 2) ? INSTANT : INTEGER);
@@ -82,7 +82,7 @@ test_random_trees (void)
       Thread threads[THREADS] = { 0 };
       uint64_t n_spans = 0;
 
-      for (uint32_t step = 0; step < 7 * THREADS * SL_GRAFT_RUN; step++)
+      for (uint32_t step = 0; step < 7 * THREADS * SL_POST_ORDER_RUN; step++)
         {
           profile.thread = pick (random, THREADS);
           take_step (&profile, &threads[profile.thread], random, 1 + seed * seed);
@@ -139,7 +139,7 @@ test_late_parents (void)
 static void
 test_edge_between_runs (gconstpointer belongs_to_next)
 {
-  for (uint32_t n = SL_GRAFT_RUN - 2; n <= SL_GRAFT_RUN; n++)
+  for (uint32_t n = SL_POST_ORDER_RUN - 2; n <= SL_POST_ORDER_RUN; n++)
     {
       Profile profile = named_profile (9);
       uint64_t edge = add_leaves (&profile, 0, n) + 10;
@@ -149,10 +149,10 @@ test_edge_between_runs (gconstpointer belongs_to_next)
       add_event (&profile, 1, 0, edge);
       if (belongs_to_next)
         add_event (&profile, 0, edge, edge);
-      add_event (&profile, 2, edge, add_leaves (&profile, n + 2, 2 * SL_GRAFT_RUN));
+      add_event (&profile, 2, edge, add_leaves (&profile, n + 2, 2 * SL_POST_ORDER_RUN));
 
       g_autoptr (SlTrace) trace = load_in_pages (&profile, PAGE_BYTES, NULL);
-      g_autofree char *expected = g_strdup_printf ("0:2 1:%u", n + 1 + 2 * SL_GRAFT_RUN);
+      g_autofree char *expected = g_strdup_printf ("0:2 1:%u", n + 1 + 2 * SL_POST_ORDER_RUN);
       assert_row_lengths (trace, expected);
     }
 }
@@ -163,7 +163,7 @@ test_overlap_between_runs (void)
 {
   Profile profile = named_profile (9);
 
-  add_event (&profile, 0, 15, add_leaves (&profile, 0, 2 * SL_GRAFT_RUN) + 5);
+  add_event (&profile, 0, 15, add_leaves (&profile, 0, 2 * SL_POST_ORDER_RUN) + 5);
 
   g_autoptr (SlTrace) trace = load_in_pages (&profile, PAGE_BYTES, NULL);
   g_autofree char *notes = describe_notes (trace);

@@ -1,4 +1,4 @@
-/* Outlines and arrangements: which tracks a view gives, and which spans are on which of their strips. */
+/* Outlines and arrangements: which tracks a view gives, and which spans are on which of their display rows. */
 #include "support.h"
 #include "timeline/layout/arrangement.h"
 #include "timeline/layout/layout.h"
@@ -28,16 +28,16 @@ static void
 describe_slot (GString *out, const SlLayout *layout, const SlSlot *slot)
 {
   g_string_append_printf (out, " %.*s%s", slot->level, "....", sl_layout_entry (layout, slot->entry)->title);
-  for (SlPlace place = { slot->entry }; place.strip < slot->n_strips; place.strip++)
+  for (SlPlace place = { slot->entry }; place.display_row < slot->n_display_rows; place.display_row++)
     {
-      g_string_append_c (out, place.strip == 0 ? ':' : '/');
-      for (place.index = 0; place.index < sl_layout_strip (layout, place)->n_spans; place.index++)
+      g_string_append_c (out, place.display_row == 0 ? ':' : '/');
+      for (place.index = 0; place.index < sl_layout_display_row (layout, place)->n_spans; place.index++)
         g_string_append (
             out, sl_trace_name (layout->trace, sl_trace_span (layout->trace, sl_layout_ref_at (layout, place)))->name);
     }
 }
 
-/* A dot for each level, the title, and the spans' names strip by strip. A bar ends each shelf. */
+/* A dot for each level, the title, and the spans' names display row by display row. A bar ends each shelf. */
 static void
 assert_shows (const char *json, const SlView *view, const char *search, const char *expected)
 {
@@ -125,22 +125,23 @@ test_many_values (void)
   g_assert_cmpuint (sl_layout_entry (layout, 52)->n_spans, ==, 30);
 }
 
-/* The plain way to nest: a span is on the strip below its nearest ancestor of the same group. */
+/* The plain way to nest: a span is on the display row below its nearest ancestor of the same group. */
 static void
 check_place (const SlLayout *layout, SlPlace place)
 {
   SlSpanRef ref = sl_layout_ref_at (layout, place), above = sl_trace_parent (layout->trace, ref);
-  const SlStrip *strip = sl_layout_strip (layout, place);
+  const SlDisplayRow *display_row = sl_layout_display_row (layout, place);
 
   if (place.index > 0)
-    g_assert_cmpint (sl_strip_span (strip, place.index - 1)->end, <=, sl_strip_span (strip, place.index)->start);
-  g_assert_cmpuint (sl_strip_find (strip, ref), ==, place.index);
+    g_assert_cmpint (sl_display_row_span (display_row, place.index - 1)->end, <=,
+                     sl_display_row_span (display_row, place.index)->start);
+  g_assert_cmpuint (sl_display_row_find (display_row, ref), ==, place.index);
   for (; above != SL_NO_SPAN; above = sl_trace_parent (layout->trace, above))
     {
       SlPlace found = sl_layout_locate_in (layout, place.entry, above);
       if (found.entry != SL_NONE)
         {
-          g_assert_cmpuint (found.strip + 1, ==, place.strip);
+          g_assert_cmpuint (found.display_row + 1, ==, place.display_row);
           return;
         }
     }
@@ -158,8 +159,9 @@ test_real_regrouping (gconstpointer path)
 
   g_autoptr (SlLayout) layout = lay_out (trace, view, NULL);
   for (SlPlace place = { 0 }; place.entry < layout->outline->entries.len; place.entry++)
-    for (place.strip = 0; place.strip < sl_layout_entry (layout, place.entry)->n_strips; place.strip++)
-      for (place.index = 0; place.index < sl_layout_strip (layout, place)->n_spans; place.index++, n_placed++)
+    for (place.display_row = 0; place.display_row < sl_layout_entry (layout, place.entry)->n_display_rows;
+         place.display_row++)
+      for (place.index = 0; place.index < sl_layout_display_row (layout, place)->n_spans; place.index++, n_placed++)
         check_place (layout, place);
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
     n_spans += trace->span_counts[kind];
@@ -178,12 +180,12 @@ test_reuse (void)
 
   g_autoptr (SlLayout) second = lay_out (trace, view, first);
   g_assert_true (second->outline == first->outline);
-  g_assert_cmpuint (sl_tint_shade (sl_dye_tint (second->dyes, 0, sl_trace_span (trace, 0))), ==,
+  g_assert_cmpuint (sl_tint_shade (sl_coloring_tint (second->colorings, 0, sl_trace_span (trace, 0))), ==,
                     sl_label_shade (SL_TEXT ("x")));
   view->only_matches = TRUE;
 
   g_autoptr (SlLayout) third = lay_out (trace, view, second);
-  g_assert_true (third->outline != first->outline && third->atlas == first->atlas);
+  g_assert_true (third->outline != first->outline && third->zoom_index == first->zoom_index);
 }
 
 static void
@@ -199,11 +201,11 @@ test_totals_and_depth (void)
 
   g_assert_cmpuint (folded->shelves[SL_SHELF_MAIN].slots.len, ==, 4);
   g_assert_true (sl_array_last (&folded->shelves[SL_SHELF_MAIN].slots)->collapsed);
-  g_assert_cmpuint (sl_array_last (&cut->shelves[SL_SHELF_MAIN].slots)->n_strips, ==, 24);
+  g_assert_cmpuint (sl_array_last (&cut->shelves[SL_SHELF_MAIN].slots)->n_display_rows, ==, 24);
   sl_view_list_set (view->expanded, sl_layout_entry (deep_layout, 1)->id, TRUE);
 
   g_autoptr (SlArrangement) extended = sl_arrangement_new (deep_layout->outline, view, NULL);
-  g_assert_cmpuint (sl_array_last (&extended->shelves[SL_SHELF_MAIN].slots)->n_strips, ==, deep->rows.len);
+  g_assert_cmpuint (sl_array_last (&extended->shelves[SL_SHELF_MAIN].slots)->n_display_rows, ==, deep->rows.len);
 }
 
 int

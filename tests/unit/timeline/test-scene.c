@@ -13,7 +13,7 @@ enum
   LEFT = SL_HEADER_WIDTH + SL_PLOT_INSET,
   WIDTH = LEFT + PLOT_WIDTH + SL_PLOT_INSET,
   HEIGHT = 300,
-  FIRST_STRIP = SL_OVERVIEW_HEIGHT + SL_RULER_HEIGHT + SL_LINE_HEIGHT + SL_TRACK_PADDING,
+  FIRST_DISPLAY_ROW = SL_OVERVIEW_HEIGHT + SL_RULER_HEIGHT + SL_LINE_HEIGHT + SL_TRACK_PADDING,
 };
 
 typedef struct
@@ -106,7 +106,7 @@ test_boxes (void)
   for (int32_t scale = 1; scale <= 2; scale++)
     {
       g_auto (Picture) picture = picture_of (sl_test_trace (NESTED), NULL, (SlRange){ 0 }, scale);
-      int32_t y = (FIRST_STRIP + SL_STRIP_HEIGHT + 9) * scale;
+      int32_t y = (FIRST_DISPLAY_ROW + SL_DISPLAY_ROW_HEIGHT + 9) * scale;
 
       g_assert_cmphex (pixel_at (&picture, (LEFT + 200) * scale - 1, y), ==, picture.scene.theme->plot);
       g_assert_cmphex (pixel_at (&picture, (LEFT + 200) * scale, y), ==, fill_for ("inner"));
@@ -132,11 +132,11 @@ test_hits (void)
 {
   g_auto (Picture) picture = picture_of (sl_test_trace (NESTED), NULL, (SlRange){ 0 }, 1);
 
-  g_assert_cmpstr (name_at (&picture, LEFT + 300, FIRST_STRIP + 5), ==, "outer");
-  g_assert_cmpstr (name_at (&picture, LEFT + 300, FIRST_STRIP + 25), ==, "inner");
-  g_assert_cmpstr (name_at (&picture, LEFT + 502, FIRST_STRIP + 25), ==, "inner");
-  g_assert_null (name_at (&picture, LEFT + 510, FIRST_STRIP + 25));
-  g_assert_cmpint (sl_scene_hit (&picture.scene, 50, FIRST_STRIP).zone, ==, SL_ZONE_HEADER);
+  g_assert_cmpstr (name_at (&picture, LEFT + 300, FIRST_DISPLAY_ROW + 5), ==, "outer");
+  g_assert_cmpstr (name_at (&picture, LEFT + 300, FIRST_DISPLAY_ROW + 25), ==, "inner");
+  g_assert_cmpstr (name_at (&picture, LEFT + 502, FIRST_DISPLAY_ROW + 25), ==, "inner");
+  g_assert_null (name_at (&picture, LEFT + 510, FIRST_DISPLAY_ROW + 25));
+  g_assert_cmpint (sl_scene_hit (&picture.scene, 50, FIRST_DISPLAY_ROW).zone, ==, SL_ZONE_HEADER);
   g_assert_cmpint (sl_scene_hit (&picture.scene, LEFT + 9, 9).zone, ==, SL_ZONE_OVERVIEW);
 }
 
@@ -148,9 +148,9 @@ test_hits_between_nanoseconds (void)
                                                         "{'ph':'X','name':'c','ts':0.004,'dur':0.001}]"),
                                          NULL, (SlRange){ 0 }, 1);
 
-  g_assert_cmpstr (name_at (&picture, LEFT + 190, FIRST_STRIP + 5), ==, "a");
-  g_assert_cmpstr (name_at (&picture, LEFT + 210, FIRST_STRIP + 5), ==, "b");
-  g_assert_null (name_at (&picture, LEFT + 700, FIRST_STRIP + 5));
+  g_assert_cmpstr (name_at (&picture, LEFT + 190, FIRST_DISPLAY_ROW + 5), ==, "a");
+  g_assert_cmpstr (name_at (&picture, LEFT + 210, FIRST_DISPLAY_ROW + 5), ==, "b");
+  g_assert_null (name_at (&picture, LEFT + 700, FIRST_DISPLAY_ROW + 5));
 }
 
 /* 20,000 spans and samples, of which the one in the middle is a match and a spike. */
@@ -171,14 +171,14 @@ static void
 test_nothing_is_lost_zoomed_out (void)
 {
   g_auto (Picture) picture = picture_of (haystack (), "needle", (SlRange){ 0 }, 1);
-  SlColor hay = pixel_at (&picture, LEFT + 300, FIRST_STRIP + 5);
+  SlColor hay = pixel_at (&picture, LEFT + 300, FIRST_DISPLAY_ROW + 5);
   int32_t n_bright = 0, n_spiked = 0;
 
   g_assert_cmphex (hay, !=, fill_for ("hay"));
   for (int32_t x = LEFT + 490; x < LEFT + 510; x++)
     {
-      n_bright += pixel_at (&picture, x, FIRST_STRIP + 5) != hay;
-      n_spiked += pixel_at (&picture, x, FIRST_STRIP + SL_LINE_HEIGHT) != picture.scene.theme->plot;
+      n_bright += pixel_at (&picture, x, FIRST_DISPLAY_ROW + 5) != hay;
+      n_spiked += pixel_at (&picture, x, FIRST_DISPLAY_ROW + SL_LINE_HEIGHT) != picture.scene.theme->plot;
     }
   g_assert_true (n_bright >= 1 && n_bright <= 4);
   g_assert_true (n_spiked >= 1 && n_spiked <= 2);
@@ -292,7 +292,7 @@ test_contrast (void)
 }
 
 static void
-assert_strips_match (const Picture *picture, int32_t scale, int32_t height)
+assert_display_rows_match (const Picture *picture, int32_t scale, int32_t height)
 {
   g_autoptr (SlPainter) painter = sl_painter_new ("sans-serif", scale);
   int32_t width = picture->image.width;
@@ -306,7 +306,7 @@ assert_strips_match (const Picture *picture, int32_t scale, int32_t height)
 }
 
 static void
-test_strips (void)
+test_display_rows (void)
 {
   for (int32_t scale = 1; scale <= 2; scale++)
     {
@@ -320,8 +320,8 @@ test_strips (void)
       sl_draw_rect (&picture.list, (SlRect){ 300, 33, 200, 101 }, 0x3584e4, 0.3f);
       sl_draw_arrow (&picture.list, (SlRect){ 400, 120, 200, 0 }, 0);
       sl_painter_paint (painter, &picture.list, &picture.image);
-      assert_strips_match (&picture, scale, 3);
-      assert_strips_match (&picture, scale, 50);
+      assert_display_rows_match (&picture, scale, 3);
+      assert_display_rows_match (&picture, scale, 50);
     }
 }
 
@@ -418,7 +418,7 @@ main (int argc, char **argv)
   g_test_add_func ("/scene/nothing-is-lost-zoomed-out", test_nothing_is_lost_zoomed_out);
   g_test_add_func ("/scene/arrow-never-ends-on-the-wrong-shelf", test_arrow_never_ends_on_the_wrong_shelf);
   g_test_add_func ("/scene/contrast", test_contrast);
-  g_test_add_func ("/scene/strips", test_strips);
+  g_test_add_func ("/scene/strips", test_display_rows);
   g_test_add_func ("/scene/figure-is-whole-or-absent", test_figure_is_whole_or_absent);
   g_test_add_func ("/scene/every-case-draws", test_every_case_draws);
   g_test_add_func ("/scene/export", test_export);

@@ -51,7 +51,8 @@ random_range (GRand *rand, int64_t duration)
 static SlTint
 tint_at (const SlLayout *layout, uint64_t index)
 {
-  return sl_dye_tint (layout->dyes, sl_strip_ref (layout->strips, index), sl_strip_span (layout->strips, index));
+  return sl_coloring_tint (layout->colorings, sl_display_row_ref (layout->display_rows, index),
+                           sl_display_row_span (layout->display_rows, index));
 }
 
 static void
@@ -67,10 +68,11 @@ test_best (gconstpointer filter)
       uint64_t best = SL_NO_INDEX;
 
       for (uint64_t i = 0; i < N_SPANS; i++)
-        if (sl_strip_span (layout->strips, i)->end >= range.from && sl_strip_span (layout->strips, i)->start <= range.to
+        if (sl_display_row_span (layout->display_rows, i)->end >= range.from
+            && sl_display_row_span (layout->display_rows, i)->start <= range.to
             && (best == SL_NO_INDEX || tint_at (layout, i) > tint_at (layout, best)))
           best = i;
-      g_assert_cmpuint (sl_strip_best (layout->strips, layout->dyes, range.from, range.to), ==, best);
+      g_assert_cmpuint (sl_display_row_best (layout->display_rows, layout->colorings, range.from, range.to), ==, best);
     }
 }
 
@@ -84,7 +86,7 @@ check_sketch (const SlLayout *layout, SlRange range, const SlSketch *sketch)
 
   for (uint64_t i = 0; i < N_SPANS; i++)
     {
-      const SlSpan *span = sl_strip_span (layout->strips, i);
+      const SlSpan *span = sl_display_row_span (layout->display_rows, i);
       int64_t cell = MAX ((span->start >> sketch->shift) - sketch->first_bucket, 0);
 
       if (span->end < range.from || span->start > range.to)
@@ -118,7 +120,7 @@ test_sketch (gconstpointer filter)
       SlRange range = random_range (rand, trace->duration);
       uint32_t shift = g_bit_storage ((uint64_t) (range.to - range.from) / (uint64_t) g_rand_int_range (rand, 4, 900));
 
-      sl_strip_sketch (layout->strips, layout->dyes, range, shift, &sketch);
+      sl_display_row_sketch (layout->display_rows, layout->colorings, range, shift, &sketch);
       check_sketch (layout, range, &sketch);
     }
 }
@@ -128,12 +130,12 @@ test_counter_bounds (void)
 {
   g_autoptr (GRand) rand = g_rand_new_with_seed (3);
   g_autoptr (SlTrace) trace = random_trace (rand);
-  g_autoptr (SlAtlas) atlas = sl_atlas_new (trace, NULL, NULL);
+  g_autoptr (SlZoomIndex) zoom_index = sl_zoom_index_new (trace, NULL, NULL);
   const SlCounter *counter = trace->counters.items;
 
   for (int32_t query = 0; query < N_QUERIES; query++)
     {
-      const SlSeries *series = query % 2 ? atlas->rates : atlas->values;
+      const SlSeries *series = query % 2 ? zoom_index->rates : zoom_index->values;
       int32_t first = g_rand_int_range (rand, 0, N_SPANS), end = g_rand_int_range (rand, first + 1, N_SPANS + 1);
       SlBounds plain = { INFINITY, -INFINITY }, fast = sl_series_bounds (series, (uint64_t) first, (uint64_t) end);
 
@@ -143,7 +145,7 @@ test_counter_bounds (void)
       g_assert_true (fast.min == plain.min && fast.max == plain.max);
       g_assert_cmpuint (sl_counter_count_until (counter, counter->times[end - 1], (uint64_t) first), ==, end);
     }
-  g_assert_cmpfloat_with_epsilon (sl_series_value (atlas->rates, 0),
+  g_assert_cmpfloat_with_epsilon (sl_series_value (zoom_index->rates, 0),
                                   (counter->values[1] - counter->values[0]) / (double) counter->times[1] * 1e9, 1e-3);
 }
 
@@ -201,16 +203,16 @@ test_first_view (void)
 }
 
 static void
-test_match_profile (void)
+test_match_overview (void)
 {
   g_autoptr (SlTrace) trace = sl_test_trace ("[{'ph':'X','name':'a','ts':0,'dur':1024},"
                                              "{'ph':'X','name':'b','ts':100,'dur':2.5}]");
   g_autoptr (SlLayout) layout = lay_out (trace, "name=b");
 
-  for (uint32_t bin = 0; bin < SL_PROFILE_BINS; bin++)
+  for (uint32_t bin = 0; bin < SL_OVERVIEW_BINS; bin++)
     {
       g_assert_cmpint (layout->whole.bins[bin] > 0, ==, bin >= 100 && bin <= 102);
-      g_assert_cmpfloat (layout->atlas->whole.bins[bin], >, 0);
+      g_assert_cmpfloat (layout->zoom_index->whole.bins[bin], >, 0);
     }
 }
 
@@ -226,6 +228,6 @@ main (int argc, char **argv)
   g_test_add_func ("/zoom/single-nanoseconds", test_deep_zoom);
   g_test_add_func ("/zoom/viewport-limits", test_viewport_limits);
   g_test_add_func ("/zoom/first-view", test_first_view);
-  g_test_add_func ("/zoom/match-profile", test_match_profile);
+  g_test_add_func ("/zoom/match-profile", test_match_overview);
   return g_test_run ();
 }
