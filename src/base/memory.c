@@ -25,8 +25,8 @@ address_space_limit (void)
   return getrlimit (RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY ? limit.rlim_cur : UINT64_MAX;
 }
 
-__attribute__ ((constructor)) static void
-tune_allocator (void)
+void
+sl_memory_init (void)
 {
   mallopt (M_MMAP_THRESHOLD, MAPPED_FROM);
   mallopt (M_TRIM_THRESHOLD, 4 * MAPPED_FROM);

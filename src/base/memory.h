@@ -7,6 +7,9 @@
 #include <glib.h>
 #include <stdint.h>
 
+/* Tunes the allocator for large traces. Call it early in main(), before any thread starts. */
+void sl_memory_init (void);
+
 /* Bytes that the process can still take, by the kernel's, the cgroup's and `ulimit -v`'s count. */
 uint64_t sl_memory_room (void);
 

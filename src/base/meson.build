@@ -15,4 +15,5 @@ core_sources += files(
   'json/lexer.c',
   'json/number.c',
   'json/text.c',
+  'json/value.c',
 )

@@ -9,6 +9,7 @@
 #include "base/descriptors.h"
 #include "base/error.h"
 #include "base/locale.h"
+#include "base/memory.h"
 #include "cli/command.h"
 
 static const SlCommand *const commands[] = {
@@ -99,6 +100,7 @@ main (int argc, char **argv)
   g_autoptr (GError) error = NULL;
 
   sl_hold_standard_descriptors ();
+  sl_memory_init ();
   sl_locale_init ();
   g_set_prgname ("spanlane-cli");
   g_log_set_handler ("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, refuse_without_memory,

@@ -5,7 +5,6 @@
 #include <sys/stat.h>
 
 #include "base/error.h"
-#include "cli/command.h"
 #include "import/load.h"
 #include "model/format.h"
 #include "query/table/sort.h"

@@ -5,12 +5,31 @@
 #include "export/table/table-export.h"
 #include "query/scope/scope.h"
 
-typedef struct SlCommand SlCommand;
+typedef struct SlRequest SlRequest;
+
+typedef enum
+{
+  SL_TAKES_TRACE, /* any number of files and folders, as one trace */
+  SL_TAKES_TWO_TRACES,
+  SL_TAKES_NOTHING,
+} SlOperands;
+
+typedef struct
+{
+  const char *name;
+  const char *summary; /* marked with N_() */
+  SlOperands operands;
+  const char *formats;         /* such as "svg|folded", the default first; NULL for a table, which has more options */
+  const GOptionEntry *options; /* its own, or NULL */
+  /* Checks its own options and puts them in the request, before anything is read or written. May be NULL. */
+  gboolean (*prepare) (SlRequest *request, GError **error);
+  gboolean (*run) (SlRequest *request, GError **error);
+} SlCommand;
 
 /* Options are read as file names, which GLib leaves as bytes: they are UTF-8 whatever the locale says. */
 #define SL_OPTION_TEXT G_OPTION_ARG_FILENAME
 
-typedef struct
+struct SlRequest
 {
   const SlCommand *command;
   GStrv paths;
@@ -28,7 +47,7 @@ typedef struct
   SlJob *job;        /* of the step in progress */
   char *explanation; /* lines to print after an error's message, or NULL */
   gboolean exceeded; /* a limit that the user set */
-} SlRequest;
+};
 
 /* `arguments` starts with the command's name. With --help, it prints the help and exits. */
 gboolean sl_request_parse (SlRequest *request, const SlCommand *command, GStrv arguments, GError **error);

@@ -4,7 +4,7 @@
  * label. That one step gives the top-down graph, the inverted one and both halves of a focus. */
 #pragma once
 
-#include "flame/flame-graph.h"
+#include "flame/flame-frames.h"
 
 typedef enum
 {

@@ -4,6 +4,7 @@
 
 #include "base/bounds.h"
 #include "base/error.h"
+#include "base/json/number.h"
 #include "base/json/text.h"
 #include "base/parallel.h"
 
@@ -351,4 +352,19 @@ sl_loaded_files_combine (GPtrArray *parts, SlJob *job, GError **error)
   g_ptr_array_set_size (parts, 0);
   g_ptr_array_add (parts, g_steal_pointer (&whole));
   return TRUE;
+}
+
+void
+sl_json_read_scales (SlTrace *trace, const SlValue *pairs)
+{
+  g_autoptr (GString) scratch = g_string_new (NULL);
+  SlValue key, pair, name, number;
+  SlArgsIter iter;
+  int64_t factor;
+
+  for (sl_args_iter_init_value (&iter, pairs); sl_args_iter_next (&iter, &key, &pair);)
+    if (sl_value_member (&pair, "0", &name) && sl_value_member (&pair, "1", &number)
+        && sl_decimal_parse (number.raw, 0, &factor)
+        && (trace->scales.len > 0 ? factor > sl_array_last (&trace->scales)->factor : factor == 1))
+      *sl_array_add (&trace->scales) = (SlScale){ sl_trace_keep (trace, sl_value_text (&name, scratch)), factor };
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/job.h"
+#include "base/json/value.h"
 #include "model/trace.h"
 
 #define SL_NO_TIME INT64_MIN
@@ -67,3 +68,6 @@ void sl_trace_keep_sets (SlTrace *trace, SlInterner *sets);
 
 /* The index of a name. `index` holds the pairs of text ids that the trace has so far, in the same order. */
 uint32_t sl_trace_add_name (SlTrace *trace, SlInterner *index, SlText name, SlText cat);
+
+/* Adds a list of [name, factor] pairs to the trace's scales, as far as the factors rise from 1. */
+void sl_json_read_scales (SlTrace *trace, const SlValue *pairs);

@@ -128,6 +128,24 @@ sl_trace_self_time (const SlTrace *trace, SlSpanRef ref)
   return self;
 }
 
+void
+sl_self_times (const SlTrace *trace, SlSpanRef first, uint64_t n_spans, SlRange range, int64_t *times)
+{
+  const SlRow *row = sl_trace_row (trace, first);
+  const SlSpan *spans = sl_trace_span (trace, first), *row_end = row->spans + row->n_spans;
+
+  for (uint64_t i = 0; i < n_spans; i++)
+    times[i] = sl_range_overlap (range, &spans[i]);
+  if (!sl_trace_row_has_children (trace, sl_span_ref_row (first)))
+    return;
+
+  const SlSpan *child = row[1].spans + sl_row_count_started (row + 1, spans->start - 1);
+  const SlSpan *children_end = row[1].spans + row[1].n_spans;
+  for (uint64_t i = 0; i < n_spans; i++)
+    for (; child < children_end && (&spans[i + 1] == row_end || child->start < spans[i + 1].start); child++)
+      times[i] -= sl_range_overlap (range, child);
+}
+
 SlSpanRef
 sl_trace_enclosing (const SlTrace *trace, uint32_t top_row, int64_t time)
 {

@@ -6,7 +6,7 @@
 
 #include "base/interner.h"
 #include "model/note.h"
-#include "model/row.h"
+#include "model/range.h"
 
 typedef enum
 {
@@ -199,8 +199,11 @@ SlSpanRef sl_trace_parent (const SlTrace *trace, SlSpanRef ref);
 /* Gives the number of direct children. They follow each other in one row, from `first`. */
 uint64_t sl_trace_children (const SlTrace *trace, SlSpanRef ref, SlSpanRef *first);
 
-/* Costs a step per child. For many spans, merge the two rows instead. */
+/* Costs a step per child. */
 int64_t sl_trace_self_time (const SlTrace *trace, SlSpanRef ref);
+
+/* The self times of `n_spans` spans of a row from `first`, cut to `range`. It costs a step per span and per child. */
+void sl_self_times (const SlTrace *trace, SlSpanRef first, uint64_t n_spans, SlRange range, int64_t *times);
 
 /* The innermost span at `time`, edges included, in the stack that starts at `top_row`, or SL_NO_SPAN. */
 SlSpanRef sl_trace_enclosing (const SlTrace *trace, uint32_t top_row, int64_t time);

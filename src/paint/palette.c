@@ -1,6 +1,10 @@
 #include "paint/palette.h"
 
-#include "timeline/layout/coloring.h"
+enum
+{
+  N_SHADES = 240, /* palettes of many sizes divide it evenly */
+  SHADED_BYTES = 256,
+};
 
 /* Even steps round the Oklch hue circle, alternating between two lightnesses: 0.84 and 0.77, or 0.50 and 0.44. */
 static const SlColor fills[2][SL_N_SWATCHES] = {
@@ -15,6 +19,16 @@ static const SlColor fills[2][SL_N_SWATCHES] = {
     0x336a88, 0x20577d, 0x41668d, 0x335381, 0x4e628e, 0x434f81, 0x5b5e8d, 0x504a7f, 0x665a8a, 0x5c4679,
     0x705783, 0x664371, 0x79547b, 0x6e4067, 0x805271, 0x743e5b, 0x855165, 0x783d4e },
 };
+
+uint8_t
+sl_label_shade (SlText label)
+{
+  uint32_t hash = 2166136261u;
+
+  for (size_t i = 0; i < MIN (label.length, SHADED_BYTES); i++)
+    hash = (hash ^ (uint8_t) label.bytes[i]) * 16777619u;
+  return (uint8_t) ((hash ^ hash >> 15) % N_SHADES);
+}
 
 uint8_t
 sl_palette_swatch (SlText label)

@@ -25,3 +25,6 @@ SlColor sl_palette_ink (gboolean dark);
 SlColor sl_color_mix (SlColor a, SlColor b, double share);
 
 void sl_color_set_source (cairo_t *cr, SlColor color, double alpha);
+
+/* A number that stands for a label's colour. It is the same in every run and version: people learn the colours. */
+uint8_t sl_label_shade (SlText label);

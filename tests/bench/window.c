@@ -172,6 +172,7 @@ main (int argc, char **argv)
 {
   const char *const paths[] = { argv[1], NULL };
 
+  sl_memory_init ();
   sl_locale_init ();
   g_return_val_if_fail (argc == 2 || argc == 4, 2);
 

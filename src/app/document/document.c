@@ -2,7 +2,6 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "app/document/runner.h"
 #include "model/format.h"
 #include "query/aggregate/key-list.h"
 
@@ -146,8 +145,8 @@ sl_document_new (const SlTrace *trace, const char *const *paths, SlActivity *act
   self->activity = g_object_ref (activity);
   self->matches = sl_scope_new (trace, NULL, NULL, NULL);
   self->scope = sl_scope_ref (self->matches);
-  self->filter_runner = sl_runner_new (self, self);
-  self->key_runner = sl_runner_new (self, self);
+  self->filter_runner = sl_document_new_runner (self, self);
+  self->key_runner = sl_document_new_runner (self, self);
   return self;
 }
 
@@ -487,4 +486,19 @@ void
 sl_document_toast (SlDocument *self, const char *text)
 {
   g_signal_emit (self, signals[TOAST], 0, text);
+}
+
+static void
+toast (GObject *self, const char *text)
+{
+  sl_document_toast (SL_DOCUMENT (self), text);
+}
+
+SlRunner *
+sl_document_new_runner (SlDocument *self, gpointer owner)
+{
+  SlRunner *runner = sl_runner_new (sl_document_get_activity (self), owner);
+
+  sl_runner_set_document (runner, G_OBJECT (self), self->trace, toast);
+  return runner;
 }

@@ -17,7 +17,7 @@
  *   toast (const char *text)                 to the window */
 #pragma once
 
-#include "app/document/activity.h"
+#include "app/document/runner.h"
 #include "query/scope/scope.h"
 #include "query/view/view.h"
 
@@ -88,3 +88,6 @@ void sl_document_toast (SlDocument *self, const char *text);
 
 /* "trace.json" for one path, "3 files" for several. */
 char *sl_paths_title (const char *const *paths);
+
+/* A runner whose work keeps the trace alive, and whose failures become toasts. */
+SlRunner *sl_document_new_runner (SlDocument *self, gpointer owner);

@@ -22,7 +22,9 @@ typedef struct
 
 struct SlRunner
 {
-  SlDocument *document; /* weak */
+  GObject *document; /* weak */
+  const SlTrace *trace;
+  SlToastFunc toast;
   SlActivity *activity;
   gpointer owner;
   Request *current;
@@ -109,7 +111,7 @@ deliver (Request *request, GTask *task)
       if (request->work->failed)
         request->work->failed (runner->owner, error);
       else if (runner->document)
-        sl_document_toast (runner->document, error->message);
+        runner->toast (runner->document, error->message);
     }
   sl_activity_remove (activity, request->job);
 }
@@ -126,7 +128,7 @@ on_request_ended (GObject *source, GAsyncResult *result, gpointer data)
 }
 
 SlRunner *
-sl_runner_new_for_activity (SlActivity *activity, gpointer owner)
+sl_runner_new (SlActivity *activity, gpointer owner)
 {
   SlRunner *runner = g_new0 (SlRunner, 1);
 
@@ -135,13 +137,12 @@ sl_runner_new_for_activity (SlActivity *activity, gpointer owner)
   return runner;
 }
 
-SlRunner *
-sl_runner_new (SlDocument *document, gpointer owner)
+void
+sl_runner_set_document (SlRunner *runner, GObject *document, const SlTrace *trace, SlToastFunc toast)
 {
-  SlRunner *runner = sl_runner_new_for_activity (sl_document_get_activity (document), owner);
-
   g_set_weak_pointer (&runner->document, document);
-  return runner;
+  runner->trace = trace;
+  runner->toast = toast;
 }
 
 void
@@ -174,7 +175,7 @@ sl_runner_start_labelled (SlRunner *runner, const SlWork *work, gpointer data, c
   *request = (Request){ .runner = runner, .work = work, .data = data, .cancellable = g_cancellable_new () };
   request->job = sl_job_new (request->cancellable);
   if (runner->document)
-    request->trace = sl_trace_ref (sl_document_get_trace (runner->document));
+    request->trace = sl_trace_ref (runner->trace);
   runner->current = request;
   sl_activity_add (runner->activity, request->job, request->cancellable, label);
   abandon (runner, previous);

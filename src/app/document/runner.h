@@ -1,7 +1,8 @@
 /* Runs one kind of work on a thread. Each request cancels the one before it. */
 #pragma once
 
-#include "app/document/document.h"
+#include "app/document/activity.h"
+#include "model/trace.h"
 
 /* `data` holds a request's inputs and its result. Only the trace may be borrowed: copy or reference the rest. */
 typedef struct
@@ -18,11 +19,12 @@ typedef struct
 
 typedef struct SlRunner SlRunner;
 
-/* Neither `document` nor `owner` is referenced: free the runner in the owner's dispose. */
-SlRunner *sl_runner_new (SlDocument *document, gpointer owner);
+/* `owner` is not referenced: free the runner in its dispose. With no document, the SlWork must have `failed`. */
+SlRunner *sl_runner_new (SlActivity *activity, gpointer owner);
 
-/* For work that needs no document, such as loading one. Its SlWork must have `failed`. */
-SlRunner *sl_runner_new_for_activity (SlActivity *activity, gpointer owner);
+/* For sl_document_new_runner(). The document is not referenced, and keeps the trace alive. */
+typedef void (*SlToastFunc) (GObject *document, const char *text);
+void sl_runner_set_document (SlRunner *runner, GObject *document, const SlTrace *trace, SlToastFunc toast);
 
 /* Cancels. The owner is not called again. */
 void sl_runner_free (SlRunner *runner);

@@ -159,7 +159,7 @@ on_scope_changed (SlPane *pane, SlDocument *document)
 static void
 sl_details_pane_attach (SlPane *pane, SlDocument *document)
 {
-  SL_DETAILS_PANE (pane)->opener = sl_runner_new (document, document);
+  SL_DETAILS_PANE (pane)->opener = sl_document_new_runner (document, document);
   sl_pane_follow (pane, "selection-changed");
   g_signal_connect_object (document, "scope-changed", G_CALLBACK (on_scope_changed), pane, G_CONNECT_SWAPPED);
 }

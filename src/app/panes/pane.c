@@ -138,7 +138,7 @@ sl_pane_new (GType type, SlDocument *document)
   SlPanePrivate *priv = sl_pane_get_instance_private (self);
 
   priv->document = g_object_ref (document);
-  priv->runner = sl_runner_new (document, self);
+  priv->runner = sl_document_new_runner (document, self);
   priv->stale = TRUE;
   SL_PANE_GET_CLASS (self)->attach (self, document);
   return GTK_WIDGET (self);

@@ -3,7 +3,7 @@
 
 #include <adwaita.h>
 
-#include "app/document/runner.h"
+#include "app/document/document.h"
 
 #define SL_PANE_RESOURCE(name) "/io/github/spanlane/Spanlane/panes/" name
 

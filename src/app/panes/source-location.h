@@ -1,7 +1,7 @@
 /* Finds places in source code among a span's texts, and opens them in the user's editor. */
 #pragma once
 
-#include "app/document/runner.h"
+#include "app/document/document.h"
 #include "model/args.h"
 
 /* Each gives "path" or "path:line", or NULL. */

@@ -90,6 +90,6 @@ sl_table_pane_copy (GtkWidget *widget, const char *action, GVariant *parameter)
   SlTablePanePrivate *priv = sl_table_pane_private (SL_TABLE_PANE (widget));
 
   if (!priv->copier)
-    priv->copier = sl_runner_new (sl_pane_get_document (SL_PANE (widget)), widget);
+    priv->copier = sl_document_new_runner (sl_pane_get_document (SL_PANE (widget)), widget);
   sl_runner_start (priv->copier, &work, export_new (SL_TABLE_PANE (widget)));
 }

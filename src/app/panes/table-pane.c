@@ -139,7 +139,7 @@ sl_table_pane_show (SlTablePane *self, const SlTableContent *content)
   };
   state->sort = natural_sort (content->table, priv->sort.column).column ? priv->sort : state->order;
   if (!priv->sorter)
-    priv->sorter = sl_runner_new (sl_pane_get_document (SL_PANE (self)), self);
+    priv->sorter = sl_document_new_runner (sl_pane_get_document (SL_PANE (self)), self);
   sl_runner_start (priv->sorter, &work, state);
 }
 

@@ -1,7 +1,6 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#include "app/panes/pane.h"
 #include "app/table/table-view-private.h"
 
 G_DEFINE_FINAL_TYPE (SlTableView, sl_table_view, GTK_TYPE_WIDGET)
@@ -228,7 +227,7 @@ sl_table_view_class_init (SlTableViewClass *klass)
   widget_class->measure = sl_table_view_measure;
   widget_class->size_allocate = sl_table_view_size_allocate;
   gtk_widget_class_set_css_name (widget_class, "tableview");
-  gtk_widget_class_set_template_from_resource (widget_class, SL_PANE_RESOURCE ("table-view.ui"));
+  gtk_widget_class_set_template_from_resource (widget_class, "/io/github/spanlane/Spanlane/panes/table-view.ui");
   gtk_widget_class_bind_template_child (widget_class, SlTableView, box);
   gtk_widget_class_bind_template_child (widget_class, SlTableView, list);
   gtk_widget_class_bind_template_child (widget_class, SlTableView, scroller);

@@ -1,7 +1,7 @@
 /* The timeline's state, and what its parts ask of each other. Until there is a layout, input is ignored. */
 #pragma once
 
-#include "app/document/runner.h"
+#include "app/document/document.h"
 #include "app/timeline/motion.h"
 #include "app/timeline/timeline.h"
 #include "app/widgets/canvas.h"

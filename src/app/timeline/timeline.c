@@ -325,7 +325,7 @@ sl_timeline_new (SlDocument *document)
   SlTimeline *self = g_object_new (SL_TYPE_TIMELINE, NULL);
 
   self->document = g_object_ref (document);
-  self->runner = sl_runner_new (document, self);
+  self->runner = sl_document_new_runner (document, self);
   self->motion = sl_motion_new (GTK_WIDGET (self), sl_timeline_duration (self), on_moved);
   self->scene.viewport = sl_motion_get_goal (self->motion);
   for (size_t i = 0; i < G_N_ELEMENTS (handlers); i++)

@@ -2,8 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "app/document/runner.h"
-#include "app/window/window.h"
+#include "app/document/document.h"
+#include "app/widgets/toast.h"
 #include "base/error.h"
 
 #define ANSWER_KEY "sl-chooser-answer"
@@ -162,13 +162,19 @@ announce_saved (gpointer owner, gpointer data)
   g_autofree char *name = g_filename_display_basename (((Save *) data)->path);
   g_autofree char *text = g_strdup_printf (_ ("Saved %s"), name);
 
-  sl_window_toast (owner, text);
+  sl_toast_show (sl_toast_of (owner), text);
+}
+
+static void
+announce_failure (gpointer owner, const GError *error)
+{
+  sl_toast_show (sl_toast_of (owner), error->message);
 }
 
 static void
 start_save (GtkWindow *window, const char *const *paths, gpointer data)
 {
-  static const SlWork work = { run_save, announce_saved, free_save, sl_window_toast_error };
+  static const SlWork work = { run_save, announce_saved, free_save, announce_failure };
   Save *save = data;
 
   if (!paths)
@@ -180,7 +186,7 @@ start_save (GtkWindow *window, const char *const *paths, gpointer data)
   g_autofree char *name = g_filename_display_basename (paths[0]);
   g_autofree char *label = g_strdup_printf (_ ("Saving %s"), name);
   g_autofree char *key = g_strconcat ("sl-save:", paths[0], NULL);
-  SlRunner *runner = sl_runner_new_for_activity (save->activity, window);
+  SlRunner *runner = sl_runner_new (save->activity, window);
 
   /* A runner for each file, so that only a second save to the same file cancels the first. A reload does not. */
   save->path = g_strdup (paths[0]);

@@ -93,3 +93,15 @@ sl_toast_init (SlToast *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
 }
+
+void
+sl_toast_attach (SlToast *self, GtkWindow *window)
+{
+  g_object_set_data (G_OBJECT (window), "sl-toast", self);
+}
+
+SlToast *
+sl_toast_of (GtkWindow *window)
+{
+  return g_object_get_data (G_OBJECT (window), "sl-toast");
+}

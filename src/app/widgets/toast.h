@@ -9,6 +9,10 @@
 #define SL_TYPE_TOAST (sl_toast_get_type ())
 G_DECLARE_FINAL_TYPE (SlToast, sl_toast, SL, TOAST, AdwBin)
 
+/* Makes it the one that sl_toast_of() finds for this window. */
+void sl_toast_attach (SlToast *self, GtkWindow *window);
+SlToast *sl_toast_of (GtkWindow *window);
+
 /* `text` is plain, and may be of any length. */
 void sl_toast_show (SlToast *self, const char *text);
 

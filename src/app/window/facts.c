@@ -3,7 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <json-glib/json-glib.h>
 
-#include "app/document/runner.h"
+#include "app/document/document.h"
 #include "app/widgets/rows.h"
 #include "model/format.h"
 
@@ -267,7 +267,7 @@ create_popover (GtkMenuButton *button, gpointer document)
 
   SlFacts *self = g_object_new (SL_TYPE_FACTS, NULL);
   self->document = g_object_ref (document);
-  self->runner = sl_runner_new (document, self);
+  self->runner = sl_document_new_runner (document, self);
   for (uint64_t i = 0; i < trace->notes.len; i++)
     add_note (self, &trace->notes.items[i]);
   add_facts (self, trace);

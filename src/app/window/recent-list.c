@@ -5,7 +5,6 @@
 #include "app/document/document.h"
 #include "app/document/settings.h"
 #include "app/widgets/rows.h"
-#include "app/window/window.h"
 
 struct _SlRecentList
 {
@@ -47,7 +46,7 @@ open_row (SlRecentList *self, GtkWidget *row)
   g_auto (GStrv) paths = copy_paths (row);
 
   sl_close_popover_of (row);
-  sl_window_open (SL_WINDOW (gtk_widget_get_root (GTK_WIDGET (self))), (const char *const *) paths);
+  g_signal_emit_by_name (self, "open", paths);
 }
 
 static void
@@ -84,6 +83,7 @@ refresh (SlRecentList *self)
 static void
 sl_recent_list_class_init (SlRecentListClass *klass)
 {
+  g_signal_new ("open", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRV);
 }
 
 static void

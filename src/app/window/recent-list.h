@@ -1,4 +1,4 @@
-/* The list of recent traces. A row opens its trace, and the list hides itself while it is empty. */
+/* The list of recent traces. A row emits "open" with its paths, and the list hides itself while it is empty. */
 #pragma once
 
 #include <adwaita.h>

@@ -1,7 +1,7 @@
 /* What the files of the window share. */
 #pragma once
 
-#include "app/document/runner.h"
+#include "app/document/document.h"
 #include "app/document/watch.h"
 #include "app/widgets/progress.h"
 #include "app/widgets/toast.h"
@@ -56,3 +56,8 @@ void sl_window_copy_command (SlWindow *self);
 
 /* window-state.c: a JSON object. */
 char *sl_window_describe (SlWindow *self);
+
+void sl_window_actions_install (SlWindow *self);
+
+/* Enables the actions that apply now. */
+void sl_window_actions_update (SlWindow *self);

@@ -7,7 +7,6 @@
 #include "app/widgets/rows.h"
 #include "app/window/facts.h"
 #include "app/window/recent-list.h"
-#include "app/window/window-actions.h"
 
 G_DEFINE_FINAL_TYPE (SlWindow, sl_window, ADW_TYPE_APPLICATION_WINDOW)
 
@@ -194,6 +193,7 @@ sl_window_class_init (SlWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, SlWindow, workspace_bin);
   gtk_widget_class_bind_template_child (widget_class, SlWindow, progress);
   gtk_widget_class_bind_template_callback (widget_class, sl_window_dismiss_change);
+  gtk_widget_class_bind_template_callback (widget_class, sl_window_open);
   gtk_widget_class_bind_template_callback (widget_class, on_unhandled_key);
   gtk_widget_class_bind_template_callback (widget_class, sl_close_popover_of);
 }
@@ -204,12 +204,13 @@ sl_window_init (SlWindow *self)
   GtkDropTarget *drop_target = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
 
   self->activity = sl_activity_new ();
-  self->loader = sl_runner_new_for_activity (self->activity, self);
-  self->baseline_loader = sl_runner_new_for_activity (self->activity, self);
-  self->picture_copier = sl_runner_new_for_activity (self->activity, self);
-  self->change_checker = sl_runner_new_for_activity (self->activity, self);
+  self->loader = sl_runner_new (self->activity, self);
+  self->baseline_loader = sl_runner_new (self->activity, self);
+  self->picture_copier = sl_runner_new (self->activity, self);
+  self->change_checker = sl_runner_new (self->activity, self);
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  sl_toast_attach (self->toast, GTK_WINDOW (self));
   sl_progress_follow (self->progress, self->activity);
   sl_window_actions_install (self);
   restore_size (self);

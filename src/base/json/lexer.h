@@ -10,7 +10,7 @@
 #include <arm_neon.h>
 #endif
 
-#include "model/args.h"
+#include "base/json/value.h"
 
 enum
 {

@@ -2,7 +2,6 @@
 
 #include "base/bounds.h"
 #include "base/json/lexer.h"
-#include "import/loaded-file.h"
 
 /* `at` is after the e. */
 static gboolean
@@ -80,19 +79,4 @@ sl_json_id (const SlValue *value, GString *scratch)
   if (digits == value->raw.length)
     return value->raw;
   return sl_value_text (value, scratch);
-}
-
-void
-sl_json_read_scales (SlTrace *trace, const SlValue *pairs)
-{
-  g_autoptr (GString) scratch = g_string_new (NULL);
-  SlValue key, pair, name, number;
-  SlArgsIter iter;
-  int64_t factor;
-
-  for (sl_args_iter_init_value (&iter, pairs); sl_args_iter_next (&iter, &key, &pair);)
-    if (sl_value_member (&pair, "0", &name) && sl_value_member (&pair, "1", &number)
-        && sl_decimal_parse (number.raw, 0, &factor)
-        && (trace->scales.len > 0 ? factor > sl_array_last (&trace->scales)->factor : factor == 1))
-      *sl_array_add (&trace->scales) = (SlScale){ sl_trace_keep (trace, sl_value_text (&name, scratch)), factor };
 }

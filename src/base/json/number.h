@@ -40,6 +40,3 @@ sl_lexed_time (const SlValue *value, int64_t *nanoseconds)
 
 /* An id as text, so that 7, 7.0 and "7" are the same; null is 0. The result may point into `scratch`. */
 SlText sl_json_id (const SlValue *value, GString *scratch);
-
-/* Adds a list of [name, factor] pairs to the trace's scales, as far as the factors rise from 1. */
-void sl_json_read_scales (SlTrace *trace, const SlValue *pairs);

@@ -1,7 +1,9 @@
 /* Lays a table out in aligned columns that fit a width. */
 #pragma once
 
-#include "export/table/table-export.h"
+#include "base/output.h"
+#include "export/table/table-style.h"
+#include "query/table/table.h"
 
 gboolean sl_table_write_text (const SlTable *table, const SlTableStyle *style, SlOutput *output, SlJob *job,
                               GError **error);

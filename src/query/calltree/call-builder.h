@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "query/calltree/call-tree.h"
+#include "query/calltree/call-nodes.h"
 
 enum
 {

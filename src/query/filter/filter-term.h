@@ -1,8 +1,8 @@
-/* The parts of a parsed filter, for the code that applies it. */
+/* One term of a filter, and the test of a value against it. */
 #pragma once
 
-#include "query/filter/filter.h"
 #include "query/filter/pattern.h"
+#include "query/keys/key.h"
 
 typedef enum
 {
@@ -37,21 +37,6 @@ typedef struct
   long double number;
   int64_t shortest, longest; /* the times that pass, both included */
 } SlTerm;
-
-typedef enum
-{
-  SL_STEP_OR,
-  SL_STEP_AND,
-  SL_STEP_NOT,
-  SL_STEP_TERM, /* the next one */
-} SlFilterStep;
-
-struct SlFilter
-{
-  GPtrArray *terms;              /* of SlTerm */
-  SL_ARRAY (SlFilterStep) steps; /* in postfix order */
-  gboolean wants_totals;
-};
 
 /* Takes `key`. Fails if `value` is not the time, number or regular expression that the test needs. */
 SlTerm *sl_term_new (SlSubject subject, SlKey *key, SlTest test, const char *value, GError **error);

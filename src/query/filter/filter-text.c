@@ -1,5 +1,6 @@
 /* Writes and completes the text of filters. */
 #include "query/filter/filter-term.h"
+#include "query/filter/filter.h"
 #include "query/keys/quoting.h"
 
 static gboolean

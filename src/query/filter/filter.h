@@ -3,8 +3,21 @@
 
 #include "query/keys/key.h"
 
+typedef enum
+{
+  SL_STEP_OR,
+  SL_STEP_AND,
+  SL_STEP_NOT,
+  SL_STEP_TERM, /* the next one */
+} SlFilterStep;
+
 /* It belongs to no trace and never changes. */
-typedef struct SlFilter SlFilter;
+typedef struct
+{
+  GPtrArray *terms;              /* of SlTerm */
+  SL_ARRAY (SlFilterStep) steps; /* in postfix order */
+  gboolean wants_totals;
+} SlFilter;
 
 /* Bytes of the filter's text. The length is 0 where something is missing. */
 typedef struct

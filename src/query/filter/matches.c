@@ -10,7 +10,6 @@
 #include "model/format.h"
 #include "query/filter/filter-term.h"
 #include "query/keys/key-values.h"
-#include "query/scope/walk.h"
 
 enum
 {

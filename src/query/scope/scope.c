@@ -1,6 +1,6 @@
 #include "query/scope/scope.h"
 
-#include "query/filter/filter-term.h"
+#include "query/filter/filter.h"
 #include "query/filter/matches.h"
 
 /* A place in the order of spans. */

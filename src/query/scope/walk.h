@@ -127,9 +127,6 @@ sl_walk_next (SlWalk *walk)
   return visit;
 }
 
-/* The self times of `n_spans` spans of a row from `first`, cut to `range`. It costs a step per span and per child. */
-void sl_self_times (const SlTrace *trace, SlSpanRef first, uint64_t n_spans, SlRange range, int64_t *times);
-
 /* For sums of times, which are never negative: they stop at INT64_MAX instead of wrapping. */
 static inline int64_t
 sl_time_add (int64_t a, int64_t b)

@@ -5,20 +5,8 @@
 
 enum
 {
-  N_SHADES = 240, /* palettes of many sizes divide it evenly */
-  SHADED_BYTES = 256,
   LABEL_BYTES = 2048, /* more than the widest box shows */
 };
-
-uint8_t
-sl_label_shade (SlText label)
-{
-  uint32_t hash = 2166136261u;
-
-  for (size_t i = 0; i < MIN (label.length, SHADED_BYTES); i++)
-    hash = (hash ^ (uint8_t) label.bytes[i]) * 16777619u;
-  return (uint8_t) ((hash ^ hash >> 15) % N_SHADES);
-}
 
 gboolean
 sl_coloring_set_labels (SlColoring *coloring, const SlTrace *trace, const char *key, SlJob *job, GError **error)

@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "paint/palette.h"
 #include "query/keys/key-values.h"
 #include "query/scope/scope.h"
 
@@ -10,9 +11,6 @@
 typedef uint32_t SlTint;
 
 #define SL_TINT_MATCH (1u << 31)
-
-/* A number that stands for a label's colour. It is the same in every run and version: people learn the colours. */
-uint8_t sl_label_shade (SlText label);
 
 typedef struct
 {

@@ -1,8 +1,8 @@
 /* Adds entries to an outline, one inside the other, and gives each an id that no other has. */
 #pragma once
 
+#include "timeline/layout/entries.h"
 #include "timeline/layout/merged-track.h"
-#include "timeline/layout/outline.h"
 
 typedef struct
 {
