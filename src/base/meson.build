@@ -16,4 +16,5 @@ core_sources += files(
   'json/number.c',
   'json/text.c',
   'json/value.c',
+  'json/writer.c',
 )

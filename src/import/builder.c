@@ -150,7 +150,7 @@ sl_builder_add_metadata (SlBuilder *builder, SlText key, SlText json)
 }
 
 void
-sl_draft_thread_add_backwards (SlDraftThread *thread, SlStack *stack, const SlSpan *spans, uint64_t n)
+sl_draft_thread_add_backwards (SlDraftThread *thread, SlStack *stack, const SlPackedSpan *spans, uint64_t n)
 {
   while ((n = sl_stack_add_backwards (stack, spans, NULL, n)) > 0)
     {

@@ -153,7 +153,7 @@ sl_builder_cover (SlBuilder *builder, int64_t start, int64_t end)
 }
 
 /* As sl_stack_add_backwards(), for one of the thread's stacks. What does not fit goes among its complete spans. */
-void sl_draft_thread_add_backwards (SlDraftThread *thread, SlStack *stack, const SlSpan *spans, uint64_t n);
+void sl_draft_thread_add_backwards (SlDraftThread *thread, SlStack *stack, const SlPackedSpan *spans, uint64_t n);
 
 /* The rest may be called from several threads at once. */
 

@@ -125,7 +125,7 @@ place_instant (Lanes *lanes, const SlAsyncEvent *event)
 {
   const SlLoose *spans = lanes->spans.items;
   uint64_t low = 0, high = lanes->spans.len;
-  SlSpan instant = { event->time, event->time, event->name, FALSE, event->args };
+  SlPackedSpan instant = { event->time, event->time, event->name, FALSE, event->args };
 
   while (high - low > 1)
     {

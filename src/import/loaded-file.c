@@ -260,9 +260,9 @@ rewrite_spans (uint64_t task, uint32_t worker, gpointer data)
   for (uint64_t r = 0; r < trace->rows.len; r++)
     for (uint64_t i = 0; i < trace->rows.items[r].n_spans; i++)
       {
-        SlSpan *span = &trace->rows.items[r].spans[i];
-        *span = (SlSpan){ span->start + move->time, span->end + move->time, move->names[span->name], span->unfinished,
-                          span->args ? span->args + move->args : 0 };
+        SlPackedSpan *span = &trace->rows.items[r].spans[i];
+        *span = (SlPackedSpan){ span->start + move->time, span->end + move->time, move->names[span->name],
+                                span->unfinished, span->args ? span->args + move->args : 0 };
         if (trace->rows.items[r].threads)
           trace->rows.items[r].threads[i] = moved_thread (move, trace->rows.items[r].threads[i]);
       }

@@ -87,8 +87,8 @@ switch_to (Sampler *sampler, uint32_t leaf, int64_t time)
   for (uint32_t depth = n_shared; depth < n_open; depth++)
     {
       const SlFrame *frame = &frames[sampler->open.items[depth]];
-      sl_draft_row_add (sl_stack_row (sampler->stack, depth), (SlSpan){ time, time, frame->name, FALSE, frame->args },
-                        -1);
+      sl_draft_row_add (sl_stack_row (sampler->stack, depth),
+                        (SlPackedSpan){ time, time, frame->name, FALSE, frame->args }, -1);
       if (!sl_build_may_go_on (sampler->builder, sampler->n_spans++))
         return FALSE;
     }

@@ -32,7 +32,7 @@ void sl_build_note_overlaps (SlBuilder *builder, const SlLoose *spans, uint64_t 
 void sl_build_rows (SlBuilder *builder, const SlLoose *spans, uint64_t n, gboolean with_threads, SlStacks *stacks);
 
 /* Memory for one span that is sorted and nested, until it is in its row. */
-#define SL_BYTES_TO_NEST (2 * sizeof (SlLoose) + sizeof (SlSpan))
+#define SL_BYTES_TO_NEST (2 * sizeof (SlLoose) + sizeof (SlPackedSpan))
 
 /* Long loops ask sl_builder_reserve() once in so many steps. */
 static inline gboolean

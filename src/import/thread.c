@@ -34,15 +34,15 @@ cpu_between (const SlDraftThread *thread, uint32_t begin, uint32_t end)
   return before == SL_NO_TIME || after == SL_NO_TIME ? -1 : after - before;
 }
 
-static inline SlSpan
+static inline SlPackedSpan
 span_of (const Work *work, uint32_t begin, uint32_t end)
 {
   const SlMark *marks = work->thread->marks.items;
 
   if (end == SL_NONE)
-    return (SlSpan){ marks[begin].time, work->builder->end, marks[begin].name, TRUE, marks[begin].args };
-  return (SlSpan){ marks[begin].time, marks[end].time, marks[begin].name, FALSE,
-                   sl_builder_merge_args (work->builder, marks[begin].args, marks[end].args) };
+    return (SlPackedSpan){ marks[begin].time, work->builder->end, marks[begin].name, TRUE, marks[begin].args };
+  return (SlPackedSpan){ marks[begin].time, marks[end].time, marks[begin].name, FALSE,
+                         sl_builder_merge_args (work->builder, marks[begin].args, marks[end].args) };
 }
 
 static void
@@ -75,7 +75,7 @@ stack_marks (const Work *work)
 }
 
 static void
-add_loose (Work *work, SlSpan span, int64_t cpu, uint64_t rank, uint32_t closing)
+add_loose (Work *work, SlPackedSpan span, int64_t cpu, uint64_t rank, uint32_t closing)
 {
   *sl_array_add (&work->loose)
       = (SlLoose){ .span = span, .cpu = cpu, .thread = work->index, .rank = (uint32_t) rank, .closing = closing };
@@ -94,7 +94,7 @@ loosen_marks (Work *work)
       if (work->thread->marks.items[mark].is_end)
         continue;
 
-      SlSpan span = span_of (work, mark, partner);
+      SlPackedSpan span = span_of (work, mark, partner);
       while (open_ends.len > 0 && *sl_array_last (&open_ends) <= span.start)
         open_ends.len--;
       if (span.unfinished && open_ends.len > 0)
@@ -107,7 +107,7 @@ loosen_marks (Work *work)
 }
 
 static inline gboolean
-is_strictly_inside (const SlSpan *inner, const SlSpan *outer)
+is_strictly_inside (const SlPackedSpan *inner, const SlPackedSpan *outer)
 {
   return outer->start <= inner->start && inner->end <= outer->end && inner->start < inner->end
          && (outer->start != inner->start || outer->end != inner->end);
@@ -157,7 +157,7 @@ loosen_row (Work *work, SlDraftRow *row, gboolean children_first)
 
   for (uint64_t i = 0; i < n; i++)
     {
-      SlSpan span = row->spans.items[i];
+      SlPackedSpan span = row->spans.items[i];
       if (span.unfinished)
         {
           span.end = MIN (span.end, work->builder->end);
@@ -173,7 +173,7 @@ clock_tick (const SlLooseArray *loose)
 {
   for (uint64_t i = 0; i < loose->len; i++)
     {
-      const SlSpan *span = &loose->items[i].span;
+      const SlPackedSpan *span = &loose->items[i].span;
       if (span->start % 1000 != 0 || (span->end % 1000 != 0 && !span->unfinished))
         return 1;
     }

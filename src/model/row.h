@@ -5,8 +5,7 @@
  * parent is the last span of the row above that starts at or before it. So nothing stores a parent or a self time. */
 #pragma once
 
-#include <glib.h>
-#include <stdint.h>
+#include "model/packed-span.h"
 
 #define SL_NONE UINT32_MAX
 
@@ -23,17 +22,11 @@ typedef enum
 /* "thread", "async", and so on. */
 const char *sl_kind_name (SlKind kind);
 
-typedef struct
-{
-  int64_t start, end; /* from the trace's start, in the trace's unit */
-  uint32_t name : 31; /* index into the trace's names */
-  uint32_t unfinished : 1;
-  uint32_t args; /* an argument set; 0 is the empty one */
-} SlSpan;
+typedef SlPackedSpan SlSpan;
 
 typedef struct
 {
-  SlSpan *spans;
+  SlPackedSpan *spans;
   uint64_t n_spans;  /* never 0 */
   int64_t *cpu;      /* NULL, or each span's CPU time, −1 where unknown */
   uint32_t *threads; /* NULL, or each span's thread, on tracks that several threads write to */

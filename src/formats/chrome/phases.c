@@ -95,7 +95,7 @@ is_clang_total (const Arrival *arrival)
 }
 
 static void
-add_total (SlImport *import, const Arrival *arrival, SlSpan span)
+add_total (SlImport *import, const Arrival *arrival, SlPackedSpan span)
 {
   SlDraftProcess *process = &import->builder->processes.items[arrival->thread->info.process];
 
@@ -110,8 +110,8 @@ add_complete (SlImport *import, const Arrival *arrival)
 {
   const SlEvent *event = arrival->event;
   gboolean endless = !(event->flags & SL_EVENT_HAS_DURATION) || event->duration == -1000;
-  SlSpan span = { event->time, event->time + MAX (event->duration, 0), arrival->name,
-                  endless || (event->flags & SL_EVENT_UNFINISHED), arrival->args };
+  SlPackedSpan span = { event->time, event->time + MAX (event->duration, 0), arrival->name,
+                        endless || (event->flags & SL_EVENT_UNFINISHED), arrival->args };
 
   if (G_UNLIKELY ((event->flags & SL_EVENT_TOTAL) || is_clang_total (arrival)))
     {
@@ -190,8 +190,8 @@ add_instant (SlImport *import, const Arrival *arrival)
                     : scope == 'p' ? &process->instants
                                    : &arrival->thread->instants;
 
-  sl_draft_row_add (row, (SlSpan){ arrival->event->time, arrival->event->time, arrival->name, FALSE, arrival->args },
-                    -1);
+  sl_draft_row_add (
+      row, (SlPackedSpan){ arrival->event->time, arrival->event->time, arrival->name, FALSE, arrival->args }, -1);
   if (row != &arrival->thread->instants)
     *sl_array_add (&row->threads) = arrival->thread_index;
   /* A converted trace has the samples as spans already. */

@@ -10,7 +10,7 @@ typedef struct
 {
   SlDecoder *decoder;
   char *bytes;
-  SlSpan *records;
+  SlPackedSpan *records;
   uint32_t *threads;
   uint64_t first, n_records;
 } Batch;
@@ -58,18 +58,21 @@ decode_batch (uint32_t slot, gpointer data)
 
   /* No later batch is larger. */
   if (!batch->decoder)
-    *batch = (Batch){
-      sl_decoder_new (reader->strings), g_malloc (n * size), g_new (SlSpan, n), g_new (uint32_t, n), batch->first, n
-    };
+    *batch = (Batch){ sl_decoder_new (reader->strings),
+                      g_malloc (n * size),
+                      g_new (SlPackedSpan, n),
+                      g_new (uint32_t, n),
+                      batch->first,
+                      n };
   if (!read_events (reader, SL_STREAM_HEADER_BYTES + batch->first * size, batch->bytes, n * size))
     n = batch->n_records = 0;
 
   const char *record = batch->bytes;
-  SlSpan *records = batch->records;
+  SlPackedSpan *records = batch->records;
   uint32_t *threads = batch->threads;
   for (uint64_t i = 0; i < n; i++, record += size)
     {
-      SlSpan times = sl_record_times (record, word);
+      SlPackedSpan times = sl_record_times (record, word);
       records[i].start = times.start;
       records[i].end = times.end;
       threads[i] = sl_record_thread (record, word);
@@ -81,7 +84,7 @@ decode_batch (uint32_t slot, gpointer data)
 static uint64_t
 add_run (SlSink *sink, const Batch *batch, uint64_t to)
 {
-  const SlSpan *records = batch->records;
+  const SlPackedSpan *records = batch->records;
   const uint32_t *threads = batch->threads;
   SlDraftThread *thread = sl_sink_thread (sink, threads[to - 1]);
   int64_t start = INT64_MAX, end = 0;
@@ -132,9 +135,10 @@ sl_measureme_read_backwards (SlStringTable *strings, SlSink *sink)
   Reader reader = { strings, sink, sl_namer_new (strings), g_new0 (Batch, sl_parallel_slots ()),
                     sl_pages_count_records (strings->pages, SL_STREAM_EVENTS, sl_record_bytes (strings->word)) };
 
-  reader.outgrows_cache = reader.n_unread * (sl_record_bytes (strings->word) + sizeof (SlSpan)) > sl_memory_room ();
+  reader.outgrows_cache
+      = reader.n_unread * (sl_record_bytes (strings->word) + sizeof (SlPackedSpan)) > sl_memory_room ();
   sink->builder->backwards = TRUE;
-  if (sl_builder_reserve (sink->builder, reader.n_unread * sizeof (SlSpan)))
+  if (sl_builder_reserve (sink->builder, reader.n_unread * sizeof (SlPackedSpan)))
     sl_parallel_pipeline (&steps, &reader);
   for (const Batch *batch = reader.batches; batch < reader.batches + sl_parallel_slots (); batch++)
     {

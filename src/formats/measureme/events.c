@@ -48,7 +48,7 @@ add_to_tally (SlSink *sink, uint32_t name, uint64_t value)
 }
 
 void
-sl_sink_add_other (SlSink *sink, SlSpan record, uint32_t thread_id)
+sl_sink_add_other (SlSink *sink, SlPackedSpan record, uint32_t thread_id)
 {
   if (record.end == SL_INTEGER_MARK)
     {

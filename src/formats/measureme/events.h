@@ -28,4 +28,4 @@ sl_sink_thread (SlSink *sink, uint32_t id)
 }
 
 /* For a record that fails sl_record_is_span(). An integer must have its name, and needs no thread. */
-void sl_sink_add_other (SlSink *sink, SlSpan record, uint32_t thread_id);
+void sl_sink_add_other (SlSink *sink, SlPackedSpan record, uint32_t thread_id);

@@ -85,7 +85,7 @@ on_page (gpointer data)
 }
 
 static inline void
-add_span (SlForwards *forwards, SlSpan span, uint32_t thread_id)
+add_span (SlForwards *forwards, SlPackedSpan span, uint32_t thread_id)
 {
   SlSink *sink = forwards->sink;
   SlDraftThread *thread = sl_sink_thread (sink, thread_id);
@@ -104,7 +104,7 @@ read_batch (SlForwards *forwards, const Batch *batch)
 
   for (uint64_t i = 0; i < batch->n_records; i++, record += sl_record_bytes (word))
     {
-      SlSpan event = sl_record_times (record, word);
+      SlPackedSpan event = sl_record_times (record, word);
 
       sl_late_names_pack (&forwards->names, &event, sl_read_word (record, word), sl_read_word (record + word, word));
       if (sl_record_is_span (&event))

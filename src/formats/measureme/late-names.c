@@ -7,7 +7,7 @@
 /* A stretch of one row. */
 typedef struct
 {
-  SlSpan *events;
+  SlPackedSpan *events;
   uint64_t n;
   SlDecoder *decoder;
 } Batch;

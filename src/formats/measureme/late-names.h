@@ -27,7 +27,7 @@ void sl_late_names_clear (SlLateNames *names);
 uint32_t sl_late_names_add_prefix (SlLateNames *names, SlIdPrefix prefix);
 
 static inline void
-sl_late_names_pack (SlLateNames *names, SlSpan *event, uint64_t kind, uint64_t id)
+sl_late_names_pack (SlLateNames *names, SlPackedSpan *event, uint64_t kind, uint64_t id)
 {
   uint32_t *recent = &names->recent[(kind ^ (id >> 32)) * 0x9e3779b97f4a7c15 >> (64 - SL_RECENT_PREFIX_BITS)];
 

@@ -100,11 +100,11 @@ expanded_set_id (SlNamer *namer, const char *stored)
 }
 
 gboolean
-sl_namer_apply (SlNamer *namer, SlDecoder *decoder, SlSpan *events)
+sl_namer_apply (SlNamer *namer, SlDecoder *decoder, SlPackedSpan *events)
 {
   for (uint64_t i = 0, n = decoder->names_of.len; i < n; i++)
-    sl_span_label (&events[i], (SlSpan){ .name = sl_local_ids_index (&decoder->names, decoder->names_of.items[i],
-                                                                     sl_builder_name, namer->builder) });
+    sl_span_label (&events[i], (SlPackedSpan){ .name = sl_local_ids_index (&decoder->names, decoder->names_of.items[i],
+                                                                           sl_builder_name, namer->builder) });
   for (uint64_t i = 0; i < decoder->args.len; i++)
     {
       SlRecordArgs args = decoder->args.items[i];

@@ -13,4 +13,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlNamer, sl_namer_free)
 
 /* Sets the name and arguments of the events of the decoder's last run, and clears their `unfinished` bit. Gives FALSE
  * if the load cannot go on. */
-gboolean sl_namer_apply (SlNamer *namer, SlDecoder *decoder, SlSpan *events);
+gboolean sl_namer_apply (SlNamer *namer, SlDecoder *decoder, SlPackedSpan *events);

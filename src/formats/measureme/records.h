@@ -25,18 +25,18 @@ sl_record_thread (const char *record, uint32_t word)
 }
 
 /* With no name and no arguments. An integer's value is in `start`. */
-static inline SlSpan
+static inline SlPackedSpan
 sl_record_times (const char *record, uint32_t word)
 {
   const char *times = record + 2 * word + 4;
   int64_t high = sl_read_u32 (times + 8);
 
-  return (SlSpan){ sl_read_u32 (times) | (high >> 16) << 32, sl_read_u32 (times + 4) | (high & 0xFFFF) << 32 };
+  return (SlPackedSpan){ sl_read_u32 (times) | (high >> 16) << 32, sl_read_u32 (times + 4) | (high & 0xFFFF) << 32 };
 }
 
 /* Not an instant or an integer, and not one that ends before it starts. */
 static inline gboolean
-sl_record_is_span (const SlSpan *record)
+sl_record_is_span (const SlPackedSpan *record)
 {
   return record->start <= record->end && record->end < SL_INTEGER_MARK;
 }

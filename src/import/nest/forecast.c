@@ -28,7 +28,7 @@ add_stretches (GArray *stretches, const SlStack *stack, uint64_t n_periods)
 
       if (to >= from + LEAST_SPANS)
         g_array_append_vals (stretches,
-                             &(Stretch){ (uintptr_t) &row->spans.items[from], (to - from) * sizeof (SlSpan) }, 1);
+                             &(Stretch){ (uintptr_t) &row->spans.items[from], (to - from) * sizeof (SlPackedSpan) }, 1);
     }
 }
 

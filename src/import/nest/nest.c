@@ -111,7 +111,7 @@ first_reaching (const EndTree *tree, int64_t time)
 
 /* Gives a stack whose last outermost span has ended, or a new one, and books it until the end of `span`. */
 static uint32_t
-claim_stack (EndTree *roots, uint32_t *n_stacks, const SlSpan *span)
+claim_stack (EndTree *roots, uint32_t *n_stacks, const SlPackedSpan *span)
 {
   uint32_t stack = first_ending_by (roots, span->start);
 
@@ -171,7 +171,7 @@ close_spans_before (Nester *nester, const SlLoose *next)
 }
 
 static inline uint32_t
-find_parent (const Nester *nester, const SlSpan *span)
+find_parent (const Nester *nester, const SlPackedSpan *span)
 {
   int64_t needed_end = span->unfinished && nester->rules.cut_endless ? span->start : span->end - nester->rules.tick;
 

@@ -6,7 +6,7 @@
 /* A span on its way to a row. */
 typedef struct
 {
-  SlSpan span;
+  SlPackedSpan span;
   int64_t cpu;
   uint32_t thread;
   uint32_t rank;         /* of two spans with the same times, the lower rank is the parent */

@@ -19,14 +19,14 @@ typedef SL_ARRAY (Move) Moves;
 
 /* The first span of a row that lies in `parent`, which came after them all. */
 static uint64_t
-first_inside (const SlDraftRow *row, const SlSpan *parent)
+first_inside (const SlDraftRow *row, const SlPackedSpan *parent)
 {
   uint64_t low = 0, high = row->spans.len;
 
   while (low < high)
     {
       uint64_t middle = low + (high - low) / 2;
-      const SlSpan *span = &row->spans.items[middle];
+      const SlPackedSpan *span = &row->spans.items[middle];
       if (span->start >= parent->start)
         high = middle;
       else
@@ -37,7 +37,7 @@ first_inside (const SlDraftRow *row, const SlSpan *parent)
 
 /* Takes all that lies in `parent` off the rows, to go `depth` rows down. Gives FALSE if it overlaps what is left. */
 static gboolean
-adopt (SlStack *stack, const SlSpan *parent, uint32_t depth, Moves *moves)
+adopt (SlStack *stack, const SlPackedSpan *parent, uint32_t depth, Moves *moves)
 {
   for (uint32_t from = 0; from < stack->rows.len; from++)
     {
@@ -69,7 +69,7 @@ extend_row (SlBuilder *builder, SlStack *stack, uint32_t depth, uint64_t n)
 {
   uint64_t new_rows = depth + 1 - MIN (depth + 1, stack->rows.len);
 
-  if (!sl_builder_reserve (builder, n * sizeof (SlSpan) + 2 * new_rows * sizeof (SlDraftRow)))
+  if (!sl_builder_reserve (builder, n * sizeof (SlPackedSpan) + 2 * new_rows * sizeof (SlDraftRow)))
     return FALSE;
   while (stack->rows.len <= depth)
     sl_stack_row (stack, (uint32_t) stack->rows.len);
@@ -99,7 +99,7 @@ move_down (SlBuilder *builder, SlStack *stack, Move move)
   for (uint64_t done = 0; done < move.n; done += SPANS_PER_COPY)
     {
       uint64_t n = MIN (move.n - done, SPANS_PER_COPY);
-      SlSpan *from = source->spans.items + move.first + done;
+      SlPackedSpan *from = source->spans.items + move.first + done;
 
       if (!extend_row (builder, stack, move.to, n))
         return;
@@ -109,7 +109,7 @@ move_down (SlBuilder *builder, SlStack *stack, Move move)
     }
   if (move.n > move.first)
     {
-      source->spans.items = g_renew (SlSpan, source->spans.items, move.first);
+      source->spans.items = g_renew (SlPackedSpan, source->spans.items, move.first);
       source->spans.capacity = move.first;
     }
 }
@@ -164,13 +164,13 @@ sl_post_order_flush (SlPostOrder *nester, SlBuilder *builder, SlDraftThread *thr
       if (!extend_row (builder, stack, depth, row->spans.len))
         break;
 
-      SlSpan *last = sl_array_last (&stack->rows.items[depth].spans);
+      SlPackedSpan *last = sl_array_last (&stack->rows.items[depth].spans);
       for (uint64_t i = 0; i < row->spans.len; i++)
         *(last - i) = row->spans.items[i];
     }
   for (uint64_t i = run.empties.spans.len; i-- > 0;)
     {
-      SlSpan empty = run.empties.spans.items[i];
+      SlPackedSpan empty = run.empties.spans.items[i];
 
       thread->out_of_order
           |= stack->empties.spans.len > 0 && empty.start < sl_array_last (&stack->empties.spans)->start;

@@ -25,7 +25,7 @@ void sl_post_order_flush (SlPostOrder *nester, SlBuilder *builder, SlDraftThread
 /* A run that moved much is followed by a long one, so that spans move five times each at most, on average. Spans that
  * end together stay in one run: only their order says how they nest. */
 static inline void
-sl_post_order_add (SlPostOrder *nester, SlBuilder *builder, SlDraftThread *thread, SlSpan span)
+sl_post_order_add (SlPostOrder *nester, SlBuilder *builder, SlDraftThread *thread, SlPackedSpan span)
 {
   if (G_UNLIKELY (nester->waiting.spans.len >= SL_POST_ORDER_RUN + nester->n_moved / 4)
       && span.end > sl_array_last (&nester->waiting.spans)->end)

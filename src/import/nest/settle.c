@@ -23,7 +23,7 @@ is_open_at (const SlStack *stack, uint32_t depth, uint64_t *n_over, int64_t time
   for (; depth < stack->rows.len && *n_over < stack->rows.items[depth].spans.len; ++*n_over)
     {
       const SlDraftRow *row = &stack->rows.items[depth];
-      const SlSpan *span = &row->spans.items[index_in_time (stack, row, *n_over)];
+      const SlPackedSpan *span = &row->spans.items[index_in_time (stack, row, *n_over)];
       if (span->end > time)
         return span->start <= time;
     }
@@ -63,7 +63,7 @@ make_room (SlDraftRow *row, uint64_t n, gboolean with_cpu)
 
 /* `n_left` spans are still to be put in the row, all before `*unmoved`, and this is the last of them. */
 static void
-insert (SlDraftRow *row, uint64_t index, uint64_t *unmoved, uint64_t n_left, SlSpan span, int64_t cpu)
+insert (SlDraftRow *row, uint64_t index, uint64_t *unmoved, uint64_t n_left, SlPackedSpan span, int64_t cpu)
 {
   memmove (row->spans.items + index + n_left, row->spans.items + index, (*unmoved - index) * sizeof span);
   row->spans.items[index + n_left - 1] = span;

@@ -21,8 +21,8 @@ sl_draft_row_set_cpu (SlDraftRow *row, int64_t cpu)
   *sl_array_last (&row->cpu) = cpu;
 }
 
-static inline SlSpan
-shifted (SlSpan span, int64_t origin)
+static inline SlPackedSpan
+shifted (SlPackedSpan span, int64_t origin)
 {
   span.start -= origin;
   span.end -= origin;
@@ -36,7 +36,7 @@ reverse_and_shift (SlDraftRow *row, int64_t origin)
 
   for (uint64_t i = 0; i < (n + 1) / 2; i++)
     {
-      SlSpan low = row->spans.items[i], high = row->spans.items[n - 1 - i];
+      SlPackedSpan low = row->spans.items[i], high = row->spans.items[n - 1 - i];
       row->spans.items[i] = shifted (high, origin);
       row->spans.items[n - 1 - i] = shifted (low, origin);
     }
@@ -60,7 +60,7 @@ sl_draft_row_seal (SlDraftRow *row, gboolean backwards, int64_t origin, SlRow *s
       row->spans.items[i] = shifted (row->spans.items[i], origin);
 
   sealed->n_spans = row->spans.len;
-  sealed->spans = g_renew (SlSpan, row->spans.items, row->spans.len);
+  sealed->spans = g_renew (SlPackedSpan, row->spans.items, row->spans.len);
   sealed->cpu = g_renew (int64_t, row->cpu.items, row->cpu.len);
   sealed->threads = g_renew (uint32_t, row->threads.items, row->threads.len);
   *row = (SlDraftRow){ 0 };
@@ -75,15 +75,15 @@ sl_draft_row_clear (SlDraftRow *row)
 }
 
 static inline gboolean
-is_in_last (const SlDraftRow *row, const SlSpan *span)
+is_in_last (const SlDraftRow *row, const SlPackedSpan *span)
 {
-  const SlSpan *parent = sl_array_last (&row->spans);
+  const SlPackedSpan *parent = sl_array_last (&row->spans);
 
   return parent->start <= span->start && span->end <= parent->end;
 }
 
 static inline gboolean
-add_empty_backwards (SlStack *stack, SlSpan span, int64_t cpu)
+add_empty_backwards (SlStack *stack, SlPackedSpan span, int64_t cpu)
 {
   if (stack->empties.spans.len > 0 && span.start > sl_array_last (&stack->empties.spans)->start)
     return FALSE;
@@ -92,7 +92,7 @@ add_empty_backwards (SlStack *stack, SlSpan span, int64_t cpu)
 }
 
 static gboolean
-add_one_backwards (SlStack *stack, SlSpan span, int64_t cpu)
+add_one_backwards (SlStack *stack, SlPackedSpan span, int64_t cpu)
 {
   uint32_t depth = stack->n_open;
 
@@ -116,10 +116,10 @@ add_one_backwards (SlStack *stack, SlSpan span, int64_t cpu)
  * lies among the first SHALLOW rows. That is nearly all of them. How many spans close at each step is as good as
  * random, so four are tested at a time with no branch, in copies of the rows' ends that stay close at hand. */
 static uint64_t
-add_run_backwards (SlStack *stack, const SlSpan *spans, uint64_t n)
+add_run_backwards (SlStack *stack, const SlPackedSpan *spans, uint64_t n)
 {
   int64_t starts[AT_ONCE + SHALLOW + 1], ends[AT_ONCE + SHALLOW]; /* of each row's last span, after some padding */
-  SlSpan *next[SHALLOW + 1], *limit[SHALLOW + 1];
+  SlPackedSpan *next[SHALLOW + 1], *limit[SHALLOW + 1];
   uint64_t n_rows = 0, open = stack->n_open;
 
   for (uint32_t i = 0; i < AT_ONCE; i++)
@@ -139,7 +139,7 @@ add_run_backwards (SlStack *stack, const SlSpan *spans, uint64_t n)
 
   for (; n > 0; n--)
     {
-      const SlSpan *span = &spans[n - 1];
+      const SlPackedSpan *span = &spans[n - 1];
       uint64_t depth = open;
 
       if (G_UNLIKELY (span->start == span->end))
@@ -166,7 +166,7 @@ add_run_backwards (SlStack *stack, const SlSpan *spans, uint64_t n)
 }
 
 uint64_t
-sl_stack_add_backwards (SlStack *stack, const SlSpan *spans, const int64_t *cpu, uint64_t n)
+sl_stack_add_backwards (SlStack *stack, const SlPackedSpan *spans, const int64_t *cpu, uint64_t n)
 {
   stack->backwards = TRUE;
   while (n > 0)

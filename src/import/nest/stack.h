@@ -9,7 +9,7 @@
 /* A side column is empty until a span needs it, and may be shorter than `spans` until the row is sealed. */
 typedef struct
 {
-  SL_ARRAY (SlSpan) spans;
+  SL_ARRAY (SlPackedSpan) spans;
   SL_ARRAY (int64_t) cpu;
   SL_ARRAY (uint32_t) threads;
 } SlDraftRow;
@@ -31,17 +31,17 @@ void sl_draft_row_set_cpu (SlDraftRow *row, int64_t cpu);
 /* Stores all but the times. Assigning a bit field reads its word first, and a fresh page that is read before it is
  * written faults twice. */
 static inline void
-sl_span_label (SlSpan *place, SlSpan span)
+sl_span_label (SlPackedSpan *place, SlPackedSpan span)
 {
   uint32_t name = span.name, unfinished = span.unfinished;
   uint32_t word = G_BYTE_ORDER == G_LITTLE_ENDIAN ? name | unfinished << 31 : name << 1 | unfinished;
 
-  memcpy ((char *) place + offsetof (SlSpan, args) - sizeof word, &word, sizeof word);
+  memcpy ((char *) place + offsetof (SlPackedSpan, args) - sizeof word, &word, sizeof word);
   place->args = span.args;
 }
 
 static inline void
-sl_span_store (SlSpan *place, SlSpan span)
+sl_span_store (SlPackedSpan *place, SlPackedSpan span)
 {
   place->start = span.start;
   place->end = span.end;
@@ -49,7 +49,7 @@ sl_span_store (SlSpan *place, SlSpan span)
 }
 
 static inline void
-sl_draft_row_add (SlDraftRow *row, SlSpan span, int64_t cpu)
+sl_draft_row_add (SlDraftRow *row, SlPackedSpan span, int64_t cpu)
 {
   sl_span_store (sl_array_add (&row->spans), span);
   if (cpu >= 0)
@@ -77,7 +77,7 @@ sl_stack_row (SlStack *stack, uint32_t depth)
 
 /* Nests spans without sorting. They were written as they ended, so from the last to the first, parents come first.
  * Stops at a span that does not fit that order, and gives the number left. `cpu` may be NULL. */
-uint64_t sl_stack_add_backwards (SlStack *stack, const SlSpan *spans, const int64_t *cpu, uint64_t n);
+uint64_t sl_stack_add_backwards (SlStack *stack, const SlPackedSpan *spans, const int64_t *cpu, uint64_t n);
 
 /* Puts each of `empties` under the innermost span that is open at its time. */
 void sl_stack_settle (SlStack *stack);

@@ -1,0 +1,178 @@
+#include "base/json/writer.h"
+
+#include <math.h>
+
+#include "base/json/text.h"
+#include "base/json/value.h"
+
+/* g_string_append_len() is a call and several checks, which is half the time of a large export. */
+static inline void
+append (GString *out, const char *bytes, size_t length)
+{
+  if (G_UNLIKELY (out->len + length >= out->allocated_len))
+    {
+      g_string_append_len (out, bytes, (gssize) length);
+      return;
+    }
+  memcpy (out->str + out->len, bytes, length);
+  out->len += length;
+  out->str[out->len] = '\0';
+}
+
+static inline void
+separate (GString *out)
+{
+  char last = out->len > 0 ? out->str[out->len - 1] : '[';
+
+  if (last != '{' && last != '[' && last != ':' && last != '\n' && last != SL_ARGS_JSON)
+    g_string_append_c (out, ',');
+}
+
+static inline void
+append_quoted (GString *out, SlText text)
+{
+  uint8_t needs_care = 0;
+
+  for (size_t i = 0; i < text.length; i++)
+    needs_care |= ((uint8_t) (text.bytes[i] - ' ') >= 0x7F - ' ') | (text.bytes[i] == '"') | (text.bytes[i] == '\\');
+  if (needs_care || text.length == 0)
+    {
+      sl_json_append_string (out, text);
+      return;
+    }
+  g_string_append_c (out, '"');
+  append (out, text.bytes, text.length);
+  g_string_append_c (out, '"');
+}
+
+void
+sl_json_add_key (GString *out, SlText key)
+{
+  separate (out);
+  append_quoted (out, key);
+  g_string_append_c (out, ':');
+}
+
+static inline void
+start_value (GString *out, const char *key)
+{
+  if (key)
+    sl_json_add_key (out, sl_text (key));
+  else
+    separate (out);
+}
+
+void
+sl_json_open (GString *out, const char *key, char bracket)
+{
+  start_value (out, key);
+  g_string_append_c (out, bracket);
+}
+
+void
+sl_json_close (GString *out, char bracket)
+{
+  g_string_append_c (out, bracket);
+}
+
+void
+sl_json_new_line (GString *out)
+{
+  separate (out);
+  g_string_append_c (out, '\n');
+}
+
+void
+sl_json_add_text (GString *out, const char *key, SlText text)
+{
+  start_value (out, key);
+  append_quoted (out, text);
+}
+
+void
+sl_json_add_string (GString *out, const char *key, const char *string)
+{
+  if (string)
+    sl_json_add_text (out, key, sl_text (string));
+  else
+    sl_json_add_raw (out, key, SL_TEXT ("null"));
+}
+
+/* Writes backwards from `end`, and gives the first digit. */
+static inline char *
+put_digits (char *end, uint64_t value)
+{
+  do
+    *--end = (char) ('0' + value % 10);
+  while ((value /= 10) != 0);
+  return end;
+}
+
+void
+sl_json_add_integer (GString *out, const char *key, int64_t value)
+{
+  char digits[24], *end = digits + sizeof digits,
+                   *at = put_digits (end, value < 0 ? -(uint64_t) value : (uint64_t) value);
+
+  if (value < 0)
+    *--at = '-';
+  sl_json_add_raw (out, key, (SlText){ at, end - at });
+}
+
+void
+sl_json_add_unsigned (GString *out, const char *key, uint64_t value)
+{
+  char digits[24], *end = digits + sizeof digits, *at = put_digits (end, value);
+
+  sl_json_add_raw (out, key, (SlText){ at, end - at });
+}
+
+void
+sl_json_add_thousandths (GString *out, const char *key, uint64_t thousandths)
+{
+  char digits[24], *end = digits + sizeof digits, *at = end;
+
+  if (thousandths % 1000 != 0)
+    *(at = put_digits (end, 1000 + thousandths % 1000)) = '.';
+  at = put_digits (at, thousandths / 1000);
+  sl_json_add_raw (out, key, (SlText){ at, end - at });
+}
+
+void
+sl_json_add_number (GString *out, const char *key, double value)
+{
+  start_value (out, key);
+  if (isfinite (value))
+    sl_json_append_number (out, value);
+  else
+    g_string_append (out, "null");
+}
+
+void
+sl_json_add_boolean (GString *out, const char *key, gboolean value)
+{
+  sl_json_add_raw (out, key, value ? SL_TEXT ("true") : SL_TEXT ("false"));
+}
+
+void
+sl_json_add_raw (GString *out, const char *key, SlText json)
+{
+  start_value (out, key);
+  append (out, json.bytes, json.length);
+}
+
+GString *
+sl_json_open_args (GString *out)
+{
+  out->len = 0;
+  return g_string_append_c (out, SL_ARGS_JSON);
+}
+
+SlText
+sl_json_close_args (GString *out)
+{
+  if (out->len == 1)
+    return SL_TEXT ("");
+  g_string_append_c (out, SL_ARGS_END);
+  return (SlText){ out->str, out->len };
+}
