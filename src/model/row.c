@@ -8,6 +8,14 @@ sl_kind_name (SlKind kind)
   return names[kind];
 }
 
+void
+sl_row_clear (SlRow *row)
+{
+  g_clear_pointer (&row->spans, g_free);
+  g_clear_pointer (&row->cpu, g_free);
+  g_clear_pointer (&row->threads, g_free);
+}
+
 uint64_t
 sl_row_count_started (const SlRow *row, int64_t time)
 {

@@ -24,6 +24,7 @@ const char *sl_kind_name (SlKind kind);
 
 typedef SlPackedSpan SlSpan;
 
+/* The columns `spans`, `cpu` and `threads` are private to this file, row.c and import/, which fills them. */
 typedef struct
 {
   SlPackedSpan *spans;
@@ -34,6 +35,30 @@ typedef struct
   uint32_t depth;
   SlKind kind;
 } SlRow;
+
+/* Frees the columns. */
+void sl_row_clear (SlRow *row);
+
+/* A span's CPU time, or −1 if it is unknown. */
+static inline int64_t
+sl_row_cpu (const SlRow *row, uint64_t index)
+{
+  return row->cpu ? row->cpu[index] : -1;
+}
+
+/* Whether each span has a thread of its own, instead of its track's. */
+static inline gboolean
+sl_row_has_threads (const SlRow *row)
+{
+  return row->threads != NULL;
+}
+
+/* Only for a row that has threads. */
+static inline uint32_t
+sl_row_thread (const SlRow *row, uint64_t index)
+{
+  return row->threads[index];
+}
 
 /* The number of spans that start at or before `time`. */
 uint64_t sl_row_count_started (const SlRow *row, int64_t time);

@@ -33,11 +33,7 @@ clear_trace (gpointer data)
   SlTrace *trace = data;
 
   for (uint64_t i = 0; i < trace->rows.len; i++)
-    {
-      g_free (trace->rows.items[i].spans);
-      g_free (trace->rows.items[i].cpu);
-      g_free (trace->rows.items[i].threads);
-    }
+    sl_row_clear (&trace->rows.items[i]);
   for (uint64_t i = 0; i < trace->counters.len; i++)
     {
       g_free (trace->counters.items[i].times);

@@ -180,7 +180,8 @@ sl_trace_span_thread (const SlTrace *trace, SlSpanRef ref)
 {
   const SlRow *row = sl_trace_row (trace, ref);
 
-  return row->threads ? row->threads[sl_span_ref_index (ref)] : trace->tracks.items[row->track].thread;
+  return sl_row_has_threads (row) ? sl_row_thread (row, sl_span_ref_index (ref))
+                                  : trace->tracks.items[row->track].thread;
 }
 
 /* Whether the next row holds the children of this one. */

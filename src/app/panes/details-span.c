@@ -55,7 +55,7 @@ add_times (GArray *column, const SlTrace *trace, SlSpanRef ref)
   const SlSpan *span = sl_trace_span (trace, ref);
   int64_t duration = span->end - span->start;
   int64_t self = sl_trace_self_time (trace, ref);
-  int64_t cpu = row->cpu ? row->cpu[sl_span_ref_index (ref)] : -1;
+  int64_t cpu = sl_row_cpu (row, sl_span_ref_index (ref));
 
   sl_details_add (column, SL_DETAIL_VALUE, _ ("Start"), sl_details_format_exact (trace, span->start));
   if (row->kind == SL_KIND_INSTANT)

@@ -61,7 +61,7 @@ cpu_time (const SlTrace *trace, SlSpanRef ref, int64_t start, int64_t end)
   const SlRow *row = sl_trace_row (trace, ref);
   const SlSpan *span = sl_trace_span (trace, ref);
 
-  return row->cpu && start == span->start && end == span->end ? row->cpu[sl_span_ref_index (ref)] : -1;
+  return start == span->start && end == span->end ? sl_row_cpu (row, sl_span_ref_index (ref)) : -1;
 }
 
 static void

@@ -167,8 +167,9 @@ count_values (const SlScope *scope, const SlKeyValues *values, uint64_t enough, 
   *tally = (Tally){ 0, 0 };
   for (uint32_t row = 0; row < scope->trace->rows.len; row++)
     {
-      gboolean alike = values->keyed_by == SL_KEYED_BY_ROW
-                       || (values->keyed_by == SL_KEYED_BY_THREAD && !scope->trace->rows.items[row].threads);
+      gboolean alike
+          = values->keyed_by == SL_KEYED_BY_ROW
+            || (values->keyed_by == SL_KEYED_BY_THREAD && !sl_row_has_threads (&scope->trace->rows.items[row]));
 
       for (sl_scope_row_bounds (scope, row, &i, &end); i < end && tally->spans < enough; i++)
         {

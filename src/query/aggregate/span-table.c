@@ -102,9 +102,9 @@ figure_cell (const SlScope *scope, const Entry *entry, Column column)
       return SL_CELL_INTEGER (entry->self);
     case CPU:
       /* A trace does not say when in a span its CPU time was spent, so a part of one has none. */
-      if (!row->cpu || row->cpu[span - row->spans] < 0 || duration < span->end - span->start)
+      if (sl_row_cpu (row, sl_span_ref_index (entry->ref)) < 0 || duration < span->end - span->start)
         return SL_CELL_UNKNOWN;
-      return SL_CELL_INTEGER (row->cpu[span - row->spans]);
+      return SL_CELL_INTEGER (sl_row_cpu (row, sl_span_ref_index (entry->ref)));
     default:
       return SL_CELL_INTEGER (span->unfinished);
     }

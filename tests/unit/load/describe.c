@@ -62,7 +62,7 @@ append_rows (GString *text, const SlTrace *trace, gboolean with_details)
           if (!with_details)
             continue;
           g_string_append_printf (text, " %s %u %" G_GINT64_FORMAT, sl_trace_name (trace, span)->cat,
-                                  sl_trace_span_thread (trace, sl_span_ref (r, i)), row->cpu ? row->cpu[i] : -1);
+                                  sl_trace_span_thread (trace, sl_span_ref (r, i)), sl_row_cpu (row, i));
           sl_args_append_json (trace, span->args, text);
         }
       g_string_append_c (text, '\n');
