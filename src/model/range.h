@@ -19,15 +19,15 @@ sl_range_is_all (SlRange range)
 
 /* A span that only touches a range is outside it, unless the span has no length. */
 static inline gboolean
-sl_range_holds (SlRange range, const SlSpan *span)
+sl_range_holds (SlRange range, SlSpan span)
 {
-  return span->start == span->end ? span->start >= range.from && span->start <= range.to
-                                  : span->start < range.to && span->end > range.from;
+  return span.start == span.end ? span.start >= range.from && span.start <= range.to
+                                : span.start < range.to && span.end > range.from;
 }
 
 /* The part of a span that is in a range. */
 static inline int64_t
-sl_range_overlap (SlRange range, const SlSpan *span)
+sl_range_overlap (SlRange range, SlSpan span)
 {
-  return MAX (MIN (span->end, range.to) - MAX (span->start, range.from), 0);
+  return MAX (MIN (span.end, range.to) - MAX (span.start, range.from), 0);
 }

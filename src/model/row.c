@@ -24,7 +24,7 @@ sl_row_count_started (const SlRow *row, int64_t time)
   while (low < high)
     {
       uint64_t middle = low + (high - low) / 2;
-      if (row->spans[middle].start <= time)
+      if (sl_row_start (row, middle) <= time)
         low = middle + 1;
       else
         high = middle;
@@ -40,7 +40,7 @@ sl_row_first_reaching (const SlRow *row, int64_t time)
   while (low < high)
     {
       uint64_t middle = low + (high - low) / 2;
-      if (row->spans[middle].end < time)
+      if (sl_row_end (row, middle) < time)
         low = middle + 1;
       else
         high = middle;

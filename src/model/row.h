@@ -22,7 +22,13 @@ typedef enum
 /* "thread", "async", and so on. */
 const char *sl_kind_name (SlKind kind);
 
-typedef SlPackedSpan SlSpan;
+/* A copy of a span. Nothing outside a row points into it, so that the row is free to store its spans in any way. */
+typedef struct
+{
+  int64_t start, end;
+  uint32_t name, args;
+  gboolean unfinished;
+} SlSpan;
 
 /* The columns `spans`, `cpu` and `threads` are private to this file, row.c and import/, which fills them. */
 typedef struct
@@ -38,6 +44,45 @@ typedef struct
 
 /* Frees the columns. */
 void sl_row_clear (SlRow *row);
+
+static inline SlSpan
+sl_span_unpack (const SlPackedSpan *packed)
+{
+  return (SlSpan){ packed->start, packed->end, sl_packed_name (packed), sl_packed_args (packed),
+                   sl_packed_unfinished (packed) };
+}
+
+/* Only for import/. */
+static inline const SlPackedSpan *
+sl_row_packed (const SlRow *row, uint64_t index)
+{
+  return &row->spans[index];
+}
+
+static inline SlSpan
+sl_row_span (const SlRow *row, uint64_t index)
+{
+  return sl_span_unpack (&row->spans[index]);
+}
+
+static inline int64_t
+sl_row_start (const SlRow *row, uint64_t index)
+{
+  return row->spans[index].start;
+}
+
+static inline int64_t
+sl_row_end (const SlRow *row, uint64_t index)
+{
+  return row->spans[index].end;
+}
+
+/* Says that a span will soon be read. gcc drops the call, as one with no effect, unless it is inlined early. */
+G_ALWAYS_INLINE static inline void
+sl_row_prefetch (const SlRow *row, uint64_t index)
+{
+  __builtin_prefetch (&row->spans[index]);
+}
 
 /* A span's CPU time, or −1 if it is unknown. */
 static inline int64_t
@@ -88,4 +133,55 @@ static inline uint64_t
 sl_span_ref_index (SlSpanRef ref)
 {
   return ref & ((UINT64_C (1) << 40) - 1);
+}
+
+/* Reads a stretch of a row in order. Its fields are private, and one that is all zeros is done. */
+typedef struct
+{
+  const SlPackedSpan *next, *end;
+  SlSpanRef ref;
+} SlCursor;
+
+#define SL_CURSOR_PREFETCH_AHEAD 8
+
+/* From `first`, a place in `row` or its end, to before the index `end`. It is done at once unless `end` is greater. */
+static inline SlCursor
+sl_row_cursor (const SlRow *row, SlSpanRef first, uint64_t end)
+{
+  return (SlCursor){ row->spans + sl_span_ref_index (first), row->spans + end, first };
+}
+
+static inline gboolean
+sl_cursor_done (const SlCursor *cursor)
+{
+  return cursor->next >= cursor->end;
+}
+
+/* The span that sl_cursor_next() will give. */
+static inline SlSpanRef
+sl_cursor_ref (const SlCursor *cursor)
+{
+  return cursor->ref;
+}
+
+/* The start of that span. The cursor must not be done. */
+static inline int64_t
+sl_cursor_peek_start (const SlCursor *cursor)
+{
+  return cursor->next->start;
+}
+
+/* Gives a span and moves past it. The cursor must not be done. */
+static inline SlSpan
+sl_cursor_next (SlCursor *cursor)
+{
+  cursor->ref++;
+  return sl_span_unpack (cursor->next++);
+}
+
+/* For code that takes turns among many cursors, which is more than the processor follows by itself. */
+G_ALWAYS_INLINE static inline void
+sl_cursor_prefetch (const SlCursor *cursor)
+{
+  __builtin_prefetch (cursor->next + SL_CURSOR_PREFETCH_AHEAD);
 }

@@ -87,22 +87,23 @@ sl_trace_parent (const SlTrace *trace, SlSpanRef ref)
 
   if (row->depth == 0)
     return SL_NO_SPAN;
-  return sl_span_ref (sl_span_ref_row (ref) - 1, sl_row_count_started (row - 1, sl_trace_span (trace, ref)->start) - 1);
+  return sl_span_ref (sl_span_ref_row (ref) - 1, sl_row_count_started (row - 1, sl_trace_read (trace, ref).start) - 1);
 }
 
 uint64_t
 sl_trace_children (const SlTrace *trace, SlSpanRef ref, SlSpanRef *first)
 {
   const SlRow *row = sl_trace_row (trace, ref);
-  const SlSpan *span = sl_trace_span (trace, ref);
+  SlSpan span = sl_trace_read (trace, ref);
 
   *first = SL_NO_SPAN;
   if (!sl_trace_row_has_children (trace, sl_span_ref_row (ref)))
     return 0;
 
   gboolean is_last = sl_span_ref_index (ref) + 1 == row->n_spans;
-  uint64_t from = sl_row_count_started (row + 1, span->start - 1);
-  uint64_t to = is_last ? row[1].n_spans : sl_row_count_started (row + 1, span[1].start - 1);
+  uint64_t from = sl_row_count_started (row + 1, span.start - 1);
+  uint64_t to
+      = is_last ? row[1].n_spans : sl_row_count_started (row + 1, sl_row_start (row, sl_span_ref_index (ref) + 1) - 1);
   if (from < to)
     *first = sl_span_ref (sl_span_ref_row (ref) + 1, from);
   return to - from;
@@ -111,15 +112,15 @@ sl_trace_children (const SlTrace *trace, SlSpanRef ref, SlSpanRef *first)
 int64_t
 sl_trace_self_time (const SlTrace *trace, SlSpanRef ref)
 {
-  const SlSpan *span = sl_trace_span (trace, ref);
-  int64_t self = span->end - span->start;
+  SlSpan span = sl_trace_read (trace, ref);
+  int64_t self = span.end - span.start;
   SlSpanRef first;
   uint64_t n_children = sl_trace_children (trace, ref, &first);
 
   for (uint64_t i = 0; i < n_children; i++)
     {
-      const SlSpan *child = sl_trace_span (trace, first + i);
-      self -= child->end - child->start;
+      SlSpan child = sl_trace_read (trace, first + i);
+      self -= child.end - child.start;
     }
   return self;
 }
@@ -128,18 +129,23 @@ void
 sl_self_times (const SlTrace *trace, SlSpanRef first, uint64_t n_spans, SlRange range, int64_t *times)
 {
   const SlRow *row = sl_trace_row (trace, first);
-  const SlSpan *spans = sl_trace_span (trace, first), *row_end = row->spans + row->n_spans;
+  SlCursor spans = sl_trace_cursor (trace, first, n_spans);
 
   for (uint64_t i = 0; i < n_spans; i++)
-    times[i] = sl_range_overlap (range, &spans[i]);
+    times[i] = sl_range_overlap (range, sl_cursor_next (&spans));
   if (!sl_trace_row_has_children (trace, sl_span_ref_row (first)))
     return;
 
-  const SlSpan *child = row[1].spans + sl_row_count_started (row + 1, spans->start - 1);
-  const SlSpan *children_end = row[1].spans + row[1].n_spans;
+  uint64_t first_child = sl_row_count_started (row + 1, sl_row_start (row, sl_span_ref_index (first)) - 1);
+  SlCursor children = sl_row_cursor (row + 1, sl_span_ref (sl_span_ref_row (first) + 1, first_child), row[1].n_spans);
+  SlCursor successors = sl_row_cursor (row, first + 1, row->n_spans);
   for (uint64_t i = 0; i < n_spans; i++)
-    for (; child < children_end && (&spans[i + 1] == row_end || child->start < spans[i + 1].start); child++)
-      times[i] -= sl_range_overlap (range, child);
+    {
+      int64_t latest_start = sl_cursor_done (&successors) ? INT64_MAX : sl_cursor_next (&successors).start - 1;
+
+      while (!sl_cursor_done (&children) && sl_cursor_peek_start (&children) <= latest_start)
+        times[i] -= sl_range_overlap (range, sl_cursor_next (&children));
+    }
 }
 
 SlSpanRef
@@ -153,10 +159,10 @@ sl_trace_enclosing (const SlTrace *trace, uint32_t top_row, int64_t time)
       const SlRow *row = &trace->rows.items[index];
       uint64_t started = sl_row_count_started (row, time);
 
-      if (started == 0 || row->spans[started - 1].end < time || row->spans[started - 1].start < parent_start)
+      if (started == 0 || sl_row_end (row, started - 1) < time || sl_row_start (row, started - 1) < parent_start)
         return found;
       found = sl_span_ref (index, started - 1);
-      parent_start = row->spans[started - 1].start;
+      parent_start = sl_row_start (row, started - 1);
       if (!sl_trace_row_has_children (trace, index))
         return found;
     }

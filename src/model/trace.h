@@ -156,16 +156,30 @@ sl_trace_row (const SlTrace *trace, SlSpanRef ref)
   return &trace->rows.items[sl_span_ref_row (ref)];
 }
 
-static inline const SlSpan *
+static inline SlSpan
+sl_trace_read (const SlTrace *trace, SlSpanRef ref)
+{
+  return sl_row_span (sl_trace_row (trace, ref), sl_span_ref_index (ref));
+}
+
+/* Only for import/, whose edges.c reads starts through it. All other code calls sl_trace_read(). */
+static inline const SlPackedSpan *
 sl_trace_span (const SlTrace *trace, SlSpanRef ref)
 {
-  return &sl_trace_row (trace, ref)->spans[sl_span_ref_index (ref)];
+  return sl_row_packed (sl_trace_row (trace, ref), sl_span_ref_index (ref));
+}
+
+/* A cursor over `n_spans` spans of a row from `first`. */
+static inline SlCursor
+sl_trace_cursor (const SlTrace *trace, SlSpanRef first, uint64_t n_spans)
+{
+  return sl_row_cursor (sl_trace_row (trace, first), first, sl_span_ref_index (first) + n_spans);
 }
 
 static inline const SlName *
-sl_trace_name (const SlTrace *trace, const SlSpan *span)
+sl_trace_name (const SlTrace *trace, SlSpan span)
 {
-  return &trace->names.items[span->name];
+  return &trace->names.items[span.name];
 }
 
 static inline uint32_t

@@ -60,7 +60,7 @@ classify (const SlVisit *visit, uint64_t parent, gconstpointer data)
 {
   const Subjects *subjects = data;
 
-  if (!subjects->is_listed[visit->span->name])
+  if (!subjects->is_listed[visit->span.name])
     return SL_JOIN_PARENT;
 
   /* clang 14 does not say which function it optimises while it inlines. */
@@ -193,7 +193,7 @@ write_chain (const Subjects *subjects, const SlCost *group, GString *out)
   SlSpanRef ref = group->longest;
 
   for (uint32_t step = 0; step < MAX_CHAIN_STEPS && ref != SL_NO_SPAN; step++, ref = sl_trace_parent (trace, ref))
-    if (subjects->is_listed[sl_trace_span (trace, ref)->name])
+    if (subjects->is_listed[sl_trace_read (trace, ref).name])
       headers[n_headers++] = sl_key_values_text (subjects->details, sl_key_values_of (subjects->details, ref)).bytes;
 
   g_autofree char *source = g_path_get_basename (trace->processes.items[sl_span_process (trace, group->longest)].name);

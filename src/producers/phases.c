@@ -44,7 +44,7 @@ static uint64_t
 classify (const SlVisit *visit, uint64_t parent, gconstpointer data)
 {
   const Classifier *classifier = data;
-  Phase phase = classifier->phases[visit->span->name];
+  Phase phase = classifier->phases[visit->span.name];
 
   if (parent != SL_JOIN_PARENT)
     return phase == PHASE_OF_PARENT ? parent : sl_pair (sl_pair_high (parent), phase);

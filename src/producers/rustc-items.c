@@ -42,8 +42,8 @@ crate_checked_in (Items *items, uint32_t row, const uint8_t *is_local_query, GSt
 {
   for (uint64_t i = 0; i < items->trace->rows.items[row].n_spans; i++)
     {
-      const SlSpan *span = &items->trace->rows.items[row].spans[i];
-      if (span->args == 0 || !is_local_query[span->name])
+      SlSpan span = sl_row_span (&items->trace->rows.items[row], i);
+      if (span.args == 0 || !is_local_query[span.name])
         continue;
 
       uint32_t detail = sl_key_values_of_span (items->details, sl_span_ref (row, i), span);
@@ -137,7 +137,7 @@ read_cell (gconstpointer data, uint64_t row, uint32_t column, GString *scratch)
     return (SlCell){ .text = sl_interner_get (rows->texts, (uint32_t) cost->key) };
   if (column <= G_N_ELEMENTS (numbers))
     return SL_CELL_INTEGER (numbers[column - 1]);
-  return SL_CELL_TEXT (sl_trace_name (rows->trace, sl_trace_span (rows->trace, cost->longest))->name);
+  return SL_CELL_TEXT (sl_trace_name (rows->trace, sl_trace_read (rows->trace, cost->longest))->name);
 }
 
 static SlTarget

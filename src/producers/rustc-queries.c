@@ -16,7 +16,7 @@ static uint64_t
 classify (const SlVisit *visit, uint64_t parent, gconstpointer trace)
 {
   return sl_pair (parent != SL_JOIN_PARENT ? sl_pair_high (parent) : sl_span_process (trace, visit->ref),
-                  visit->span->name);
+                  visit->span.name);
 }
 
 static uint64_t
@@ -233,9 +233,12 @@ has_query_arguments (const SlTrace *trace)
       /* A run has them on nearly every query or on none, so the start of each row tells. */
       uint64_t n_spans = MIN (row->n_spans, 4096);
 
-      for (const SlSpan *span = row->spans; span < row->spans + n_spans; span++)
-        if (span->args != 0 && is_query[span->name])
-          return TRUE;
+      for (uint64_t index = 0; index < n_spans; index++)
+        {
+          SlSpan span = sl_row_span (row, index);
+          if (span.args != 0 && is_query[span.name])
+            return TRUE;
+        }
     }
   return FALSE;
 }

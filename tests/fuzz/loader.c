@@ -41,7 +41,7 @@ compare_directions (const GString *file)
       const SlRow *a = &piped->rows.items[r], *b = &filed->rows.items[r];
       g_assert_true (a->n_spans == b->n_spans && a->depth == b->depth);
       for (uint64_t i = 0; i < a->n_spans; i++)
-        g_assert_true (a->spans[i].start == b->spans[i].start && a->spans[i].end == b->spans[i].end);
+        g_assert_true (sl_row_start (a, i) == sl_row_start (b, i) && sl_row_end (a, i) == sl_row_end (b, i));
     }
 }
 

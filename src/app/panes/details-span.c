@@ -52,17 +52,17 @@ static void
 add_times (GArray *column, const SlTrace *trace, SlSpanRef ref)
 {
   const SlRow *row = sl_trace_row (trace, ref);
-  const SlSpan *span = sl_trace_span (trace, ref);
-  int64_t duration = span->end - span->start;
+  SlSpan span = sl_trace_read (trace, ref);
+  int64_t duration = span.end - span.start;
   int64_t self = sl_trace_self_time (trace, ref);
   int64_t cpu = sl_row_cpu (row, sl_span_ref_index (ref));
 
-  sl_details_add (column, SL_DETAIL_VALUE, _ ("Start"), sl_details_format_exact (trace, span->start));
+  sl_details_add (column, SL_DETAIL_VALUE, _ ("Start"), sl_details_format_exact (trace, span.start));
   if (row->kind == SL_KIND_INSTANT)
     return;
   sl_details_add (column, SL_DETAIL_VALUE, _ ("Duration"), sl_details_format_exact (trace, duration))->at_least
       = filter_at_least (trace, "dur", duration);
-  if (span->unfinished)
+  if (span.unfinished)
     sl_details_add (column, SL_DETAIL_VALUE, _ ("Unfinished"), g_strdup (_ ("The trace has no end for it")));
   sl_details_add (column, SL_DETAIL_VALUE, _ ("Self time"), format_share (trace, self, duration))->at_least
       = filter_at_least (trace, "self", self);
@@ -73,7 +73,7 @@ add_times (GArray *column, const SlTrace *trace, SlSpanRef ref)
 static void
 add_facts (GArray *column, const SlTrace *trace, SlSpanRef ref)
 {
-  const SlName *name = sl_trace_name (trace, sl_trace_span (trace, ref));
+  const SlName *name = sl_trace_name (trace, sl_trace_read (trace, ref));
   SlKind kind = sl_trace_row (trace, ref)->kind;
 
   sl_details_add (column, SL_DETAIL_HEADING, kind == SL_KIND_INSTANT ? _ ("Instant") : _ ("Span"), NULL);
@@ -158,15 +158,15 @@ add_argument_column (GArray *column, const SlTrace *trace, uint32_t args)
 static void
 add_link (GArray *column, const SlTrace *trace, SlSpanRef ref, const char *prefix)
 {
-  const SlSpan *span = sl_trace_span (trace, ref);
+  SlSpan span = sl_trace_read (trace, ref);
   const char *name = sl_trace_name (trace, span)->name;
   g_autoptr (GString) scratch = g_string_new (NULL);
-  g_autofree char *duration = sl_format_time (trace, span->end - span->start);
+  g_autofree char *duration = sl_format_time (trace, span.end - span.start);
   GString *label = g_string_new (prefix);
   SlValue subject;
 
   sl_append_line (label, sl_text (name), MAX_LABEL);
-  if (sl_args_detail (trace, span->args, name, &subject))
+  if (sl_args_detail (trace, span.args, name, &subject))
     sl_append_value (g_string_append_c (label, ' '), sl_value_text (&subject, scratch), MAX_LABEL);
   sl_details_add (column, SL_DETAIL_LINK, duration, g_string_free (label, FALSE))->span = ref;
 }
@@ -222,12 +222,12 @@ add_flows (GArray *column, const SlTrace *trace, SlSpanRef ref)
 void
 sl_details_describe_span (SlDetails *details, const SlTrace *trace, SlSpanRef ref)
 {
-  const SlSpan *span = sl_trace_span (trace, ref);
+  SlSpan span = sl_trace_read (trace, ref);
 
   add_facts (details->columns[0], trace, ref);
-  add_argument_column (details->columns[1], trace, span->args);
-  if (span->end > span->start)
-    sl_details_add_counters (details->columns[1], trace, (SlRange){ span->start, span->end });
+  add_argument_column (details->columns[1], trace, span.args);
+  if (span.end > span.start)
+    sl_details_add_counters (details->columns[1], trace, (SlRange){ span.start, span.end });
   add_flows (details->columns[2], trace, ref);
   add_parents (details->columns[2], trace, ref);
 }

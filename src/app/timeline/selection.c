@@ -73,8 +73,8 @@ sl_timeline_get_selected_time (SlTimeline *self, SlRange *range)
   if (ref == SL_NO_SPAN)
     return sl_document_get_range (self->document, range);
 
-  const SlSpan *span = sl_trace_span (sl_document_get_trace (self->document), ref);
-  *range = (SlRange){ span->start, span->end };
+  SlSpan span = sl_trace_read (sl_document_get_trace (self->document), ref);
+  *range = (SlRange){ span.start, span.end };
   return TRUE;
 }
 
@@ -141,15 +141,15 @@ scroll_to_place (SlTimeline *self, SlPlace place)
 
 /* Pans, unless enough of the span is in view. */
 static void
-pan_to (SlTimeline *self, const SlSpan *span)
+pan_to (SlTimeline *self, SlSpan span)
 {
   SlViewport viewport = sl_motion_get_goal (self->motion);
-  double left = sl_viewport_share (&viewport, span->start), right = sl_viewport_share (&viewport, span->end);
+  double left = sl_viewport_share (&viewport, span.start), right = sl_viewport_share (&viewport, span.end);
 
   if ((left >= 0 && right <= 1) || MIN (right, 1) - MAX (left, 0) > 0.2)
     return;
 
-  SlViewport at_start = { span->start, 0, viewport.length };
+  SlViewport at_start = { span.start, 0, viewport.length };
   sl_motion_fly (self->motion,
                  sl_viewport_pan (at_start, -MAX ((1 - (right - left)) / 2, 0.1), sl_timeline_duration (self)));
 }
@@ -161,10 +161,10 @@ sl_timeline_reveal_span (SlTimeline *self, SlSpanRef ref)
   if (!self->layout || ref == SL_NO_SPAN)
     return;
 
-  const SlSpan *span = sl_trace_span (self->layout->trace, ref);
-  SlRange range = { span->start, span->end };
+  SlSpan span = sl_trace_read (self->layout->trace, ref);
+  SlRange range = { span.start, span.end };
   SlPlace place = locate (self, ref);
-  double share = (double) (span->end - span->start) / sl_motion_get_goal (self->motion).length;
+  double share = (double) (span.end - span.start) / sl_motion_get_goal (self->motion).length;
   int64_t duration = sl_timeline_duration (self);
 
   if (place.entry != SL_NONE)
@@ -270,7 +270,7 @@ sl_timeline_follow_flow (SlTimeline *self, gboolean forward)
       sl_document_select (self->document, there);
       if (self->selected.entry != SL_NONE)
         scroll_to_place (self, self->selected);
-      pan_to (self, sl_trace_span (trace, there));
+      pan_to (self, sl_trace_read (trace, there));
       return;
     }
   gtk_widget_error_bell (GTK_WIDGET (self));

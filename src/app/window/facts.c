@@ -72,7 +72,7 @@ span_at_note (const SlTrace *trace, const SlNote *note)
         continue;
 
       SlSpanRef span = sl_trace_enclosing (trace, row, note->time);
-      if (span != SL_NO_SPAN && sl_trace_span (trace, span)->start == note->time)
+      if (span != SL_NO_SPAN && sl_trace_read (trace, span).start == note->time)
         return span;
       if (running == SL_NO_SPAN)
         running = span;
@@ -94,7 +94,7 @@ go_to_note (SlFacts *self, GtkListBoxRow *row)
       sl_document_reveal_span (self->document, span);
       sl_document_show_pane (self->document, "details");
     }
-  if (span == SL_NO_SPAN || sl_trace_span (trace, span)->start != note->time)
+  if (span == SL_NO_SPAN || sl_trace_read (trace, span).start != note->time)
     sl_document_reveal_range (self->document, (SlRange){ MAX (note->time - reach, 0),
                                                          note->time + MIN (reach, trace->duration - note->time) });
 }

@@ -34,9 +34,9 @@ append_selection (GString *out, const SlTrace *trace, SlSpanRef ref)
       return;
     }
 
-  const SlSpan *span = sl_trace_span (trace, ref);
-  g_string_append_printf (out, ",\"selection\":{\"start\":%" PRId64 ",\"end\":%" PRId64 ",\"depth\":%u", span->start,
-                          span->end, sl_trace_row (trace, ref)->depth);
+  SlSpan span = sl_trace_read (trace, ref);
+  g_string_append_printf (out, ",\"selection\":{\"start\":%" PRId64 ",\"end\":%" PRId64 ",\"depth\":%u", span.start,
+                          span.end, sl_trace_row (trace, ref)->depth);
   append_text (out, "name", sl_trace_name (trace, span)->name);
   append_text (out, "kind", sl_kind_name (sl_trace_row (trace, ref)->kind));
   g_string_append_c (out, '}');

@@ -120,22 +120,22 @@ binds_to (const SlChromeWriter *writer, SlSpanRef ref, int64_t time)
 static int64_t
 moment_in (const SlChromeWriter *writer, SlSpanRef ref, int64_t time)
 {
-  const SlSpan *span = sl_trace_span (writer->trace, ref);
+  SlSpan span = sl_trace_read (writer->trace, ref);
   SlRange range = writer->scope->range;
   SlSpanRef child;
 
-  time = CLAMP (time, MAX (span->start, range.from), MIN (span->end, range.to));
+  time = CLAMP (time, MAX (span.start, range.from), MIN (span.end, range.to));
   if (binds_to (writer, ref, time))
     return time;
-  if (binds_to (writer, ref, span->start))
-    return span->start;
+  if (binds_to (writer, ref, span.start))
+    return span.start;
 
   uint64_t n_children = sl_trace_children (writer->trace, ref, &child);
   for (uint64_t i = 0; i < MIN (n_children, MAX_CHILDREN_SEARCHED); i++)
     {
-      int64_t end = sl_trace_span (writer->trace, child + i)->end;
+      int64_t end = sl_trace_read (writer->trace, child + i).end;
 
-      if (end < span->end && binds_to (writer, ref, end + 1))
+      if (end < span.end && binds_to (writer, ref, end + 1))
         return end + 1;
     }
   return time;

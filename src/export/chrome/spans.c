@@ -59,25 +59,25 @@ static int64_t
 cpu_time (const SlTrace *trace, SlSpanRef ref, int64_t start, int64_t end)
 {
   const SlRow *row = sl_trace_row (trace, ref);
-  const SlSpan *span = sl_trace_span (trace, ref);
+  SlSpan span = sl_trace_read (trace, ref);
 
-  return start == span->start && end == span->end ? sl_row_cpu (row, sl_span_ref_index (ref)) : -1;
+  return start == span.start && end == span.end ? sl_row_cpu (row, sl_span_ref_index (ref)) : -1;
 }
 
 static void
 write_complete (SlChromeWriter *writer, const GString *place, SlSpanRef ref, int64_t start, int64_t end)
 {
   const SlRow *row = sl_trace_row (writer->trace, ref);
-  const SlSpan *span = sl_trace_span (writer->trace, ref);
+  SlSpan span = sl_trace_read (writer->trace, ref);
   int64_t cpu = cpu_time (writer->trace, ref, start, end);
 
   sl_chrome_begin (writer, 'X', place, start);
   sl_chrome_add_time (writer, SL_TEXT (",\"dur\":"), end - start);
   if (cpu >= 0)
     sl_chrome_add_time (writer, SL_TEXT (",\"tdur\":"), cpu);
-  sl_chrome_add_name (writer, span->name);
-  sl_chrome_add_args (writer, span->args);
-  add_flags (writer, (span->unfinished ? FLAG_UNFINISHED : 0) | (row->kind == SL_KIND_SAMPLE ? FLAG_SAMPLE : 0)
+  sl_chrome_add_name (writer, span.name);
+  sl_chrome_add_args (writer, span.args);
+  add_flags (writer, (span.unfinished ? FLAG_UNFINISHED : 0) | (row->kind == SL_KIND_SAMPLE ? FLAG_SAMPLE : 0)
                          | (row->kind == SL_KIND_TOTAL ? FLAG_TOTAL : 0));
   sl_chrome_end (writer);
 }
@@ -96,16 +96,16 @@ visit_begin_or_end (const TrackWriter *self, SlVisit *visit)
   SlChromeWriter *writer = self->writer;
   int64_t cpu = cpu_time (writer->trace, visit->ref, visit->start, visit->end);
 
-  if (!visit->passes || (visit->leaving && visit->span->unfinished))
+  if (!visit->passes || (visit->leaving && visit->span.unfinished))
     return;
 
   sl_chrome_begin (writer, visit->leaving ? 'E' : 'B', place_of (self, visit->ref),
                    visit->leaving ? visit->end : visit->start);
   if (cpu >= 0)
     sl_chrome_add_time (writer, SL_TEXT (",\"tts\":"), sl_time_add (visit->start, visit->leaving ? cpu : 0));
-  sl_chrome_add_name (writer, visit->span->name);
+  sl_chrome_add_name (writer, visit->span.name);
   if (!visit->leaving)
-    sl_chrome_add_args (writer, visit->span->args);
+    sl_chrome_add_args (writer, visit->span.args);
   sl_chrome_end (writer);
 }
 
@@ -129,12 +129,12 @@ visit_async (const TrackWriter *self, SlVisit *visit)
 
   sl_chrome_begin (writer, visit->leaving ? 'e' : 'b', place_of (self, visit->ref),
                    visit->leaving ? visit->end : visit->start);
-  sl_chrome_add_name (writer, visit->span->name);
+  sl_chrome_add_name (writer, visit->span.name);
   add_id (writer, visit->mark);
   if (visit->leaving)
-    add_flags (writer, visit->span->unfinished ? FLAG_UNFINISHED : 0);
+    add_flags (writer, visit->span.unfinished ? FLAG_UNFINISHED : 0);
   else
-    sl_chrome_add_args (writer, visit->span->args);
+    sl_chrome_add_args (writer, visit->span.args);
   sl_chrome_end (writer);
 }
 
@@ -151,8 +151,8 @@ id_for_instant (const TrackWriter *self, const SlVisit *visit)
       const SlRow *row = &trace->rows.items[index];
       uint64_t started = row->depth == 0 ? sl_row_count_started (row, visit->start) : 0;
 
-      if (started > 0 && row->spans[started - 1].end >= visit->start
-          && sl_trace_name (trace, &row->spans[started - 1])->cat == cat
+      if (started > 0 && sl_row_end (row, started - 1) >= visit->start
+          && sl_trace_name (trace, sl_row_span (row, started - 1))->cat == cat
           && sl_scope_passes (self->writer->scope, sl_span_ref (index, started - 1)))
         return sl_span_ref (index, started - 1);
     }
@@ -171,14 +171,14 @@ visit_instant (const TrackWriter *self, SlVisit *visit)
     return;
 
   sl_chrome_begin (writer, type == SL_TRACK_ASYNC ? 'n' : 'i', place_of (self, visit->ref), visit->start);
-  sl_chrome_add_name (writer, visit->span->name);
+  sl_chrome_add_name (writer, visit->span.name);
   if (type == SL_TRACK_ASYNC)
     add_id (writer, id_for_instant (self, visit));
   else
     g_string_append (writer->text, type == SL_TRACK_GLOBAL_INSTANTS    ? ",\"s\":\"g\""
                                    : type == SL_TRACK_PROCESS_INSTANTS ? ",\"s\":\"p\""
                                                                        : ",\"s\":\"t\"");
-  sl_chrome_add_args (writer, visit->span->args);
+  sl_chrome_add_args (writer, visit->span.args);
   sl_chrome_end (writer);
 }
 
@@ -187,12 +187,12 @@ visit_instant (const TrackWriter *self, SlVisit *visit)
 static gboolean
 times_would_misplace (const SlTrace *trace, SlSpanRef ref)
 {
-  const SlSpan *span = sl_trace_span (trace, ref);
+  SlSpan span = sl_trace_read (trace, ref);
   SlSpanRef above = sl_trace_parent (trace, ref);
-  const SlSpan *parent = above != SL_NO_SPAN ? sl_trace_span (trace, above) : NULL;
 
-  return (sl_span_ref_index (ref) + 1 < sl_trace_row (trace, ref)->n_spans && span[1].start == span->end)
-         || (parent && parent->end == span->end);
+  return (sl_span_ref_index (ref) + 1 < sl_trace_row (trace, ref)->n_spans
+          && sl_trace_read (trace, ref + 1).start == span.end)
+         || (above != SL_NO_SPAN && sl_trace_read (trace, above).end == span.end);
 }
 
 /* Begins and ends keep such a span's place by their order. They can stand only for a thread with one stack, whose
@@ -213,11 +213,11 @@ needs_begins_and_ends (const SlScope *scope, const SlTrack *track, const SlJob *
       sl_scope_row_bounds (scope, row, &first, &end);
       for (uint64_t i = first; i < end; i++)
         {
-          const SlSpan *span = &rows[row].spans[i];
+          SlSpan span = sl_row_span (&rows[row], i);
 
-          if ((span->unfinished && span->end < scope->range.to) || (i % PROGRESS_STEP == 0 && sl_job_cancelled (job)))
+          if ((span.unfinished && span.end < scope->range.to) || (i % PROGRESS_STEP == 0 && sl_job_cancelled (job)))
             return FALSE;
-          needed = needed || (span->start == span->end && times_would_misplace (scope->trace, sl_span_ref (row, i)));
+          needed = needed || (span.start == span.end && times_would_misplace (scope->trace, sl_span_ref (row, i)));
         }
     }
   return needed;
@@ -266,14 +266,14 @@ write_totals (const TrackWriter *self, uint32_t row, gboolean all)
   for (uint64_t i = 0; i < writer->trace->rows.items[row].n_spans; i++)
     {
       SlSpanRef ref = sl_span_ref (row, i);
-      const SlSpan *span = sl_trace_span (writer->trace, ref);
+      SlSpan span = sl_trace_read (writer->trace, ref);
 
       if (!all && !sl_scope_passes (writer->scope, ref))
         continue;
 
       g_autoptr (GString) place = g_string_new (sl_chrome_place (writer, self->track->process, SL_NONE)->str);
       g_string_append_printf (place, ",\"tid\":%" PRIu64, FIRST_TOTAL_TID + row - self->track->first_row);
-      write_complete (writer, place, ref, MAX (span->start, range.from), all ? span->end : MIN (span->end, range.to));
+      write_complete (writer, place, ref, MAX (span.start, range.from), all ? span.end : MIN (span.end, range.to));
     }
 }
 

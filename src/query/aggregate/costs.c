@@ -119,7 +119,7 @@ marked_entry (const Worker *worker, uint64_t mark)
 static inline void
 enter (const Collection *collection, Worker *worker, SlVisit *visit)
 {
-  uint64_t above = visit->depth > 0 ? visit[-1].mark : 0;
+  uint64_t above = visit[-1].mark;
   uint64_t parent = above != 0 ? marked_entry (worker, above)->group.key : SL_JOIN_PARENT;
   uint64_t key = collection->classify (visit, parent, collection->data);
 

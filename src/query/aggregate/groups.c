@@ -239,15 +239,15 @@ encode (const Adder *adder, const SlVisit *visit, SlKind kind, SlWide *code)
 /* Enters the span in `covers`, and gives whether it is the outermost of its group. Spans end in the reverse of the
  * order in which they start, so no entry is freed while a later one has probed past it. */
 static inline gboolean
-cover_span (Cover *covers, uint32_t mask, const Part *part, const SlSpan *span)
+cover_span (Cover *covers, uint32_t mask, const Part *part, SlSpan span)
 {
   Cover *cover = &covers[part->hash & mask];
 
-  for (uint32_t i = part->hash + 1; G_UNLIKELY ((cover->end > span->start) & (cover->code != part->code)); i++)
+  for (uint32_t i = part->hash + 1; G_UNLIKELY ((cover->end > span.start) & (cover->code != part->code)); i++)
     cover = &covers[i & mask];
 
-  gboolean is_free = cover->end <= span->start;
-  *cover = (Cover){ part->code, MAX (cover->end, span->end) };
+  gboolean is_free = cover->end <= span.start;
+  *cover = (Cover){ part->code, MAX (cover->end, span.end) };
   return is_free;
 }
 
@@ -278,6 +278,7 @@ add_slice (uint64_t task, uint32_t index, gpointer data)
       count_part (adder, worker, part);
       part[-1].self -= visit.time;
       part->self = visit.time;
+      part->unfinished = visit.span.unfinished;
       part->group = NULL;
       part->is_counted = visit.passes && encode (adder, &visit, kind, &part->code);
       if (!part->is_counted)
@@ -287,7 +288,6 @@ add_slice (uint64_t task, uint32_t index, gpointer data)
       part->total = visit.time & -(int64_t) cover_span (covers, mask, part, visit.span);
       part->duration = visit.first ? visit.end - visit.start : -1;
       part->ref = visit.ref;
-      part->unfinished = visit.span->unfinished;
     }
   for (uint32_t depth = 0; depth < slice->n_rows; depth++)
     count_part (adder, worker, &latest[depth + 1]);

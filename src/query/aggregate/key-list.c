@@ -108,7 +108,7 @@ count_uses (const SlScope *scope, SlJob *job, GError **error)
       {
         if (i % CHECK_EVERY == 0 && !sl_job_check (job, error))
           return NULL;
-        uses[trace->rows.items[row].spans[i].args] += sl_scope_matches (scope, sl_span_ref (row, i));
+        uses[sl_row_span (&trace->rows.items[row], i).args] += sl_scope_matches (scope, sl_span_ref (row, i));
       }
   return g_steal_pointer (&uses);
 }

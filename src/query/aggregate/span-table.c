@@ -87,7 +87,7 @@ static SlCell
 figure_cell (const SlScope *scope, const Entry *entry, Column column)
 {
   const SlRow *row = sl_trace_row (scope->trace, entry->ref);
-  const SlSpan *span = sl_trace_span (scope->trace, entry->ref);
+  SlSpan span = sl_trace_read (scope->trace, entry->ref);
   int64_t duration = sl_range_overlap (scope->range, span);
 
   switch (column)
@@ -95,18 +95,18 @@ figure_cell (const SlScope *scope, const Entry *entry, Column column)
     case DEPTH:
       return SL_CELL_INTEGER (row->depth);
     case START:
-      return SL_CELL_INTEGER (MAX (span->start, scope->range.from));
+      return SL_CELL_INTEGER (MAX (span.start, scope->range.from));
     case DURATION:
       return SL_CELL_INTEGER (duration);
     case SELF:
       return SL_CELL_INTEGER (entry->self);
     case CPU:
       /* A trace does not say when in a span its CPU time was spent, so a part of one has none. */
-      if (sl_row_cpu (row, sl_span_ref_index (entry->ref)) < 0 || duration < span->end - span->start)
+      if (sl_row_cpu (row, sl_span_ref_index (entry->ref)) < 0 || duration < span.end - span.start)
         return SL_CELL_UNKNOWN;
       return SL_CELL_INTEGER (sl_row_cpu (row, sl_span_ref_index (entry->ref)));
     default:
-      return SL_CELL_INTEGER (span->unfinished);
+      return SL_CELL_INTEGER (span.unfinished);
     }
 }
 
@@ -121,7 +121,7 @@ read_cell (gconstpointer data, uint64_t row, uint32_t column, GString *scratch)
     return (SlCell){ .text = sl_key_text (&keys[column], trace, entry->ref, scratch) };
   if (column != ARGS)
     return figure_cell (source->scope, entry, column);
-  sl_args_append_json (trace, sl_trace_span (trace, entry->ref)->args, g_string_truncate (scratch, 0));
+  sl_args_append_json (trace, sl_trace_read (trace, entry->ref).args, g_string_truncate (scratch, 0));
   return (SlCell){ .text = { scratch->str, scratch->len } };
 }
 
@@ -137,7 +137,7 @@ room_to_read (gconstpointer data, uint64_t row)
   const Source *source = data;
   const SlTrace *trace = source->scope->trace;
 
-  return sl_args_room (trace, sl_trace_span (trace, source->entries[row].ref)->args);
+  return sl_args_room (trace, sl_trace_read (trace, source->entries[row].ref).args);
 }
 
 static void

@@ -26,7 +26,7 @@ typedef struct
 
 /* A call's place is the one after its parent's. */
 static inline SlCallNode *
-add_call (Worker *worker, uint64_t parent_place, SlSpanRef ref, const SlSpan *span)
+add_call (Worker *worker, uint64_t parent_place, SlSpanRef ref, SlSpan span)
 {
   uint32_t label = sl_call_labeller_get (&worker->labeller, ref, span);
   SlCallNode *call = sl_call_builder_add (worker->builder, (uint32_t) parent_place, label, (uint32_t) parent_place + 1);
@@ -88,8 +88,8 @@ next_enclosing (const SlTrace *trace, const Surroundings *around, int64_t time)
 
   const SlRow *row = &trace->rows.items[around->top_row + depth];
   uint64_t started = sl_row_count_started (row, time);
-  if (started == 0 || row->spans[started - 1].end < time
-      || (depth > 0 && row->spans[started - 1].start < sl_array_last (&around->visits)->span->start))
+  if (started == 0 || sl_row_end (row, started - 1) < time
+      || (depth > 0 && sl_row_start (row, started - 1) < sl_array_last (&around->visits)->span.start))
     return SL_NO_SPAN;
   return sl_span_ref (around->top_row + depth, started - 1);
 }
@@ -105,11 +105,11 @@ static void
 move_surroundings (const SlScope *scope, Worker *worker, Surroundings *around, int64_t time)
 {
   around->time = time;
-  while (around->visits.len > 0 && sl_array_last (&around->visits)->span->end <= time)
+  while (around->visits.len > 0 && sl_array_last (&around->visits)->span.end <= time)
     around->visits.len--;
   for (SlSpanRef ref; (ref = next_enclosing (scope->trace, around, time)) != SL_NO_SPAN;)
     {
-      SlVisit visit = { .span = sl_trace_span (scope->trace, ref), .mark = innermost_place (around) };
+      SlVisit visit = { .span = sl_trace_read (scope->trace, ref), .mark = innermost_place (around) };
       if (sl_scope_passes (scope, ref))
         add_call (worker, visit.mark++, ref, visit.span);
       *sl_array_add (&around->visits) = visit;

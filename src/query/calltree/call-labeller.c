@@ -32,10 +32,10 @@ sl_call_labeller_clear (SlCallLabeller *labeller)
 }
 
 static uint32_t
-label_of_name (SlCallLabeller *labeller, const SlSpan *span)
+label_of_name (SlCallLabeller *labeller, SlSpan span)
 {
   const SlTrace *trace = labeller->keys[0]->trace;
-  uint32_t *known = &labeller->of_name[span->name];
+  uint32_t *known = &labeller->of_name[span.name];
 
   if (*known == 0)
     *known = 1 + sl_interner_add (labeller->labels, sl_text (sl_trace_name (trace, span)->name));
@@ -74,8 +74,9 @@ join_tuple (SlCallLabeller *labeller)
 }
 
 uint32_t
-sl_call_labeller_work_out (SlCallLabeller *labeller, SlSpanRef ref, const SlSpan *span)
+sl_call_labeller_work_out (SlCallLabeller *labeller, SlSpanRef ref)
 {
+  SlSpan span = sl_trace_read (labeller->keys[0]->trace, ref);
   gboolean has_value = FALSE;
 
   for (uint32_t key = 0; key < labeller->n_keys; key++)

@@ -23,13 +23,13 @@ void sl_call_labeller_init (SlCallLabeller *labeller, const GPtrArray *keys, gbo
 
 void sl_call_labeller_clear (SlCallLabeller *labeller);
 
-uint32_t sl_call_labeller_work_out (SlCallLabeller *labeller, SlSpanRef ref, const SlSpan *span);
+uint32_t sl_call_labeller_work_out (SlCallLabeller *labeller, SlSpanRef ref);
 
 /* The span's values joined by spaces, or its name if it has none, as an id in `labels`. */
 static inline uint32_t
-sl_call_labeller_get (SlCallLabeller *labeller, SlSpanRef ref, const SlSpan *span)
+sl_call_labeller_get (SlCallLabeller *labeller, SlSpanRef ref, SlSpan span)
 {
   uint32_t known = labeller->n_keys == 1 ? labeller->of_value[sl_key_values_of_span (labeller->keys[0], ref, span)] : 0;
 
-  return known != 0 ? known - 1 : sl_call_labeller_work_out (labeller, ref, span);
+  return known != 0 ? known - 1 : sl_call_labeller_work_out (labeller, ref);
 }

@@ -79,9 +79,9 @@ mark_children (const Answer *answer, uint32_t row_index)
 
   for (uint64_t i = 0; i < below->n_spans && (i % CHECK_EVERY != 0 || !sl_job_cancelled (answer->job)); i++)
     {
-      while (parent + 1 < row->n_spans && row->spans[parent + 1].start <= below->spans[i].start)
+      while (parent + 1 < row->n_spans && sl_row_start (row, parent + 1) <= sl_row_start (below, i))
         parent++;
-      uint64_t is_under = sl_bits_get (marked, parent) | answer->values->ids[row->spans[parent].name];
+      uint64_t is_under = sl_bits_get (marked, parent) | answer->values->ids[sl_row_span (row, parent).name];
       children[i / 64] |= is_under << (i % 64);
     }
 }
@@ -93,9 +93,9 @@ mark_instants (const Answer *answer, uint32_t row_index, uint32_t instants_index
   const SlRow *row = &answer->trace->rows.items[row_index], *instants = &answer->trace->rows.items[instants_index];
 
   for (uint64_t i = 0; i < row->n_spans && (i % CHECK_EVERY != 0 || !sl_job_cancelled (answer->job)); i++)
-    if (answer->values->ids[row->spans[i].name] && !sl_bits_get (answer->under->rows[row_index], i))
-      sl_bits_set (answer->under->rows[instants_index], sl_row_first_reaching (instants, row->spans[i].start),
-                   sl_row_count_started (instants, row->spans[i].end));
+    if (answer->values->ids[sl_row_span (row, i).name] && !sl_bits_get (answer->under->rows[row_index], i))
+      sl_bits_set (answer->under->rows[instants_index], sl_row_first_reaching (instants, sl_row_start (row, i)),
+                   sl_row_count_started (instants, sl_row_end (row, i)));
 }
 
 static void
@@ -159,7 +159,7 @@ prepare (Answer *answer, GError **error)
 }
 
 static void
-test_times (const Answer *answer, Block block, const SlSpan *spans, uint8_t *holds)
+test_times (const Answer *answer, Block block, SlCursor spans, uint8_t *holds)
 {
   int64_t times[BLOCK_WORDS * 64];
 
@@ -167,7 +167,10 @@ test_times (const Answer *answer, Block block, const SlSpan *spans, uint8_t *hol
     sl_self_times (answer->trace, sl_span_ref (block.row, block.first), block.n_spans, SL_ALL_TIME, times);
   else
     for (uint32_t i = 0; i < block.n_spans; i++)
-      times[i] = spans[i].end - spans[i].start;
+      {
+        SlSpan span = sl_cursor_next (&spans);
+        times[i] = span.end - span.start;
+      }
   for (uint32_t i = 0; i < block.n_spans; i++)
     holds[i] = (times[i] >= answer->term->shortest) & (times[i] <= answer->term->longest);
 }
@@ -177,18 +180,18 @@ static void
 test_spans (const Answer *answer, Block block, uint8_t *restrict holds)
 {
   SlSpanRef first = sl_span_ref (block.row, block.first);
-  const SlSpan *spans = sl_trace_span (answer->trace, first);
+  SlCursor spans = sl_trace_cursor (answer->trace, first, block.n_spans);
 
   if (answer->sets)
     for (uint32_t i = 0; i < block.n_spans; i++)
-      holds[i] = answer->sets[spans[i].args];
+      holds[i] = answer->sets[sl_cursor_next (&spans).args];
   else if (!answer->values)
     test_times (answer, block, spans, holds);
   else if (answer->values->keyed_by == SL_KEYED_BY_ROW)
     memset (holds, (int) sl_key_values_of (answer->values, first), block.n_spans);
   else
     for (uint32_t i = 0; i < block.n_spans; i++)
-      holds[i] = (uint8_t) sl_key_values_of_span (answer->values, first + i, &spans[i]);
+      holds[i] = (uint8_t) sl_key_values_of_span (answer->values, first + i, sl_cursor_next (&spans));
 }
 
 static void

@@ -209,7 +209,7 @@ sl_key_thread_text (SlKeyType type, const SlTrace *trace, uint32_t thread)
 SlText
 sl_key_text (const SlKey *key, const SlTrace *trace, SlSpanRef ref, GString *scratch)
 {
-  const SlSpan *span = sl_trace_span (trace, ref);
+  SlSpan span = sl_trace_read (trace, ref);
   const SlName *name = sl_trace_name (trace, span);
   SlValue value;
 
@@ -220,9 +220,9 @@ sl_key_text (const SlKey *key, const SlTrace *trace, SlSpanRef ref, GString *scr
     case SL_KEY_CAT:
       return sl_interner_get (trace->texts, name->cat_text);
     case SL_KEY_DETAIL:
-      return sl_args_detail (trace, span->args, name->name, &value) ? sl_value_text (&value, scratch) : SL_TEXT ("");
+      return sl_args_detail (trace, span.args, name->name, &value) ? sl_value_text (&value, scratch) : SL_TEXT ("");
     case SL_KEY_ARG:
-      return sl_args_lookup (trace, span->args, (const char *const *) key->path, &value)
+      return sl_args_lookup (trace, span.args, (const char *const *) key->path, &value)
                  ? sl_value_text (&value, scratch)
                  : SL_TEXT ("");
     case SL_KEY_THREAD:

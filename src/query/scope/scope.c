@@ -103,9 +103,9 @@ sl_scope_row_bounds (const SlScope *scope, uint32_t row, uint64_t *first, uint64
   *first = sl_row_first_reaching (spans, scope->range.from);
   *end = sl_row_count_started (spans, scope->range.to);
   /* At most one span touches each edge from outside. */
-  if (*first < *end && !sl_range_holds (scope->range, &spans->spans[*first]))
+  if (*first < *end && !sl_range_holds (scope->range, sl_row_span (spans, *first)))
     ++*first;
-  if (*first < *end && !sl_range_holds (scope->range, &spans->spans[*end - 1]))
+  if (*first < *end && !sl_range_holds (scope->range, sl_row_span (spans, *end - 1)))
     --*end;
 }
 
@@ -164,7 +164,7 @@ sl_scope_main_kind (const SlScope *scope)
 static Position
 position_of (const SlScope *scope, SlSpanRef ref)
 {
-  return (Position){ sl_trace_span (scope->trace, ref)->start, ref };
+  return (Position){ sl_trace_read (scope->trace, ref).start, ref };
 }
 
 static gboolean

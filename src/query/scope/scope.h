@@ -53,7 +53,7 @@ static inline gboolean
 sl_scope_passes (const SlScope *scope, SlSpanRef ref)
 {
   return sl_scope_has_track (scope, sl_trace_row (scope->trace, ref)->track) && sl_scope_matches (scope, ref)
-         && sl_range_holds (scope->range, sl_trace_span (scope->trace, ref));
+         && sl_range_holds (scope->range, sl_trace_read (scope->trace, ref));
 }
 
 /* The indexes from `*first` up to `*end` are the row's spans in the range. Empty if its track is out. */

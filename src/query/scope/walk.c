@@ -48,7 +48,10 @@ sample_starts (const SlScope *scope, const SlSlice *stack, GArray *starts)
 
       sl_scope_row_bounds (scope, row, &index, &end);
       for (index += skip; index < end; index += SAMPLE_EVERY)
-        g_array_append_val (starts, scope->trace->rows.items[row].spans[index].start);
+        {
+          int64_t start = sl_row_start (&scope->trace->rows.items[row], index);
+          g_array_append_val (starts, start);
+        }
       skip = index - end;
     }
   g_array_sort (starts, compare_times);
@@ -106,10 +109,10 @@ sl_walk_init (SlWalk *walk, const SlScope *scope, const SlSlice *slice, SlJob *j
       const SlRow *row = &scope->trace->rows.items[index];
       uint64_t first = sl_row_first_reaching (row, slice->range.from);
       uint64_t end = sl_scope_has_track (scope, row->track) ? sl_row_count_started (row, slice->range.to) : 0;
+      SlCursor cursor = sl_row_cursor (row, sl_span_ref (index, first), end);
 
       walk->levels[depth + 1]
-          = (SlWalkLevel){ first < end ? (uint64_t) row->spans[first].start : SL_WALK_NO_START, row->spans + first,
-                           row->spans + end, sl_span_ref (index, first), scope->bits ? scope->bits[index] : NULL };
+          = (SlWalkLevel){ sl_walk_next_start (&cursor), cursor, scope->bits ? scope->bits[index] : NULL };
     }
   walk->due = g_new0 (uint32_t, slice->n_rows + 1);
   walk->n_due = walk->levels[1].next_start != SL_WALK_NO_START;

@@ -24,7 +24,7 @@
 typedef struct
 {
   uint32_t top_row, n_rows;
-  SlRange range; /* the spans that start in here are this slice's own */
+  SlRange range; /* within the scope's; the spans that start in here are this slice's own */
 } SlSlice;
 
 /* An array of SlSlice, by stack and then by time, of about 130,000 spans each. `kinds` has SL_KIND_BIT()s. Stacks
@@ -36,13 +36,13 @@ SlSlice sl_slice_of_stack (const SlScope *scope, uint32_t top_row);
 
 typedef struct
 {
-  const SlSpan *span;
+  SlSpan span;
   SlSpanRef ref;
   int64_t start, end; /* cut to the scope's range, not to the slice */
   int64_t time;       /* the part of that in this slice: it adds up over slices */
   int64_t self;       /* `time` less that of the direct children; final only when leaving */
   uint64_t mark;      /* the caller's own: set on entering, it stays until leaving */
-  uint32_t depth;     /* above 0, visit[-1] is the parent's visit, and so on up */
+  uint32_t depth;     /* visit[-1] is the parent's visit, and so on up; at depth 0 it is a spare, whose mark is 0 */
   uint8_t leaving;
   uint8_t passes;
   uint8_t first; /* the span starts in this slice: count it here */
@@ -51,12 +51,11 @@ typedef struct
 #define SL_WALK_NO_START UINT64_MAX
 #define SL_WALK_CHECK_EVERY 4096
 
-/* A walk's cursor on one row. The levels above the top row and below the last are empty. */
+/* A walk's place on one row. The levels above the top row and below the last are empty. */
 typedef struct
 {
   uint64_t next_start; /* SL_WALK_NO_START when the slice has no more on this row */
-  const SlSpan *next, *end;
-  SlSpanRef next_ref;
+  SlCursor cursor;
   const uint64_t *bits;
 } SlWalkLevel;
 
@@ -77,6 +76,47 @@ void sl_walk_init (SlWalk *walk, const SlScope *scope, const SlSlice *slice, SlJ
 void sl_walk_clear (SlWalk *walk);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlWalk, sl_walk_clear)
 
+static inline uint64_t
+sl_walk_next_start (const SlCursor *cursor)
+{
+  return sl_cursor_done (cursor) ? SL_WALK_NO_START : (uint64_t) sl_cursor_peek_start (cursor);
+}
+
+/* Corrects the visit of a span that crosses an edge of the slice. The scope's range has no edge inside a slice. */
+G_ALWAYS_INLINE static inline void
+sl_walk_cut (const SlWalk *walk, SlVisit *visit)
+{
+  const SlRange range = walk->range, own = walk->slice.range;
+
+  visit->start = MAX (visit->span.start, range.from);
+  visit->end = MIN (visit->span.end, range.to);
+  visit->time = visit->self = (visit->end > own.to ? own.to + 1 : visit->end) - MAX (visit->start, own.from);
+  visit->first = visit->start >= own.from;
+  visit->passes = visit->passes && sl_range_holds (range, visit->span);
+}
+
+/* Moves a level's next span into `visit`. It goes field by field, since gcc would first clear a literal of this size
+ * with a slow string instruction. */
+G_ALWAYS_INLINE static inline void
+sl_walk_take (const SlWalk *walk, SlWalkLevel *level, SlVisit *visit)
+{
+  SlSpanRef ref = sl_cursor_ref (&level->cursor);
+  SlSpan span = sl_cursor_next (&level->cursor);
+
+  sl_cursor_prefetch (&level->cursor);
+  visit->span = span;
+  visit->ref = ref;
+  visit->start = span.start;
+  visit->end = span.end;
+  visit->time = visit->self = span.end - span.start;
+  visit->mark = 0;
+  visit->leaving = FALSE;
+  visit->first = TRUE;
+  visit->passes = !level->bits || sl_bits_get (level->bits, sl_span_ref_index (ref));
+  if (G_UNLIKELY (span.start < walk->slice.range.from || span.end > walk->slice.range.to))
+    sl_walk_cut (walk, visit);
+}
+
 /* Fills in the next span to be entered, or gives FALSE. Its `self` is its whole time, and it has no visit[-1]. */
 G_ALWAYS_INLINE static inline gboolean
 sl_walk_step (SlWalk *walk, SlVisit *visit)
@@ -84,26 +124,19 @@ sl_walk_step (SlWalk *walk, SlVisit *visit)
   if (walk->n_due == 0 || (walk->steps++ % SL_WALK_CHECK_EVERY == 0 && sl_job_cancelled (walk->job)))
     return FALSE;
 
-  const SlRange range = walk->range, own = walk->slice.range;
   uint64_t n_due = walk->n_due - 1;
   uint32_t depth = walk->due[n_due];
   SlWalkLevel *level = &walk->levels[depth + 1];
-  const SlSpan *span = level->next++;
-  SlSpanRef ref = level->next_ref++;
-  uint64_t next_start = level->next < level->end ? (uint64_t) level->next->start : SL_WALK_NO_START;
+
+  visit->depth = depth;
+  sl_walk_take (walk, level, visit);
 
   /* A span is a child of the one open above it if it starts before that one's successor. */
-  __builtin_prefetch (span + 8);
+  uint64_t next_start = sl_walk_next_start (&level->cursor);
   level->next_start = next_start;
   n_due += next_start < level[-1].next_start;
   walk->due[n_due] = depth + 1;
   walk->n_due = n_due + (level[1].next_start < next_start);
-
-  int64_t start = MAX (span->start, range.from), end = MIN (span->end, range.to);
-  int64_t time = (end > own.to ? own.to + 1 : end) - MAX (start, own.from);
-  *visit = (SlVisit){ span, ref, start, end, time, time, .depth = depth, .first = start >= own.from };
-  visit->passes = (start < end || sl_range_holds (range, span))
-                  && (!level->bits || sl_bits_get (level->bits, sl_span_ref_index (ref)));
   return TRUE;
 }
 

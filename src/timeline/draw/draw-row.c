@@ -37,12 +37,12 @@ cell_time (const SlSketch *sketch, uint64_t cell)
 }
 
 static SlBox
-box_of (const SlDrawing *drawing, const SlSpan *span, SlTint tint)
+box_of (const SlDrawing *drawing, SlSpan span, SlTint tint)
 {
-  float left = sl_scene_x (drawing->scene, span->start), right = sl_scene_x (drawing->scene, span->end);
+  float left = sl_scene_x (drawing->scene, span.start), right = sl_scene_x (drawing->scene, span.end);
 
   return (SlBox){ MAX (left, drawing->left - 4), MIN (right, drawing->right + 4), fill_of (drawing, tint),
-                  span->unfinished ? SL_BOX_UNFINISHED : SL_BOX_SPAN };
+                  span.unfinished ? SL_BOX_UNFINISHED : SL_BOX_SPAN };
 }
 
 /* Neighbours of one colour become one box. */
@@ -97,8 +97,8 @@ draw_labels (SlDrawing *drawing, const SlDisplayRow *display_row, const SlColori
   for (uint64_t i = 0; i < drawing->sketch.wide.len; i++)
     {
       uint64_t index = drawing->sketch.wide.items[i];
-      const SlSpan *span = sl_display_row_span (display_row, index);
-      float left = sl_scene_x (drawing->scene, span->start), right = sl_scene_x (drawing->scene, span->end);
+      SlSpan span = sl_display_row_span (display_row, index);
+      float left = sl_scene_x (drawing->scene, span.start), right = sl_scene_x (drawing->scene, span.end);
 
       left = MAX (left, drawing->left);
       right = MIN (right, drawing->right);
@@ -116,7 +116,7 @@ draw_boxes (SlDrawing *drawing, const SlDisplayRow *display_row, const SlColorin
   for (uint64_t i = 0; i < drawing->sketch.wide.len; i++)
     {
       uint64_t index = drawing->sketch.wide.items[i];
-      const SlSpan *span = sl_display_row_span (display_row, index);
+      SlSpan span = sl_display_row_span (display_row, index);
       sl_draw_box (drawing->list,
                    box_of (drawing, span, sl_coloring_tint (coloring, sl_display_row_ref (display_row, index), span)));
     }

@@ -89,9 +89,9 @@ SlRect
 sl_scene_box (const SlScene *scene, SlShelfType shelf, const SlSlot *slot, SlPlace place)
 {
   const SlDisplayRow *display_row = sl_layout_display_row (scene->layout, place);
-  const SlSpan *span = sl_display_row_span (display_row, place.index);
+  SlSpan span = sl_display_row_span (display_row, place.index);
   uint32_t shown = MIN (place.display_row, slot->n_display_rows - (slot->n_display_rows > 0));
-  float left = sl_scene_x (scene, span->start), right = sl_scene_x (scene, span->end);
+  float left = sl_scene_x (scene, span.start), right = sl_scene_x (scene, span.end);
   float reach = display_row->instants ? INSTANT_REACH : right - left < 3 ? 1.5f : 0;
   float top = sl_scene_y (scene, shelf, slot->top + SL_TRACK_PADDING + (int64_t) shown * SL_DISPLAY_ROW_HEIGHT);
 

@@ -59,7 +59,7 @@ void
 sl_coloring_label (const SlColoring *coloring, const SlTrace *trace, SlSpanRef ref, GString *scratch[2], SlText *label,
                    SlText *detail)
 {
-  const SlSpan *span = sl_trace_span (trace, ref);
+  SlSpan span = sl_trace_read (trace, ref);
   const SlName *name = sl_trace_name (trace, span);
   uint32_t id = coloring->labels ? sl_key_values_of_span (coloring->labels, ref, span) : 0;
   SlValue value;
@@ -67,7 +67,7 @@ sl_coloring_label (const SlColoring *coloring, const SlTrace *trace, SlSpanRef r
   *label = id ? sl_shorten_path (cut (sl_key_values_text (coloring->labels, id)), scratch[0])
               : cut (sl_interner_get (trace->texts, name->name_text));
   *detail = SL_TEXT ("");
-  if (!id && span->args && sl_args_detail (trace, span->args, name->name, &value))
+  if (!id && span.args && sl_args_detail (trace, span.args, name->name, &value))
     {
       value.raw = cut (value.raw);
       *detail = sl_shorten_path (sl_value_text (&value, scratch[0]), scratch[1]);

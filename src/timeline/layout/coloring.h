@@ -28,15 +28,15 @@ void sl_coloring_share_labels (SlColoring *coloring, const SlColoring *other);
 void sl_coloring_clear (SlColoring *coloring);
 
 G_ALWAYS_INLINE static inline SlTint
-sl_coloring_tint (const SlColoring *coloring, SlSpanRef ref, const SlSpan *span)
+sl_coloring_tint (const SlColoring *coloring, SlSpanRef ref, SlSpan span)
 {
   union
   {
     float number;
     uint32_t bits;
-  } duration = { (float) (span->end - span->start) + 1 };
+  } duration = { (float) (span.end - span.start) + 1 };
   uint32_t label = coloring->labels ? sl_key_values_of_span (coloring->labels, ref, span) : 0;
-  uint32_t shade = label ? coloring->label_shades[label] : coloring->name_shades[span->name];
+  uint32_t shade = label ? coloring->label_shades[label] : coloring->name_shades[span.name];
   uint32_t match = !coloring->matches || sl_scope_matches (coloring->matches, ref) ? SL_TINT_MATCH : 0;
 
   return match | (duration.bits & ~0xffu) | shade;

@@ -15,14 +15,14 @@ typedef struct
 } SlDisplayRowDraft;
 
 static inline void
-sl_display_row_draft_add (SlDisplayRowDraft *draft, SlSpanRef ref, const SlSpan *span, SlTint tint)
+sl_display_row_draft_add (SlDisplayRowDraft *draft, SlSpanRef ref, SlSpan span, SlTint tint)
 {
-  draft->leaf_start = draft->leaf_tint == 0 ? span->start : draft->leaf_start;
+  draft->leaf_start = draft->leaf_tint == 0 ? span.start : draft->leaf_start;
   draft->leaf_tint = MAX (draft->leaf_tint, tint);
   *sl_array_add (&draft->refs) = ref;
   if (draft->refs.len % SL_LEAF_SIZE != 0)
     return;
-  *sl_array_add (&draft->extents) = (SlRange){ draft->leaf_start, span->end };
+  *sl_array_add (&draft->extents) = (SlRange){ draft->leaf_start, span.end };
   *sl_array_add (&draft->tints) = draft->leaf_tint;
   draft->leaf_tint = 0;
 }

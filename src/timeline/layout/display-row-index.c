@@ -62,7 +62,7 @@ fill_leaf (SlDisplayRow *display_row, const SlColoring *coloring, uint64_t leaf)
   for (uint64_t i = first; i <= last; i++)
     {
       if (prefetch)
-        __builtin_prefetch (sl_display_row_span (display_row, i + PREFETCH_AHEAD));
+        sl_display_row_prefetch (display_row, i + PREFETCH_AHEAD);
       SlTint tint
           = sl_coloring_tint (coloring, sl_display_row_ref (display_row, i), sl_display_row_span (display_row, i));
       best = MAX (best, tint);
@@ -70,7 +70,7 @@ fill_leaf (SlDisplayRow *display_row, const SlColoring *coloring, uint64_t leaf)
   display_row->tints[leaf] = best;
   if (display_row->owns_extents)
     display_row->extents[leaf]
-        = (SlRange){ sl_display_row_span (display_row, first)->start, sl_display_row_span (display_row, last)->end };
+        = (SlRange){ sl_display_row_span (display_row, first).start, sl_display_row_span (display_row, last).end };
 }
 
 static void

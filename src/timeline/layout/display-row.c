@@ -11,7 +11,7 @@ sl_display_row_first_reaching (const SlDisplayRow *display_row, int64_t time)
   while (low < high)
     {
       uint64_t middle = low + (high - low) / 2;
-      if (sl_display_row_span (display_row, middle)->end < time)
+      if (sl_display_row_span (display_row, middle).end < time)
         low = middle + 1;
       else
         high = middle;
@@ -27,7 +27,7 @@ sl_display_row_count_started (const SlDisplayRow *display_row, int64_t time)
   while (low < high)
     {
       uint64_t middle = low + (high - low) / 2;
-      if (sl_display_row_span (display_row, middle)->start <= time)
+      if (sl_display_row_span (display_row, middle).start <= time)
         low = middle + 1;
       else
         high = middle;
@@ -41,9 +41,9 @@ sl_display_row_find (const SlDisplayRow *display_row, SlSpanRef ref)
   if (!display_row->refs)
     return sl_span_ref_row (ref) == display_row->row ? sl_span_ref_index (ref) : SL_NO_INDEX;
 
-  int64_t start = display_row->rows[sl_span_ref_row (ref)].spans[sl_span_ref_index (ref)].start;
+  int64_t start = sl_row_start (&display_row->rows[sl_span_ref_row (ref)], sl_span_ref_index (ref));
   for (uint64_t i = sl_display_row_count_started (display_row, start);
-       i > 0 && sl_display_row_span (display_row, i - 1)->start == start; i--)
+       i > 0 && sl_display_row_span (display_row, i - 1).start == start; i--)
     if (display_row->refs[i - 1] == ref)
       return i - 1;
   return SL_NO_INDEX;
@@ -139,14 +139,14 @@ sketch_spans (const SlDisplayRow *display_row, const SlColoring *coloring, const
 {
   /* References lead all over memory. A leaf that is opened is usually followed by another. */
   for (uint64_t ahead = end; display_row->refs && ahead < MIN (end + SL_LEAF_SIZE, display_row->n_spans); ahead++)
-    __builtin_prefetch (sl_display_row_span (display_row, ahead));
+    sl_display_row_prefetch (display_row, ahead);
   for (; at < end; at++)
     {
-      const SlSpan *span = sl_display_row_span (display_row, at);
-      if (span->end - span->start >= buckets->wide_from)
+      SlSpan span = sl_display_row_span (display_row, at);
+      if (span.end - span.start >= buckets->wide_from)
         *sl_array_add (&sketch->wide) = at;
       else
-        mark (buckets, span->start, span->end, sl_coloring_tint (coloring, sl_display_row_ref (display_row, at), span));
+        mark (buckets, span.start, span.end, sl_coloring_tint (coloring, sl_display_row_ref (display_row, at), span));
     }
 }
 

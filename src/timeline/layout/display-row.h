@@ -41,12 +41,20 @@ sl_display_row_ref (const SlDisplayRow *display_row, uint64_t index)
   return display_row->refs ? display_row->refs[index] : sl_span_ref (display_row->row, index);
 }
 
-static inline const SlSpan *
+static inline SlSpan
 sl_display_row_span (const SlDisplayRow *display_row, uint64_t index)
 {
   SlSpanRef ref = sl_display_row_ref (display_row, index);
 
-  return &display_row->rows[sl_span_ref_row (ref)].spans[sl_span_ref_index (ref)];
+  return sl_row_span (&display_row->rows[sl_span_ref_row (ref)], sl_span_ref_index (ref));
+}
+
+G_ALWAYS_INLINE static inline void
+sl_display_row_prefetch (const SlDisplayRow *display_row, uint64_t index)
+{
+  SlSpanRef ref = sl_display_row_ref (display_row, index);
+
+  sl_row_prefetch (&display_row->rows[sl_span_ref_row (ref)], sl_span_ref_index (ref));
 }
 
 /* The index of the first span that ends at or after `time`, or n_spans. */

@@ -45,21 +45,24 @@ weigh_spans (uint64_t task, uint32_t worker, gpointer data)
   SlSpanRef first = weighing->tasks.items[task];
   uint64_t count = MIN (sl_trace_row (grouping->trace, first)->n_spans - sl_span_ref_index (first), SPANS_PER_TASK);
   uint32_t n_cached = count < CACHED_VALUES ? 1 : CACHED_VALUES;
-  const SlSpan *spans = sl_trace_span (grouping->trace, first);
+  SlCursor spans = sl_trace_cursor (grouping->trace, first, count);
   Weight cache[CACHED_VALUES]; /* keeps workers from fighting over the common values */
 
   if (sl_job_cancelled (weighing->job))
     return;
   memset (cache, 0, n_cached * sizeof *cache);
   for (uint64_t i = 0; i < count; i++)
-    if (!grouping->only || sl_scope_matches (grouping->only, first + i))
-      {
-        uint32_t value = sl_key_values_of_span (grouping->values, first + i, &spans[i]);
-        Weight *pending = &cache[value & (n_cached - 1)];
-        if (pending->value != value)
-          flush (weighing, pending);
-        *pending = (Weight){ value, sl_time_add (pending->weight, sl_time_add (spans[i].end - spans[i].start, 1)) };
-      }
+    {
+      SlSpan span = sl_cursor_next (&spans);
+      if (grouping->only && !sl_scope_matches (grouping->only, first + i))
+        continue;
+
+      uint32_t value = sl_key_values_of_span (grouping->values, first + i, span);
+      Weight *pending = &cache[value & (n_cached - 1)];
+      if (pending->value != value)
+        flush (weighing, pending);
+      *pending = (Weight){ value, sl_time_add (pending->weight, sl_time_add (span.end - span.start, 1)) };
+    }
   for (uint32_t i = 0; i < n_cached; i++)
     flush (weighing, &cache[i]);
 }

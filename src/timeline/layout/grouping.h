@@ -29,7 +29,7 @@ void sl_grouping_clear (SlGrouping *grouping);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlGrouping, sl_grouping_clear)
 
 G_ALWAYS_INLINE static inline uint8_t
-sl_grouping_of (const SlGrouping *grouping, SlSpanRef ref, const SlSpan *span)
+sl_grouping_of (const SlGrouping *grouping, SlSpanRef ref, SlSpan span)
 {
   if (grouping->only && !sl_scope_matches (grouping->only, ref))
     return SL_NO_GROUP;

@@ -195,17 +195,17 @@ sl_layout_locate (const SlLayout *layout, SlSpanRef ref)
 static SlPlace
 step_down (const SlLayout *layout, SlPlace from)
 {
-  const SlSpan *span = sl_display_row_span (sl_layout_display_row (layout, from), from.index);
+  SlSpan span = sl_display_row_span (sl_layout_display_row (layout, from), from.index);
 
   for (SlPlace to = { from.entry, from.display_row + 1 };
        to.display_row < sl_layout_entry (layout, to.entry)->n_display_rows; to.display_row++)
     {
       const SlDisplayRow *display_row = sl_layout_display_row (layout, to);
-      uint64_t next = sl_display_row_count_started (display_row, span->start - 1);
+      uint64_t next = sl_display_row_count_started (display_row, span.start - 1);
 
       to.index = MIN (next, display_row->n_spans - 1);
       if ((to.display_row == from.display_row + 1 && next < display_row->n_spans
-           && sl_display_row_span (display_row, next)->end <= span->end)
+           && sl_display_row_span (display_row, next).end <= span.end)
           || sl_trace_row (layout->trace, sl_display_row_ref (display_row, to.index))->depth == 0)
         return to;
     }
@@ -222,7 +222,7 @@ sl_layout_step (const SlLayout *layout, SlPlace from, SlStep step)
   if (step == SL_STEP_UP && from.display_row > 0)
     {
       uint64_t started
-          = sl_display_row_count_started (display_row - 1, sl_display_row_span (display_row, from.index)->start);
+          = sl_display_row_count_started (display_row - 1, sl_display_row_span (display_row, from.index).start);
       return (SlPlace){ from.entry, from.display_row - 1, MAX (started, 1) - 1 };
     }
   if (step == SL_STEP_BACK && from.index > 0)

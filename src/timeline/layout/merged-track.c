@@ -6,7 +6,6 @@
 enum
 {
   SPANS_PER_CHECK = 1 << 16,
-  PREFETCH_AHEAD = 8,
   BYTES_PER_REF = 10, /* with its share of the index */
 };
 
@@ -71,11 +70,10 @@ typedef struct
 /* One row of the stack that is being walked. */
 typedef struct
 {
-  const SlSpan *next, *end;
-  SlSpanRef next_ref;
+  SlCursor cursor;
   int64_t latest_start; /* of a child of the open span above */
   uint8_t open_group;
-} Cursor;
+} Level;
 
 typedef struct
 {
@@ -83,12 +81,12 @@ typedef struct
   const uint8_t *name_shades;
   SlJob *job;
   Pile piles[SL_MAX_GROUPS];
-  SL_ARRAY (Cursor) cursors;
+  SL_ARRAY (Level) levels;
   uint64_t n_visited;
 } Nesting;
 
 static inline void
-pile_up (Pile *pile, SlSpanRef ref, const SlSpan *span, SlTint tint)
+pile_up (Pile *pile, SlSpanRef ref, SlSpan span, SlTint tint)
 {
   if (G_UNLIKELY (pile->next_row == pile->n_used) && pile->n_used++ == pile->rows.len)
     *sl_array_add (&pile->rows) = (SlDisplayRowDraft){ 0 };
@@ -99,20 +97,22 @@ pile_up (Pile *pile, SlSpanRef ref, const SlSpan *span, SlTint tint)
 static void
 nest_stack (Nesting *nesting)
 {
-  Cursor *top = nesting->cursors.items, *at = top;
+  Level *top = nesting->levels.items, *at = top;
   const SlColoring coloring = { nesting->name_shades };
 
   for (top->latest_start = INT64_MAX;;)
-    if (at->next < at->end && at->next->start <= at->latest_start)
+    if (!sl_cursor_done (&at->cursor) && sl_cursor_peek_start (&at->cursor) <= at->latest_start)
       {
-        __builtin_prefetch (at->next + PREFETCH_AHEAD);
-        at->open_group = sl_grouping_of (nesting->grouping, at->next_ref, at->next);
+        SlSpanRef ref = sl_cursor_ref (&at->cursor);
+        SlSpan span = sl_cursor_next (&at->cursor);
+
+        sl_cursor_prefetch (&at->cursor);
+        at->open_group = sl_grouping_of (nesting->grouping, ref, span);
         if (at->open_group != SL_NO_GROUP)
-          pile_up (&nesting->piles[at->open_group], at->next_ref, at->next,
-                   sl_coloring_tint (&coloring, at->next_ref, at->next));
-        at->next_ref++;
-        at->next++;
-        at[1].latest_start = at->next < at->end ? MIN (at->next->start - 1, at->latest_start) : at->latest_start;
+          pile_up (&nesting->piles[at->open_group], ref, span, sl_coloring_tint (&coloring, ref, span));
+        at[1].latest_start = sl_cursor_done (&at->cursor)
+                                 ? at->latest_start
+                                 : MIN (sl_cursor_peek_start (&at->cursor) - 1, at->latest_start);
         at++;
         if (++nesting->n_visited % SPANS_PER_CHECK == 0 && sl_job_cancelled (nesting->job))
           return;
@@ -130,11 +130,12 @@ nest_instants (Nesting *nesting, uint32_t index)
 
   for (uint64_t i = 0; i < row->n_spans && (i % SPANS_PER_CHECK != 0 || !sl_job_cancelled (nesting->job)); i++)
     {
-      uint8_t group = sl_grouping_of (nesting->grouping, sl_span_ref (index, i), &row->spans[i]);
+      SlSpanRef ref = sl_span_ref (index, i);
+      SlSpan span = sl_row_span (row, i);
+      uint8_t group = sl_grouping_of (nesting->grouping, ref, span);
       if (group != SL_NO_GROUP)
-        sl_display_row_draft_add (
-            &nesting->piles[group].instants, sl_span_ref (index, i), &row->spans[i],
-            sl_coloring_tint (&(SlColoring){ nesting->name_shades }, sl_span_ref (index, i), &row->spans[i]));
+        sl_display_row_draft_add (&nesting->piles[group].instants, ref, span,
+                                  sl_coloring_tint (&(SlColoring){ nesting->name_shades }, ref, span));
     }
 }
 
@@ -154,15 +155,15 @@ nest_track (Nesting *nesting, const SlTrack *track)
           nest_instants (nesting, index);
           continue;
         }
-      *sl_array_add (&nesting->cursors) = (Cursor){ row->spans, row->spans + row->n_spans, sl_span_ref (index, 0) };
+      *sl_array_add (&nesting->levels) = (Level){ sl_row_cursor (row, sl_span_ref (index, 0), row->n_spans) };
       if (sl_trace_row_has_children (trace, index))
         continue;
 
-      *sl_array_add (&nesting->cursors) = (Cursor){ 0 }; /* the deepest spans' children */
+      *sl_array_add (&nesting->levels) = (Level){ 0 }; /* the deepest spans' children */
       for (uint32_t group = 0; group <= nesting->grouping->n_named; group++)
         nesting->piles[group].next_row = nesting->piles[group].n_used;
       nest_stack (nesting);
-      nesting->cursors.len = 0;
+      nesting->levels.len = 0;
     }
 }
 
@@ -227,7 +228,7 @@ regroup_merged (uint64_t index, uint32_t worker, gpointer data)
       add_display_row (merged, grouping->trace, &pile->instants, (uint8_t) group);
       sl_array_clear (&pile->rows);
     }
-  sl_array_clear (&nesting.cursors);
+  sl_array_clear (&nesting.levels);
   drop_display_rows_if_intact (merged, first);
 }
 

@@ -113,8 +113,8 @@ add_display_row (SlOutlineBuilder *builder, SlDisplayRow display_row)
   *sl_array_add (&builder->outline->display_rows) = display_row;
   entry->n_display_rows++;
   include (entry, display_row.n_spans,
-           (SlRange){ sl_display_row_span (&display_row, 0)->start,
-                      sl_display_row_span (&display_row, display_row.n_spans - 1)->end });
+           (SlRange){ sl_display_row_span (&display_row, 0).start,
+                      sl_display_row_span (&display_row, display_row.n_spans - 1).end });
 }
 
 void

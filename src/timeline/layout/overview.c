@@ -53,12 +53,12 @@ tally_row (Tally *tally, const SlTrace *trace, const SlScope *matches, uint32_t 
 
   while (at < end && (!matches || (at = sl_scope_next_in_row (matches, index, at, end)) < end))
     {
-      int64_t bin = bin_of (tally, row->spans[at].start);
+      int64_t bin = bin_of (tally, sl_row_start (row, at));
       uint64_t next = past_bin (tally, row, bin);
 
       next = MAX (next, at + 1);
       gboolean last_counts = !matches || sl_scope_matches (matches, sl_span_ref (index, next - 1));
-      add_to_bins (tally, bin, last_counts ? bin_of (tally, row->spans[next - 1].end) : bin, ROW_WEIGHT);
+      add_to_bins (tally, bin, last_counts ? bin_of (tally, sl_row_end (row, next - 1)) : bin, ROW_WEIGHT);
       add_to_bins (tally, bin, bin, matches ? 0 : (int64_t) (DOUBLING_WEIGHT * log2 ((double) (next - at))));
       at = next;
     }
@@ -118,9 +118,9 @@ add_row_events (Events *events, const SlRow *row, SlRange window)
   if (first == end || row->kind == SL_KIND_TOTAL)
     return;
 
-  const SlSpan *last = &row->spans[end - 1];
-  add_events (events, end - first, row->spans[first].start, last->end > window.to ? last->start : last->end);
-  events->n_leaving += last->end > window.to && !last->unfinished;
+  SlSpan last = sl_row_span (row, end - 1);
+  add_events (events, end - first, sl_row_start (row, first), last.end > window.to ? last.start : last.end);
+  events->n_leaving += last.end > window.to && !last.unfinished;
 }
 
 static Events

@@ -9,18 +9,18 @@
 static void
 check_span (const SlTrace *trace, SlSpanRef ref)
 {
-  const SlSpan *span = sl_trace_span (trace, ref);
+  SlSpan span = sl_trace_read (trace, ref);
   uint32_t thread = sl_trace_span_thread (trace, ref);
 
-  g_assert_true (0 <= span->start && span->start <= span->end
-                 && (span->end <= trace->duration || sl_trace_row (trace, ref)->kind == SL_KIND_TOTAL));
-  g_assert_true (span->name < trace->names.len && span->args < trace->arg_sets.len);
+  g_assert_true (0 <= span.start && span.start <= span.end
+                 && (span.end <= trace->duration || sl_trace_row (trace, ref)->kind == SL_KIND_TOTAL));
+  g_assert_true (span.name < trace->names.len && span.args < trace->arg_sets.len);
   g_assert_true (thread == SL_NONE || thread < trace->threads.len);
-  g_assert_true (sl_span_ref_index (ref) == 0 || span[-1].end <= span->start);
+  g_assert_true (sl_span_ref_index (ref) == 0 || sl_trace_read (trace, ref - 1).end <= span.start);
   if (sl_trace_row (trace, ref)->depth > 0)
     {
-      g_assert_cmpuint (sl_row_count_started (sl_trace_row (trace, ref) - 1, span->start), >, 0);
-      g_assert_cmpint (span->end, <=, sl_trace_span (trace, sl_trace_parent (trace, ref))->end);
+      g_assert_cmpuint (sl_row_count_started (sl_trace_row (trace, ref) - 1, span.start), >, 0);
+      g_assert_cmpint (span.end, <=, sl_trace_read (trace, sl_trace_parent (trace, ref)).end);
     }
 }
 
@@ -54,16 +54,16 @@ append_rows (GString *text, const SlTrace *trace, gboolean with_details)
       g_string_append_printf (text, "%s %u:", trace->tracks.items[row->track].name, row->depth);
       for (uint64_t i = 0; i < row->n_spans; i++)
         {
-          const SlSpan *span = &row->spans[i];
+          SlSpan span = sl_row_span (row, i);
           g_string_append_printf (text, row->kind == SL_KIND_INSTANT ? " %s @%.15g" : " %s %.15g",
-                                  sl_trace_name (trace, span)->name, (double) span->start / 1000);
+                                  sl_trace_name (trace, span)->name, (double) span.start / 1000);
           if (row->kind != SL_KIND_INSTANT)
-            g_string_append_printf (text, "-%.15g%s", (double) span->end / 1000, span->unfinished ? "?" : "");
+            g_string_append_printf (text, "-%.15g%s", (double) span.end / 1000, span.unfinished ? "?" : "");
           if (!with_details)
             continue;
           g_string_append_printf (text, " %s %u %" G_GINT64_FORMAT, sl_trace_name (trace, span)->cat,
                                   sl_trace_span_thread (trace, sl_span_ref (r, i)), sl_row_cpu (row, i));
-          sl_args_append_json (trace, span->args, text);
+          sl_args_append_json (trace, span.args, text);
         }
       g_string_append_c (text, '\n');
     }
@@ -110,8 +110,8 @@ describe (const SlTrace *trace, gboolean with_rows)
     }
   for (uint64_t i = 0; i < trace->flows.len; i++)
     g_string_append_printf (text, "flow %s>%s\n",
-                            sl_trace_name (trace, sl_trace_span (trace, trace->flows.items[i].from))->name,
-                            sl_trace_name (trace, sl_trace_span (trace, trace->flows.items[i].to))->name);
+                            sl_trace_name (trace, sl_trace_read (trace, trace->flows.items[i].from))->name,
+                            sl_trace_name (trace, sl_trace_read (trace, trace->flows.items[i].to))->name);
   for (uint64_t i = 0; i < trace->tallies.len; i++)
     g_string_append_printf (text, "tally %s=%" G_GUINT64_FORMAT "\n",
                             trace->names.items[trace->tallies.items[i].name].name, trace->tallies.items[i].value);
@@ -134,15 +134,17 @@ assert_same_row (const SlTrace *trace, const SlRow *row, const SlTrace *other, c
   g_assert_cmpstr (trace->tracks.items[row->track].name, ==, other->tracks.items[other_row->track].name);
   g_assert_true (row->kind == other_row->kind && row->depth == other_row->depth);
   g_assert_cmpuint (row->n_spans, ==, other_row->n_spans);
-  for (const SlSpan *a = row->spans, *b = other_row->spans; a < row->spans + row->n_spans; a++, b++)
+  for (uint64_t i = 0; i < row->n_spans; i++)
     {
-      g_assert_true (a->start == b->start && a->end == b->end && a->unfinished == b->unfinished);
+      SlSpan a = sl_row_span (row, i), b = sl_row_span (other_row, i);
+
+      g_assert_true (a.start == b.start && a.end == b.end && a.unfinished == b.unfinished);
       g_assert_cmpstr (sl_trace_name (trace, a)->name, ==, sl_trace_name (other, b)->name);
       g_assert_cmpstr (sl_trace_name (trace, a)->cat, ==, sl_trace_name (other, b)->cat);
-      if (a->args == 0 && b->args == 0)
+      if (a.args == 0 && b.args == 0)
         continue;
-      sl_args_append_json (trace, a->args, g_string_truncate (args, 0));
-      sl_args_append_json (other, b->args, g_string_truncate (other_args, 0));
+      sl_args_append_json (trace, a.args, g_string_truncate (args, 0));
+      sl_args_append_json (other, b.args, g_string_truncate (other_args, 0));
       g_assert_cmpstr (args->str, ==, other_args->str);
     }
 }

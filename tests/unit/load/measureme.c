@@ -91,8 +91,8 @@ test_large_pages (gconstpointer version)
   g_assert_cmpuint (trace->rows.items[0].n_spans, ==, n);
   for (uint64_t i = 0; i < n; i++)
     {
-      const SlSpan *span = &trace->rows.items[0].spans[i];
-      g_assert_cmpint (span->start, ==, 10 * i);
+      SlSpan span = sl_row_span (&trace->rows.items[0], i);
+      g_assert_cmpint (span.start, ==, 10 * i);
       g_assert_cmpstr (sl_trace_name (trace, span)->name, ==, "late");
     }
 }
@@ -133,7 +133,7 @@ test_mapped_arguments (gconstpointer page_bytes)
     {
       g_autoptr (GString) json = g_string_new (NULL);
       g_autofree char *wanted = g_strdup_printf ("{\"arg0\":\"%s\"}", expected[i]);
-      sl_args_append_json (trace, trace->rows.items[0].spans[i].args, json);
+      sl_args_append_json (trace, sl_row_span (&trace->rows.items[0], i).args, json);
       g_assert_cmpstr (json->str, ==, wanted);
     }
   g_assert_cmpstr (notes, ==, "bad-text×1");
@@ -187,10 +187,10 @@ test_kinds_and_wide_ids (gconstpointer version)
     }
 
   g_autoptr (SlTrace) trace = load_profile (&profile, NULL);
-  const SlSpan *spans = trace->rows.items[0].spans;
-  g_assert_cmpstr (sl_trace_name (trace, &spans[0])->name, ==, "<unknown>");
+  const SlRow *row = &trace->rows.items[0];
+  g_assert_cmpstr (sl_trace_name (trace, sl_row_span (row, 0))->name, ==, "<unknown>");
   for (uint64_t i = 1; i < 1000; i++)
-    g_assert_cmpuint (g_ascii_strtoull (sl_trace_name (trace, &spans[i])->cat, NULL, 10), ==, i);
+    g_assert_cmpuint (g_ascii_strtoull (sl_trace_name (trace, sl_row_span (row, i))->cat, NULL, 10), ==, i);
 }
 
 static void

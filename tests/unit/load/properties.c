@@ -108,10 +108,10 @@ test_self_times_add_up (void)
       for (uint32_t r = 0; r < trace->rows.len; r++)
         for (uint64_t i = 0; i < trace->rows.items[r].n_spans; i++)
           {
-            const SlSpan *span = &trace->rows.items[r].spans[i];
+            SlSpan span = sl_row_span (&trace->rows.items[r], i);
             g_assert_cmpint (sl_trace_self_time (trace, sl_span_ref (r, i)), >, 0);
             self += sl_trace_self_time (trace, sl_span_ref (r, i));
-            outermost += trace->rows.items[r].depth == 0 ? span->end - span->start : 0;
+            outermost += trace->rows.items[r].depth == 0 ? span.end - span.start : 0;
           }
       g_assert_cmpint (self, ==, outermost);
     }
@@ -124,12 +124,14 @@ finished_spans (const SlTrace *trace)
 
   check_model (trace);
   for (uint32_t r = 0; r < trace->rows.len; r++)
-    for (const SlSpan *span = trace->rows.items[r].spans;
-         span < trace->rows.items[r].spans + trace->rows.items[r].n_spans; span++)
-      if (!span->unfinished)
-        g_hash_table_add (spans, g_strdup_printf ("%s %" G_GINT64_FORMAT " %" G_GINT64_FORMAT,
-                                                  sl_trace_name (trace, span)->name, trace->origin + span->start,
-                                                  span->end - span->start));
+    for (uint64_t i = 0; i < trace->rows.items[r].n_spans; i++)
+      {
+        SlSpan span = sl_row_span (&trace->rows.items[r], i);
+        if (!span.unfinished)
+          g_hash_table_add (spans, g_strdup_printf ("%s %" G_GINT64_FORMAT " %" G_GINT64_FORMAT,
+                                                    sl_trace_name (trace, span)->name, trace->origin + span.start,
+                                                    span.end - span.start));
+      }
   return spans;
 }
 

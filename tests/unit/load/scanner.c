@@ -116,16 +116,16 @@ put_event (const Writer *writer, int32_t index)
 }
 
 static void
-compare_event (const SlTrace *trace, const SlSpan *span, JsonObject *event)
+compare_event (const SlTrace *trace, SlSpan span, JsonObject *event)
 {
   g_autoptr (GString) args = g_string_new (NULL);
 
   g_assert_cmpstr (sl_trace_name (trace, span)->name, ==, json_object_get_string_member (event, "name"));
   g_assert_cmpstr (sl_trace_name (trace, span)->cat, ==, json_object_get_string_member (event, "cat"));
-  g_assert_cmpfloat_with_epsilon ((double) span->start, json_object_get_double_member (event, "ts") * 1000, 0.1);
-  g_assert_cmpfloat_with_epsilon ((double) (span->end - span->start),
-                                  json_object_get_double_member (event, "dur") * 1000, 0.1);
-  sl_args_append_json (trace, span->args, args);
+  g_assert_cmpfloat_with_epsilon ((double) span.start, json_object_get_double_member (event, "ts") * 1000, 0.1);
+  g_assert_cmpfloat_with_epsilon ((double) (span.end - span.start), json_object_get_double_member (event, "dur") * 1000,
+                                  0.1);
+  sl_args_append_json (trace, span.args, args);
 
   g_autoptr (JsonNode) ours = json_from_string (args->str, NULL);
   g_autofree char *found = json_to_string (ours, FALSE),
@@ -144,7 +144,7 @@ compare_document (const GString *json, JsonArray *events)
   g_assert_cmpuint (trace->rows.len, ==, 1);
   g_assert_cmpuint (trace->rows.items[0].n_spans, ==, json_array_get_length (events));
   for (uint32_t i = 0; i < json_array_get_length (events); i++)
-    compare_event (trace, &trace->rows.items[0].spans[i], json_array_get_object_element (events, i));
+    compare_event (trace, sl_row_span (&trace->rows.items[0], i), json_array_get_object_element (events, i));
 }
 
 static void

@@ -127,11 +127,10 @@ outline (const SlScope *scope)
     }
   for (uint64_t i = 0; i < trace->flows.len; i++)
     {
-      const SlSpan *from = sl_trace_span (trace, trace->flows.items[i].from);
-      const SlSpan *to = sl_trace_span (trace, trace->flows.items[i].to);
+      SlSpan from = sl_trace_read (trace, trace->flows.items[i].from);
+      SlSpan to = sl_trace_read (trace, trace->flows.items[i].to);
       g_string_append_printf (out, "flow from %s at %" PRId64 " to %s at %" PRId64 "\n",
-                              sl_trace_name (trace, from)->name, from->start, sl_trace_name (trace, to)->name,
-                              to->start);
+                              sl_trace_name (trace, from)->name, from.start, sl_trace_name (trace, to)->name, to.start);
     }
   return g_string_free (out, FALSE);
 }

@@ -42,7 +42,7 @@ test_rows (void)
                "thread|comes|0|5000|5000|0|1|new\n"
                "instant|tick|0|0|0|0|1|new\n"
                "thread|same|10000|10000|0|1|1|\n");
-  g_assert_cmpint (sl_trace_span (after, sl_table_target (table, 1).span)->start, ==, 30000);
+  g_assert_cmpint (sl_trace_read (after, sl_table_target (table, 1).span).start, ==, 30000);
   g_assert_cmpuint (sl_table_target (table, 2).span, ==, SL_NO_SPAN);
   g_assert_cmpint (totals.before, ==, 100000);
   g_assert_cmpint (totals.after, ==, 110000);

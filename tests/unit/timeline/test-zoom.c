@@ -68,8 +68,8 @@ test_best (gconstpointer filter)
       uint64_t best = SL_NO_INDEX;
 
       for (uint64_t i = 0; i < N_SPANS; i++)
-        if (sl_display_row_span (layout->display_rows, i)->end >= range.from
-            && sl_display_row_span (layout->display_rows, i)->start <= range.to
+        if (sl_display_row_span (layout->display_rows, i).end >= range.from
+            && sl_display_row_span (layout->display_rows, i).start <= range.to
             && (best == SL_NO_INDEX || tint_at (layout, i) > tint_at (layout, best)))
           best = i;
       g_assert_cmpuint (sl_display_row_best (layout->display_rows, layout->colorings, range.from, range.to), ==, best);
@@ -86,12 +86,12 @@ check_sketch (const SlLayout *layout, SlRange range, const SlSketch *sketch)
 
   for (uint64_t i = 0; i < N_SPANS; i++)
     {
-      const SlSpan *span = sl_display_row_span (layout->display_rows, i);
-      int64_t cell = MAX ((span->start >> sketch->shift) - sketch->first_bucket, 0);
+      SlSpan span = sl_display_row_span (layout->display_rows, i);
+      int64_t cell = MAX ((span.start >> sketch->shift) - sketch->first_bucket, 0);
 
-      if (span->end < range.from || span->start > range.to)
+      if (span.end < range.from || span.start > range.to)
         continue;
-      if (span->end - span->start >= INT64_C (2) << sketch->shift)
+      if (span.end - span.start >= INT64_C (2) << sketch->shift)
         {
           g_assert_cmpuint (sketch->wide.items[n_wide++], ==, i);
           continue;
