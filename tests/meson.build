@@ -1,6 +1,7 @@
 test_env = environment({
   'G_TEST_SRCDIR': meson.current_source_dir(),
   'G_DEBUG': 'fatal-warnings',
+  'SPANLANE_CHECK': '1',
   'LC_ALL': 'C.UTF-8',
   'SPANLANE': spanlane.full_path(),
   'SPANLANE_CLI': spanlane_cli.full_path(),

@@ -72,6 +72,13 @@ sl_interner_seal (SlInterner *interner)
   g_clear_pointer (&interner->slots, g_free);
 }
 
+GBytes *
+sl_interner_free_to_store (SlInterner *interner)
+{
+  sl_interner_seal (interner);
+  return g_bytes_new_with_free_func ("", 0, (GDestroyNotify) sl_interner_free, interner);
+}
+
 SlText
 sl_interner_get (const SlInterner *interner, uint32_t id)
 {

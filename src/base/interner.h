@@ -53,3 +53,6 @@ void sl_interner_add_many (SlInterner *interner, const SlText *texts, const uint
 
 /* Frees the hash table. After this only sl_interner_get() and sl_interner_count() work. */
 void sl_interner_seal (SlInterner *interner);
+
+/* Seals the interner, and gives what owns its copies from now on. */
+GBytes *sl_interner_free_to_store (SlInterner *interner);

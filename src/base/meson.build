@@ -10,6 +10,7 @@ core_sources += files(
   'memory.c',
   'output.c',
   'parallel.c',
+  'sort.c',
   'source.c',
   'zstd.c',
   'json/lexer.c',

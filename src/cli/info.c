@@ -27,7 +27,8 @@ gather_facts (const SlTrace *trace, Fact *facts)
   int64_t lanes = 0, samples = 0;
 
   for (uint64_t i = 0; i < trace->tracks.len; i++)
-    lanes += trace->tracks.items[i].type == SL_TRACK_ASYNC;
+    lanes += trace->tracks.items[i].n_rows > 0
+             && (trace->tracks.items[i].type == SL_TRACK_LANE || trace->tracks.items[i].type == SL_TRACK_OWN);
   for (uint64_t i = 0; i < trace->counters.len; i++)
     samples += (int64_t) trace->counters.items[i].n_samples;
 
@@ -36,8 +37,8 @@ gather_facts (const SlTrace *trace, Fact *facts)
     { "origin_ns", N_ ("Origin"), trace->origin, SL_COLUMN_MOMENT },
     { "duration_ns", N_ ("Duration"), trace->duration, SL_COLUMN_TIME },
     { "files", N_ ("Files"), (int64_t) trace->files.len, SL_COLUMN_COUNT },
-    { "processes", N_ ("Processes"), (int64_t) trace->processes.len, SL_COLUMN_COUNT },
-    { "threads", N_ ("Threads"), (int64_t) trace->threads.len, SL_COLUMN_COUNT },
+    { "processes", N_ ("Processes"), sl_trace_count_tracks (trace, SL_TRACK_PROCESS), SL_COLUMN_COUNT },
+    { "threads", N_ ("Threads"), sl_trace_count_tracks (trace, SL_TRACK_THREAD), SL_COLUMN_COUNT },
     { "async_lanes", N_ ("Async lanes"), lanes, SL_COLUMN_COUNT },
     { "spans.thread", N_ ("Thread spans"), spans[SL_KIND_THREAD], SL_COLUMN_COUNT },
     { "spans.async", N_ ("Async spans"), spans[SL_KIND_ASYNC], SL_COLUMN_COUNT },
@@ -45,7 +46,7 @@ gather_facts (const SlTrace *trace, Fact *facts)
     { "spans.sample", N_ ("Sample spans"), spans[SL_KIND_SAMPLE], SL_COLUMN_COUNT },
     { "spans.total", N_ ("Totals"), spans[SL_KIND_TOTAL], SL_COLUMN_COUNT },
     { "counter_samples", N_ ("Counter samples"), samples, SL_COLUMN_COUNT },
-    { "flows", N_ ("Flows"), (int64_t) trace->flows.len, SL_COLUMN_COUNT },
+    { "flows", N_ ("Flows"), (int64_t) trace->edges.len, SL_COLUMN_COUNT },
   };
   memcpy (facts, found, sizeof found);
 }
@@ -81,7 +82,7 @@ write_json (const SlTrace *trace, const Fact *facts, SlOutput *output)
 {
   g_autoptr (GString) out = g_string_new (NULL);
 
-  g_string_printf (out, "{\n\"producer\":\"%s\",\n\"unit\":", sl_producer_name (trace->producer));
+  g_string_printf (out, "{\n\"producer\":\"%s\",\n\"unit\":", trace->producer->name);
   sl_json_append_string (out, sl_text (trace->unit));
   for (uint32_t i = 0; i < N_FACTS; i++)
     if (!g_str_has_prefix (facts[i].id, "spans."))
@@ -102,7 +103,7 @@ as_table (const SlTrace *trace, const Fact *facts)
   g_autoptr (GString) metadata = g_string_new (NULL);
   g_autoptr (GString) notes = g_string_new (NULL);
   SlColumn columns[N_FACTS + 4] = { { "producer", "", SL_COLUMN_TEXT }, { "unit", "", SL_COLUMN_TEXT } };
-  SlCell cells[N_FACTS + 4] = { SL_CELL_TEXT (sl_producer_name (trace->producer)), SL_CELL_TEXT (trace->unit) };
+  SlCell cells[N_FACTS + 4] = { SL_CELL_TEXT (trace->producer->name), SL_CELL_TEXT (trace->unit) };
 
   for (uint32_t i = 0; i < N_FACTS; i++)
     {
@@ -136,7 +137,7 @@ write_text (const SlRequest *request, const SlTrace *trace, const Fact *facts)
   size_t room = MAX (request->style.width, 2 * TITLE_WIDTH) - TITLE_WIDTH;
   g_autoptr (GString) metadata = g_string_new (NULL);
 
-  write_line (request, _ ("Producer"), sl_producer_name (trace->producer), room);
+  write_line (request, _ ("Producer"), trace->producer->name, room);
   write_line (request, _ ("Unit"), trace->unit, room);
   for (const Fact *fact = facts; fact < facts + N_FACTS; fact++)
     {

@@ -1,5 +1,5 @@
 /* The `report` command. */
-#include "producers/report.h"
+#include "query/report/report.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -5,9 +5,9 @@
 #include <sys/stat.h>
 
 #include "base/error.h"
+#include "base/sort.h"
 #include "import/load.h"
 #include "model/format.h"
-#include "query/table/sort.h"
 
 enum
 {

@@ -1,5 +1,7 @@
 core_sources += files(
+  'parts.c',
   'chrome/chrome.c',
+  'chrome/header.c',
   'chrome/spans.c',
   'chrome/writer.c',
   'flame/folded.c',

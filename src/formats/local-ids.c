@@ -54,10 +54,10 @@ sl_local_ids_add (SlLocalIds *ids, SlText first, SlText second)
 }
 
 uint32_t
-sl_local_ids_merge (SlLocalIds *ids, uint32_t id, SlIndexFunc index_of, SlBuilder *builder)
+sl_local_ids_merge (SlLocalIds *ids, uint32_t id, SlIndexFunc index_of, SlSink *sink)
 {
   SlText first = sl_text (sl_interner_get (ids->pairs, id).bytes);
 
-  ids->indexes.items[id] = index_of (builder, first, sl_text (first.bytes + first.length + 1));
+  ids->indexes.items[id] = index_of (sink, first, sl_text (first.bytes + first.length + 1));
   return ids->indexes.items[id];
 }

@@ -1,7 +1,9 @@
 core_sources += files(
+  'loaders.c',
   'local-ids.c',
   'swift.c',
   'chrome/chunks.c',
+  'chrome/converted.c',
   'chrome/event.c',
   'chrome/fields.c',
   'chrome/import.c',

@@ -3,9 +3,7 @@
  * The text has no clock. Time counts snapshots: an owner's next one starts where one of its counters repeats. */
 #include <glib/gi18n-lib.h>
 
-#include "base/error.h"
-#include "import/builder.h"
-#include "import/input.h"
+#include "formats/loaders.h"
 
 enum
 {
@@ -22,12 +20,14 @@ typedef struct
 
 typedef struct
 {
-  SlBuilder *builder;
+  SlSink *sink;
   GRegex *global_line, *object_line, *value_line;
-  SlInterner *owner_names, *series_keys;
+  SlInterner *owner_names;
   SL_ARRAY (Owner) owners;
-  SL_ARRAY (int64_t) series_snapshots; /* the dump that each series was last seen in */
-  uint32_t object;                     /* the owner that "name = value" lines belong to, or 0 */
+  SL_ARRAY (int64_t) series_snapshots; /* by track: the dump that it was last seen in */
+  int64_t last_snapshot;
+  uint32_t process;
+  uint32_t object; /* the owner that "name = value" lines belong to, or 0 */
 } Reader;
 
 static uint32_t
@@ -60,9 +60,8 @@ static void
 add_values (Reader *reader, uint32_t owner_id, SlText function, const SlText *values, int64_t n_values)
 {
   Owner *owner = &reader->owners.items[owner_id];
-  const SlText texts[] = { sl_interner_get (reader->owner_names, owner_id), SL_TEXT (""), function };
-  const uint32_t key[] = { owner_id, sl_interner_add (reader->builder->trace->texts, function) };
-  uint32_t series = sl_interner_add (reader->series_keys, (SlText){ (const char *) key, sizeof key });
+  uint32_t series = sl_sink_counter_track (reader->sink, reader->process,
+                                           sl_interner_get (reader->owner_names, owner_id), SL_TEXT (""), function);
 
   while (reader->series_snapshots.len <= series)
     *sl_array_add (&reader->series_snapshots) = -1;
@@ -70,8 +69,9 @@ add_values (Reader *reader, uint32_t owner_id, SlText function, const SlText *va
     *owner = (Owner){ owner->snapshot + owner->length, 1 };
   reader->series_snapshots.items[series] = owner->snapshot;
   owner->length = MAX (owner->length, n_values);
+  reader->last_snapshot = MAX (reader->last_snapshot, owner->snapshot + n_values - 1);
   for (int64_t i = 0; i < n_values; i++)
-    sl_builder_add_reading (reader->builder, 0, texts, (SlReading){ owner->snapshot + i, counter_value (values[i]) });
+    sl_sink_counter (reader->sink, series, owner->snapshot + i, counter_value (values[i]));
 }
 
 static void
@@ -96,15 +96,16 @@ read_line (Reader *reader, const char *line, size_t length)
 }
 
 static gboolean
-read_lines (Reader *reader, SlSource *source, GError **error)
+read_lines (Reader *reader, SlSource *source)
 {
+  GError *error = NULL;
   g_autofree char *block = g_malloc (LINE_TAIL + BLOCK_BYTES + 1);
   size_t kept = 0;
 
-  for (int64_t length = BLOCK_BYTES; length == BLOCK_BYTES && sl_builder_check (reader->builder);)
+  for (int64_t length = BLOCK_BYTES; length == BLOCK_BYTES && sl_sink_check (reader->sink);)
     {
-      if ((length = sl_source_read (source, block + kept, BLOCK_BYTES, error)) < 0)
-        return FALSE;
+      if ((length = sl_source_read (source, block + kept, BLOCK_BYTES, &error)) < 0)
+        return sl_sink_fail (reader->sink, error);
 
       char *line = block, *end = block + kept + length;
       if (length < BLOCK_BYTES)
@@ -117,12 +118,21 @@ read_lines (Reader *reader, SlSource *source, GError **error)
   return TRUE;
 }
 
-SlLoadedFile *
-sl_load_swift (SlSource *source, SlJob *job, GError **error)
+/* A program's output may have a stray NUL. */
+gboolean
+sl_may_have_swift_counters (SlText head)
 {
-  g_autoptr (SlBuilder) builder = sl_builder_new (job);
+  size_t nuls = 0;
+
+  for (size_t i = 0; i < head.length; i++)
+    nuls += head.bytes[i] == '\0';
+  return nuls * 32 < head.length;
+}
+
+void
+sl_load_swift_counters (SlSource *source, SlSink *sink)
+{
   g_autoptr (SlInterner) owner_names = sl_interner_new ();
-  g_autoptr (SlInterner) series_keys = sl_interner_new ();
   g_autoptr (GRegex) global_line = g_regex_new (
       "counter +[0-9]+ *: *([A-Za-z0-9_]+) at offset: *[0-9]+: *(?|before +(-?[0-9]+) +after +(-?[0-9]+)|(-?[0-9]+))",
       G_REGEX_RAW, 0, NULL);
@@ -130,25 +140,15 @@ sl_load_swift (SlSource *source, SlJob *job, GError **error)
       = g_regex_new ("Runtime counters for object at address +((?:0x)?[0-9a-fA-F]+)", G_REGEX_RAW, 0, NULL);
   g_autoptr (GRegex) value_line
       = g_regex_new ("^\\s*(_*swift_[A-Za-z0-9_]+) *= *(-?[0-9]+)\\s*$", G_REGEX_RAW, 0, NULL);
-  Reader reader = { builder, global_line, object_line, value_line, owner_names, series_keys };
+  Reader reader
+      = { sink, global_line, object_line, value_line, owner_names, .process = sl_sink_process (sink, SL_TEXT ("0")) };
 
-  builder->trace->producer = SL_PRODUCER_SWIFT;
-  builder->trace->unit = "snapshots";
-  sl_builder_process (builder, SL_TEXT ("0"));
-  builder->processes.items[0].info.name = "Swift runtime";
-
-  gboolean done = read_lines (&reader, source, error);
+  sl_sink_set_unit (sink, SL_TEXT ("snapshots"));
+  sl_sink_set_text (sink, reader.process, SL_TRACK_NAME, SL_TEXT ("Swift runtime"));
+  sl_sink_explain_empty (sink, _ ("not a Chrome trace, a Perfetto trace, a measureme profile or Swift’s counters"));
+  /* The last snapshot is as long as the others, or it could not be seen. */
+  if (read_lines (&reader, source) && reader.series_snapshots.len > 0)
+    sl_sink_cover (sink, 0, reader.last_snapshot + 1);
   sl_array_clear (&reader.owners);
   sl_array_clear (&reader.series_snapshots);
-  if (!done)
-    return NULL;
-  if (builder->counters.len == 0)
-    sl_builder_fail (builder, g_error_new_literal (SL_ERROR, SL_ERROR_NOT_A_TRACE,
-                                                   _ ("not a Chrome trace, a measureme profile or Swift’s counters")));
-  else
-    /* The last snapshot is as long as the others, or it could not be seen. */
-    sl_builder_cover (builder, builder->end, builder->end + 1);
-  if (sl_source_was_cut (source))
-    sl_builder_note (builder, SL_NOTE_TRUNCATED, sl_place_in_file (SL_NO_OFFSET), NULL);
-  return sl_builder_finish (builder, error);
 }

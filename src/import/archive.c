@@ -138,9 +138,9 @@ load_members (SlInput *input, Reader *reader, const char *name, GError **error)
 }
 
 static gboolean
-check_outcome (SlInput *input, const Reader *reader, uint32_t parts_before, GError **error)
+check_outcome (SlInput *input, const Reader *reader, uint32_t files_before, GError **error)
 {
-  if (input->parts->len == parts_before)
+  if (input->files->len == files_before)
     {
       g_set_error (error, SL_ERROR, SL_ERROR_NOT_A_TRACE,
                    reader->cut            ? _ ("it is cut short, with no events before the cut")
@@ -151,9 +151,9 @@ check_outcome (SlInput *input, const Reader *reader, uint32_t parts_before, GErr
     }
 
   SlRepair *cut
-      = &((SlLoadedFile *) g_ptr_array_index (input->parts, input->parts->len - 1))->repairs[SL_NOTE_TRUNCATED];
+      = &((SlLoadedFile *) g_ptr_array_index (input->files, input->files->len - 1))->repairs[SL_NOTE_TRUNCATED];
   if ((reader->cut || sl_source_was_cut (reader->outer)) && cut->count == 0)
-    *cut = (SlRepair){ 1, sl_place_in_file (SL_NO_OFFSET), _ ("the archive ends after it") };
+    *cut = (SlRepair){ 1, sl_place_in_file (SL_NO_OFFSET), g_strdup (_ ("the archive ends after it")) };
   return TRUE;
 }
 
@@ -161,7 +161,7 @@ gboolean
 sl_load_archive (SlInput *input, SlSource *source, const char *name, GError **error)
 {
   g_autofree Reader *reader = g_new0 (Reader, 1);
-  uint32_t parts_before = input->parts->len;
+  uint32_t files_before = input->files->len;
   /* libarchive gives members' names in the thread's locale, and none where that cannot spell them. */
   locale_t utf8 = newlocale (LC_CTYPE_MASK, "C.UTF-8", duplocale (LC_GLOBAL_LOCALE)), previous = uselocale (utf8);
 
@@ -174,7 +174,7 @@ sl_load_archive (SlInput *input, SlSource *source, const char *name, GError **er
   archive_read_support_format_empty (reader->archive);
   archive_read_support_format_raw (reader->archive);
 
-  gboolean done = load_members (input, reader, name, error) && check_outcome (input, reader, parts_before, error);
+  gboolean done = load_members (input, reader, name, error) && check_outcome (input, reader, files_before, error);
   archive_read_free (reader->archive);
   g_clear_error (&reader->read_error);
   uselocale (previous);

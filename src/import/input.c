@@ -2,9 +2,10 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "base/bounds.h"
 #include "base/error.h"
+#include "import/sink-private.h"
 
+/* A container, or a kind of file that is refused by name. */
 typedef struct
 {
   SlText signature;
@@ -12,10 +13,9 @@ typedef struct
   gboolean (*matches) (SlText head); /* in place of a signature */
 
   /* One of these. */
-  SlLoadedFile *(*load) (SlSource *source, SlJob *job, GError **error);
   gboolean (*unwrap) (SlInput *input, SlSource *source, const char *name, GError **error);
   const char *refusal;
-} Format;
+} Kind;
 
 /* Takes `converted`. */
 static gboolean
@@ -50,42 +50,6 @@ unwrap_utf16 (SlInput *input, SlSource *source, const char *name, GError **error
          && read_through (input, sl_source_convert (source, G_CONVERTER (converter), FALSE, input->job), name, error);
 }
 
-/* Gives the next byte that is not white space, or NUL. */
-static char
-take_visible (SlText *text)
-{
-  while (text->length > 0)
-    {
-      char byte = *text->bytes++;
-      text->length--;
-      if (!g_ascii_isspace (byte))
-        return byte;
-    }
-  return '\0';
-}
-
-static char
-take_first (SlText *head)
-{
-  if (head->length >= 3 && memcmp (head->bytes, "\xEF\xBB\xBF", 3) == 0)
-    *head = (SlText){ head->bytes + 3, head->length - 3 };
-  return take_visible (head);
-}
-
-/* A log that starts with "[INFO]" is not JSON. */
-static gboolean
-is_json_of_objects (SlText head)
-{
-  char first = take_first (&head);
-
-  if (first == '\0')
-    return head.length == 0;
-
-  char second = take_visible (&head);
-  return (first == '[' && strchr ("{],", second)) || (first == '{' && strchr ("\"},", second))
-         || (first == ',' && second == '{');
-}
-
 static gboolean
 has_text_before_json (SlText head)
 {
@@ -104,17 +68,6 @@ static gboolean
 is_all_zeroes (SlText head)
 {
   return head.bytes[0] == '\0' && memcmp (head.bytes, head.bytes + 1, head.length - 1) == 0;
-}
-
-/* A program's output may have a stray NUL. */
-static gboolean
-is_text (SlText head)
-{
-  size_t nuls = 0;
-
-  for (size_t i = 0; i < head.length; i++)
-    nuls += head.bytes[i] == '\0';
-  return nuls * 32 < head.length;
 }
 
 /* A trace is a series of field 1, each a length and a packet. */
@@ -147,8 +100,7 @@ is_perfetto (SlText head)
     bytes, sizeof (bytes) - 1                                                                                          \
   }
 
-static const Format FORMATS[] = {
-  { SIGNATURE ("MMPD"), .load = sl_load_measureme },
+static const Kind CONTAINERS[] = {
   { SIGNATURE ("\x1F\x8B"), .unwrap = unwrap_gzip },
   { SIGNATURE ("\xFF\xFE"), .unwrap = unwrap_utf16 },
   { SIGNATURE ("\xFE\xFF"), .unwrap = unwrap_utf16 },
@@ -161,9 +113,11 @@ static const Format FORMATS[] = {
   { .matches = is_bzip2, .unwrap = sl_load_archive },
   { SIGNATURE ("ustar\0"), 257, .unwrap = sl_load_archive },
   { SIGNATURE ("ustar  \0"), 257, .unwrap = sl_load_archive },
+};
+
+static const Kind REFUSED[] = {
   { SIGNATURE ("PK\x05\x06"), .refusal = N_ ("the archive is empty") },
   { .matches = is_all_zeroes, .refusal = N_ ("it is an empty tar archive, or has nothing but zeroes") },
-  { .matches = is_json_of_objects, .load = sl_load_json },
   { SIGNATURE ("\xFFlprofi\x81"), .refusal = N_ ("it is LLVM’s coverage or PGO data, not a trace") },
   { SIGNATURE ("\x81rforpl\xFF"), .refusal = N_ ("it is LLVM’s raw coverage or PGO data, not a trace") },
   { SIGNATURE ("MMES"), .refusal = N_ ("it is a measureme profile in three files, older than versions 8 and 9") },
@@ -177,26 +131,31 @@ static const Format FORMATS[] = {
     .refusal = N_ ("it is a Perfetto protobuf trace; convert it with Perfetto’s “traceconv json”") },
 };
 
-static const Format *
-find_format (SlText head, gboolean named_directly)
+static const Kind *
+find_kind (const Kind *kinds, size_t n, SlText head)
 {
-  static const Format empty = { .refusal = N_ ("the file is empty") };
-  static const Format other = { .refusal = N_ ("not a Chrome trace or a measureme profile") };
-  static const Format text = { .load = sl_load_swift };
+  for (const Kind *kind = kinds; kind < kinds + n && head.length > 0; kind++)
+    if (kind->matches ? kind->matches (head)
+                      : head.length >= kind->offset + kind->signature.length
+                            && memcmp (head.bytes + kind->offset, kind->signature.bytes, kind->signature.length) == 0)
+      return kind;
+  return NULL;
+}
 
-  if (head.length == 0)
-    return &empty;
-  for (const Format *format = FORMATS; format < FORMATS + G_N_ELEMENTS (FORMATS); format++)
-    if (format->matches
-            ? format->matches (head)
-            : head.length >= format->offset + format->signature.length
-                  && memcmp (head.bytes + format->offset, format->signature.bytes, format->signature.length) == 0)
-      return format;
-  return named_directly && is_text (head) ? &text : &other;
+static const SlLoader *
+find_loader (SlText head, gboolean only_if_named)
+{
+  for (const SlLoader *loader = sl_loaders; loader->load && head.length > 0; loader++)
+    if (loader->only_if_named == only_if_named
+        && (loader->signature ? head.length >= strlen (loader->signature)
+                                    && memcmp (head.bytes, loader->signature, strlen (loader->signature)) == 0
+                              : loader->recognises (head)))
+      return loader;
+  return NULL;
 }
 
 static gboolean
-unwrap (SlInput *input, const Format *format, SlSource *source, const char *name, GError **error)
+unwrap (SlInput *input, const Kind *container, SlSource *source, const char *name, GError **error)
 {
   if (input->depth == SL_MAX_CONTAINER_DEPTH)
     {
@@ -205,13 +164,30 @@ unwrap (SlInput *input, const Format *format, SlSource *source, const char *name
       return FALSE;
     }
 
-  uint32_t n_parts = input->parts->len;
+  uint32_t n_files = input->files->len;
   input->depth++;
-  gboolean done = format->unwrap (input, source, name, error);
+  gboolean done = container->unwrap (input, source, name, error);
   input->depth--;
   if (!done)
-    g_ptr_array_set_size (input->parts, (gint) n_parts);
+    g_ptr_array_set_size (input->files, (gint) n_files);
   return done;
+}
+
+static gboolean
+load (SlInput *input, const SlLoader *loader, SlSource *source, const char *name, GError **error)
+{
+  g_autoptr (SlSink) sink = sl_sink_new (loader->format, input->job);
+
+  loader->load (source, sink);
+  if (sl_source_was_cut (source))
+    sl_sink_note (sink, SL_NOTE_TRUNCATED, sl_place_in_file (SL_NO_OFFSET), NULL);
+
+  SlLoadedFile *file = sl_sink_finish (sink, error);
+  if (!file)
+    return FALSE;
+  *sl_array_add (&file->trace->files) = (SlFile){ sl_trace_keep (file->trace, sl_text (name)), file->trace->producer };
+  g_ptr_array_add (input->files, file);
+  return TRUE;
 }
 
 gboolean
@@ -222,23 +198,20 @@ sl_input_read (SlInput *input, SlSource *source, const char *name, GError **erro
   if (!sl_source_peek (source, &head, error))
     return FALSE;
 
-  const Format *format = find_format (head, input->named_directly);
-  if (format->unwrap)
-    return unwrap (input, format, source, name, error);
-  if (format->refusal)
-    {
-      g_set_error_literal (error, SL_ERROR, SL_ERROR_NOT_A_TRACE,
-                           sl_source_was_cut (source) ? _ ("it is cut short, with no events before the cut")
-                                                      : _ (format->refusal));
-      return FALSE;
-    }
+  const Kind *container = find_kind (CONTAINERS, G_N_ELEMENTS (CONTAINERS), head);
+  if (container)
+    return unwrap (input, container, source, name, error);
 
-  SlLoadedFile *part = format->load (source, input->job, error);
-  if (!part)
-    return FALSE;
-  *sl_array_add (&part->trace->files) = (SlFile){ sl_trace_keep (part->trace, sl_text (name)), part->trace->producer };
-  g_ptr_array_add (input->parts, part);
-  return TRUE;
+  const SlLoader *loader = find_loader (head, FALSE);
+  const Kind *refused = find_kind (REFUSED, G_N_ELEMENTS (REFUSED), head);
+  if (loader || (!refused && input->named_directly && (loader = find_loader (head, TRUE))))
+    return load (input, loader, source, name, error);
+  g_set_error_literal (error, SL_ERROR, SL_ERROR_NOT_A_TRACE,
+                       sl_source_was_cut (source) ? _ ("it is cut short, with no events before the cut")
+                       : refused                  ? _ (refused->refusal)
+                       : head.length == 0         ? _ ("the file is empty")
+                                                  : _ ("not a Chrome trace, a Perfetto trace or a measureme profile"));
+  return FALSE;
 }
 
 gboolean

@@ -4,12 +4,12 @@
 #include "base/source.h"
 #include "import/loaded-file.h"
 
-/* One file on disk, as it is read. An archive gives several parts. */
+/* One file on disk, as it is read. An archive gives several loaded files. */
 typedef struct
 {
   SlJob *job;
-  GPtrArray *parts;
-  gboolean named_directly; /* formats that have no signature are tried only then */
+  GPtrArray *files;        /* of SlLoadedFile */
+  gboolean named_directly; /* some loaders are tried only then */
   uint32_t depth;          /* of containers */
   uint64_t n_skipped;
   char *first_skipped; /* a name, and why it is no trace */
@@ -24,8 +24,5 @@ gboolean sl_input_can_skip (const GError *error, gboolean named_directly);
 
 void sl_input_skip (SlInput *input, const char *name, const char *cause);
 
-/* The loaders. */
-SlLoadedFile *sl_load_json (SlSource *source, SlJob *job, GError **error);
-SlLoadedFile *sl_load_measureme (SlSource *source, SlJob *job, GError **error);
-SlLoadedFile *sl_load_swift (SlSource *source, SlJob *job, GError **error);
+/* Reads a zip, tar, xz or bzip2 file, and each of its members like a file. */
 gboolean sl_load_archive (SlInput *input, SlSource *source, const char *name, GError **error);

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "import/input.h"
+#include "model/invariants.h"
 
 enum
 {
@@ -41,7 +42,7 @@ clear_loading (Loading *loading)
       g_free (entry->path);
       g_free (entry->name);
       g_free (entry->input.first_skipped);
-      g_ptr_array_unref (entry->input.parts);
+      g_ptr_array_unref (entry->input.files);
       g_clear_error (&entry->error);
     }
   sl_array_clear (&loading->entries);
@@ -151,7 +152,7 @@ name_source (GError **error, const char *path)
   g_prefix_error (error, "%s: ", name);
 }
 
-/* Gathers every entry's parts and skipped files in `all`. */
+/* Gathers every entry's files and skipped files in `all`. */
 static gboolean
 gather (Loading *loading, SlInput *all, GError **error)
 {
@@ -174,12 +175,11 @@ gather (Loading *loading, SlInput *all, GError **error)
       if (all->n_skipped == 0)
         all->first_skipped = g_steal_pointer (&entry->input.first_skipped);
       all->n_skipped += entry->input.n_skipped;
-      g_ptr_array_extend_and_steal (all->parts, g_ptr_array_ref (entry->input.parts));
+      g_ptr_array_extend_and_steal (all->files, g_ptr_array_ref (entry->input.files));
     }
   return TRUE;
 }
 
-/* Every clang process calls itself clang. */
 static void
 name_after_file (SlTrace *trace)
 {
@@ -193,44 +193,47 @@ name_after_file (SlTrace *trace)
   char *dot = strrchr (name, '.');
   if (dot && dot > name && !strchr (dot, '/'))
     *dot = '\0';
-  for (uint64_t i = 0; i < trace->processes.len; i++)
-    {
-      trace->processes.items[i].name = sl_trace_keep (trace, sl_text (name));
-      trace->processes.items[i].named = TRUE;
-    }
+  for (uint32_t i = 0; i < trace->tracks.len; i = trace->tracks.items[i].after)
+    if (trace->tracks.items[i].type == SL_TRACK_PROCESS)
+      {
+        trace->tracks.items[i].name = sl_trace_keep (trace, sl_text (name));
+        trace->tracks.items[i].named = TRUE;
+      }
 }
 
 static SlTrace *
 combine (const Loading *loading, const SlInput *all, GError **error)
 {
-  if (all->parts->len == 0)
+  if (all->files->len == 0)
     {
       g_set_error (error, SL_ERROR, SL_ERROR_NOT_A_TRACE,
                    all->n_skipped ? _ ("no file is a trace; the first is %s") : _ ("the folder is empty"),
                    all->first_skipped);
       return NULL;
     }
-  for (uint32_t i = 0; i < all->parts->len && (loading->has_folder || all->parts->len > 1); i++)
+  for (uint32_t i = 0; i < all->files->len && (loading->has_folder || all->files->len > 1); i++)
     {
-      SlTrace *trace = ((SlLoadedFile *) g_ptr_array_index (all->parts, i))->trace;
-      if (trace->producer == SL_PRODUCER_CLANG && trace->processes.len == 1)
+      SlTrace *trace = ((SlLoadedFile *) g_ptr_array_index (all->files, i))->trace;
+      if (trace->producer->named_after_file && sl_trace_count_tracks (trace, SL_TRACK_PROCESS) == 1)
         name_after_file (trace);
     }
-  if (!sl_loaded_files_combine (all->parts, loading->job, error))
+  if (!sl_loaded_files_combine (all->files, loading->job, error))
     return NULL;
 
-  SlLoadedFile *whole = g_ptr_array_index (all->parts, 0);
+  SlLoadedFile *whole = g_ptr_array_index (all->files, 0);
   whole->repairs[SL_NOTE_SKIPPED_FILE]
-      = (SlRepair){ all->n_skipped, sl_place_in_file (SL_NO_OFFSET), all->first_skipped, SL_NONE };
+      = (SlRepair){ all->n_skipped, sl_place_in_file (SL_NO_OFFSET), g_strdup (all->first_skipped), SL_NONE };
   sl_loaded_file_write_notes (whole);
+  if (g_getenv ("SPANLANE_CHECK"))
+    sl_trace_assert_invariants (whole->trace);
   return sl_trace_ref (whole->trace);
 }
 
 static SlTrace *
 finish (Loading *loading, const char *first_path, GError **error)
 {
-  g_autoptr (GPtrArray) parts = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_loaded_file_free);
-  SlInput all = { .parts = parts };
+  g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_loaded_file_free);
+  SlInput all = { .files = files };
   SlTrace *trace = NULL;
 
   if (!g_cancellable_set_error_if_cancelled (sl_job_cancellable (loading->job), error) && gather (loading, &all, error)

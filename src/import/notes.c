@@ -1,4 +1,4 @@
-/* Puts a part's repairs into words. */
+/* Puts a file's repairs into words. */
 #include <glib/gi18n-lib.h>
 
 #include "import/loaded-file.h"
@@ -35,8 +35,11 @@ sentence_for (SlNoteCode code, uint64_t n)
       return g_dngettext (GETTEXT_PACKAGE, "%s flow event has no span or no other end, and so no arrow.",
                           "%s flow events have no span or no other end, and so no arrow.", n);
     case SL_NOTE_UNSUPPORTED_EVENT:
-      return g_dngettext (GETTEXT_PACKAGE, "%s event is of a type that is not shown.",
-                          "%s events are of types that are not shown.", n);
+      return g_dngettext (GETTEXT_PACKAGE, "%s event or field is of a kind that is not shown.",
+                          "%s events or fields are of kinds that are not shown.", n);
+    case SL_NOTE_LOST_DATA:
+      return g_dngettext (GETTEXT_PACKAGE, "Data was lost while recording, at %s place.",
+                          "Data was lost while recording, at %s places.", n);
     default:
       return g_dngettext (GETTEXT_PACKAGE, "%s file is no trace or cannot be read, and was skipped.",
                           "%s files are no traces or cannot be read, and were skipped.", n);
@@ -57,8 +60,8 @@ append_place (GString *message, const SlTrace *trace, const SlRepair *repair)
   else if (repair->first.time != SL_NO_TIME)
     {
       g_autofree char *time = sl_format_moment (trace, repair->first.time, 1);
-      if (repair->first.thread != SL_NONE)
-        g_strv_builder_add (words, trace->threads.items[repair->first.thread].name);
+      if (repair->first.track != SL_NONE)
+        g_strv_builder_add (words, trace->tracks.items[repair->first.track].name);
       g_strv_builder_add (words, time);
     }
   if (repair->cause)
@@ -71,32 +74,53 @@ append_place (GString *message, const SlTrace *trace, const SlRepair *repair)
                             place);
 }
 
-char *
-sl_loaded_file_list_unsupported (const SlLoadedFile *part)
+static gint
+compare_kinds (gconstpointer a, gconstpointer b, gpointer data)
 {
+  const SlLoadedFile *file = data;
+  uint32_t first = *(const uint32_t *) a, second = *(const uint32_t *) b;
+  const uint64_t *counts = file->unsupported_counts.items;
+
+  if (counts[first] != counts[second])
+    return counts[first] > counts[second] ? -1 : 1;
+  return strcmp (sl_interner_get (file->unsupported_kinds, first).bytes,
+                 sl_interner_get (file->unsupported_kinds, second).bytes);
+}
+
+char *
+sl_loaded_file_list_unsupported (const SlLoadedFile *file)
+{
+  const uint32_t most_listed = 16, n = (uint32_t) file->unsupported_counts.len;
+  g_autofree uint32_t *kinds = sl_new (uint32_t, n);
   GString *list = g_string_new (NULL);
 
-  for (size_t phase = 0; phase < G_N_ELEMENTS (part->unsupported); phase++)
-    if (part->unsupported[phase] > 0)
-      g_string_append_printf (list, "%s“%c” %" G_GUINT64_FORMAT, list->len ? ", " : "", (char) phase,
-                              part->unsupported[phase]);
+  for (uint32_t i = 0; i < n; i++)
+    kinds[i] = i;
+  g_qsort_with_data (kinds, (gint) n, sizeof *kinds, compare_kinds, (gpointer) file);
+  for (uint32_t i = 0; i < n && file->unsupported_counts.items[kinds[i]] > 0 && i <= most_listed; i++)
+    if (i == most_listed)
+      g_string_append (list, ", …");
+    else
+      g_string_append_printf (list, "%s%s %" G_GUINT64_FORMAT, i > 0 ? ", " : "",
+                              sl_interner_get (file->unsupported_kinds, kinds[i]).bytes,
+                              file->unsupported_counts.items[kinds[i]]);
   return g_string_free (list, FALSE);
 }
 
 static void
-append_phases (GString *message, const SlLoadedFile *part)
+append_kinds (GString *message, const SlLoadedFile *file)
 {
-  g_autofree char *list = sl_loaded_file_list_unsupported (part);
+  g_autofree char *list = sl_loaded_file_list_unsupported (file);
 
-  g_string_append_printf (g_string_append_c (message, ' '), _ ("By phase: %s."), list);
+  g_string_append_printf (g_string_append_c (message, ' '), _ ("By kind: %s."), list);
 }
 
 void
-sl_loaded_file_write_notes (SlLoadedFile *part)
+sl_loaded_file_write_notes (SlLoadedFile *file)
 {
   for (SlNoteCode code = 0; code < SL_N_NOTE_CODES; code++)
     {
-      const SlRepair *repair = &part->repairs[code];
+      const SlRepair *repair = &file->repairs[code];
       if (repair->count == 0)
         continue;
 
@@ -104,10 +128,10 @@ sl_loaded_file_write_notes (SlLoadedFile *part)
       g_autofree char *count = sl_format_count ((int64_t) repair->count);
       g_string_append_printf (message, sentence_for (code, repair->count), count);
       if (code == SL_NOTE_UNSUPPORTED_EVENT)
-        append_phases (message, part);
-      append_place (message, part->trace, repair);
-      *sl_array_add (&part->trace->notes)
+        append_kinds (message, file);
+      append_place (message, file->trace, repair);
+      *sl_array_add (&file->trace->notes)
           = (SlNote){ code, repair->count, g_string_free (message, FALSE),
-                      repair->first.time == SL_NO_TIME ? -1 : repair->first.time, repair->first.thread };
+                      repair->first.time == SL_NO_TIME ? -1 : repair->first.time, repair->first.track };
     }
 }

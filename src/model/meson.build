@@ -1,7 +1,10 @@
 core_sources += files(
   'args.c',
+  'edges.c',
   'format.c',
+  'invariants.c',
   'note.c',
   'row.c',
   'trace.c',
+  'track.c',
 )

@@ -17,6 +17,7 @@ static const struct
   [SL_NOTE_UNBOUND_FLOW] = { "unbound-flow", N_ ("Flows without an arrow"), TRUE },
   [SL_NOTE_UNSUPPORTED_EVENT] = { "unsupported-event", N_ ("Events that are not shown"), TRUE },
   [SL_NOTE_SKIPPED_FILE] = { "skipped-file", N_ ("Skipped files") },
+  [SL_NOTE_LOST_DATA] = { "lost-data", N_ ("Lost data") },
 };
 
 const char *

@@ -1,8 +1,8 @@
 /* Notes: what a loader repaired or left out. A trace has at most one of each code. */
 #pragma once
 
-#include <glib.h>
-#include <stdint.h>
+#include "base/bounds.h"
+#include "model/track.h"
 
 typedef enum
 {
@@ -16,6 +16,7 @@ typedef enum
   SL_NOTE_UNBOUND_FLOW,
   SL_NOTE_UNSUPPORTED_EVENT,
   SL_NOTE_SKIPPED_FILE,
+  SL_NOTE_LOST_DATA,
   SL_N_NOTE_CODES,
 } SlNoteCode;
 
@@ -23,10 +24,32 @@ typedef struct
 {
   SlNoteCode code;
   uint64_t count;
-  char *message;   /* a sentence with the count and the first place; it may quote the trace */
-  int64_t time;    /* of the first place, or −1 if it has none */
-  uint32_t thread; /* of the first place, or SL_NONE */
+  char *message;  /* a sentence with the count and the first place; it may quote the trace */
+  int64_t time;   /* of the first place, or −1 if it has none */
+  uint32_t track; /* of the first place, or SL_NONE */
 } SlNote;
+
+#define SL_NO_OFFSET UINT64_MAX
+
+/* Where a loader met what it notes. */
+typedef struct
+{
+  uint64_t offset; /* in the unpacked file, or SL_NO_OFFSET */
+  int64_t time;    /* or SL_NO_TIME */
+  uint32_t track;  /* or SL_NONE */
+} SlNotePlace;
+
+static inline SlNotePlace
+sl_place_in_file (uint64_t offset)
+{
+  return (SlNotePlace){ offset, SL_NO_TIME, SL_NONE };
+}
+
+static inline SlNotePlace
+sl_place_on_track (uint32_t track, int64_t time)
+{
+  return (SlNotePlace){ SL_NO_OFFSET, time, track };
+}
 
 /* "truncated", "bad-event", and so on. */
 const char *sl_note_code_name (SlNoteCode code);

@@ -6,8 +6,7 @@
 #pragma once
 
 #include "model/packed-span.h"
-
-#define SL_NONE UINT32_MAX
+#include "model/track.h"
 
 typedef enum
 {
@@ -50,13 +49,6 @@ sl_span_unpack (const SlPackedSpan *packed)
 {
   return (SlSpan){ packed->start, packed->end, sl_packed_name (packed), sl_packed_args (packed),
                    sl_packed_unfinished (packed) };
-}
-
-/* Only for import/. */
-static inline const SlPackedSpan *
-sl_row_packed (const SlRow *row, uint64_t index)
-{
-  return &row->spans[index];
 }
 
 static inline SlSpan

@@ -2,14 +2,6 @@
 
 #include <sys/stat.h>
 
-const char *
-sl_producer_name (SlProducer producer)
-{
-  static const char *const names[] = { "other", "rustc", "clang", "miri", "miri-measureme", "swift", "v8" };
-
-  return names[producer];
-}
-
 SlTrace *
 sl_trace_new (void)
 {
@@ -47,12 +39,10 @@ clear_trace (gpointer data)
   sl_array_clear (&trace->arg_sets);
   sl_array_clear (&trace->files);
   sl_array_clear (&trace->disk_files);
-  sl_array_clear (&trace->processes);
-  sl_array_clear (&trace->threads);
   sl_array_clear (&trace->tracks);
   sl_array_clear (&trace->rows);
   sl_array_clear (&trace->counters);
-  sl_array_clear (&trace->flows);
+  sl_edges_clear (&trace->edges);
   sl_array_clear (&trace->tallies);
   sl_array_clear (&trace->notes);
   g_ptr_array_unref (trace->arg_stores);
@@ -65,6 +55,49 @@ sl_trace_unref (SlTrace *trace)
 {
   if (trace)
     g_atomic_rc_box_release_full (trace, clear_trace);
+}
+
+const SlTrack *
+sl_trace_track (const SlTrace *trace, uint32_t track)
+{
+  static const SlTrack none = { .name = "",
+                                .id = "",
+                                .labels = "",
+                                .unit = "",
+                                .parent = SL_NONE,
+                                .process = SL_NONE,
+                                .thread = SL_NONE,
+                                .counter = SL_NONE };
+
+  return track < trace->tracks.len ? &trace->tracks.items[track] : &none;
+}
+
+uint32_t
+sl_trace_count_tracks (const SlTrace *trace, SlTrackType type)
+{
+  uint32_t count = 0;
+
+  for (uint64_t i = 0; i < trace->tracks.len; i++)
+    count += trace->tracks.items[i].type == type;
+  return count;
+}
+
+uint32_t
+sl_trace_count_span_tracks (const SlTrace *trace)
+{
+  uint32_t count = 0;
+
+  for (uint64_t i = 0; i < trace->tracks.len; i++)
+    count += trace->tracks.items[i].n_rows > 0;
+  return count;
+}
+
+void
+sl_trace_track_path (const SlTrace *trace, uint32_t track, GString *path)
+{
+  g_string_assign (path, trace->tracks.items[track].name);
+  while ((track = trace->tracks.items[track].parent) != SL_NONE)
+    g_string_prepend (g_string_prepend (path, " > "), trace->tracks.items[track].name);
 }
 
 gboolean
@@ -87,14 +120,14 @@ sl_trace_parent (const SlTrace *trace, SlSpanRef ref)
 
   if (row->depth == 0)
     return SL_NO_SPAN;
-  return sl_span_ref (sl_span_ref_row (ref) - 1, sl_row_count_started (row - 1, sl_trace_read (trace, ref).start) - 1);
+  return sl_span_ref (sl_span_ref_row (ref) - 1, sl_row_count_started (row - 1, sl_trace_span (trace, ref).start) - 1);
 }
 
 uint64_t
 sl_trace_children (const SlTrace *trace, SlSpanRef ref, SlSpanRef *first)
 {
   const SlRow *row = sl_trace_row (trace, ref);
-  SlSpan span = sl_trace_read (trace, ref);
+  SlSpan span = sl_trace_span (trace, ref);
 
   *first = SL_NO_SPAN;
   if (!sl_trace_row_has_children (trace, sl_span_ref_row (ref)))
@@ -112,14 +145,14 @@ sl_trace_children (const SlTrace *trace, SlSpanRef ref, SlSpanRef *first)
 int64_t
 sl_trace_self_time (const SlTrace *trace, SlSpanRef ref)
 {
-  SlSpan span = sl_trace_read (trace, ref);
+  SlSpan span = sl_trace_span (trace, ref);
   int64_t self = span.end - span.start;
   SlSpanRef first;
   uint64_t n_children = sl_trace_children (trace, ref, &first);
 
   for (uint64_t i = 0; i < n_children; i++)
     {
-      SlSpan child = sl_trace_read (trace, first + i);
+      SlSpan child = sl_trace_span (trace, first + i);
       self -= child.end - child.start;
     }
   return self;

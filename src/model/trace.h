@@ -5,36 +5,15 @@
 #pragma once
 
 #include "base/interner.h"
+#include "model/edges.h"
 #include "model/note.h"
+#include "model/producer.h"
 #include "model/range.h"
-
-typedef enum
-{
-  SL_PRODUCER_OTHER,
-  SL_PRODUCER_RUSTC,
-  SL_PRODUCER_CLANG,
-  SL_PRODUCER_MIRI,
-  SL_PRODUCER_MIRI_MEASUREME, /* has only the calls of the interpreted program, and none of Miri's own spans */
-  SL_PRODUCER_SWIFT,
-  SL_PRODUCER_V8,
-} SlProducer;
-
-#define SL_N_PRODUCERS (SL_PRODUCER_V8 + 1)
-
-/* "rustc", "clang", "miri", "miri-measureme", "swift", "v8" or "other". */
-const char *sl_producer_name (SlProducer producer);
-
-/* Equal texts have equal ids in the trace's `texts`, and equal addresses. */
-typedef struct
-{
-  const char *name, *cat;
-  uint32_t name_text, cat_text;
-} SlName;
 
 typedef struct
 {
   const char *name; /* its path within the folder or archive, or else its base name */
-  SlProducer producer;
+  const SlProducer *producer;
 } SlFile;
 
 /* A file on disk that the trace was read from. An archive is one, however many SlFiles it has. */
@@ -44,67 +23,16 @@ typedef struct
   uint64_t device, inode;
 } SlDiskFile;
 
-/* Only processes and threads with events are listed. */
+/* The values on a counter's track. Each holds until the next. */
 typedef struct
 {
-  const char *pid;
-  const char *name;   /* as shown: "Process 7" if the file gives none; the crate for rustc */
-  const char *labels; /* "" if there are none */
-  gboolean named;
-  int64_t sort_index;
-  uint32_t file;
-} SlProcess;
-
-typedef struct
-{
-  const char *tid;
-  const char *name; /* as shown: "Thread 7" if the file gives none */
-  gboolean named;
-  int64_t sort_index;
-  uint32_t process;
-} SlThread;
-
-typedef enum
-{
-  SL_TRACK_GLOBAL_INSTANTS, /* on the whole trace; listed under the process that wrote them */
-  SL_TRACK_PROCESS_INSTANTS,
-  SL_TRACK_ASYNC,
-  SL_TRACK_THREAD,
-  SL_TRACK_SAMPLES,
-  SL_TRACK_TOTALS, /* clang's summaries: one track per process, a stack of one row for each */
-} SlTrackType;
-
-/* A track's rows are its stacks, then at most one row of instants. A thread has more than one stack where spans
- * cross, and an async lane where its ids overlap. */
-typedef struct
-{
-  SlTrackType type;
-  const char *name;
-  uint32_t process;
-  uint32_t thread; /* SL_NONE for totals, and where the rows list their spans' threads */
-  uint32_t first_row, n_rows;
-  uint64_t n_spans;
-  int64_t start, end;
-} SlTrack;
-
-/* One series. A value holds until the next. */
-typedef struct
-{
-  const char *name, *id, *series; /* `id` is "" if there is none */
-  uint32_t process;
+  uint32_t track;
   uint64_t n_samples; /* never 0 */
   int64_t *times;     /* ascending */
   double *values;     /* finite */
 } SlCounter;
 
-typedef struct
-{
-  SlSpanRef from, to;
-  int64_t from_time, to_time;
-  uint32_t name;
-} SlFlow;
-
-/* The sum of one process's integer events of one name and kind, such as rustc's ArtifactSize. */
+/* The sum of one process's integer events of one name and category, such as the sizes of what it wrote. */
 typedef struct
 {
   uint32_t name, process;
@@ -120,24 +48,22 @@ typedef struct
 
 typedef struct
 {
-  SlProducer producer;       /* SL_PRODUCER_OTHER if its files disagree */
-  const char *unit;          /* "ns", "snapshots", or what a profile counted, such as "instructions" */
-  SL_ARRAY (SlScale) scales; /* ascending from factor 1, for showing values */
-  int64_t origin;            /* the earliest event's time on the file's own clock */
-  int64_t duration;          /* totals add up several threads, so they alone can end later */
-  char *metadata;            /* a JSON object; with several files, one member for each that has any */
+  const SlProducer *producer; /* sl_producer_other if its files disagree */
+  const char *unit;           /* "ns", "snapshots", or what a profile counted, such as "instructions" */
+  SL_ARRAY (SlScale) scales;  /* ascending from factor 1, for showing values */
+  int64_t origin;             /* the earliest event's time on the file's own clock */
+  int64_t duration;           /* totals add up several threads, so they alone can end later */
+  char *metadata;             /* a JSON object; with several files, one member for each that has any */
 
   SlInterner *texts;
   SL_ARRAY (SlName) names;
   SL_ARRAY (const char *) arg_sets; /* read through model/args.h; two sets may be equal */
   SL_ARRAY (SlFile) files;
   SL_ARRAY (SlDiskFile) disk_files;
-  SL_ARRAY (SlProcess) processes; /* in the order to show them */
-  SL_ARRAY (SlThread) threads;    /* by process, in the order to show them */
-  SL_ARRAY (SlTrack) tracks;      /* by process: instants, async lanes, each thread and its samples, totals */
-  SL_ARRAY (SlRow) rows;          /* by track */
-  SL_ARRAY (SlCounter) counters;  /* by process, the series of one counter together */
-  SL_ARRAY (SlFlow) flows;        /* by `from` */
+  SL_ARRAY (SlTrack) tracks; /* depth first, in the order to show them; only those with events, and their ancestors */
+  SL_ARRAY (SlRow) rows;     /* by track */
+  SL_ARRAY (SlCounter) counters; /* by track */
+  SlEdges edges;
   SL_ARRAY (SlTally) tallies;
   SL_ARRAY (SlNote) notes;
   uint64_t span_counts[SL_N_KINDS];
@@ -157,16 +83,9 @@ sl_trace_row (const SlTrace *trace, SlSpanRef ref)
 }
 
 static inline SlSpan
-sl_trace_read (const SlTrace *trace, SlSpanRef ref)
-{
-  return sl_row_span (sl_trace_row (trace, ref), sl_span_ref_index (ref));
-}
-
-/* Only for import/, whose edges.c reads starts through it. All other code calls sl_trace_read(). */
-static inline const SlPackedSpan *
 sl_trace_span (const SlTrace *trace, SlSpanRef ref)
 {
-  return sl_row_packed (sl_trace_row (trace, ref), sl_span_ref_index (ref));
+  return sl_row_span (sl_trace_row (trace, ref), sl_span_ref_index (ref));
 }
 
 /* A cursor over `n_spans` spans of a row from `first`. */
@@ -182,13 +101,25 @@ sl_trace_name (const SlTrace *trace, SlSpan span)
   return &trace->names.items[span.name];
 }
 
+/* For SL_NONE it gives a track whose texts are all empty. */
+const SlTrack *sl_trace_track (const SlTrace *trace, uint32_t track);
+
+uint32_t sl_trace_count_tracks (const SlTrace *trace, SlTrackType type);
+
+/* The number of tracks that have spans. */
+uint32_t sl_trace_count_span_tracks (const SlTrace *trace);
+
+/* The names of a track's ancestors and its own, with " > " between them. It overwrites `path`. */
+void sl_trace_track_path (const SlTrace *trace, uint32_t track, GString *path);
+
+/* The track of a span's process, or SL_NONE. */
 static inline uint32_t
 sl_span_process (const SlTrace *trace, SlSpanRef ref)
 {
   return trace->tracks.items[sl_trace_row (trace, ref)->track].process;
 }
 
-/* The thread that wrote a span, or SL_NONE. */
+/* The track of the thread that wrote a span, or SL_NONE. */
 static inline uint32_t
 sl_trace_span_thread (const SlTrace *trace, SlSpanRef ref)
 {

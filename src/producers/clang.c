@@ -1,12 +1,14 @@
-/* clang's most expensive headers, templates and functions.
+/* clang's -ftime-trace, and its report of the most expensive files, headers, templates and functions.
  *
- * Each table groups some spans by their detail. A row's self time leaves out only the other rows' spans within its
- * own, so a header's is the same whether clang writes it among the thread's spans (14) or apart from them (19). */
+ * Each table but the first groups some spans by their detail. A row's self time leaves out only the other rows' spans
+ * within its own, so a header's is the same whether clang writes it among the thread's spans (14) or apart from them
+ * (19). */
 #include <glib/gi18n-lib.h>
 
 #include "model/format.h"
-#include "producers/parts.h"
-#include "producers/symbols.h"
+#include "producers/producers.h"
+#include "producers/symbols/symbols.h"
+#include "query/report/phases.h"
 
 /* Real chains stay far below these, which keep the table's size in proportion to the trace's. */
 #define MAX_CHAIN_STEPS 48
@@ -193,10 +195,10 @@ write_chain (const Subjects *subjects, const SlCost *group, GString *out)
   SlSpanRef ref = group->longest;
 
   for (uint32_t step = 0; step < MAX_CHAIN_STEPS && ref != SL_NO_SPAN; step++, ref = sl_trace_parent (trace, ref))
-    if (subjects->is_listed[sl_trace_read (trace, ref).name])
+    if (subjects->is_listed[sl_trace_span (trace, ref).name])
       headers[n_headers++] = sl_key_values_text (subjects->details, sl_key_values_of (subjects->details, ref)).bytes;
 
-  g_autofree char *source = g_path_get_basename (trace->processes.items[sl_span_process (trace, group->longest)].name);
+  g_autofree char *source = g_path_get_basename (sl_trace_track (trace, sl_span_process (trace, group->longest))->name);
   g_string_assign (out, source);
   g_string_append (out, ref != SL_NO_SPAN ? " > …" : "");
   while (n_headers-- > 0)
@@ -214,8 +216,8 @@ write_function_name (const Subjects *subjects, const SlCost *group, GString *out
   sl_cxx_function_name (sl_key_values_text (subjects->details, (uint32_t) group->key).bytes, out);
 }
 
-SlTable *
-sl_clang_headers (SlReporting *reporting, GError **error)
+static SlTable *
+list_headers (SlReporting *reporting, GError **error)
 {
   static const Listing headers = {
     .names = header_names,
@@ -227,8 +229,8 @@ sl_clang_headers (SlReporting *reporting, GError **error)
   return list_subjects (reporting, &headers, error);
 }
 
-SlTable *
-sl_clang_templates (SlReporting *reporting, GError **error)
+static SlTable *
+list_templates (SlReporting *reporting, GError **error)
 {
   static const Listing templates = {
     .names = template_names,
@@ -238,8 +240,8 @@ sl_clang_templates (SlReporting *reporting, GError **error)
   return list_subjects (reporting, &templates, error);
 }
 
-SlTable *
-sl_clang_template_sets (SlReporting *reporting, GError **error)
+static SlTable *
+list_template_sets (SlReporting *reporting, GError **error)
 {
   static const Listing sets = {
     .names = template_names,
@@ -250,8 +252,8 @@ sl_clang_template_sets (SlReporting *reporting, GError **error)
   return list_subjects (reporting, &sets, error);
 }
 
-SlTable *
-sl_clang_functions (SlReporting *reporting, GError **error)
+static SlTable *
+list_functions (SlReporting *reporting, GError **error)
 {
   static const Listing functions = {
     .names = function_names,
@@ -262,8 +264,8 @@ sl_clang_functions (SlReporting *reporting, GError **error)
   return list_subjects (reporting, &functions, error);
 }
 
-SlTable *
-sl_clang_function_sets (SlReporting *reporting, GError **error)
+static SlTable *
+list_function_sets (SlReporting *reporting, GError **error)
 {
   static const Listing sets = {
     .names = function_names,
@@ -273,3 +275,75 @@ sl_clang_function_sets (SlReporting *reporting, GError **error)
 
   return list_subjects (reporting, &sets, error);
 }
+
+static void
+add_file (SlTable *table, const char *name, const SlProgramRun *run)
+{
+  const SlCell cells[] = {
+    SL_CELL_TEXT (name),
+    SL_CELL_INTEGER (run->all.self),
+    SL_CELL_INTEGER (sl_time_add (run->self[SL_PHASE_FRONTEND], run->self[SL_PHASE_TEMPLATES])),
+    SL_CELL_INTEGER (run->self[SL_PHASE_BACKEND]),
+    SL_CELL_INTEGER (run->self[SL_PHASE_TEMPLATES]),
+  };
+
+  sl_table_add_row (table, cells, SL_SPAN_TARGET (run->all.longest));
+}
+
+static SlTable *
+list_files (SlReporting *reporting, GError **error)
+{
+  static const SlNameRule rules[] = {
+    { "Frontend", SL_PHASE_FRONTEND },
+    { "Instantiate*", SL_PHASE_TEMPLATES },
+    { "Backend", SL_PHASE_BACKEND },
+    { NULL, SL_PHASE_OF_PARENT },
+  };
+  static const SlColumn columns[] = {
+    { "file", N_ ("File"), SL_COLUMN_TEXT },
+    { "total_ns", N_ ("Total"), SL_COLUMN_TIME },
+    { "frontend_ns", N_ ("Frontend"), SL_COLUMN_TIME },
+    { "backend_ns", N_ ("Backend"), SL_COLUMN_TIME },
+    { "templates_ns", N_ ("Templates"), SL_COLUMN_TIME },
+  };
+  static const SlPhasePlan clang = { rules, SL_PHASE_OTHER, columns, G_N_ELEMENTS (columns), "total_ns", add_file };
+
+  return sl_report_phases (reporting, &clang, error);
+}
+
+static const SlReportTable TABLES[] = {
+  { "files", list_files, N_ ("Files"),
+    N_ ("Each run of the compiler. Instantiating templates is part of the frontend.") },
+  { "headers", list_headers, N_ ("Headers"),
+    N_ ("Self leaves out the headers that it includes. The chain is that of its slowest inclusion.") },
+  { "templates", list_templates, N_ ("Templates"),
+    N_ ("Each instantiation. Self leaves out the instantiations that it sets off.") },
+  { "template_sets", list_template_sets, N_ ("Template Sets"),
+    N_ ("All instantiations of a template together, whatever their arguments.") },
+  { "functions", list_functions, N_ ("Functions"), N_ ("Optimising each function and generating its machine code.") },
+  { "function_sets", list_function_sets, N_ ("Function Sets"),
+    N_ ("The same, with all overloads and instantiations of a function together.") },
+  { NULL },
+};
+
+/* Of LLVM's tools, only clang has a front end. */
+static gboolean
+wrote (const SlClues *clues)
+{
+  static const char *const own_names[]
+      = { "ExecuteCompiler", "Frontend", "Source", "InstantiateClass", "InstantiateFunction", "ParseClass", NULL };
+
+  if (!sl_producer_llvm.wrote (clues))
+    return FALSE;
+  for (uint64_t i = 0; i < clues->n_names; i++)
+    {
+      const char *name = clues->names[i].name;
+      if (g_strv_contains (own_names, g_str_has_prefix (name, "Total ") ? name + strlen ("Total ") : name))
+        return TRUE;
+    }
+  return strstr (clues->program, "clang") != NULL;
+}
+
+const SlProducer sl_producer_clang = {
+  "clang", "clang", wrote, .report = &(const SlReportPlan){ TABLES }, .has_views = TRUE, .named_after_file = TRUE
+};

@@ -34,7 +34,7 @@ compare_directions (const GString *file)
   g_assert_cmpint (piped == NULL, ==, filed == NULL);
   if (!piped || !filed)
     return;
-  check_model (filed);
+  sl_trace_assert_invariants (filed);
   g_assert_cmpuint (piped->rows.len, ==, filed->rows.len);
   for (uint32_t r = 0; r < piped->rows.len; r++)
     {

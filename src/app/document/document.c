@@ -379,7 +379,7 @@ sorted_tracks (SlDocument *self, const GArray *tracks)
     if (is_in[track])
       g_array_append_val (sorted, track);
   /* Every track, or a range over counters alone, narrows nothing. */
-  if (sorted->len == 0 || sorted->len == self->trace->tracks.len)
+  if (sorted->len == 0 || sorted->len == sl_trace_count_span_tracks (self->trace))
     g_clear_pointer (&sorted, g_array_unref);
   return sorted;
 }

@@ -30,8 +30,10 @@ add_facts (GArray *column, const SlScope *scope, gboolean is_range)
                   sl_format_count ((int64_t) sl_scope_count (scope)));
   if (!is_range)
     {
-      sl_details_add (column, SL_DETAIL_VALUE, _ ("Processes"), sl_format_count ((int64_t) trace->processes.len));
-      sl_details_add (column, SL_DETAIL_VALUE, _ ("Threads"), sl_format_count ((int64_t) trace->threads.len));
+      sl_details_add (column, SL_DETAIL_VALUE, _ ("Processes"),
+                      sl_format_count (sl_trace_count_tracks (trace, SL_TRACK_PROCESS)));
+      sl_details_add (column, SL_DETAIL_VALUE, _ ("Threads"),
+                      sl_format_count (sl_trace_count_tracks (trace, SL_TRACK_THREAD)));
     }
 }
 

@@ -52,7 +52,7 @@ static void
 add_times (GArray *column, const SlTrace *trace, SlSpanRef ref)
 {
   const SlRow *row = sl_trace_row (trace, ref);
-  SlSpan span = sl_trace_read (trace, ref);
+  SlSpan span = sl_trace_span (trace, ref);
   int64_t duration = span.end - span.start;
   int64_t self = sl_trace_self_time (trace, ref);
   int64_t cpu = sl_row_cpu (row, sl_span_ref_index (ref));
@@ -73,8 +73,9 @@ add_times (GArray *column, const SlTrace *trace, SlSpanRef ref)
 static void
 add_facts (GArray *column, const SlTrace *trace, SlSpanRef ref)
 {
-  const SlName *name = sl_trace_name (trace, sl_trace_read (trace, ref));
+  const SlName *name = sl_trace_name (trace, sl_trace_span (trace, ref));
   SlKind kind = sl_trace_row (trace, ref)->kind;
+  SlTrackType type = sl_trace_track (trace, sl_trace_row (trace, ref)->track)->type;
 
   sl_details_add (column, SL_DETAIL_HEADING, kind == SL_KIND_INSTANT ? _ ("Instant") : _ ("Span"), NULL);
   add_key (column, trace, ref, SL_KEY_NAME)->location = sl_location_from_text (sl_text (name->name));
@@ -83,8 +84,10 @@ add_facts (GArray *column, const SlTrace *trace, SlSpanRef ref)
   add_times (column, trace, ref);
   if (sl_trace_span_thread (trace, ref) != SL_NONE)
     add_key (column, trace, ref, SL_KEY_THREAD);
-  if (trace->processes.len > 1)
+  if (sl_span_process (trace, ref) != SL_NONE && sl_trace_count_tracks (trace, SL_TRACK_PROCESS) > 1)
     add_key (column, trace, ref, SL_KEY_PROCESS);
+  if (type == SL_TRACK_OWN || type == SL_TRACK_CPU)
+    add_key (column, trace, ref, SL_KEY_TRACK_PATH);
   if (trace->files.len > 1)
     add_key (column, trace, ref, SL_KEY_FILE);
   if (kind != SL_KIND_THREAD)
@@ -158,7 +161,7 @@ add_argument_column (GArray *column, const SlTrace *trace, uint32_t args)
 static void
 add_link (GArray *column, const SlTrace *trace, SlSpanRef ref, const char *prefix)
 {
-  SlSpan span = sl_trace_read (trace, ref);
+  SlSpan span = sl_trace_span (trace, ref);
   const char *name = sl_trace_name (trace, span)->name;
   g_autoptr (GString) scratch = g_string_new (NULL);
   g_autofree char *duration = sl_format_time (trace, span.end - span.start);
@@ -200,29 +203,25 @@ add_parents (GArray *column, const SlTrace *trace, SlSpanRef ref)
 static void
 add_flows (GArray *column, const SlTrace *trace, SlSpanRef ref)
 {
-  uint32_t count = 0;
+  SlEdgeList arriving = sl_edges_at (&trace->edges, ref, SL_ARRIVING),
+             leaving = sl_edges_at (&trace->edges, ref, SL_LEAVING);
+  uint64_t n = arriving.n + leaving.n;
 
-  for (uint64_t i = 0; i < trace->flows.len && count < MAX_FLOWS; i++)
-    {
-      const SlFlow *flow = &trace->flows.items[i];
-
-      if (flow->from != ref && flow->to != ref)
-        continue;
-      if (count++ == 0)
-        sl_details_add (column, SL_DETAIL_HEADING, _ ("Flows"), NULL);
-      if (flow->to == ref)
-        add_link (column, trace, flow->from, "← ");
-      else
-        add_link (column, trace, flow->to, "→ ");
-    }
-  if (count == MAX_FLOWS)
+  if (n > 0)
+    sl_details_add (column, SL_DETAIL_HEADING, _ ("Flows"), NULL);
+  for (uint64_t i = 0; i < MIN (n, MAX_FLOWS); i++)
+    if (i < arriving.n)
+      add_link (column, trace, trace->edges.items[arriving.indexes[i]].from, "← ");
+    else
+      add_link (column, trace, trace->edges.items[leaving.indexes[i - arriving.n]].to, "→ ");
+  if (n > MAX_FLOWS)
     sl_details_add (column, SL_DETAIL_NOTE, _ ("Further flows are left out here"), NULL);
 }
 
 void
 sl_details_describe_span (SlDetails *details, const SlTrace *trace, SlSpanRef ref)
 {
-  SlSpan span = sl_trace_read (trace, ref);
+  SlSpan span = sl_trace_span (trace, ref);
 
   add_facts (details->columns[0], trace, ref);
   add_argument_column (details->columns[1], trace, span.args);

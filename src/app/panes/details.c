@@ -65,21 +65,21 @@ sl_details_format_exact (const SlTrace *trace, int64_t time)
 }
 
 static char *
-counter_title (const SlTrace *trace, const SlCounter *counter)
+counter_title (const SlTrace *trace, const SlTrack *counter)
 {
   GString *title = g_string_new (counter->name);
 
   if (*counter->id)
     g_string_append_printf (title, " %s", counter->id);
-  if (*counter->series && !g_str_equal (counter->series, counter->name))
-    g_string_append_printf (title, " · %s", counter->series);
-  if (trace->counters.items[0].process != sl_array_last (&trace->counters)->process)
-    g_string_append_printf (title, " (%s)", trace->processes.items[counter->process].name);
+  if (*counter->labels && !g_str_equal (counter->labels, counter->name))
+    g_string_append_printf (title, " · %s", counter->labels);
+  if (counter->process != SL_NONE && !sl_counters_are_of_one_process (trace))
+    g_string_append_printf (title, " (%s)", sl_trace_track (trace, counter->process)->name);
   return g_string_free (title, FALSE);
 }
 
 static char *
-describe_movement (const SlCounterStats *stats)
+describe_movement (const SlCounterStats *stats, const char *unit)
 {
   g_autofree char *first = sl_format_number (stats->first);
   g_autofree char *last = sl_format_number (stats->last);
@@ -87,7 +87,8 @@ describe_movement (const SlCounterStats *stats)
   g_autofree char *peak = sl_format_number (stats->max);
   GString *text = g_string_new (NULL);
 
-  g_string_printf (text, "%s%s  (%s → %s", stats->last > stats->first ? "+" : "", change, first, last);
+  g_string_printf (text, "%s%s%s%s  (%s → %s", stats->last > stats->first ? "+" : "", change, *unit ? " " : "", unit,
+                   first, last);
   if (stats->max > MAX (stats->first, stats->last))
     g_string_append_printf (text, _ (", peak %s"), peak);
   return g_string_free (g_string_append_c (text, ')'), FALSE);
@@ -103,13 +104,14 @@ sl_details_add_counters (GArray *column, const SlTrace *trace, SlRange range)
   sl_details_add (column, SL_DETAIL_HEADING, _ ("Counters"), NULL);
   for (uint64_t i = 0; i < trace->counters.len && moved < MAX_COUNTERS; i++)
     {
+      const SlTrack *track = sl_trace_track (trace, trace->counters.items[i].track);
       SlCounterStats stats;
 
       if (!sl_counter_stats (&trace->counters.items[i], range, &stats) || stats.min == stats.max)
         continue;
 
-      g_autofree char *title = counter_title (trace, &trace->counters.items[i]);
-      sl_details_add (column, SL_DETAIL_VALUE, title, describe_movement (&stats));
+      g_autofree char *title = counter_title (trace, track);
+      sl_details_add (column, SL_DETAIL_VALUE, title, describe_movement (&stats, track->unit));
       moved++;
     }
   if (moved == 0)

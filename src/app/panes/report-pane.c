@@ -4,7 +4,7 @@
 #include "app/panes/panes.h"
 #include "app/panes/table-pane.h"
 #include "model/format.h"
-#include "producers/report.h"
+#include "query/report/report.h"
 
 #define SL_TYPE_REPORT_PANE (sl_report_pane_get_type ())
 G_DECLARE_FINAL_TYPE (SlReportPane, sl_report_pane, SL, REPORT_PANE, SlTablePane)

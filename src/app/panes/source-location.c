@@ -19,7 +19,7 @@ static const struct
   { { "file" }, { "line" } },                      /* the Ruby recorder */
   { { "filename" }, { "lineno" } },                /* Python */
   { { "src_file" }, { "src_line" } },              /* Chromium */
-  { { "url" }, { "line" } },                       /* V8's samples */
+  { { "url" }, { "line" } },                       /* JavaScript's samples */
   { { "data", "url" }, { "data", "lineNumber" } }, /* DevTools */
 };
 

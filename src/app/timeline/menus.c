@@ -48,7 +48,7 @@ add_span_items (SlTimeline *self, GMenu *menu)
   uint32_t label = labels ? sl_key_values_of (labels, ref) : 0;
   const char *key = label ? labels->key->text : "name";
   const char *value
-      = label ? sl_key_values_text (labels, label).bytes : sl_trace_name (trace, sl_trace_read (trace, ref))->name;
+      = label ? sl_key_values_text (labels, label).bytes : sl_trace_name (trace, sl_trace_span (trace, ref))->name;
   GMenu *section = sl_menu_append_section (menu);
 
   add_item (section, _ ("_Zoom to Span"), "timeline.zoom-to-selection", "f", NULL);

@@ -10,21 +10,28 @@ enum
 #define REVEALED_SHARE 0.3 /* of the plot, for a span that had to be zoomed to */
 
 static void
+add_arrows (SlTimeline *self, SlSpanRef span, SlDirection direction)
+{
+  const SlEdges *edges = &self->layout->trace->edges;
+  SlEdgeList list = sl_edges_at (edges, span, direction);
+
+  for (uint64_t i = 0; i < list.n && self->arrows->len < MAX_ARROWS; i++)
+    {
+      const SlEdge *edge = &edges->items[list.indexes[i]];
+      SlArrow arrow = { edge->from == span ? self->selected : sl_layout_locate (self->layout, edge->from),
+                        edge->to == span ? self->selected : sl_layout_locate (self->layout, edge->to), edge->from_time,
+                        edge->to_time };
+
+      if (direction == SL_LEAVING || edge->from != span)
+        g_array_append_val (self->arrows, arrow);
+    }
+}
+
+static void
 update_arrows (SlTimeline *self, SlSpanRef span)
 {
-  const SlTrace *trace = self->layout->trace;
-
-  for (uint64_t i = 0; i < trace->flows.len && self->arrows->len < MAX_ARROWS; i++)
-    {
-      const SlFlow *flow = &trace->flows.items[i];
-      if (flow->from != span && flow->to != span)
-        continue;
-
-      SlArrow arrow = { flow->from == span ? self->selected : sl_layout_locate (self->layout, flow->from),
-                        flow->to == span ? self->selected : sl_layout_locate (self->layout, flow->to), flow->from_time,
-                        flow->to_time };
-      g_array_append_val (self->arrows, arrow);
-    }
+  add_arrows (self, span, SL_ARRIVING);
+  add_arrows (self, span, SL_LEAVING);
 }
 
 /* A span that is in several tracks stays selected in the one that the user is in. */
@@ -73,7 +80,7 @@ sl_timeline_get_selected_time (SlTimeline *self, SlRange *range)
   if (ref == SL_NO_SPAN)
     return sl_document_get_range (self->document, range);
 
-  SlSpan span = sl_trace_read (sl_document_get_trace (self->document), ref);
+  SlSpan span = sl_trace_span (sl_document_get_trace (self->document), ref);
   *range = (SlRange){ span.start, span.end };
   return TRUE;
 }
@@ -161,7 +168,7 @@ sl_timeline_reveal_span (SlTimeline *self, SlSpanRef ref)
   if (!self->layout || ref == SL_NO_SPAN)
     return;
 
-  SlSpan span = sl_trace_read (self->layout->trace, ref);
+  SlSpan span = sl_trace_span (self->layout->trace, ref);
   SlRange range = { span.start, span.end };
   SlPlace place = locate (self, ref);
   double share = (double) (span.end - span.start) / sl_motion_get_goal (self->motion).length;
@@ -260,17 +267,18 @@ sl_timeline_follow_flow (SlTimeline *self, gboolean forward)
 {
   const SlTrace *trace = self->layout->trace;
   SlSpanRef span = sl_document_get_selection (self->document);
+  SlDirection direction = forward ? SL_LEAVING : SL_ARRIVING;
+  SlEdgeList list = sl_edges_at (&trace->edges, span, direction);
 
-  for (uint64_t i = 0; i < trace->flows.len; i++)
+  for (uint64_t i = 0; i < list.n; i++)
     {
-      const SlFlow *flow = &trace->flows.items[i];
-      SlSpanRef here = forward ? flow->from : flow->to, there = forward ? flow->to : flow->from;
-      if (here != span || there == span)
+      SlSpanRef there = sl_edge_other_end (&trace->edges.items[list.indexes[i]], direction);
+      if (there == span)
         continue;
       sl_document_select (self->document, there);
       if (self->selected.entry != SL_NONE)
         scroll_to_place (self, self->selected);
-      pan_to (self, sl_trace_read (trace, there));
+      pan_to (self, sl_trace_span (trace, there));
       return;
     }
   gtk_widget_error_bell (GTK_WIDGET (self));

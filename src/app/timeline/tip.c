@@ -28,7 +28,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Words, clear_words)
 static char *
 span_facts (const SlTrace *trace, SlSpanRef ref)
 {
-  SlSpan span = sl_trace_read (trace, ref);
+  SlSpan span = sl_trace_span (trace, ref);
   gboolean is_instant = sl_trace_row (trace, ref)->kind == SL_KIND_INSTANT;
   g_autofree char *time
       = is_instant ? sl_format_moment (trace, span.start, 1) : sl_format_time (trace, span.end - span.start);
@@ -46,7 +46,7 @@ describe_span (const SlLayout *layout, const SlColoring *coloring, SlSpanRef ref
 {
   g_autoptr (GString) first = g_string_new (NULL);
   g_autoptr (GString) second = g_string_new (NULL);
-  SlText name = sl_text (sl_trace_name (layout->trace, sl_trace_read (layout->trace, ref))->name), label, detail;
+  SlText name = sl_text (sl_trace_name (layout->trace, sl_trace_span (layout->trace, ref))->name), label, detail;
 
   sl_coloring_label (coloring, layout->trace, ref, (GString *[]){ first, second }, &label, &detail);
   if (label.bytes != name.bytes && !sl_text_equal (label, name))

@@ -31,21 +31,10 @@ struct _SlFacts
 
 G_DEFINE_FINAL_TYPE (SlFacts, sl_facts, GTK_TYPE_POPOVER)
 
-const char *
-sl_producer_title (SlProducer producer)
-{
-  static const char *const titles[] = {
-    [SL_PRODUCER_RUSTC] = "rustc",         [SL_PRODUCER_CLANG] = "clang", [SL_PRODUCER_MIRI] = "Miri",
-    [SL_PRODUCER_MIRI_MEASUREME] = "Miri", [SL_PRODUCER_SWIFT] = "Swift", [SL_PRODUCER_V8] = "V8",
-  };
-
-  return producer < G_N_ELEMENTS (titles) ? titles[producer] : NULL;
-}
-
 char *
 sl_facts_line (const SlTrace *trace)
 {
-  const char *producer = sl_producer_title (trace->producer);
+  const char *producer = trace->producer->title;
   uint64_t n_spans = 0;
 
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
@@ -60,19 +49,22 @@ sl_facts_line (const SlTrace *trace)
   return producer ? g_strjoin (" · ", producer, size, duration, NULL) : g_strjoin (" · ", size, duration, NULL);
 }
 
-/* The innermost span of the note's thread that starts at its time, or else the one that is running then. */
+/* The innermost span of the note's track that starts at its time, or else the one that is running then. */
 static SlSpanRef
 span_at_note (const SlTrace *trace, const SlNote *note)
 {
   SlSpanRef running = SL_NO_SPAN;
 
-  for (uint32_t row = 0; row < trace->rows.len && note->thread != SL_NONE; row++)
+  for (uint32_t row = 0; row < trace->rows.len && note->track != SL_NONE; row++)
     {
-      if (trace->rows.items[row].depth > 0 || trace->tracks.items[trace->rows.items[row].track].thread != note->thread)
+      uint32_t track = trace->rows.items[row].track;
+
+      if (trace->rows.items[row].depth > 0
+          || (track != note->track && trace->tracks.items[track].thread != note->track))
         continue;
 
       SlSpanRef span = sl_trace_enclosing (trace, row, note->time);
-      if (span != SL_NO_SPAN && sl_trace_read (trace, span).start == note->time)
+      if (span != SL_NO_SPAN && sl_trace_span (trace, span).start == note->time)
         return span;
       if (running == SL_NO_SPAN)
         running = span;
@@ -94,7 +86,7 @@ go_to_note (SlFacts *self, GtkListBoxRow *row)
       sl_document_reveal_span (self->document, span);
       sl_document_show_pane (self->document, "details");
     }
-  if (span == SL_NO_SPAN || sl_trace_read (trace, span).start != note->time)
+  if (span == SL_NO_SPAN || sl_trace_span (trace, span).start != note->time)
     sl_document_reveal_range (self->document, (SlRange){ MAX (note->time - reach, 0),
                                                          note->time + MIN (reach, trace->duration - note->time) });
 }
@@ -137,21 +129,21 @@ add_facts (SlFacts *self, const SlTrace *trace)
     uint64_t count;
   } counts[] = {
     { _ ("Files"), trace->files.len > 1 ? trace->files.len : 0 },
-    { _ ("Processes"), trace->processes.len },
-    { _ ("Threads"), trace->threads.len },
+    { _ ("Processes"), sl_trace_count_tracks (trace, SL_TRACK_PROCESS) },
+    { _ ("Threads"), sl_trace_count_tracks (trace, SL_TRACK_THREAD) },
     { _ ("Thread spans"), trace->span_counts[SL_KIND_THREAD] },
     { _ ("Async spans"), trace->span_counts[SL_KIND_ASYNC] },
     { _ ("Instants"), trace->span_counts[SL_KIND_INSTANT] },
     { _ ("Samples"), trace->span_counts[SL_KIND_SAMPLE] },
     { _ ("Totals"), trace->span_counts[SL_KIND_TOTAL] },
     { _ ("Counter series"), trace->counters.len },
-    { _ ("Flows"), trace->flows.len },
+    { _ ("Flows"), trace->edges.len },
   };
 
   if (!paths[1] && !g_str_equal (paths[0], "-"))
     add_fact (self, _ ("Location"), g_filename_display_name (paths[0]));
-  if (sl_producer_title (trace->producer))
-    add_fact (self, _ ("Producer"), g_strdup (sl_producer_title (trace->producer)));
+  if (trace->producer->title)
+    add_fact (self, _ ("Producer"), g_strdup (trace->producer->title));
   add_fact (self, _ ("Length"), sl_format_time (trace, trace->duration));
   for (size_t i = 0; i < G_N_ELEMENTS (counts); i++)
     if (counts[i].count > 0)

@@ -8,11 +8,8 @@
 #define SL_TYPE_FACTS (sl_facts_get_type ())
 G_DECLARE_FINAL_TYPE (SlFacts, sl_facts, SL, FACTS, GtkPopover)
 
-/* "Miri · 470 k spans · 512 ms". */
+/* The producer, then "470 k spans · 512 ms". */
 char *sl_facts_line (const SlTrace *trace);
-
-/* "Miri", "rustc" and so on, or NULL for a producer that is not recognised. */
-const char *sl_producer_title (SlProducer producer);
 
 /* Makes the button show the number of notes and open the popover. */
 void sl_facts_attach (GtkMenuButton *button, SlDocument *document);

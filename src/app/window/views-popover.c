@@ -90,7 +90,7 @@ add_row (SlViewsPopover *self, const SlViewEntry *entry)
 static void
 fill (SlViewsPopover *self)
 {
-  const char *producer = sl_producer_name (sl_document_get_trace (self->document)->producer);
+  const char *producer = sl_document_get_trace (self->document)->producer->name;
   g_autoptr (GPtrArray) entries = sl_view_list ();
 
   sl_list_box_clear (self->list);

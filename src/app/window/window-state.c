@@ -34,7 +34,7 @@ append_selection (GString *out, const SlTrace *trace, SlSpanRef ref)
       return;
     }
 
-  SlSpan span = sl_trace_read (trace, ref);
+  SlSpan span = sl_trace_span (trace, ref);
   g_string_append_printf (out, ",\"selection\":{\"start\":%" PRId64 ",\"end\":%" PRId64 ",\"depth\":%u", span.start,
                           span.end, sl_trace_row (trace, ref)->depth);
   append_text (out, "name", sl_trace_name (trace, span)->name);
@@ -67,7 +67,8 @@ append_document (GString *out, SlDocument *document)
 
   g_string_append_printf (out, ",\"view\":%s,\"duration\":%" PRId64, view, trace->duration);
   g_string_append_printf (out, ",\"matches\":%" PRIu64, sl_scope_count (sl_document_get_matches (document)));
-  g_string_append_printf (out, ",\"tracks\":%" PRIu64, tracks ? tracks->len : trace->tracks.len);
+  g_string_append_printf (out, ",\"tracks\":%" PRIu64,
+                          tracks ? tracks->len : (uint64_t) sl_trace_count_span_tracks (trace));
   g_string_append_printf (out, ",\"marks\":%u", sl_document_get_marks (document)->len);
   append_range (out, "range", sl_document_get_range (document, &range) ? &range : NULL);
   append_range (out, "viewport", sl_document_get_viewport (document, &range) ? &range : NULL);

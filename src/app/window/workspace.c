@@ -63,11 +63,11 @@ attach_picker (SlWorkspace *self, GtkMenuButton *button, const char *reset_label
 static void
 attach_views (SlWorkspace *self)
 {
-  SlProducer producer = sl_document_get_trace (self->document)->producer;
+  const SlProducer *producer = sl_document_get_trace (self->document)->producer;
 
-  if (producer == SL_PRODUCER_MIRI || producer == SL_PRODUCER_CLANG || producer == SL_PRODUCER_RUSTC)
+  if (producer->has_views)
     {
-      g_autofree char *label = g_strdup_printf (_ ("_Views for %s"), sl_producer_title (producer));
+      g_autofree char *label = g_strdup_printf (_ ("_Views for %s"), producer->title);
       gtk_label_set_label (self->views_label, label);
     }
   gtk_menu_button_set_popover (self->views_button, sl_views_popover_new (self->document, self->panes));

@@ -36,6 +36,15 @@ uint64_t sl_value_text_room (const SlValue *value);
 /* Appends the value as JSON with no white space. */
 void sl_value_append_json (const SlValue *value, GString *out);
 
+/* A value that was read from JSON, as it stands there: a string has its quotes. */
+static inline SlText
+sl_value_source (const SlValue *value)
+{
+  size_t quotes = value->type == SL_VALUE_STRING;
+
+  return (SlText){ value->raw.bytes - quotes, value->raw.length + 2 * quotes };
+}
+
 /* Reads one value from text that is known to be valid JSON. */
 SlValue sl_value_from_json (const char *json);
 

@@ -1,18 +1,8 @@
 /* Spans and instants as Chrome events, stack after stack and parents first. */
-#include <inttypes.h>
-
 #include "export/chrome/writer.h"
 #include "query/scope/walk.h"
 
-/* The member "sl" holds what Chrome's format cannot say. Other viewers ignore it. */
-enum
-{
-  FLAG_UNFINISHED = 1,
-  FLAG_SAMPLE = 2,
-  FLAG_TOTAL = 4,
-};
-
-/* Each total is on a thread of its own, as clang writes them. No system's thread ids are this high. */
+/* Each total is on a thread of its own, as they were recorded. No system's thread ids are this high. */
 #define FIRST_TOTAL_TID UINT64_C (1000000000)
 
 /* The rows of a lane that are searched for the span around an instant. */
@@ -24,34 +14,20 @@ typedef struct
 {
   SlChromeWriter *writer;
   const SlTrack *track;
+  uint32_t number;          /* of the stack at hand */
   GHashTable *first_of_cat; /* the first outermost span written on this lane, by category */
 } TrackWriter;
-
-static const GString *
-place_of (const TrackWriter *self, SlSpanRef ref)
-{
-  return sl_chrome_place (self->writer, self->track->process, sl_trace_span_thread (self->writer->trace, ref));
-}
-
-static void
-add_flags (SlChromeWriter *writer, uint32_t flags)
-{
-  if (flags == 0)
-    return;
-  g_string_append (writer->text, ",\"sl\":");
-  g_string_append_c (writer->text, (char) ('0' + flags));
-}
 
 /* An id is the reference of the outermost span that has it. */
 static void
 add_id (SlChromeWriter *writer, SlSpanRef outermost)
 {
-  char text[] = ",\"id2\":{\"local\":\"0x0123456789abcdef\"}";
+  char text[] = "{\"local\":\"0x0123456789abcdef\"}";
   char *last_digit = text + sizeof text - 4;
 
   for (int i = 0; i < 16; i++, outermost >>= 4)
     last_digit[-i] = "0123456789abcdef"[outermost % 16];
-  g_string_append_len (writer->text, text, sizeof text - 1);
+  sl_json_add_raw (writer->text, "id2", (SlText){ text, sizeof text - 1 });
 }
 
 /* −1 if it is not known, as for a span that the range cuts. */
@@ -59,34 +35,34 @@ static int64_t
 cpu_time (const SlTrace *trace, SlSpanRef ref, int64_t start, int64_t end)
 {
   const SlRow *row = sl_trace_row (trace, ref);
-  SlSpan span = sl_trace_read (trace, ref);
+  SlSpan span = sl_trace_span (trace, ref);
 
   return start == span.start && end == span.end ? sl_row_cpu (row, sl_span_ref_index (ref)) : -1;
 }
 
 static void
-write_complete (SlChromeWriter *writer, const GString *place, SlSpanRef ref, int64_t start, int64_t end)
+write_complete (SlChromeWriter *writer, SlText place, SlSpanRef ref, int64_t start, int64_t end)
 {
   const SlRow *row = sl_trace_row (writer->trace, ref);
-  SlSpan span = sl_trace_read (writer->trace, ref);
+  SlSpan span = sl_trace_span (writer->trace, ref);
   int64_t cpu = cpu_time (writer->trace, ref, start, end);
 
   sl_chrome_begin (writer, 'X', place, start);
-  sl_chrome_add_time (writer, SL_TEXT (",\"dur\":"), end - start);
+  sl_json_add_thousandths (writer->text, "dur", end - start);
   if (cpu >= 0)
-    sl_chrome_add_time (writer, SL_TEXT (",\"tdur\":"), cpu);
+    sl_json_add_thousandths (writer->text, "tdur", cpu);
   sl_chrome_add_name (writer, span.name);
   sl_chrome_add_args (writer, span.args);
-  add_flags (writer, (span.unfinished ? FLAG_UNFINISHED : 0) | (row->kind == SL_KIND_SAMPLE ? FLAG_SAMPLE : 0)
-                         | (row->kind == SL_KIND_TOTAL ? FLAG_TOTAL : 0));
-  sl_chrome_end (writer);
+  sl_chrome_end (writer, writer->row_numbers[sl_span_ref_row (ref)],
+                 (span.unfinished ? SL_CHROME_UNFINISHED : 0) | (row->kind == SL_KIND_SAMPLE ? SL_CHROME_SAMPLE : 0)
+                     | (row->kind == SL_KIND_TOTAL ? SL_CHROME_TOTAL : 0));
 }
 
 static void
 visit_complete (const TrackWriter *self, SlVisit *visit)
 {
   if (visit->passes && !visit->leaving)
-    write_complete (self->writer, place_of (self, visit->ref), visit->ref, visit->start, visit->end);
+    write_complete (self->writer, sl_chrome_place_of (self->writer, visit->ref), visit->ref, visit->start, visit->end);
 }
 
 /* An unfinished span has no end. The thread's CPU clock is not kept, so each span's starts with the wall clock. */
@@ -99,14 +75,14 @@ visit_begin_or_end (const TrackWriter *self, SlVisit *visit)
   if (!visit->passes || (visit->leaving && visit->span.unfinished))
     return;
 
-  sl_chrome_begin (writer, visit->leaving ? 'E' : 'B', place_of (self, visit->ref),
+  sl_chrome_begin (writer, visit->leaving ? 'E' : 'B', sl_chrome_place_of (self->writer, visit->ref),
                    visit->leaving ? visit->end : visit->start);
   if (cpu >= 0)
-    sl_chrome_add_time (writer, SL_TEXT (",\"tts\":"), sl_time_add (visit->start, visit->leaving ? cpu : 0));
+    sl_json_add_thousandths (writer->text, "tts", sl_time_add (visit->start, visit->leaving ? cpu : 0));
   sl_chrome_add_name (writer, visit->span.name);
   if (!visit->leaving)
     sl_chrome_add_args (writer, visit->span.args);
-  sl_chrome_end (writer);
+  sl_chrome_end (writer, self->number, 0);
 }
 
 static void
@@ -127,15 +103,13 @@ visit_async (const TrackWriter *self, SlVisit *visit)
         g_hash_table_insert (self->first_of_cat, (gpointer) cat, g_memdup2 (&visit->ref, sizeof visit->ref));
     }
 
-  sl_chrome_begin (writer, visit->leaving ? 'e' : 'b', place_of (self, visit->ref),
+  sl_chrome_begin (writer, visit->leaving ? 'e' : 'b', sl_chrome_place_of (self->writer, visit->ref),
                    visit->leaving ? visit->end : visit->start);
   sl_chrome_add_name (writer, visit->span.name);
   add_id (writer, visit->mark);
-  if (visit->leaving)
-    add_flags (writer, visit->span.unfinished ? FLAG_UNFINISHED : 0);
-  else
+  if (!visit->leaving)
     sl_chrome_add_args (writer, visit->span.args);
-  sl_chrome_end (writer);
+  sl_chrome_end (writer, self->number, visit->leaving && visit->span.unfinished ? SL_CHROME_UNFINISHED : 0);
 }
 
 /* An async instant finds its lane through the id and category of a span there: one around it, or else any. */
@@ -166,20 +140,22 @@ visit_instant (const TrackWriter *self, SlVisit *visit)
 {
   SlChromeWriter *writer = self->writer;
   SlTrackType type = self->track->type;
+  gboolean is_async = type != SL_TRACK_THREAD && type != SL_TRACK_GLOBAL_EVENTS && type != SL_TRACK_PROCESS_EVENTS;
 
   if (!visit->passes || visit->leaving)
     return;
 
-  sl_chrome_begin (writer, type == SL_TRACK_ASYNC ? 'n' : 'i', place_of (self, visit->ref), visit->start);
+  sl_chrome_begin (writer, is_async ? 'n' : 'i', sl_chrome_place_of (self->writer, visit->ref), visit->start);
   sl_chrome_add_name (writer, visit->span.name);
-  if (type == SL_TRACK_ASYNC)
+  if (is_async)
     add_id (writer, id_for_instant (self, visit));
   else
-    g_string_append (writer->text, type == SL_TRACK_GLOBAL_INSTANTS    ? ",\"s\":\"g\""
-                                   : type == SL_TRACK_PROCESS_INSTANTS ? ",\"s\":\"p\""
-                                                                       : ",\"s\":\"t\"");
+    sl_json_add_string (writer->text, "s",
+                        type == SL_TRACK_GLOBAL_EVENTS    ? "g"
+                        : type == SL_TRACK_PROCESS_EVENTS ? "p"
+                                                          : "t");
   sl_chrome_add_args (writer, visit->span.args);
-  sl_chrome_end (writer);
+  sl_chrome_end (writer, self->number, 0);
 }
 
 /* Times alone would put a span of no length into the next span of its row, if that starts at the same moment, and
@@ -187,33 +163,29 @@ visit_instant (const TrackWriter *self, SlVisit *visit)
 static gboolean
 times_would_misplace (const SlTrace *trace, SlSpanRef ref)
 {
-  SlSpan span = sl_trace_read (trace, ref);
+  SlSpan span = sl_trace_span (trace, ref);
   SlSpanRef above = sl_trace_parent (trace, ref);
 
   return (sl_span_ref_index (ref) + 1 < sl_trace_row (trace, ref)->n_spans
-          && sl_trace_read (trace, ref + 1).start == span.end)
-         || (above != SL_NO_SPAN && sl_trace_read (trace, above).end == span.end);
+          && sl_trace_span (trace, ref + 1).start == span.end)
+         || (above != SL_NO_SPAN && sl_trace_span (trace, above).end == span.end);
 }
 
-/* Begins and ends keep such a span's place by their order. They can stand only for a thread with one stack, whose
- * unfinished spans last to the end. */
+/* Begins and ends keep such a span's place by their order. They can stand only for a stack whose unfinished spans last
+ * to the end. */
 static gboolean
-needs_begins_and_ends (const SlScope *scope, const SlTrack *track, const SlJob *job)
+needs_begins_and_ends (const SlScope *scope, SlSlice stack, const SlJob *job)
 {
-  const SlRow *rows = scope->trace->rows.items;
   gboolean needed = FALSE;
 
-  for (uint32_t row = track->first_row; row < track->first_row + track->n_rows && rows[row].kind == SL_KIND_THREAD;
-       row++)
+  for (uint32_t row = stack.top_row; row < stack.top_row + stack.n_rows; row++)
     {
       uint64_t first, end;
 
-      if (row > track->first_row && rows[row].depth == 0)
-        return FALSE;
       sl_scope_row_bounds (scope, row, &first, &end);
       for (uint64_t i = first; i < end; i++)
         {
-          SlSpan span = sl_row_span (&rows[row], i);
+          SlSpan span = sl_row_span (&scope->trace->rows.items[row], i);
 
           if ((span.unfinished && span.end < scope->range.to) || (i % PROGRESS_STEP == 0 && sl_job_cancelled (job)))
             return FALSE;
@@ -226,26 +198,21 @@ needs_begins_and_ends (const SlScope *scope, const SlTrack *track, const SlJob *
 typedef void (*Visitor) (const TrackWriter *self, SlVisit *visit);
 
 static Visitor
-choose_visitor (const TrackWriter *self, uint32_t top_row)
+choose_visitor (const SlChromeWriter *writer, SlSlice stack)
 {
-  static const Visitor visitors[SL_N_KINDS] = {
-    [SL_KIND_THREAD] = visit_complete,
-    [SL_KIND_SAMPLE] = visit_complete,
-    [SL_KIND_ASYNC] = visit_async,
-    [SL_KIND_INSTANT] = visit_instant,
-  };
+  SlKind kind = writer->trace->rows.items[stack.top_row].kind;
 
-  if (top_row == self->track->first_row && needs_begins_and_ends (self->writer->scope, self->track, self->writer->job))
-    return visit_begin_or_end;
-  return visitors[self->writer->trace->rows.items[top_row].kind];
+  if (kind == SL_KIND_ASYNC || kind == SL_KIND_INSTANT)
+    return kind == SL_KIND_ASYNC ? visit_async : visit_instant;
+  return needs_begins_and_ends (writer->scope, stack, writer->job) ? visit_begin_or_end : visit_complete;
 }
 
 static void
 write_stack (const TrackWriter *self, uint32_t top_row)
 {
   SlChromeWriter *writer = self->writer;
-  Visitor visitor = choose_visitor (self, top_row);
   SlSlice slice = sl_slice_of_stack (writer->scope, top_row);
+  Visitor visitor = choose_visitor (writer, slice);
   g_auto (SlWalk) walk;
 
   sl_walk_init (&walk, writer->scope, &slice, writer->job);
@@ -258,27 +225,29 @@ write_stack (const TrackWriter *self, uint32_t top_row)
 }
 
 static void
-write_totals (const TrackWriter *self, uint32_t row, gboolean all)
+write_totals (const TrackWriter *self, uint32_t row)
 {
   SlChromeWriter *writer = self->writer;
+  gboolean all = writer->parts.everything;
   SlRange range = writer->scope->range;
 
   for (uint64_t i = 0; i < writer->trace->rows.items[row].n_spans; i++)
     {
       SlSpanRef ref = sl_span_ref (row, i);
-      SlSpan span = sl_trace_read (writer->trace, ref);
+      SlSpan span = sl_trace_span (writer->trace, ref);
 
       if (!all && !sl_scope_passes (writer->scope, ref))
         continue;
 
-      g_autoptr (GString) place = g_string_new (sl_chrome_place (writer, self->track->process, SL_NONE)->str);
-      g_string_append_printf (place, ",\"tid\":%" PRIu64, FIRST_TOTAL_TID + row - self->track->first_row);
-      write_complete (writer, place, ref, MAX (span.start, range.from), all ? span.end : MIN (span.end, range.to));
+      g_autoptr (GString) place = g_string_new (sl_chrome_place (writer, self->track->process).bytes);
+      sl_json_add_unsigned (place, "tid", FIRST_TOTAL_TID + row - self->track->first_row);
+      write_complete (writer, (SlText){ place->str, place->len }, ref, MAX (span.start, range.from),
+                      all ? span.end : MIN (span.end, range.to));
     }
 }
 
 void
-sl_chrome_write_spans (SlChromeWriter *writer, gboolean totals)
+sl_chrome_write_spans (SlChromeWriter *writer)
 {
   const SlTrace *trace = writer->trace;
   g_autoptr (GHashTable) first_of_cat = g_hash_table_new_full (NULL, NULL, NULL, g_free);
@@ -287,13 +256,13 @@ sl_chrome_write_spans (SlChromeWriter *writer, gboolean totals)
   for (uint32_t row = 0; row < trace->rows.len && !writer->stopped && !sl_job_cancelled (writer->job); row++)
     {
       uint32_t track = trace->rows.items[row].track;
-      TrackWriter self = { writer, &trace->tracks.items[track], first_of_cat };
+      TrackWriter self = { writer, &trace->tracks.items[track], writer->row_numbers[row], first_of_cat };
 
       if (row == self.track->first_row)
         g_hash_table_remove_all (first_of_cat);
       if (self.track->type == SL_TRACK_TOTALS)
-        write_totals (&self, row, totals);
-      else if (trace->rows.items[row].depth == 0 && sl_scope_has_track (writer->scope, track))
+        write_totals (&self, row);
+      else if (trace->rows.items[row].depth == 0 && writer->parts.has_row[row])
         write_stack (&self, row);
     }
 }

@@ -1,49 +1,28 @@
 #include "export/chrome/writer.h"
 
-#include <inttypes.h>
-
-#include "base/json/text.h"
 #include "model/args.h"
 
 #define FLUSH_BYTES ((size_t) 256 * 1024)
 
 /* A number where every reader takes it for the same one, since some know no other ids. */
-static void
-append_id (GString *out, const char *id)
-{
-  const char *digits = id + (*id == '-');
-  size_t length = strspn (digits, G_CSET_DIGITS);
-
-  if (length > 0 && length <= 15 && digits[length] == '\0' && (digits[0] != '0' || g_str_equal (id, "0")))
-    g_string_append (out, id);
-  else
-    sl_json_append_string (out, sl_text (id));
-}
-
-/* Processes of different files may have the same pid. The first keeps it, and the others get unused numbers. */
 static GStrv
-distinct_pids (const SlTrace *trace)
+ids_as_json (const SlTrace *trace)
 {
-  g_autoptr (GHashTable) owners = g_hash_table_new (g_str_hash, g_str_equal);
-  GStrv pids = g_new0 (char *, trace->processes.len + 1);
-  uint64_t unused = 0;
+  GStrv ids = sl_export_distinct_ids (trace, NULL);
 
-  for (uint64_t i = trace->processes.len; i-- > 0;)
-    g_hash_table_insert (owners, (gpointer) trace->processes.items[i].pid, &trace->processes.items[i]);
-  for (uint64_t i = 0; i < trace->processes.len; i++)
+  for (char **id = ids; *id; id++)
     {
-      const SlProcess *process = &trace->processes.items[i];
-      GString *pid = g_string_new (NULL);
+      const char *digits = *id + (**id == '-');
+      size_t length = strspn (digits, G_CSET_DIGITS);
+      if (length > 0 && length <= 15 && digits[length] == '\0' && (digits[0] != '0' || g_str_equal (*id, "0")))
+        continue;
 
-      if (g_hash_table_lookup (owners, process->pid) == process)
-        append_id (pid, process->pid);
-      else
-        do
-          g_string_printf (pid, "%" PRIu64, ++unused);
-        while (g_hash_table_contains (owners, pid->str));
-      pids[i] = g_string_free (pid, FALSE);
+      GString *quoted = g_string_new (NULL);
+      sl_json_add_string (quoted, NULL, *id);
+      g_free (*id);
+      *id = g_string_free (quoted, FALSE);
     }
-  return pids;
+  return ids;
 }
 
 static void
@@ -71,106 +50,70 @@ sl_chrome_writer_init (SlChromeWriter *writer, const SlScope *scope, SlOutput *o
     .output = output,
     .job = job,
     .text = g_string_sized_new (FLUSH_BYTES * 2),
-    .pids = distinct_pids (scope->trace),
+    .ids = ids_as_json (scope->trace),
+    .track_numbers = sl_new0 (uint32_t, scope->trace->tracks.len),
+    .row_numbers = sl_new0 (uint32_t, scope->trace->rows.len),
     .names = members_cache_new (scope->trace->names.len),
-    .processes = members_cache_new (scope->trace->processes.len),
-    .threads = members_cache_new (scope->trace->threads.len),
+    .places = members_cache_new (scope->trace->tracks.len),
   };
+  sl_export_parts_init (&writer->parts, scope);
 }
 
 void
 sl_chrome_writer_clear (SlChromeWriter *writer)
 {
   g_string_free (writer->text, TRUE);
-  g_strfreev (writer->pids);
+  sl_export_parts_clear (&writer->parts);
+  g_strfreev (writer->ids);
+  g_free (writer->track_numbers);
+  g_free (writer->row_numbers);
   g_ptr_array_unref (writer->names);
-  g_ptr_array_unref (writer->processes);
-  g_ptr_array_unref (writer->threads);
+  g_ptr_array_unref (writer->places);
 }
 
+/* The last byte stays, since it shows whether a comma is due. */
 void
 sl_chrome_flush (SlChromeWriter *writer)
 {
   if (!writer->stopped)
-    sl_output_write (writer->output, writer->text->str, writer->text->len);
-  g_string_truncate (writer->text, 0);
+    sl_output_write (writer->output, writer->text->str, writer->text->len - 1);
+  g_string_erase (writer->text, 0, (gssize) writer->text->len - 1);
   writer->stopped = writer->stopped || sl_output_failed (writer->output) || sl_job_cancelled (writer->job);
 }
 
-/* g_string_append_len() is a call and several checks, which is half the time of an export. */
-static inline void
-append (GString *out, const char *bytes, size_t length)
+static SlText
+text_of (const GString *string)
 {
-  if (G_UNLIKELY (out->len + length >= out->allocated_len))
-    {
-      g_string_append_len (out, bytes, (gssize) length);
-      return;
-    }
-  memcpy (out->str + out->len, bytes, length);
-  out->len += length;
-  out->str[out->len] = '\0';
+  return (SlText){ string->str, string->len };
 }
 
 static void
-open_event (SlChromeWriter *writer, char phase, const GString *place)
+open_event (SlChromeWriter *writer, char phase, SlText place)
 {
-  char opening[] = ",\n{\"ph\":\"?\"";
+  char opening[] = "{\"ph\":\"?\"";
 
   opening[sizeof opening - 3] = phase;
-  if (G_LIKELY (writer->has_events))
-    append (writer->text, opening, sizeof opening - 1);
-  else
-    g_string_append (writer->text, opening + 1);
-  append (writer->text, place->str, place->len);
-  writer->has_events = TRUE;
+  sl_json_new_line (writer->text);
+  sl_json_add_raw (writer->text, NULL, (SlText){ opening, sizeof opening - 1 });
+  if (place.length > 0)
+    sl_json_add_raw (writer->text, NULL, place);
 }
 
 void
-sl_chrome_begin (SlChromeWriter *writer, char phase, const GString *place, int64_t time)
+sl_chrome_begin (SlChromeWriter *writer, char phase, SlText place, int64_t time)
 {
   open_event (writer, phase, place);
-  sl_chrome_add_time (writer, SL_TEXT (",\"ts\":"), time - writer->scope->range.from);
+  sl_json_add_thousandths (writer->text, "ts", (uint64_t) (time - writer->scope->range.from));
 }
 
 void
-sl_chrome_end (SlChromeWriter *writer)
+sl_chrome_end (SlChromeWriter *writer, uint32_t number, SlChromeFlags flags)
 {
-  append (writer->text, "}", 1);
+  if (number != 0 || flags != 0)
+    sl_json_add_unsigned (writer->text, "sl", (uint64_t) number << 3 | flags);
+  sl_json_close (writer->text, '}');
   if (writer->text->len >= FLUSH_BYTES)
     sl_chrome_flush (writer);
-}
-
-/* Microseconds, with three decimals unless they are all 0. */
-void
-sl_chrome_add_time (SlChromeWriter *writer, SlText key, int64_t time)
-{
-  char digits[24], *end = digits + sizeof digits, *at = end;
-  uint64_t whole = (uint64_t) time / 1000, fraction = (uint64_t) time % 1000;
-
-  if (fraction != 0)
-    {
-      for (int i = 0; i < 3; i++, fraction /= 10)
-        *--at = (char) ('0' + fraction % 10);
-      *--at = '.';
-    }
-  do
-    *--at = (char) ('0' + whole % 10);
-  while ((whole /= 10) != 0);
-  append (writer->text, key.bytes, key.length);
-  append (writer->text, at, (size_t) (end - at));
-}
-
-static void
-append_text (GString *out, const char *key, const char *text)
-{
-  g_string_append (out, key);
-  sl_json_append_string (out, sl_text (text));
-}
-
-void
-sl_chrome_add_text (SlChromeWriter *writer, const char *key, const char *text)
-{
-  append_text (writer->text, key, text);
 }
 
 void
@@ -181,10 +124,10 @@ sl_chrome_add_name (SlChromeWriter *writer, uint32_t name)
   if (G_UNLIKELY (!members))
     {
       writer->names->pdata[name] = members = g_string_new (NULL);
-      append_text (members, ",\"name\":", writer->trace->names.items[name].name);
-      append_text (members, ",\"cat\":", writer->trace->names.items[name].cat);
+      sl_json_add_string (members, "name", writer->trace->names.items[name].name);
+      sl_json_add_string (members, "cat", writer->trace->names.items[name].cat);
     }
-  append (writer->text, members->str, members->len);
+  sl_json_add_raw (writer->text, NULL, text_of (members));
 }
 
 void
@@ -192,62 +135,69 @@ sl_chrome_add_args (SlChromeWriter *writer, uint32_t args)
 {
   if (args == 0)
     return;
-  append (writer->text, ",\"args\":", strlen (",\"args\":"));
+  sl_json_add_key (writer->text, SL_TEXT ("args"));
   sl_args_append_json (writer->trace, args, writer->text);
 }
 
+/* With no `text`, the value is `number`. */
 static void
-write_label (SlChromeWriter *writer, const GString *place, const char *what, const char *key, const char *text)
+write_metadata (SlChromeWriter *writer, const GString *place, const char *what, const char *key, const char *text,
+                uint32_t number)
 {
-  open_event (writer, 'M', place);
-  g_string_append_printf (writer->text, ",\"name\":\"%s\",\"args\":{\"%s\":", what, key);
-  sl_json_append_string (writer->text, sl_text (text));
-  g_string_append_c (writer->text, '}');
-  sl_chrome_end (writer);
+  open_event (writer, 'M', text_of (place));
+  sl_json_add_string (writer->text, "name", what);
+  sl_json_open (writer->text, "args", '{');
+  if (text)
+    sl_json_add_string (writer->text, key, text);
+  else
+    sl_json_add_unsigned (writer->text, key, number);
+  sl_json_close (writer->text, '}');
+  sl_chrome_end (writer, 0, 0);
 }
 
-/* The position itself, since the order also comes from things that are not written, such as file names. */
-static void
-write_position (SlChromeWriter *writer, const GString *place, const char *owner, uint32_t position)
-{
-  open_event (writer, 'M', place);
-  g_string_append_printf (writer->text, ",\"name\":\"%s_sort_index\",\"args\":{\"sort_index\":%" PRIu32 "}", owner,
-                          position);
-  sl_chrome_end (writer);
-}
-
-static const GString *
+/* The position itself is written, since the order also comes from things that are not, such as file names. */
+static SlText
 process_place (SlChromeWriter *writer, uint32_t index)
 {
-  const SlProcess *process = &writer->trace->processes.items[index];
-  GString *place = writer->processes->pdata[index];
+  if (index == SL_NONE)
+    return SL_TEXT ("");
+  if (writer->places->pdata[index])
+    return text_of (writer->places->pdata[index]);
 
-  if (place)
-    return place;
-
-  writer->processes->pdata[index] = place = g_string_new (",\"pid\":");
-  g_string_append (place, writer->pids[index]);
+  const SlTrack *process = &writer->trace->tracks.items[index];
+  GString *place = writer->places->pdata[index] = g_string_new (NULL);
+  sl_json_add_raw (place, "pid", sl_text (writer->ids[index]));
   if (process->named || writer->trace->files.len > 1)
-    write_label (writer, place, "process_name", "name", process->name);
+    write_metadata (writer, place, "process_name", "name", process->name, 0);
   if (*process->labels)
-    write_label (writer, place, "process_labels", "labels", process->labels);
-  write_position (writer, place, "process", index);
-  return place;
+    write_metadata (writer, place, "process_labels", "labels", process->labels, 0);
+  write_metadata (writer, place, "process_sort_index", "sort_index", NULL, index);
+  return text_of (place);
 }
 
-const GString *
-sl_chrome_place (SlChromeWriter *writer, uint32_t process, uint32_t thread)
+SlText
+sl_chrome_place (SlChromeWriter *writer, uint32_t track)
 {
-  if (thread == SL_NONE)
-    return process_place (writer, process);
-  if (writer->threads->pdata[thread])
-    return writer->threads->pdata[thread];
+  if (G_LIKELY (track != SL_NONE && writer->places->pdata[track]))
+    return text_of (writer->places->pdata[track]);
 
-  const SlThread *described = &writer->trace->threads.items[thread];
-  GString *place = g_string_new (process_place (writer, described->process)->str);
-  append_id (g_string_append (place, ",\"tid\":"), described->tid);
-  if (described->named)
-    write_label (writer, place, "thread_name", "name", described->name);
-  write_position (writer, place, "thread", thread);
-  return writer->threads->pdata[thread] = place;
+  const SlTrack *thread = sl_trace_track (writer->trace, track);
+  SlText pid = process_place (writer, thread->process);
+  if (thread->type != SL_TRACK_THREAD)
+    return pid;
+
+  GString *place = writer->places->pdata[track] = g_string_new (pid.bytes);
+  sl_json_add_raw (place, "tid", sl_text (writer->ids[track]));
+  if (thread->named)
+    write_metadata (writer, place, "thread_name", "name", thread->name, 0);
+  write_metadata (writer, place, "thread_sort_index", "sort_index", NULL, track);
+  return text_of (place);
+}
+
+SlText
+sl_chrome_place_of (SlChromeWriter *writer, SlSpanRef ref)
+{
+  uint32_t thread = sl_trace_span_thread (writer->trace, ref);
+
+  return sl_chrome_place (writer, thread != SL_NONE ? thread : sl_span_process (writer->trace, ref));
 }

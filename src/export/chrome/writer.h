@@ -1,9 +1,10 @@
-/* The text of Chrome events: separators, times, names, and the pid and tid that each belongs to. Private to this
- * folder. */
+/* The text of Chrome events: their openings, times and names, and the pid, tid and track that each belongs to. Private
+ * to this folder. */
 #pragma once
 
+#include "base/json/writer.h"
 #include "base/output.h"
-#include "query/scope/scope.h"
+#include "export/parts.h"
 
 typedef struct
 {
@@ -11,14 +12,24 @@ typedef struct
   const SlTrace *trace;
   SlOutput *output;
   SlJob *job;
-  GString *text; /* not yet written */
-  gboolean has_events, stopped;
+  GString *text; /* not yet written; the array of events is open */
+  gboolean stopped;
   uint64_t n_spans;
 
-  GStrv pids; /* by process, as JSON */
-  /* JSON members, made when first asked for. */
-  GPtrArray *names, *processes, *threads;
+  SlExportParts parts;
+  GStrv ids;                 /* of processes and threads, by track, as JSON */
+  uint32_t *track_numbers;   /* in the header's list, or 0 for a process or a thread */
+  uint32_t *row_numbers;     /* the same for the stack that a row is in */
+  GPtrArray *names, *places; /* JSON members, by name and by track, made when first asked for */
 } SlChromeWriter;
+
+/* The low bits of the member "sl", which holds what Chrome's format cannot say. Other viewers ignore it. */
+typedef enum
+{
+  SL_CHROME_UNFINISHED = 1,
+  SL_CHROME_SAMPLE = 2,
+  SL_CHROME_TOTAL = 4,
+} SlChromeFlags;
 
 void sl_chrome_writer_init (SlChromeWriter *writer, const SlScope *scope, SlOutput *output, SlJob *job);
 void sl_chrome_writer_clear (SlChromeWriter *writer);
@@ -27,19 +38,25 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlChromeWriter, sl_chrome_writer_clear)
 /* Writes the pending text. After a failure or a cancel, `stopped` is set. */
 void sl_chrome_flush (SlChromeWriter *writer);
 
-/* The members "pid" and "tid". The first use writes the events that name them, so ask between two events. `thread`
- * may be SL_NONE. */
-const GString *sl_chrome_place (SlChromeWriter *writer, uint32_t process, uint32_t thread);
+/* The members "pid" and "tid" of a thread, the "pid" of a process, or nothing for SL_NONE. The first use writes the
+ * events that name them, so ask between two events. */
+SlText sl_chrome_place (SlChromeWriter *writer, uint32_t track);
 
-/* Opens an event of this phase at a time on the trace's clock. `place` is from sl_chrome_place(). */
-void sl_chrome_begin (SlChromeWriter *writer, char phase, const GString *place, int64_t time);
-void sl_chrome_end (SlChromeWriter *writer);
+/* Those of the thread that wrote a span, or else of its process. */
+SlText sl_chrome_place_of (SlChromeWriter *writer, SlSpanRef ref);
 
-/* These add members to the open event. `key` is written as it is, with its comma, quotes and colon. */
-void sl_chrome_add_time (SlChromeWriter *writer, SlText key, int64_t time);
-void sl_chrome_add_text (SlChromeWriter *writer, const char *key, const char *text);
+/* Opens an event of this phase at a time on the trace's clock. */
+void sl_chrome_begin (SlChromeWriter *writer, char phase, SlText place, int64_t time);
+
+/* `number` is a track's or a row's. */
+void sl_chrome_end (SlChromeWriter *writer, uint32_t number, SlChromeFlags flags);
+
+/* These add members to the open event. */
 void sl_chrome_add_name (SlChromeWriter *writer, uint32_t name);
 void sl_chrome_add_args (SlChromeWriter *writer, uint32_t args);
 
-/* Every span and instant of the scope, and with `totals` clang's totals too. */
-void sl_chrome_write_spans (SlChromeWriter *writer, gboolean totals);
+/* Opens the file, with all that Spanlane needs to read it back as the same trace, and numbers the tracks. */
+void sl_chrome_write_header (SlChromeWriter *writer);
+
+/* Every span and instant of the scope. */
+void sl_chrome_write_spans (SlChromeWriter *writer);

@@ -64,7 +64,7 @@ describe_part (GString *text, const SlScope *scope)
       g_string_append_printf (text, " · from %s to %s", from, to);
     }
   for (uint32_t track = 0; track < trace->tracks.len; track++)
-    if (trace->tracks.items[track].type != SL_TRACK_TOTALS)
+    if (trace->tracks.items[track].n_rows > 0 && trace->tracks.items[track].type != SL_TRACK_TOTALS)
       {
         n_tracks++;
         n_selected += sl_scope_has_track (scope, track) != FALSE;

@@ -5,7 +5,7 @@
  * nothing over, and reads the rest of the chunk itself. So the result never depends on where the cuts fall. */
 #include "base/parallel.h"
 #include "formats/chrome/reader.h"
-#include "import/input.h"
+#include "formats/loaders.h"
 
 enum
 {
@@ -34,7 +34,7 @@ typedef struct
 {
   SlSource *source;
   SlJsonReader *reader;
-  SlBuilder *builder;
+  SlSink *sink;
   uint64_t chunk_bytes;
   Chunk *chunks; /* one for each slot */
   char *carried; /* what the last chunk left for the next */
@@ -73,7 +73,7 @@ fetch_chunk (uint32_t slot, gpointer data)
   int64_t more = sl_source_read (scanning->source, chunk->text + scanning->n_carried,
                                  scanning->chunk_bytes - scanning->n_carried, &error);
   if (more < 0)
-    return sl_builder_fail (scanning->builder, error);
+    return sl_sink_fail (scanning->sink, error);
 
   uint64_t length = scanning->n_carried + (uint64_t) more;
   memset (chunk->text + length, 0, SL_JSON_PADDING);
@@ -115,7 +115,7 @@ merge_chunk (uint32_t slot, gpointer data)
   if (done > 0)
     sl_import_batch (scanning->reader->import, &chunk->batch);
   sl_json_reader_read (scanning->reader, (SlText){ chunk->text + done, chunk->length - done }, chunk->offset + done);
-  return sl_builder_check (scanning->builder);
+  return sl_sink_check (scanning->sink);
 }
 
 static void
@@ -123,7 +123,7 @@ read_chunks (SlSource *source, SlJsonReader *reader)
 {
   static const SlPipeline steps = { fetch_chunk, scan_chunk, merge_chunk, .runs_ahead = TRUE };
   g_autofree Chunk *chunks = g_new0 (Chunk, sl_parallel_slots ());
-  Scanning scanning = { source, reader, reader->import->builder, chunk_bytes, chunks };
+  Scanning scanning = { source, reader, reader->import->sink, chunk_bytes, chunks };
 
   scanning.carried = g_malloc (scanning.chunk_bytes);
   sl_parallel_pipeline (&steps, &scanning);
@@ -135,16 +135,52 @@ read_chunks (SlSource *source, SlJsonReader *reader)
     }
 }
 
-SlLoadedFile *
-sl_load_json (SlSource *source, SlJob *job, GError **error)
+/* Gives the next byte that is not white space, or NUL. */
+static char
+take_visible (SlText *text)
 {
-  g_autoptr (SlBuilder) builder = sl_builder_new (job);
+  while (text->length > 0)
+    {
+      char byte = *text->bytes++;
+      text->length--;
+      if (!g_ascii_isspace (byte))
+        return byte;
+    }
+  return '\0';
+}
+
+static char
+take_first (SlText *head)
+{
+  if (head->length >= 3 && memcmp (head->bytes, "\xEF\xBB\xBF", 3) == 0)
+    *head = (SlText){ head->bytes + 3, head->length - 3 };
+  return take_visible (head);
+}
+
+/* A log that starts with "[INFO]" is not JSON. */
+gboolean
+sl_is_chrome_json (SlText head)
+{
+  char first = take_first (&head);
+
+  if (first == '\0')
+    return head.length == 0;
+
+  char second = take_visible (&head);
+  return (first == '[' && strchr ("{],", second)) || (first == '{' && strchr ("\"},", second))
+         || (first == ',' && second == '{');
+}
+
+void
+sl_load_chrome_json (SlSource *source, SlSink *sink)
+{
   g_auto (SlImport) import = { 0 };
   g_auto (SlJsonReader) reader = { &import };
 
-  sl_import_init (&import, builder);
+  sl_import_init (&import, sink);
   read_chunks (source, &reader);
-  if (!builder->failed)
-    sl_json_reader_end (&reader, sl_source_was_cut (source));
-  return sl_import_finish (&import, error);
+  if (!sl_sink_failed (sink))
+    sl_json_reader_end (&reader);
+  if (!sl_sink_failed (sink))
+    sl_import_finish (&import);
 }

@@ -201,7 +201,10 @@ read_links (SlBatch *batch, const SlFields *fields, SlEvent *event)
                   | (is_true (fields, SL_FIELD_FLOW_IN) ? SL_EVENT_FLOW_IN : 0)
                   | (is_true (fields, SL_FIELD_FLOW_OUT) ? SL_EVENT_FLOW_OUT : 0);
   if (has (fields, SL_FIELD_SL) && sl_decimal_parse (fields->values[SL_FIELD_SL].raw, 0, &bits))
-    event->flags |= (bits & 7) * SL_EVENT_UNFINISHED;
+    {
+      event->flags |= (bits & 7) * SL_EVENT_UNFINISHED;
+      event->track = (uint32_t) CLAMP (bits >> 3, 0, INT32_MAX);
+    }
 }
 
 /* Gives what is wrong, or NULL. */

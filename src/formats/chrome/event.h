@@ -16,7 +16,7 @@ typedef enum
   SL_EVENT_FLOW_OUT = 1 << 7,
   SL_EVENT_FRAME_ID = 1 << 8, /* of a sample: `id` is its "sf" */
   SL_EVENT_STACK = 1 << 9,    /* of a sample: `id` is its "stack", as JSON */
-  /* The bits of "sl", which `spanlane-cli convert` writes, in order. */
+  /* The low bits of "sl", which `spanlane-cli convert` writes, in order. */
   SL_EVENT_UNFINISHED = 1 << 10,
   SL_EVENT_SAMPLE_SPAN = 1 << 11,
   SL_EVENT_TOTAL = 1 << 12,
@@ -38,6 +38,7 @@ typedef struct
   uint32_t args_hash;    /* set by sl_batch_seal() */
   SlExtent args;         /* a stored argument set */
   SlExtent id;           /* the scope if there is one, a NUL, and the id; after another NUL follows the bind_id */
+  uint32_t track;        /* the rest of "sl": the number of a track in the header of a converted file, or 0 */
   uint16_t flags;
   char phase, scope;
 } SlEvent;

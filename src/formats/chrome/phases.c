@@ -2,16 +2,18 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+#include "base/json/number.h"
 #include "formats/chrome/import.h"
 
-/* An event, with its local ids turned into the builder's. */
+/* An event, with its local ids turned into the sink's. */
 typedef struct
 {
   const SlEvent *event;
   const SlBatch *batch;
-  SlBuilder *builder;
-  SlDraftThread *thread;
-  uint32_t thread_index, name, args;
+  SlSink *sink;
+  uint32_t thread, name;
+  uint32_t track; /* the one that a converted file names, or SL_NONE */
+  SlLabel label;
 } Arrival;
 
 static SlNotePlace
@@ -19,13 +21,32 @@ place_of (const Arrival *arrival)
 {
   return (SlNotePlace){ arrival->batch->base_offset + arrival->event->offset,
                         arrival->event->problem ? SL_NO_TIME : arrival->event->time,
-                        arrival->event->problem ? SL_NONE : arrival->thread_index };
+                        arrival->event->problem ? SL_NONE : arrival->thread };
 }
 
-static inline const SlName *
+static SlName
 name_of (const Arrival *arrival)
 {
-  return &arrival->builder->trace->names.items[arrival->name];
+  return sl_sink_get_name (arrival->sink, arrival->name);
+}
+
+static uint32_t
+process_of (const Arrival *arrival)
+{
+  return sl_sink_get_track (arrival->sink, arrival->thread)->process;
+}
+
+static inline uint32_t
+track_or_thread (const Arrival *arrival)
+{
+  return G_UNLIKELY (arrival->track != SL_NONE) ? arrival->track : arrival->thread;
+}
+
+/* An event on a track of its own was written by a thread only if it names one. */
+static uint32_t
+writer_of (const Arrival *arrival)
+{
+  return arrival->track == SL_NONE || (arrival->event->flags & SL_EVENT_HAS_TID) ? arrival->thread : SL_NONE;
 }
 
 static SlText
@@ -43,66 +64,57 @@ bare_id (const Arrival *arrival)
   return sl_text (arrival->event->id.length ? scope + strlen (scope) + 1 : "");
 }
 
-static uint32_t
-number_id (SlImport *import, SlInterner *ids, const uint32_t space[3], SlText id)
+/* The event's id, within the space that `first` and `second` name. */
+static SlScopedId
+id_of (const Arrival *arrival, uint32_t first, uint32_t second)
 {
-  const size_t space_bytes = 3 * sizeof *space;
+  uint32_t process = arrival->event->flags & SL_EVENT_LOCAL_ID ? process_of (arrival) : SL_NONE;
 
-  sl_array_reserve (&import->key, space_bytes + id.length);
-  memcpy (mempcpy (import->key.items, space, space_bytes), id.bytes, id.length);
-  return sl_interner_add (ids, (SlText){ import->key.items, space_bytes + id.length });
-}
-
-/* Numbers the event's id within the space that `first` and `second` name. */
-static uint32_t
-number_own_id (SlImport *import, SlInterner *ids, const Arrival *arrival, uint32_t first, uint32_t second)
-{
-  uint32_t process = arrival->event->flags & SL_EVENT_LOCAL_ID ? arrival->thread->info.process : SL_NONE;
-
-  return number_id (import, ids, (uint32_t[]){ first, second, process },
-                    sl_batch_text (arrival->batch, arrival->event->id));
+  return (SlScopedId){ { first, second, process }, sl_batch_text (arrival->batch, arrival->event->id) };
 }
 
 static void
-add_bound_flow (SlImport *import, const Arrival *arrival)
+add_bound_flow (const Arrival *arrival)
 {
   const SlEvent *event = arrival->event;
-  const char *bind_id = sl_batch_text (arrival->batch, event->id).bytes + event->id.length + 1;
-  gboolean is_async = !strchr ("XBEiIR", event->phase);
+  const char *bind_id = event->id.length ? arrival->batch->bytes.items + event->id.start + event->id.length + 1 : "";
 
-  *sl_array_add (&import->builder->flow_points)
-      = (SlFlowPoint){ event->time,
-                       number_id (import, import->flow_ids, (uint32_t[]){ SL_NONE, SL_NONE, SL_NONE },
-                                  sl_text (bind_id)),
-                       arrival->thread_index,
-                       arrival->name,
-                       strchr ("EeF", event->phase) ? SL_BIND_ENCLOSING : SL_BIND_OWN,
-                       (event->flags & SL_EVENT_FLOW_IN) != 0,
-                       (event->flags & SL_EVENT_FLOW_OUT) != 0,
-                       is_async ? (uint32_t) import->builder->async.len : 0 };
+  sl_sink_flow (arrival->sink,
+                (SlFlowPoint){ .time = event->time,
+                               .span_time = event->time,
+                               .id = sl_sink_flow_id (arrival->sink,
+                                                      (SlScopedId){ { SL_NONE, SL_NONE, SL_NONE }, sl_text (bind_id) }),
+                               .track = strchr ("XBEiIR", event->phase) ? arrival->thread : SL_LAST_ASYNC,
+                               .name = arrival->name,
+                               .span_name = arrival->name,
+                               .binding = strchr ("EeF", event->phase) ? SL_BIND_ENCLOSING : SL_BIND_OWN,
+                               .arrives = (event->flags & SL_EVENT_FLOW_IN) != 0,
+                               .leaves = (event->flags & SL_EVENT_FLOW_OUT) != 0 });
 }
 
-static inline gboolean
-is_clang_total (const Arrival *arrival)
+static gboolean
+is_llvm_total (const Arrival *arrival)
 {
   SlArgsIter iter;
   SlValue value;
 
-  if (arrival->event->time != 0 || !g_str_has_prefix (name_of (arrival)->name, "Total "))
+  if (!g_str_has_prefix (name_of (arrival).name, "Total "))
     return FALSE;
   sl_args_iter_init_stored (&iter, stored_args (arrival).bytes);
   return sl_args_iter_find (&iter, SL_TEXT ("avg ms"), &value);
 }
 
-static void
-add_total (SlImport *import, const Arrival *arrival, SlPackedSpan span)
+static inline uint32_t
+track_of_complete (const Arrival *arrival)
 {
-  SlDraftProcess *process = &import->builder->processes.items[arrival->thread->info.process];
+  const SlEvent *event = arrival->event;
 
-  process->has_events = TRUE;
-  sl_draft_row_add (sl_stack_row (sl_stacks_at (&process->totals, (uint32_t) process->totals.len), 0), span, -1);
-  import->from_llvm = TRUE;
-  sl_builder_cover (import->builder, span.start, span.start);
+  if (G_UNLIKELY (arrival->track != SL_NONE))
+    return arrival->track;
+  if (G_UNLIKELY ((event->flags & SL_EVENT_TOTAL) || (event->time == 0 && is_llvm_total (arrival))))
+    return sl_sink_track (arrival->sink, process_of (arrival), SL_TRACK_TOTALS, SL_TEXT (""), SL_TEXT (""));
+  return G_UNLIKELY (event->flags & SL_EVENT_SAMPLE_SPAN) ? sl_sink_samples_track (arrival->sink, arrival->thread)
+                                                          : arrival->thread;
 }
 
 static void
@@ -110,40 +122,23 @@ add_complete (SlImport *import, const Arrival *arrival)
 {
   const SlEvent *event = arrival->event;
   gboolean endless = !(event->flags & SL_EVENT_HAS_DURATION) || event->duration == -1000;
-  SlPackedSpan span = { event->time, event->time + MAX (event->duration, 0), arrival->name,
-                        endless || (event->flags & SL_EVENT_UNFINISHED), arrival->args };
 
-  if (G_UNLIKELY ((event->flags & SL_EVENT_TOTAL) || is_clang_total (arrival)))
-    {
-      add_total (import, arrival, span);
-      return;
-    }
-  sl_builder_cover (import->builder, span.start, span.end);
-  arrival->thread->has_events = TRUE;
   if (G_UNLIKELY (event->duration < 0 && !endless))
-    sl_builder_note (import->builder, SL_NOTE_NEGATIVE_DURATION, place_of (arrival), NULL);
-  if (G_UNLIKELY (event->flags & SL_EVENT_SAMPLE_SPAN))
-    {
-      sl_draft_row_add (&arrival->thread->sample_spans, span, -1);
-      return;
-    }
-  arrival->thread->has_unfinished |= span.unfinished;
-  span.end = endless ? SL_MAX_TIME : span.end;
-  sl_draft_row_add (&arrival->thread->spans, span, event->cpu);
+    sl_sink_note (import->sink, SL_NOTE_NEGATIVE_DURATION, place_of (arrival), NULL);
+  sl_sink_span (import->sink, track_of_complete (arrival), event->time,
+                endless ? SL_MAX_TIME : event->time + MAX (event->duration, 0), arrival->label, event->cpu);
 }
 
 static void
-add_mark (SlImport *import, const Arrival *arrival)
+add_begin (SlImport *import, const Arrival *arrival)
 {
-  SlDraftThread *thread = arrival->thread;
+  sl_sink_begin (import->sink, track_or_thread (arrival), arrival->event->time, arrival->label, arrival->event->cpu);
+}
 
-  *sl_array_add (&thread->marks)
-      = (SlMark){ arrival->event->time, arrival->name, arrival->event->phase == 'E', arrival->args };
-  if (arrival->event->cpu == SL_NO_TIME)
-    return;
-  while (thread->mark_cpu.len < thread->marks.len)
-    *sl_array_add (&thread->mark_cpu) = SL_NO_TIME;
-  *sl_array_last (&thread->mark_cpu) = arrival->event->cpu;
+static void
+add_end (SlImport *import, const Arrival *arrival)
+{
+  sl_sink_end (import->sink, track_or_thread (arrival), arrival->event->time, arrival->label, arrival->event->cpu);
 }
 
 static void
@@ -153,23 +148,21 @@ add_async (SlImport *import, const Arrival *arrival)
   SlAsyncStep step = event->phase == 'b' || event->phase == 'S'   ? SL_ASYNC_BEGIN
                      : event->phase == 'e' || event->phase == 'F' ? SL_ASYNC_END
                                                                   : SL_ASYNC_INSTANT;
-  gboolean global = (event->flags & SL_EVENT_GLOBAL_ID) != 0;
+  gboolean global = (event->flags & SL_EVENT_GLOBAL_ID) != 0, routed = arrival->track != SL_NONE;
+  uint32_t id = sl_sink_async_id (import->sink, routed ? id_of (arrival, SL_NONE, arrival->track)
+                                                       : id_of (arrival, name_of (arrival).cat_text, global));
 
-  *sl_array_add (&import->builder->async)
-      = (SlAsyncEvent){ .time = event->time,
-                        .name = arrival->name,
-                        .args = arrival->args,
-                        .id = number_own_id (import, import->async_ids, arrival, name_of (arrival)->cat_text, global),
-                        .thread = arrival->thread_index,
-                        .unfinished = (event->flags & SL_EVENT_UNFINISHED) != 0,
-                        .step = step,
-                        .crosses_processes = global };
+  if (routed)
+    sl_sink_route_async (import->sink, id, arrival->track);
+  sl_sink_async (import->sink,
+                 (SlAsyncEvent){ event->time, arrival->label, id,
+                                 writer_of (arrival) != SL_NONE ? arrival->thread : arrival->track, step, global });
 }
 
 static gboolean
 is_profile_event (const Arrival *arrival)
 {
-  const char *name = name_of (arrival)->name;
+  const char *name = name_of (arrival).name;
 
   return strcmp (name, "Profile") == 0 || strcmp (name, "ProfileChunk") == 0 || strcmp (name, "CpuProfile") == 0;
 }
@@ -177,25 +170,23 @@ is_profile_event (const Arrival *arrival)
 static void
 add_profile_event (SlImport *import, const Arrival *arrival)
 {
-  sl_samples_add_chunk (import->profiles, place_of (arrival), bare_id (arrival),
-                        strcmp (name_of (arrival)->name, "ProfileChunk") != 0, stored_args (arrival).bytes);
+  sl_samples_add_chunk (import->samples, place_of (arrival), bare_id (arrival),
+                        strcmp (name_of (arrival).name, "ProfileChunk") != 0, stored_args (arrival).bytes);
 }
 
 static void
 add_instant (SlImport *import, const Arrival *arrival)
 {
-  SlDraftProcess *process = &import->builder->processes.items[arrival->thread->info.process];
   char scope = arrival->event->scope;
-  SlDraftRow *row = scope == 'g'   ? &process->global_instants
-                    : scope == 'p' ? &process->instants
-                                   : &arrival->thread->instants;
+  uint32_t track = track_or_thread (arrival);
 
-  sl_draft_row_add (
-      row, (SlPackedSpan){ arrival->event->time, arrival->event->time, arrival->name, FALSE, arrival->args }, -1);
-  if (row != &arrival->thread->instants)
-    *sl_array_add (&row->threads) = arrival->thread_index;
+  if (arrival->track == SL_NONE && (scope == 'g' || scope == 'p'))
+    track = sl_sink_track (import->sink, process_of (arrival),
+                           scope == 'g' ? SL_TRACK_GLOBAL_EVENTS : SL_TRACK_PROCESS_EVENTS, SL_TEXT (""), SL_TEXT (""));
+  sl_sink_instant (import->sink, track, arrival->event->time, arrival->label & ~SL_UNFINISHED,
+                   track == arrival->thread ? SL_NONE : writer_of (arrival));
   /* A converted trace has the samples as spans already. */
-  if (G_UNLIKELY (is_profile_event (arrival)) && !import->converted)
+  if (G_UNLIKELY (is_profile_event (arrival)) && !import->converted.is_present)
     add_profile_event (import, arrival);
 }
 
@@ -213,24 +204,47 @@ read_number (const SlValue *value, double *number)
 static void
 add_counter (SlImport *import, const Arrival *arrival)
 {
-  SlText texts[] = { sl_text (name_of (arrival)->name), bare_id (arrival), { 0 } };
-  SlReading reading = { arrival->event->time };
+  SlSink *sink = import->sink;
+  gboolean has_track = arrival->track != SL_NONE && sl_sink_get_track (sink, arrival->track)->type == SL_TRACK_COUNTER;
   SlArgsIter iter;
   SlValue key, value;
+  double number;
 
   if (arrival->event->args.length == 0)
-    sl_builder_note (import->builder, SL_NOTE_BAD_EVENT, place_of (arrival), _ ("a counter has no values"));
+    sl_sink_note (sink, SL_NOTE_BAD_EVENT, place_of (arrival), _ ("a counter has no values"));
   for (sl_args_iter_init_stored (&iter, stored_args (arrival).bytes); sl_args_iter_next (&iter, &key, &value);)
     {
-      texts[2] = sl_value_text (&key, import->scratch[0]);
-      if (sl_text_equal (texts[2], SL_TEXT (".file")) || sl_text_equal (texts[2], SL_TEXT (".line")))
+      SlText series = sl_value_text (&key, import->scratch[0]);
+
+      if (sl_text_equal (series, SL_TEXT (".file")) || sl_text_equal (series, SL_TEXT (".line")))
         continue;
-      if (read_number (&value, &reading.value))
-        sl_builder_add_reading (import->builder, arrival->thread->info.process, texts, reading);
+      if (!read_number (&value, &number))
+        sl_sink_note (sink, SL_NOTE_BAD_EVENT, place_of (arrival), _ ("a counter’s value is not a number"));
       else
-        sl_builder_note (import->builder, SL_NOTE_BAD_EVENT, place_of (arrival),
-                         _ ("a counter’s value is not a number"));
+        sl_sink_counter (sink,
+                         has_track
+                             ? arrival->track
+                             : sl_sink_counter_track (sink, process_of (arrival), sl_text (name_of (arrival).name),
+                                                      bare_id (arrival), series),
+                         arrival->event->time, number);
     }
+}
+
+/* Where time alone would not find the span, a converted file gives [start in nanoseconds, name, category]. */
+static void
+bind_as_told (SlImport *import, const Arrival *arrival, SlFlowPoint *point)
+{
+  SlValue span, start, name, cat;
+  SlArgsIter iter;
+
+  sl_args_iter_init_stored (&iter, stored_args (arrival).bytes);
+  if (!sl_args_iter_find (&iter, SL_TEXT ("span"), &span) || !sl_value_member (&span, "0", &start)
+      || !sl_value_member (&span, "1", &name) || !sl_value_member (&span, "2", &cat)
+      || !sl_decimal_parse (start.raw, 0, &point->span_time))
+    return;
+  point->binding = SL_BIND_OWN;
+  point->span_name = sl_sink_name (import->sink, sl_value_text (&name, import->scratch[0]),
+                                   sl_value_text (&cat, import->scratch[1]));
 }
 
 static void
@@ -238,22 +252,26 @@ add_flow (SlImport *import, const Arrival *arrival)
 {
   const SlEvent *event = arrival->event;
   gboolean binds_next = event->phase == 'f' && !(event->flags & SL_EVENT_BINDS_ENCLOSING);
-  uint32_t id
-      = number_own_id (import, import->flow_ids, arrival, name_of (arrival)->cat_text, name_of (arrival)->name_text);
+  SlName name = name_of (arrival);
+  SlFlowPoint point = { .time = event->time,
+                        .span_time = event->time,
+                        .id = sl_sink_flow_id (import->sink, id_of (arrival, name.cat_text, name.name_text)),
+                        .track = track_or_thread (arrival),
+                        .name = arrival->name,
+                        .binding = binds_next ? SL_BIND_NEXT : SL_BIND_ENCLOSING,
+                        .arrives = event->phase != 's',
+                        .leaves = event->phase != 'f',
+                        .closes = event->phase == 'f' };
 
-  *sl_array_add (&import->builder->flow_points) = (SlFlowPoint){ event->time,
-                                                                 id,
-                                                                 arrival->thread_index,
-                                                                 arrival->name,
-                                                                 binds_next ? SL_BIND_NEXT : SL_BIND_ENCLOSING,
-                                                                 event->phase != 's',
-                                                                 event->phase != 'f' };
+  if (import->converted.is_present)
+    bind_as_told (import, arrival, &point);
+  sl_sink_flow (import->sink, point);
 }
 
 static void
 add_metadata (SlImport *import, const Arrival *arrival)
 {
-  sl_import_metadata_event (import, name_of (arrival)->name, arrival->thread_index,
+  sl_import_metadata_event (import, name_of (arrival).name, arrival->thread,
                             (arrival->event->flags & SL_EVENT_HAS_TID) != 0, stored_args (arrival));
 }
 
@@ -263,25 +281,25 @@ add_sample (SlImport *import, const Arrival *arrival)
   const SlEvent *event = arrival->event;
 
   if (event->flags & SL_EVENT_FRAME_ID)
-    sl_samples_add_sample (import->profiles, arrival->thread_index, event->time, bare_id (arrival));
+    sl_samples_add_sample (import->samples, arrival->thread, event->time, bare_id (arrival));
   else if (event->flags & SL_EVENT_STACK)
-    sl_samples_add_stack (import->profiles, arrival->thread_index, event->time, bare_id (arrival).bytes);
+    sl_samples_add_stack (import->samples, arrival->thread, event->time, bare_id (arrival).bytes);
   else if (is_profile_event (arrival))
     add_profile_event (import, arrival);
   else
-    sl_samples_add_named (import->profiles, arrival->thread_index, event->time, arrival->name,
-                          sl_interner_add (import->builder->args, sl_batch_text (arrival->batch, event->args)));
+    sl_samples_add_named (import->samples, arrival->thread, event->time, arrival->name,
+                          sl_sink_args (import->sink, sl_batch_text (arrival->batch, event->args)));
 }
 
 static const struct
 {
   void (*add) (SlImport *import, const Arrival *arrival);
   gboolean keeps_args;
-  gboolean places_itself; /* it decides whether the event counts for its thread and for the trace's length */
+  gboolean counts_anyway; /* for its thread and for the trace's length, even if nothing comes of it */
 } PHASES[128] = {
-  ['X'] = { add_complete, TRUE, TRUE },
-  ['B'] = { add_mark, TRUE },
-  ['E'] = { add_mark, TRUE },
+  ['X'] = { add_complete, TRUE },
+  ['B'] = { add_begin, TRUE },
+  ['E'] = { add_end, TRUE },
   ['b'] = { add_async, TRUE },
   ['e'] = { add_async, TRUE },
   ['n'] = { add_async, TRUE },
@@ -295,46 +313,57 @@ static const struct
   ['s'] = { add_flow },
   ['t'] = { add_flow },
   ['f'] = { add_flow },
-  ['C'] = { add_counter },
-  ['M'] = { add_metadata, FALSE, TRUE },
-  ['P'] = { add_sample },
+  ['C'] = { add_counter, FALSE, TRUE },
+  ['M'] = { add_metadata },
+  ['P'] = { add_sample, FALSE, TRUE },
 };
+
+static void
+note_unsupported (const Arrival *arrival)
+{
+  char kind[sizeof "“?”"];
+
+  g_snprintf (kind, sizeof kind, "“%c”", arrival->event->phase);
+  sl_sink_touch (arrival->sink, arrival->thread);
+  sl_sink_unsupported (arrival->sink, place_of (arrival), kind, 1);
+}
 
 static inline void
 import_event (SlImport *import, SlBatch *batch, const SlEvent *event, uint32_t args)
 {
-  SlBuilder *builder = import->builder;
-  uint32_t thread = sl_local_ids_index (&batch->threads, event->thread, sl_builder_thread, builder);
-  const Arrival arrival = { event,   batch,
-                            builder, &builder->threads.items[thread],
-                            thread,  sl_local_ids_index (&batch->names, event->name, sl_builder_name, builder),
-                            args };
+  SlSink *sink = import->sink;
+  uint32_t thread = sl_local_ids_index (&batch->threads, event->thread, sl_sink_thread, sink);
+  uint32_t name = sl_local_ids_index (&batch->names, event->name, sl_sink_name, sink);
+  const Arrival arrival = { event,
+                            batch,
+                            sink,
+                            thread,
+                            name,
+                            sl_converted_track (&import->converted, event->track),
+                            sl_label (name, args) | (event->flags & SL_EVENT_UNFINISHED ? SL_UNFINISHED : 0) };
   uint8_t phase = (uint8_t) event->phase;
 
   if (G_UNLIKELY (event->flags & SL_EVENT_BAD_TEXT))
-    sl_builder_note (builder, SL_NOTE_BAD_TEXT,
-                     phase == 'M' ? sl_place_in_file (place_of (&arrival).offset) : place_of (&arrival), NULL);
+    sl_sink_note (sink, SL_NOTE_BAD_TEXT,
+                  phase == 'M' ? sl_place_in_file (place_of (&arrival).offset) : place_of (&arrival), NULL);
   if (G_UNLIKELY (!PHASES[phase].add))
     {
-      builder->part->unsupported[phase]++;
-      arrival.thread->has_events = TRUE;
-      sl_builder_note (builder, SL_NOTE_UNSUPPORTED_EVENT, place_of (&arrival), NULL);
+      note_unsupported (&arrival);
       return;
     }
   if (G_UNLIKELY (event->problem))
     {
-      sl_builder_note (builder, SL_NOTE_BAD_EVENT, place_of (&arrival), _ (event->problem));
+      sl_import_note_bad (import, place_of (&arrival), _ (event->problem));
       return;
     }
-  if (!PHASES[phase].places_itself)
+  if (G_UNLIKELY (PHASES[phase].counts_anyway) && writer_of (&arrival) != SL_NONE)
     {
-      arrival.thread->has_events = TRUE;
-      sl_builder_cover (builder, event->time, event->time);
+      sl_sink_touch (sink, thread);
+      sl_sink_cover (sink, event->time, event->time);
     }
   PHASES[phase].add (import, &arrival);
-  if (G_UNLIKELY (event->flags & (SL_EVENT_FLOW_IN | SL_EVENT_FLOW_OUT)) && arrival.thread->has_events
-      && strchr ("XBEiIRbenSFTp", phase))
-    add_bound_flow (import, &arrival);
+  if (G_UNLIKELY (event->flags & (SL_EVENT_FLOW_IN | SL_EVENT_FLOW_OUT)) && strchr ("XBEiIRbenSFTp", phase))
+    add_bound_flow (&arrival);
 }
 
 void
@@ -356,7 +385,7 @@ sl_import_batch (SlImport *import, SlBatch *batch)
           sets[i] = PHASES[(uint8_t) events[i].phase].keeps_args ? sl_batch_text (batch, events[i].args) : SL_TEXT ("");
           hashes[i] = events[i].args_hash;
         }
-      sl_interner_add_many (import->builder->args, sets, hashes, n, args);
+      sl_sink_args_many (import->sink, sets, hashes, n, args);
       for (uint64_t i = 0; i < n; i++)
         import_event (import, batch, &events[i], args[i]);
     }

@@ -17,7 +17,7 @@ enum
 typedef struct
 {
   SlJsonReader *reader;
-  SlBuilder *builder;
+  SlSink *sink;
   SlLexer lexer;
   gboolean at_end; /* of the file */
 } Pass;
@@ -62,10 +62,10 @@ has_seen_events (const Pass *pass)
 static void
 note_bad (Pass *pass, const char *at, const char *cause)
 {
-  sl_builder_note (pass->builder, SL_NOTE_BAD_EVENT, sl_place_in_file (offset_of (pass, at)), cause);
+  sl_import_note_bad (pass->reader->import, sl_place_in_file (offset_of (pass, at)), cause);
   if (++pass->reader->n_bad == BAD_BEFORE_REFUSAL && !has_seen_events (pass))
-    sl_builder_fail (pass->builder, g_error_new (SL_ERROR, SL_ERROR_NOT_A_TRACE,
-                                                 _ ("not a Chrome trace: it has no usable events (%s)"), cause));
+    sl_sink_fail (pass->sink, g_error_new (SL_ERROR, SL_ERROR_NOT_A_TRACE,
+                                           _ ("not a Chrome trace: it has no usable events (%s)"), cause));
 }
 
 static const char *
@@ -151,9 +151,9 @@ recover (Pass *pass, const char *start)
   const char *next = NULL, *end = pass->lexer.end;
 
   if (failure == SL_LEX_TOO_DEEP)
-    sl_builder_fail (pass->builder, g_error_new (SL_ERROR, SL_ERROR_LIMIT,
-                                                 _ ("the JSON at byte %.0f nests deeper than the limit of %d levels"),
-                                                 (double) offset_of (pass, start), SL_MAX_JSON_DEPTH));
+    sl_sink_fail (pass->sink, g_error_new (SL_ERROR, SL_ERROR_LIMIT,
+                                           _ ("the JSON at byte %.0f nests deeper than the limit of %d levels"),
+                                           (double) offset_of (pass, start), SL_MAX_JSON_DEPTH));
   else if (failure == SL_LEX_BROKEN || pass->at_end)
     next = find_next_event (pass, start);
   if (!next)
@@ -162,7 +162,7 @@ recover (Pass *pass, const char *start)
   const char *ending = next == end && pass->reader->state != SL_IN_OBJECT ? find_ending (pass, start) : NULL;
   const char *last = previous_visible (end, start);
   if (next == end && !ending && (failure == SL_LEX_INCOMPLETE || end[-1] == '\0'))
-    sl_builder_note (pass->builder, SL_NOTE_TRUNCATED, sl_place_in_file (offset_of (pass, start)), NULL);
+    sl_sink_note (pass->sink, SL_NOTE_TRUNCATED, sl_place_in_file (offset_of (pass, start)), NULL);
   else
     note_bad (pass, start, _ ("it is not valid JSON"));
   if (pass->reader->state == SL_IN_OBJECT)
@@ -242,10 +242,10 @@ import_member (Pass *pass, const char *member, const SlValue *key, SlText json)
 {
   g_autoptr (GString) name = g_string_new (NULL);
 
-  if (!sl_builder_reserve (pass->builder, 12 * json.length))
+  if (!sl_sink_reserve (pass->sink, 12 * json.length))
     return;
   if (pass->lexer.flaws & SL_FLAW_TEXT)
-    sl_builder_note (pass->builder, SL_NOTE_BAD_TEXT, sl_place_in_file (offset_of (pass, member)), NULL);
+    sl_sink_note (pass->sink, SL_NOTE_BAD_TEXT, sl_place_in_file (offset_of (pass, member)), NULL);
 
   g_autoptr (GString) valid = g_string_sized_new (json.length);
   sl_lex_append_repaired (valid, json);
@@ -262,8 +262,8 @@ import_cut_list (Pass *pass, const char *member, const SlValue *key, const char 
 
   while ((next = sl_lex_value (&pass->lexer, sl_json_skip_filler (kept, pass->lexer.end), &item)))
     kept = next;
-  sl_builder_note (pass->builder, SL_NOTE_TRUNCATED, sl_place_in_file (offset_of (pass, kept)), NULL);
-  if (!sl_builder_reserve (pass->builder, kept - list))
+  sl_sink_note (pass->sink, SL_NOTE_TRUNCATED, sl_place_in_file (offset_of (pass, kept)), NULL);
+  if (!sl_sink_reserve (pass->sink, kept - list))
     return;
 
   g_autoptr (GString) closed = g_string_append_c (g_string_new_len (list, kept - list), ']');
@@ -303,17 +303,17 @@ read_pending (SlJsonReader *reader, gboolean at_end)
   sl_array_reserve (&reader->pending, reader->pending.len + SL_JSON_PADDING);
 
   char *text = reader->pending.items, *end = memset (text + reader->pending.len, 0, SL_JSON_PADDING);
-  Pass pass = { reader, reader->import->builder, { end }, at_end };
+  Pass pass = { reader, reader->import->sink, { end }, at_end };
   const char *at = text;
 
   sl_batch_begin (&reader->batch, text, reader->offset);
-  while ((at = sl_json_skip_filler (at, end)) < end && !pass.builder->failed)
+  while ((at = sl_json_skip_filler (at, end)) < end && !sl_sink_failed (pass.sink))
     {
       const char *next = reader->state == SL_IN_OBJECT ? read_member (&pass, at) : read_among_events (&pass, at);
       if (!next)
         break;
       at = next;
-      if (reader->batch.events.len == EVENTS_PER_BATCH && sl_builder_check (pass.builder))
+      if (reader->batch.events.len == EVENTS_PER_BATCH && sl_sink_check (pass.sink))
         import_events (reader);
     }
   import_events (reader);
@@ -327,10 +327,10 @@ read_pending (SlJsonReader *reader, gboolean at_end)
 void
 sl_json_reader_read (SlJsonReader *reader, SlText text, uint64_t offset)
 {
-  SlBuilder *builder = reader->import->builder;
+  SlSink *sink = reader->import->sink;
 
   /* A long event is copied into a batch, and from there into the trace. */
-  if (text.length == 0 || !sl_builder_reserve (builder, 5 * reader->pending.len))
+  if (text.length == 0 || !sl_sink_reserve (sink, 5 * reader->pending.len))
     return;
   if (reader->pending.len == 0)
     reader->offset = offset;
@@ -340,15 +340,15 @@ sl_json_reader_read (SlJsonReader *reader, SlText text, uint64_t offset)
   if (reader->pending.len >= reader->retry_length)
     read_pending (reader, FALSE);
   if (reader->pending.len > SL_MAX_EVENT_BYTES)
-    sl_builder_fail (builder, g_error_new (SL_ERROR, SL_ERROR_LIMIT,
-                                           _ ("the event or value at byte %.0f is larger than the limit of %d MiB"),
-                                           (double) reader->offset, SL_MAX_EVENT_MIB));
+    sl_sink_fail (sink, g_error_new (SL_ERROR, SL_ERROR_LIMIT,
+                                     _ ("the event or value at byte %.0f is larger than the limit of %d MiB"),
+                                     (double) reader->offset, SL_MAX_EVENT_MIB));
 }
 
 void
-sl_json_reader_end (SlJsonReader *reader, gboolean was_cut)
+sl_json_reader_end (SlJsonReader *reader)
 {
   read_pending (reader, TRUE);
-  if (was_cut || reader->state == SL_IN_OBJECT || reader->state == SL_IN_EVENTS)
-    sl_builder_note (reader->import->builder, SL_NOTE_TRUNCATED, sl_place_in_file (SL_NO_OFFSET), NULL);
+  if (reader->state == SL_IN_OBJECT || reader->state == SL_IN_EVENTS)
+    sl_sink_note (reader->import->sink, SL_NOTE_TRUNCATED, sl_place_in_file (SL_NO_OFFSET), NULL);
 }

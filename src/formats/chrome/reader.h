@@ -31,9 +31,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlJsonReader, sl_json_reader_clear)
 /* Whether the next byte stands between two events. */
 gboolean sl_json_reader_expects_event (const SlJsonReader *reader);
 
-/* `offset` is that of `text` in the file. Failures go to the builder. */
+/* `offset` is that of `text` in the file. Failures go to the sink. */
 void sl_json_reader_read (SlJsonReader *reader, SlText text, uint64_t offset);
-void sl_json_reader_end (SlJsonReader *reader, gboolean was_cut);
+void sl_json_reader_end (SlJsonReader *reader);
 
 /* Skips white space, commas, byte-order marks and the NULs that a crash leaves. */
 const char *sl_json_skip_filler (const char *at, const char *end);

@@ -3,26 +3,22 @@
 #include "base/file-cache.h"
 #include "base/parallel.h"
 #include "formats/measureme/naming.h"
-#include "import/nest/forecast.h"
-#include "import/stages.h"
 
 typedef struct
 {
   SlDecoder *decoder;
   char *bytes;
-  SlPackedSpan *records;
-  uint32_t *threads;
+  SlRuns runs;
   uint64_t first, n_records;
 } Batch;
 
 typedef struct
 {
   SlStringTable *strings;
-  SlSink *sink;
+  SlEvents *events;
   SlNamer *namer;
   Batch *batches; /* one for each slot */
   uint64_t n_unread;
-  SlForecast forecast;
   gboolean outgrows_cache;
 } Reader;
 
@@ -58,94 +54,46 @@ decode_batch (uint32_t slot, gpointer data)
 
   /* No later batch is larger. */
   if (!batch->decoder)
-    *batch = (Batch){ sl_decoder_new (reader->strings),
-                      g_malloc (n * size),
-                      g_new (SlPackedSpan, n),
-                      g_new (uint32_t, n),
-                      batch->first,
-                      n };
+    {
+      batch->decoder = sl_decoder_new (reader->strings);
+      batch->bytes = g_malloc (n * size);
+    }
   if (!read_events (reader, SL_STREAM_HEADER_BYTES + batch->first * size, batch->bytes, n * size))
     n = batch->n_records = 0;
-
-  const char *record = batch->bytes;
-  SlPackedSpan *records = batch->records;
-  uint32_t *threads = batch->threads;
-  for (uint64_t i = 0; i < n; i++, record += size)
-    {
-      SlPackedSpan times = sl_record_times (record, word);
-      records[i].start = times.start;
-      records[i].end = times.end;
-      threads[i] = sl_record_thread (record, word);
-    }
+  sl_runs_read (&batch->runs, batch->bytes, n, word);
   sl_decoder_run (batch->decoder, (SlIdPairs){ batch->bytes, n, (uint32_t) size, word });
-}
-
-/* Adds the spans of one thread that come last among the first `to` records, and gives the number left. */
-static uint64_t
-add_run (SlSink *sink, const Batch *batch, uint64_t to)
-{
-  const SlPackedSpan *records = batch->records;
-  const uint32_t *threads = batch->threads;
-  SlDraftThread *thread = sl_sink_thread (sink, threads[to - 1]);
-  int64_t start = INT64_MAX, end = 0;
-  uint64_t from = to;
-
-  for (; from > 0 && threads[from - 1] == threads[to - 1] && sl_record_is_span (&records[from - 1]); from--)
-    {
-      start = MIN (start, records[from - 1].start);
-      end = MAX (end, records[from - 1].end);
-    }
-  sl_builder_cover (sink->builder, start, end);
-  sl_draft_thread_add_backwards (thread, &thread->stacks.items[0], records + from, to - from);
-  sl_build_check_depth (sink->builder, &thread->stacks.items[0]);
-  return from;
 }
 
 static gboolean
 merge_batch (uint32_t slot, gpointer data)
 {
-  Reader *reader = data;
-  const Batch *batch = &reader->batches[slot];
+  const Reader *reader = data;
+  Batch *batch = &reader->batches[slot];
 
-  if (!sl_namer_apply (reader->namer, batch->decoder, batch->records))
+  if (!sl_namer_apply (reader->namer, batch->decoder, batch->runs.labels.items))
     return FALSE;
-  for (uint64_t left = batch->n_records; left > 0;)
-    if (sl_record_is_span (&batch->records[left - 1]))
-      left = add_run (reader->sink, batch, left);
-    else
-      {
-        left--;
-        sl_sink_add_other (reader->sink, batch->records[left], batch->threads[left]);
-      }
-  sl_forecast_update (&reader->forecast, reader->sink->builder, batch->n_records, batch->first);
-  return sl_builder_check (reader->sink->builder);
-}
-
-static void
-prepare_rows (gpointer data)
-{
-  sl_forecast_act (&((Reader *) data)->forecast);
+  for (uint64_t i = batch->runs.runs.len; i-- > 0;)
+    sl_events_add_run (reader->events, &batch->runs, &batch->runs.runs.items[i]);
+  return sl_sink_check (reader->events->sink);
 }
 
 void
-sl_measureme_read_backwards (SlStringTable *strings, SlSink *sink)
+sl_measureme_read_backwards (SlStringTable *strings, SlEvents *events)
 {
-  static const SlPipeline steps
-      = { fetch_batch, decode_batch, merge_batch, .runs_ahead = TRUE, .after_merge = prepare_rows };
-  Reader reader = { strings, sink, sl_namer_new (strings), g_new0 (Batch, sl_parallel_slots ()),
+  static const SlPipeline steps = { fetch_batch, decode_batch, merge_batch, .runs_ahead = TRUE };
+  Reader reader = { strings, events, sl_namer_new (strings), g_new0 (Batch, sl_parallel_slots ()),
                     sl_pages_count_records (strings->pages, SL_STREAM_EVENTS, sl_record_bytes (strings->word)) };
 
   reader.outgrows_cache
       = reader.n_unread * (sl_record_bytes (strings->word) + sizeof (SlPackedSpan)) > sl_memory_room ();
-  sink->builder->backwards = TRUE;
-  if (sl_builder_reserve (sink->builder, reader.n_unread * sizeof (SlPackedSpan)))
+  sl_sink_add_rules (events->sink, SL_RULE_BACKWARDS);
+  if (sl_sink_reserve (events->sink, reader.n_unread * sizeof (SlPackedSpan)))
     sl_parallel_pipeline (&steps, &reader);
-  for (const Batch *batch = reader.batches; batch < reader.batches + sl_parallel_slots (); batch++)
+  for (Batch *batch = reader.batches; batch < reader.batches + sl_parallel_slots (); batch++)
     {
       sl_decoder_free (batch->decoder);
       g_free (batch->bytes);
-      g_free (batch->records);
-      g_free (batch->threads);
+      sl_runs_clear (&batch->runs);
     }
   g_free (reader.batches);
   sl_namer_free (reader.namer);

@@ -7,4 +7,4 @@
 #include "formats/measureme/events.h"
 #include "formats/measureme/string-table.h"
 
-void sl_measureme_read_backwards (SlStringTable *strings, SlSink *sink);
+void sl_measureme_read_backwards (SlStringTable *strings, SlEvents *events);

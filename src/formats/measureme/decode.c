@@ -1,6 +1,6 @@
 #include "formats/measureme/decode.h"
 
-#include "model/args.h"
+#include "base/json/value.h"
 
 /* The text of an event's id is a name, then arguments. rustc writes it as a plain name, or as a reference to one and
  * then one argument. Those forms are read without expanding them: the name is remembered by its address, and the

@@ -1,31 +1,47 @@
-/* Finds each event its thread, and takes the events that are not nested: instants, integers and reversed spans. */
+/* Sorts a batch of records into runs of one thread's spans and the rest, and hands those to the sink. */
 #pragma once
 
 #include "formats/measureme/records.h"
 
+/* Neighbouring spans of one thread, or else one record that is no span. */
 typedef struct
 {
-  SlBuilder *builder;
-  GHashTable *threads; /* from a thread's id to one more than its index */
-  uint32_t last_id, last_thread;
-  SL_ARRAY (uint32_t) tallies; /* by name: one more than the index, or 0 */
-} SlSink;
+  uint32_t first, n_spans;
+  uint32_t thread;     /* its id */
+  SlRecordTimes times; /* of that record */
+} SlRun;
 
-/* Adds the profile's one process, which the metadata names later. */
-void sl_sink_init (SlSink *sink, SlBuilder *builder);
-void sl_sink_clear (SlSink *sink);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlSink, sl_sink_clear)
-
-void sl_sink_switch_thread (SlSink *sink, uint32_t id);
-
-/* Its index is then in `last_thread`. It has one stack. */
-static inline SlDraftThread *
-sl_sink_thread (SlSink *sink, uint32_t id)
+/* All zeroes is empty. Both arrays have an item for each record, though only those of spans are set in the first. */
+typedef struct
 {
-  if (id != sink->last_id || sink->last_thread == SL_NONE)
-    sl_sink_switch_thread (sink, id);
-  return &sink->builder->threads.items[sink->last_thread];
-}
+  SL_ARRAY (SlPackedSpan) spans;
+  SL_ARRAY (SlLabel) labels;
+  SL_ARRAY (SlRun) runs;
+} SlRuns;
 
-/* For a record that fails sl_record_is_span(). An integer must have its name, and needs no thread. */
-void sl_sink_add_other (SlSink *sink, SlPackedSpan record, uint32_t thread_id);
+/* Leaves the labels to be filled in. It shares nothing, so batches can be read in parallel. */
+void sl_runs_read (SlRuns *runs, const char *records, uint64_t n, uint32_t word);
+void sl_runs_clear (SlRuns *runs);
+
+typedef struct
+{
+  SlSink *sink;
+  uint32_t process;    /* the profile's only one */
+  GHashTable *threads; /* from a thread's id to one more than its track */
+  gboolean has_integers;
+} SlEvents;
+
+void sl_events_init (SlEvents *events, SlSink *sink);
+void sl_events_clear (SlEvents *events);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlEvents, sl_events_clear)
+
+void sl_events_add_run (SlEvents *events, SlRuns *runs, const SlRun *run);
+
+/* An integer needs its true label, and no thread. */
+void sl_events_add_integer (SlEvents *events, SlLabel label, int64_t value);
+
+static inline gboolean
+sl_run_is_integer (const SlRun *run)
+{
+  return run->n_spans == 0 && run->times.end == SL_INTEGER_MARK;
+}

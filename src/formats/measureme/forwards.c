@@ -1,7 +1,8 @@
 #include "formats/measureme/forwards.h"
 
+#include <pthread.h>
+
 #include "formats/measureme/late-names.h"
-#include "import/nest/post-order.h"
 
 enum
 {
@@ -17,25 +18,26 @@ typedef struct
 struct SlForwards
 {
   SlStringTable *strings;
-  SlSink *sink;
+  SlEvents *events;
   uint64_t n_taken; /* records */
 
   pthread_mutex_t queue_lock;
   GQueue batches;
 
-  pthread_mutex_t reading; /* held for the rest, and for the sink */
+  pthread_mutex_t reading; /* held for the rest, and for the events */
   SlLateNames names;
-  SL_ARRAY (SlPostOrder) nesters; /* one for each thread */
-  SlDraftRow integers;
+  SlRuns runs;
+  SL_ARRAY (uint64_t) integer_tokens;
+  SL_ARRAY (int64_t) integers;
 };
 
 SlForwards *
-sl_forwards_new (SlStringTable *strings, SlSink *sink)
+sl_forwards_new (SlStringTable *strings, SlEvents *events)
 {
   SlForwards *forwards = g_new (SlForwards, 1);
 
   *forwards
-      = (SlForwards){ strings, sink, .queue_lock = PTHREAD_MUTEX_INITIALIZER, .reading = PTHREAD_MUTEX_INITIALIZER };
+      = (SlForwards){ strings, events, .queue_lock = PTHREAD_MUTEX_INITIALIZER, .reading = PTHREAD_MUTEX_INITIALIZER };
   sl_late_names_init (&forwards->names, strings);
   return forwards;
 }
@@ -43,10 +45,9 @@ sl_forwards_new (SlStringTable *strings, SlSink *sink)
 void
 sl_forwards_free (SlForwards *forwards)
 {
-  for (uint64_t i = 0; i < forwards->nesters.len; i++)
-    sl_draft_row_clear (&forwards->nesters.items[i].waiting);
-  sl_array_clear (&forwards->nesters);
-  sl_draft_row_clear (&forwards->integers);
+  sl_runs_clear (&forwards->runs);
+  sl_array_clear (&forwards->integer_tokens);
+  sl_array_clear (&forwards->integers);
   sl_late_names_clear (&forwards->names);
   g_queue_clear_full (&forwards->batches, g_free);
   g_free (forwards);
@@ -69,7 +70,7 @@ take_records (SlForwards *forwards, uint64_t least)
   sl_pages_drop_before (pages, SL_STREAM_EVENTS, position + n * size);
   forwards->n_taken += n;
   /* Progress counts packed bytes, and naming an event takes about as long as unpacking one of those. */
-  sl_job_expect (pages->builder->job, n);
+  sl_job_expect (sl_sink_job (pages->sink), n);
   pthread_mutex_lock (&forwards->queue_lock);
   g_queue_push_tail (&forwards->batches, batch);
   pthread_mutex_unlock (&forwards->queue_lock);
@@ -84,36 +85,25 @@ on_page (gpointer data)
   take_records (forwards, SL_RECORDS_PER_BATCH);
 }
 
-static inline void
-add_span (SlForwards *forwards, SlPackedSpan span, uint32_t thread_id)
-{
-  SlSink *sink = forwards->sink;
-  SlDraftThread *thread = sl_sink_thread (sink, thread_id);
-
-  while (G_UNLIKELY (forwards->nesters.len <= sink->last_thread))
-    *sl_array_add (&forwards->nesters) = (SlPostOrder){ 0 };
-  sl_builder_cover (sink->builder, span.start, span.end);
-  sl_post_order_add (&forwards->nesters.items[sink->last_thread], sink->builder, thread, span);
-}
-
 static void
 read_batch (SlForwards *forwards, const Batch *batch)
 {
   uint32_t word = forwards->strings->pages->word;
   const char *record = batch->bytes;
+  SlRuns *runs = &forwards->runs;
 
+  sl_runs_read (runs, batch->bytes, batch->n_records, word);
   for (uint64_t i = 0; i < batch->n_records; i++, record += sl_record_bytes (word))
-    {
-      SlPackedSpan event = sl_record_times (record, word);
-
-      sl_late_names_pack (&forwards->names, &event, sl_read_word (record, word), sl_read_word (record + word, word));
-      if (sl_record_is_span (&event))
-        add_span (forwards, event, sl_record_thread (record, word));
-      else if (event.end == SL_INTEGER_MARK)
-        sl_draft_row_add (&forwards->integers, event, -1);
-      else
-        sl_sink_add_other (forwards->sink, event, sl_record_thread (record, word));
-    }
+    runs->labels.items[i]
+        = sl_late_names_token (&forwards->names, sl_read_word (record, word), sl_read_word (record + word, word));
+  for (const SlRun *run = runs->runs.items; run < runs->runs.items + runs->runs.len; run++)
+    if (sl_run_is_integer (run))
+      {
+        *sl_array_add (&forwards->integer_tokens) = runs->labels.items[run->first];
+        *sl_array_add (&forwards->integers) = run->times.start;
+      }
+    else
+      sl_events_add_run (forwards->events, runs, run);
 }
 
 static Batch *
@@ -144,7 +134,7 @@ read_queue (gpointer data)
     pthread_mutex_lock (&forwards->reading);
   else if (pthread_mutex_trylock (&forwards->reading) != 0)
     return;
-  for (Batch *batch; sl_builder_check (forwards->sink->builder) && (batch = next_batch (forwards)); g_free (batch))
+  for (Batch *batch; sl_sink_check (forwards->events->sink) && (batch = next_batch (forwards)); g_free (batch))
     read_batch (forwards, batch);
   pthread_mutex_unlock (&forwards->reading);
 }
@@ -158,18 +148,11 @@ sl_forwards_follower (SlForwards *forwards)
 void
 sl_forwards_finish (SlForwards *forwards)
 {
-  SlBuilder *builder = forwards->sink->builder;
-
   take_records (forwards, 1);
   read_queue (forwards);
-  for (uint64_t i = 0; i < forwards->nesters.len; i++)
-    {
-      sl_post_order_flush (&forwards->nesters.items[i], builder, &builder->threads.items[i]);
-      sl_draft_row_clear (&forwards->nesters.items[i].waiting);
-    }
-  if (!sl_late_names_apply (&forwards->names, &forwards->integers))
+  if (!sl_late_names_resolve (&forwards->names, forwards->integer_tokens.items, forwards->integers.len))
     return;
   /* Backwards, so that tallies are in the same order however the file is read. */
-  for (uint64_t i = forwards->integers.spans.len; i-- > 0;)
-    sl_sink_add_other (forwards->sink, forwards->integers.spans.items[i], 0);
+  for (uint64_t i = forwards->integers.len; i-- > 0;)
+    sl_events_add_integer (forwards->events, forwards->integer_tokens.items[i], forwards->integers.items[i]);
 }

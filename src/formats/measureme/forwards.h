@@ -1,6 +1,6 @@
 /* Reads the events of a profile that is compressed or comes through a pipe, while it is unpacked.
  *
- * They are decoded and nested as their pages come. rustc writes their names last, so until then each holds its ids. */
+ * They are decoded and nested as their pages come. rustc writes their names last, so until then each has a token. */
 #pragma once
 
 #include "formats/measureme/events.h"
@@ -8,7 +8,7 @@
 
 typedef struct SlForwards SlForwards;
 
-SlForwards *sl_forwards_new (SlStringTable *strings, SlSink *sink);
+SlForwards *sl_forwards_new (SlStringTable *strings, SlEvents *events);
 void sl_forwards_free (SlForwards *forwards);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlForwards, sl_forwards_free)
 

@@ -1,6 +1,6 @@
-/* Names events that were put in rows before their strings came.
+/* Names events that reached the sink before their strings came.
  *
- * Until then an event has the low half of its text's id in `args`, and in `name` the number of a prefix. */
+ * Until then each has a token: the low half of its text's id, above the number of a prefix. */
 #pragma once
 
 #include "formats/measureme/string-table.h"
@@ -26,16 +26,15 @@ void sl_late_names_clear (SlLateNames *names);
 
 uint32_t sl_late_names_add_prefix (SlLateNames *names, SlIdPrefix prefix);
 
-static inline void
-sl_late_names_pack (SlLateNames *names, SlPackedSpan *event, uint64_t kind, uint64_t id)
+static inline uint64_t
+sl_late_names_token (SlLateNames *names, uint64_t kind, uint64_t id)
 {
   uint32_t *recent = &names->recent[(kind ^ (id >> 32)) * 0x9e3779b97f4a7c15 >> (64 - SL_RECENT_PREFIX_BITS)];
 
   if (G_UNLIKELY (names->prefixes.items[*recent].kind != kind || names->prefixes.items[*recent].high != id >> 32))
     *recent = sl_late_names_add_prefix (names, (SlIdPrefix){ kind, id >> 32 });
-  event->name = *recent;
-  event->args = (uint32_t) id;
+  return id << 32 | *recent;
 }
 
-/* Names the events of all the builder's threads, and `others`, on all cores. */
-gboolean sl_late_names_apply (SlLateNames *names, SlDraftRow *others);
+/* Turns the sink's tokens into labels, on all cores, and `n` others in place. */
+gboolean sl_late_names_resolve (SlLateNames *names, uint64_t *others, uint64_t n);

@@ -40,13 +40,14 @@ make_json (GString *text)
     g_string_assign (text, "{}");
 }
 
-static const char *
-text_member (SlTrace *trace, const SlValue *object, const char *key, const char *missing)
+static char *
+text_member (const SlValue *object, const char *key, const char *missing)
 {
   g_autoptr (GString) scratch = g_string_new (NULL);
   SlValue value;
+  SlText text = sl_value_member (object, key, &value) ? sl_value_text (&value, scratch) : sl_text (missing);
 
-  return sl_value_member (object, key, &value) ? sl_trace_keep (trace, sl_value_text (&value, scratch)) : missing;
+  return g_strndup (text.bytes, text.length);
 }
 
 /* The crate, else the source file that rustc names the crate after, else the program. */
@@ -66,61 +67,43 @@ name_from_command (const char *command)
   return g_strdup ("rustc");
 }
 
-/* `cargo miri` too runs the program `miri`, with MIRIFLAGS among its arguments. */
+/* Gives FALSE for wall time. */
 static gboolean
-is_miri_command (const char *command)
+read_counter (SlSink *sink, const SlValue *counter)
 {
-  return g_regex_match_simple ("^(?:[^ ]*[/\\\\])?miri(?:\\.exe)?(?: |$)| -Zmiri-measureme=", command, 0, 0);
-}
-
-/* Miri contains rustc, so under -Zself-profile the same command also writes a profile of the compiler. That one always
- * names rustc's kinds of event, whereas Miri's strings are only the names of functions. */
-static SlProducer
-find_producer (const SlStringTable *strings, const char *command)
-{
-  static const char kind[] = "\xFFGenericActivity\xFF";
-
-  return is_miri_command (command) && !memmem (strings->data, strings->length, kind, strlen (kind))
-             ? SL_PRODUCER_MIRI_MEASUREME
-             : SL_PRODUCER_RUSTC;
-}
-
-static void
-read_counter (SlTrace *trace, const SlValue *counter)
-{
-  const char *name = text_member (trace, counter, "name", "wall-time");
+  g_autofree char *name = text_member (counter, "name", "wall-time");
   SlValue units;
 
   if (strcmp (name, "wall-time") == 0)
-    return;
+    return FALSE;
+  sl_sink_set_unit (sink, sl_text (name));
   if (sl_value_member (counter, "units", &units))
-    sl_json_read_scales (trace, &units);
-  trace->unit = trace->scales.len > 0 ? trace->scales.items[0].name : name;
+    sl_sink_set_scales (sink, &units);
+  return TRUE;
 }
 
 void
-sl_measureme_read_metadata (SlStringTable *strings)
+sl_measureme_read_metadata (SlStringTable *strings, uint32_t process)
 {
-  SlBuilder *builder = strings->builder;
-  SlTrace *trace = builder->trace;
-  uint64_t address = sl_string_address (strings, SL_METADATA_ID);
-  g_autoptr (GString) json = g_string_new (NULL);
-  SlValue member;
+  SlSink *sink = strings->sink;
+  g_autoptr (GString) json = g_string_new (NULL), scratch = g_string_new (NULL);
+  SlValue key, member;
+  SlArgsIter iter;
   int64_t date;
 
-  sl_string_expand (strings, address, json);
+  sl_string_expand (strings, sl_string_address (strings, SL_METADATA_ID), json);
   make_json (json);
-  g_string_append_len (builder->metadata, json->str + 1, (gssize) json->len - 2);
 
   SlValue metadata = sl_value_from_json (json->str);
-  const char *command = text_member (trace, &metadata, "cmd", "");
-  g_autofree char *name = name_from_command (command);
-  builder->processes.items[0].info.pid = text_member (trace, &metadata, "process_id", "0");
-  builder->processes.items[0].info.name = sl_trace_keep (trace, sl_text (name));
-  trace->producer = find_producer (strings, command);
-  if (sl_value_member (&metadata, "counter", &member))
-    read_counter (trace, &member);
-  if (strcmp (trace->unit, "ns") == 0 && sl_value_member (&metadata, "start_time", &member)
-      && sl_decimal_parse (member.raw, 0, &date) && date >= 0)
-    builder->part->wall_clock = date;
+  for (sl_args_iter_init_value (&iter, &metadata); sl_args_iter_next (&iter, &key, &member);)
+    sl_sink_metadata (sink, sl_value_text (&key, scratch), sl_value_source (&member));
+
+  g_autofree char *command = text_member (&metadata, "cmd", ""), *name = name_from_command (command);
+  g_autofree char *pid = text_member (&metadata, "process_id", "0");
+  sl_sink_set_text (sink, process, SL_TRACK_ID, sl_text (pid));
+  sl_sink_set_text (sink, process, SL_TRACK_NAME, sl_text (name));
+  if (sl_value_member (&metadata, "counter", &member) && read_counter (sink, &member))
+    return;
+  if (sl_value_member (&metadata, "start_time", &member) && sl_decimal_parse (member.raw, 0, &date) && date >= 0)
+    sl_sink_set_date (sink, date);
 }

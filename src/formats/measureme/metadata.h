@@ -3,5 +3,5 @@
 
 #include "formats/measureme/string-table.h"
 
-/* Adds the profile's one process, and sets its date, unit, producer and metadata. */
-void sl_measureme_read_metadata (SlStringTable *strings);
+/* Names the profile's one process, and sets its date, unit and metadata. */
+void sl_measureme_read_metadata (SlStringTable *strings, uint32_t process);

@@ -1,7 +1,7 @@
 #include "formats/measureme/naming.h"
 
+#include "base/json/value.h"
 #include "formats/measureme/records.h"
-#include "model/args.h"
 
 enum
 {
@@ -10,7 +10,7 @@ enum
 
 struct SlNamer
 {
-  SlBuilder *builder;
+  SlSink *sink;
   SlStringTable *strings;
   SlInterner *copied_sets;
   SL_ARRAY (uint32_t) copied_ids; /* the trace's id for each of those */
@@ -27,7 +27,7 @@ sl_namer_new (SlStringTable *strings)
 {
   SlNamer *namer = g_new0 (SlNamer, 1);
 
-  namer->builder = strings->builder;
+  namer->sink = strings->sink;
   namer->strings = strings;
   namer->copied_sets = sl_interner_new ();
   namer->expanded = sl_interner_new ();
@@ -38,20 +38,15 @@ sl_namer_new (SlStringTable *strings)
 void
 sl_namer_free (SlNamer *namer)
 {
-  sl_trace_keep_sets (namer->builder->trace, namer->copied_sets);
-  g_ptr_array_add (namer->builder->trace->arg_stores, g_bytes_ref (namer->strings->store));
+  g_autoptr (GBytes) copies = sl_interner_free_to_store (namer->copied_sets);
+
+  sl_sink_keep_store (namer->sink, copies);
+  sl_sink_keep_store (namer->sink, namer->strings->store);
   sl_array_clear (&namer->copied_ids);
   sl_array_clear (&namer->expanded_ids);
   sl_interner_free (namer->expanded);
   g_string_free (namer->text, TRUE);
   g_free (namer);
-}
-
-static uint32_t
-add_set (SlTrace *trace, const char *stored)
-{
-  *sl_array_add (&trace->arg_sets) = stored;
-  return (uint32_t) trace->arg_sets.len - 1;
 }
 
 static uint32_t
@@ -62,7 +57,7 @@ keep_copied_set (SlNamer *namer, const char *stored)
 
   if (copy == namer->copied_ids.len)
     *sl_array_add (&namer->copied_ids)
-        = add_set (namer->builder->trace, sl_interner_get (namer->copied_sets, copy + 1).bytes);
+        = sl_sink_lend_args (namer->sink, sl_interner_get (namer->copied_sets, copy + 1).bytes);
   return namer->copied_ids.items[copy];
 }
 
@@ -70,7 +65,6 @@ keep_copied_set (SlNamer *namer, const char *stored)
 static inline uint32_t
 set_id (SlNamer *namer, const char *stored)
 {
-  SlTrace *trace = namer->builder->trace;
   uint64_t address = (uintptr_t) stored - (uintptr_t) namer->strings->data;
 
   if (G_UNLIKELY (address >= namer->strings->length))
@@ -80,7 +74,7 @@ set_id (SlNamer *namer, const char *stored)
   if (namer->recent_sets[slot] != stored)
     {
       namer->recent_sets[slot] = stored;
-      namer->recent_ids[slot] = add_set (trace, stored);
+      namer->recent_ids[slot] = sl_sink_lend_args (namer->sink, stored);
     }
   return namer->recent_ids[slot];
 }
@@ -100,20 +94,21 @@ expanded_set_id (SlNamer *namer, const char *stored)
 }
 
 gboolean
-sl_namer_apply (SlNamer *namer, SlDecoder *decoder, SlPackedSpan *events)
+sl_namer_apply (SlNamer *namer, SlDecoder *decoder, SlLabel *labels)
 {
   for (uint64_t i = 0, n = decoder->names_of.len; i < n; i++)
-    sl_span_label (&events[i], (SlPackedSpan){ .name = sl_local_ids_index (&decoder->names, decoder->names_of.items[i],
-                                                                           sl_builder_name, namer->builder) });
+    labels[i]
+        = sl_label (sl_local_ids_index (&decoder->names, decoder->names_of.items[i], sl_sink_name, namer->sink), 0);
   for (uint64_t i = 0; i < decoder->args.len; i++)
     {
       SlRecordArgs args = decoder->args.items[i];
-      events[args.record].args = args.unexpanded ? expanded_set_id (namer, args.stored) : set_id (namer, args.stored);
+      labels[args.record]
+          |= sl_label (0, args.unexpanded ? expanded_set_id (namer, args.stored) : set_id (namer, args.stored));
     }
   namer->n_unchecked += decoder->names_of.len;
   if (namer->n_unchecked < SL_RECORDS_PER_BATCH)
-    return !namer->builder->failed;
+    return !sl_sink_failed (namer->sink);
   namer->n_unchecked = 0;
-  return sl_builder_check (namer->builder)
-         && sl_builder_check_table (namer->builder, namer->copied_ids.len + namer->expanded_ids.len);
+  return sl_sink_check (namer->sink)
+         && sl_sink_check_table (namer->sink, namer->copied_ids.len + namer->expanded_ids.len);
 }

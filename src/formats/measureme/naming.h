@@ -11,6 +11,5 @@ SlNamer *sl_namer_new (SlStringTable *strings);
 void sl_namer_free (SlNamer *namer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlNamer, sl_namer_free)
 
-/* Sets the name and arguments of the events of the decoder's last run, and clears their `unfinished` bit. Gives FALSE
- * if the load cannot go on. */
-gboolean sl_namer_apply (SlNamer *namer, SlDecoder *decoder, SlPackedSpan *events);
+/* Fills in a label for each record of the decoder's last run. Gives FALSE if the load cannot go on. */
+gboolean sl_namer_apply (SlNamer *namer, SlDecoder *decoder, SlLabel *labels);

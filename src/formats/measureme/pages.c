@@ -24,11 +24,11 @@ read_file (const SlPages *pages, uint64_t offset, char *buffer, uint64_t size)
       if (length > 0)
         done += (uint64_t) length;
       else if (length == 0 || errno != EINTR)
-        return sl_builder_fail (pages->builder,
-                                g_error_new_literal (SL_ERROR, SL_ERROR_INPUT,
-                                                     length ? g_strerror (errno) : _ ("it changed while it was read")));
+        return sl_sink_fail (pages->sink,
+                             g_error_new_literal (SL_ERROR, SL_ERROR_INPUT,
+                                                  length ? g_strerror (errno) : _ ("it changed while it was read")));
     }
-  sl_job_advance (pages->builder->job, size);
+  sl_job_advance (sl_sink_job (pages->sink), size);
   return TRUE;
 }
 
@@ -66,7 +66,7 @@ take (Walk *walk, char *buffer, uint64_t size)
   else
     {
       int64_t length = sl_source_read (walk->source, buffer, size, &error);
-      size = length >= 0 || sl_builder_fail (walk->pages->builder, error) ? (uint64_t) length : 0;
+      size = length >= 0 || sl_sink_fail (walk->pages->sink, error) ? (uint64_t) length : 0;
     }
   walk->offset += size;
   return size;
@@ -75,31 +75,30 @@ take (Walk *walk, char *buffer, uint64_t size)
 static gboolean
 read_header (Walk *walk)
 {
-  SlBuilder *builder = walk->pages->builder;
+  SlSink *sink = walk->pages->sink;
   char header[FILE_HEADER_BYTES];
 
   if (take (walk, header, sizeof header) < sizeof header)
-    return sl_builder_fail (builder, g_error_new_literal (SL_ERROR, SL_ERROR_NOT_A_TRACE,
-                                                          _ ("it is cut short, with no events before the cut")));
+    return sl_sink_fail (sink, g_error_new_literal (SL_ERROR, SL_ERROR_NOT_A_TRACE,
+                                                    _ ("it is cut short, with no events before the cut")));
 
   uint32_t version = sl_read_u32 (header + 4);
   walk->pages->word = version == 8 ? 4 : 8;
   return version == 8 || version == 9
-         || sl_builder_fail (builder,
-                             g_error_new (SL_ERROR, SL_ERROR_INPUT,
-                                          _ ("it is a measureme profile of version %u; versions 8 and 9 can be read"),
-                                          version));
+         || sl_sink_fail (
+             sink, g_error_new (SL_ERROR, SL_ERROR_INPUT,
+                                _ ("it is a measureme profile of version %u; versions 8 and 9 can be read"), version));
 }
 
 /* Gives FALSE after the last page. */
 static gboolean
 read_page_header (Walk *walk, SlStreamTag *tag, uint64_t *length)
 {
-  SlBuilder *builder = walk->pages->builder;
+  SlSink *sink = walk->pages->sink;
   SlNotePlace place = sl_place_in_file (walk->offset);
   char header[PAGE_HEADER_BYTES] = { 0 };
 
-  if (walk->ended || !sl_builder_reserve (builder, 0))
+  if (walk->ended || !sl_sink_reserve (sink, 0))
     return FALSE;
 
   uint64_t found = take (walk, header, sizeof header);
@@ -109,7 +108,7 @@ read_page_header (Walk *walk, SlStreamTag *tag, uint64_t *length)
   if (found == sizeof header && *tag < SL_N_STREAMS && *length <= LARGEST_PAGE && (*length > 0 || *tag > 0))
     return TRUE;
   if (found > 0 || sl_source_was_cut (walk->source))
-    sl_builder_note (builder, SL_NOTE_TRUNCATED, place, found == sizeof header ? _ ("a page is damaged") : NULL);
+    sl_sink_note (sink, SL_NOTE_TRUNCATED, place, found == sizeof header ? _ ("a page is damaged") : NULL);
   return FALSE;
 }
 
@@ -120,7 +119,7 @@ take_page (Walk *walk, char *buffer, uint64_t length)
 
   walk->ended = found < length;
   if (walk->ended)
-    sl_builder_note (walk->pages->builder, SL_NOTE_TRUNCATED, sl_place_in_file (walk->offset), NULL);
+    sl_sink_note (walk->pages->sink, SL_NOTE_TRUNCATED, sl_place_in_file (walk->offset), NULL);
   return found;
 }
 
@@ -149,9 +148,9 @@ check_stream (const SlPages *pages, SlStreamTag tag)
     return TRUE;
   return sl_pages_read (pages, tag, 0, header, sizeof header)
          && (memcmp (header, signatures[tag], 4) == 0
-             || sl_builder_fail (pages->builder,
-                                 g_error_new (SL_ERROR, SL_ERROR_INPUT,
-                                              _ ("it is damaged: a stream does not start with %s"), signatures[tag])));
+             || sl_sink_fail (pages->sink,
+                              g_error_new (SL_ERROR, SL_ERROR_INPUT,
+                                           _ ("it is damaged: a stream does not start with %s"), signatures[tag])));
 }
 
 /* The next page, or the next piece of a large one. */
@@ -177,7 +176,7 @@ join_piece (uint32_t slot, gpointer data)
   const Piece *piece = &walk->pieces[slot];
   SlStream *stream = &walk->pages->streams[piece->tag];
 
-  if (!sl_builder_reserve (walk->pages->builder, piece->length))
+  if (!sl_sink_reserve (walk->pages->sink, piece->length))
     return FALSE;
   sl_array_reserve (&stream->bytes, stream->bytes.len + piece->length + SL_STREAM_PADDING);
   memcpy (stream->bytes.items + stream->bytes.len, piece->bytes, piece->length);
@@ -208,18 +207,18 @@ unpack_pages (Walk *walk)
 }
 
 gboolean
-sl_pages_open (SlPages *pages, SlSource *source, SlBuilder *builder, SlPageFollower follower)
+sl_pages_open (SlPages *pages, SlSource *source, SlSink *sink, SlPageFollower follower)
 {
   Walk walk = { pages, source, follower };
 
-  *pages = (SlPages){ builder, sl_source_file (source, &walk.file_size) };
+  *pages = (SlPages){ sink, sl_source_file (source, &walk.file_size) };
   if (!read_header (&walk))
     return FALSE;
   if (pages->fd >= 0)
     list_pages (&walk);
   else
     unpack_pages (&walk);
-  return !builder->failed && check_stream (pages, SL_STREAM_EVENTS) && check_stream (pages, SL_STREAM_STRINGS)
+  return !sl_sink_failed (sink) && check_stream (pages, SL_STREAM_EVENTS) && check_stream (pages, SL_STREAM_STRINGS)
          && check_stream (pages, SL_STREAM_INDEX);
 }
 
@@ -312,5 +311,5 @@ void
 sl_pages_note_cut_record (const SlPages *pages, SlStreamTag tag, uint64_t record_bytes)
 {
   if (body_length (&pages->streams[tag]) % record_bytes != 0)
-    sl_builder_note (pages->builder, SL_NOTE_TRUNCATED, sl_place_in_file (SL_NO_OFFSET), NULL);
+    sl_sink_note (pages->sink, SL_NOTE_TRUNCATED, sl_place_in_file (SL_NO_OFFSET), NULL);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/source.h"
-#include "import/builder.h"
+#include "import/sink.h"
 
 typedef enum
 {
@@ -35,7 +35,7 @@ typedef struct
 
 typedef struct
 {
-  SlBuilder *builder;
+  SlSink *sink;
   int fd;        /* −1 if the streams are in memory */
   uint32_t word; /* the size of an id or an address: 8 in version 9, 4 in version 8 */
   SlStream streams[SL_N_STREAMS];
@@ -49,9 +49,9 @@ typedef struct
   gpointer data;
 } SlPageFollower;
 
-/* A source that can be read only once is read to its end, with `follower`. Failures here and below go to the builder.
+/* A source that can be read only once is read to its end, with `follower`. Failures here and below go to the sink.
  */
-gboolean sl_pages_open (SlPages *pages, SlSource *source, SlBuilder *builder, SlPageFollower follower);
+gboolean sl_pages_open (SlPages *pages, SlSource *source, SlSink *sink, SlPageFollower follower);
 void sl_pages_clear (SlPages *pages);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlPages, sl_pages_clear)
 

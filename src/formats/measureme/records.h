@@ -24,19 +24,24 @@ sl_record_thread (const char *record, uint32_t word)
   return sl_read_u32 (record + 2 * word);
 }
 
-/* With no name and no arguments. An integer's value is in `start`. */
-static inline SlPackedSpan
+/* A span's, unless `end` is a mark. An integer's value is in `start`. */
+typedef struct
+{
+  int64_t start, end;
+} SlRecordTimes;
+
+static inline SlRecordTimes
 sl_record_times (const char *record, uint32_t word)
 {
   const char *times = record + 2 * word + 4;
   int64_t high = sl_read_u32 (times + 8);
 
-  return (SlPackedSpan){ sl_read_u32 (times) | (high >> 16) << 32, sl_read_u32 (times + 4) | (high & 0xFFFF) << 32 };
+  return (SlRecordTimes){ sl_read_u32 (times) | (high >> 16) << 32, sl_read_u32 (times + 4) | (high & 0xFFFF) << 32 };
 }
 
 /* Not an instant or an integer, and not one that ends before it starts. */
 static inline gboolean
-sl_record_is_span (const SlPackedSpan *record)
+sl_record_is_span (SlRecordTimes times)
 {
-  return record->start <= record->end && record->end < SL_INTEGER_MARK;
+  return times.start <= times.end && times.end < SL_INTEGER_MARK;
 }

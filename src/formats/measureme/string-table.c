@@ -59,7 +59,7 @@ map_id (SlStringTable *table, uint64_t id, uint64_t address)
     address |= SL_PLAIN_ARGS;
 
   uint64_t **block = &table->blocks[id / SL_IDS_PER_BLOCK];
-  if (G_UNLIKELY (*block == unused_block) && sl_builder_reserve (table->builder, 0))
+  if (G_UNLIKELY (*block == unused_block) && sl_sink_reserve (table->sink, 0))
     *block = sl_new0 (uint64_t, SL_IDS_PER_BLOCK);
   if (*block != unused_block)
     (*block)[id % SL_IDS_PER_BLOCK] = address;
@@ -73,7 +73,7 @@ follow_index (SlStringTable *table)
   uint64_t entry_bytes = 2 * pages->word, n = sl_pages_count_records (pages, SL_STREAM_INDEX, entry_bytes);
   g_autofree char *entries = table->n_mapped < n ? g_malloc (ENTRIES_PER_READ * entry_bytes) : NULL;
 
-  while (table->n_mapped < n && sl_builder_reserve (table->builder, 0))
+  while (table->n_mapped < n && sl_sink_reserve (table->sink, 0))
     {
       uint64_t size = MIN (n - table->n_mapped, ENTRIES_PER_READ) * entry_bytes;
       if (!sl_pages_read (pages, SL_STREAM_INDEX, SL_STREAM_HEADER_BYTES + table->n_mapped * entry_bytes, entries,
@@ -94,7 +94,7 @@ load_piece (uint64_t task, uint32_t worker, gpointer data)
 
   if (task == 0)
     follow_index (loading->table);
-  else if (sl_builder_reserve (loading->table->builder, 0))
+  else if (sl_sink_reserve (loading->table->sink, 0))
     {
       uint64_t size = MIN (SLICE_BYTES, loading->table->length - from);
 
@@ -106,12 +106,12 @@ load_piece (uint64_t task, uint32_t worker, gpointer data)
 }
 
 SlStringTable *
-sl_string_table_new (SlPages *pages, SlBuilder *builder)
+sl_string_table_new (SlPages *pages, SlSink *sink)
 {
   SlStringTable *table = g_new0 (SlStringTable, 1);
 
   table->pages = pages;
-  table->builder = builder;
+  table->sink = sink;
   for (size_t i = 0; i < G_N_ELEMENTS (table->blocks); i++)
     table->blocks[i] = unused_block;
   return table;
@@ -143,7 +143,7 @@ sl_string_table_finish (SlStringTable *table)
   SlPages *pages = table->pages;
   uint64_t length = pages->streams[SL_STREAM_STRINGS].length;
 
-  if (!sl_builder_reserve (table->builder, pages->fd >= 0 ? length : 0))
+  if (!sl_sink_reserve (table->sink, pages->fd >= 0 ? length : 0))
     return FALSE;
 
   Loading loading = { table, sl_memory_resize (sl_pages_steal (pages, SL_STREAM_STRINGS), length + SL_STREAM_PADDING) };
@@ -154,7 +154,7 @@ sl_string_table_finish (SlStringTable *table)
   if (pages->fd >= 0)
     sl_parallel_for (1 + (length + SLICE_BYTES - 1) / SLICE_BYTES, load_piece, &loading);
   sl_pages_note_cut_record (pages, SL_STREAM_INDEX, 2 * pages->word);
-  return !table->builder->failed;
+  return !sl_sink_failed (table->sink);
 }
 
 void
@@ -170,7 +170,7 @@ sl_string_table_free (SlStringTable *table)
 static gboolean
 refuse (SlStringTable *table, const char *message)
 {
-  return sl_builder_fail (table->builder, g_error_new_literal (SL_ERROR, SL_ERROR_INPUT, message));
+  return sl_sink_fail (table->sink, g_error_new_literal (SL_ERROR, SL_ERROR_INPUT, message));
 }
 
 /* Copies text up to the next reference or the string's end. */
@@ -184,7 +184,7 @@ append_run (SlStringTable *table, const char *at, GString *text, uint64_t *cost)
   *cost += (uint64_t) (end - at) + 2 * table->word;
   if (*cost > SL_MAX_EVENT_BYTES || (int64_t) *cost > table->budget)
     refuse (table, _ ("its string table is damaged: its references expand beyond the limit"));
-  else if (text->len + (end - at) < text->allocated_len || sl_builder_reserve (table->builder, 4 * *cost))
+  else if (text->len + (end - at) < text->allocated_len || sl_sink_reserve (table->sink, 4 * *cost))
     g_string_append_len (text, at, end - at);
   if (end >= table->data + table->length)
     table->has_lost_strings = TRUE;
@@ -198,7 +198,7 @@ follow_references (SlStringTable *table, const char *at, GString *text)
   uint32_t depth = 0;
   uint64_t cost = 0;
 
-  while (!table->builder->failed)
+  while (!sl_sink_failed (table->sink))
     {
       at = append_run (table, at, text, &cost);
       if (*at == SL_STRING_END && depth == 0)
@@ -225,7 +225,7 @@ follow_references (SlStringTable *table, const char *at, GString *text)
     return;
   table->budget -= (int64_t) cost;
   /* The caller is about to copy it. */
-  sl_builder_reserve (table->builder, 3 * text->len);
+  sl_sink_reserve (table->sink, 3 * text->len);
 }
 
 void

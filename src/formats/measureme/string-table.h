@@ -1,8 +1,8 @@
 /* A measureme file's strings: from an id to an address, and from there to text. Reading is thread-safe. */
 #pragma once
 
+#include "base/json/value.h"
 #include "formats/measureme/pages.h"
-#include "model/args.h"
 
 enum
 {
@@ -23,7 +23,7 @@ enum
 typedef struct
 {
   SlPages *pages;
-  SlBuilder *builder;
+  SlSink *sink;
   uint32_t word;
   uint64_t n_mapped;   /* entries of the index */
   uint64_t checked_to; /* the address up to which arguments were checked as they came */
@@ -35,8 +35,8 @@ typedef struct
   _Atomic gboolean has_lost_strings, has_bad_text;
 } SlStringTable;
 
-/* `pages` are not open yet. Failures here and below go to the builder. */
-SlStringTable *sl_string_table_new (SlPages *pages, SlBuilder *builder);
+/* `pages` are not open yet. Failures here and below go to the sink. */
+SlStringTable *sl_string_table_new (SlPages *pages, SlSink *sink);
 void sl_string_table_free (SlStringTable *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlStringTable, sl_string_table_free)
 

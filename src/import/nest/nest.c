@@ -39,22 +39,15 @@ sl_loose_sort (SlLoose *spans, uint64_t n)
         }
 }
 
-/* A tournament over the stacks' ends, so that 100,000 crossing spans each find their stack in logarithmic time. */
-typedef struct
+typedef struct SlEnds
 {
   int64_t lowest, highest;
 } Ends;
 
-typedef struct
-{
-  Ends *nodes; /* node 1 is the root, and stack s is node `width` + s */
-  uint32_t width;
-} EndTree;
-
 static const Ends NO_ENDS = { INT64_MAX, INT64_MIN };
 
 static void
-update_node (EndTree *tree, uint32_t node)
+update_node (SlEndTree *tree, uint32_t node)
 {
   const Ends *left = &tree->nodes[2 * node], *right = left + 1;
 
@@ -62,9 +55,9 @@ update_node (EndTree *tree, uint32_t node)
 }
 
 static void
-widen (EndTree *tree)
+widen (SlEndTree *tree)
 {
-  EndTree wider = { .width = MAX (1, 2 * tree->width) };
+  SlEndTree wider = { .width = MAX (1, 2 * tree->width) };
 
   wider.nodes = sl_new (Ends, 2 * wider.width);
   for (uint32_t i = 0; i < wider.width; i++)
@@ -76,7 +69,7 @@ widen (EndTree *tree)
 }
 
 static void
-set_ends (EndTree *tree, uint32_t stack, Ends ends)
+set_ends (SlEndTree *tree, uint32_t stack, Ends ends)
 {
   while (stack >= tree->width)
     widen (tree);
@@ -86,7 +79,7 @@ set_ends (EndTree *tree, uint32_t stack, Ends ends)
 }
 
 static uint32_t
-first_ending_by (const EndTree *tree, int64_t time)
+first_ending_by (const SlEndTree *tree, int64_t time)
 {
   uint32_t node = 1;
 
@@ -98,7 +91,7 @@ first_ending_by (const EndTree *tree, int64_t time)
 }
 
 static uint32_t
-first_reaching (const EndTree *tree, int64_t time)
+first_reaching (const SlEndTree *tree, int64_t time)
 {
   uint32_t node = 1;
 
@@ -109,27 +102,20 @@ first_reaching (const EndTree *tree, int64_t time)
   return node - tree->width;
 }
 
-/* Gives a stack whose last outermost span has ended, or a new one, and books it until the end of `span`. */
-static uint32_t
-claim_stack (EndTree *roots, uint32_t *n_stacks, const SlPackedSpan *span)
+uint32_t
+sl_packer_place (SlPacker *packer, int64_t start, int64_t end)
 {
-  uint32_t stack = first_ending_by (roots, span->start);
+  uint32_t stack = first_ending_by (&packer->ends, start);
 
-  stack = stack == SL_NONE ? (*n_stacks)++ : stack;
-  set_ends (roots, stack, (Ends){ span->end, span->end });
+  stack = stack == SL_NONE ? packer->n_stacks++ : stack;
+  set_ends (&packer->ends, stack, (Ends){ end, end });
   return stack;
 }
 
 void
-sl_pack_roots (SlLoose *spans, uint64_t n)
+sl_packer_clear (SlPacker *packer)
 {
-  EndTree roots = { 0 };
-  uint32_t n_stacks = 0;
-
-  for (uint64_t i = 0; i < n; i++)
-    if (spans[i].depth == 0)
-      spans[i].stack = claim_stack (&roots, &n_stacks, &spans[i].span);
-  g_free (roots.nodes);
+  g_clear_pointer (&packer->ends.nodes, g_free);
 }
 
 typedef struct
@@ -139,8 +125,8 @@ typedef struct
   uint32_t *parents;
   uint32_t main_top;        /* the innermost open span of stack 0 */
   SL_ARRAY (uint32_t) tops; /* the same for each overflow stack, at its number */
-  EndTree top_ends, root_ends;
-  uint32_t n_overflow;
+  SlEndTree top_ends;
+  SlPacker overflow;
 } Nester;
 
 static inline gboolean
@@ -173,7 +159,8 @@ close_spans_before (Nester *nester, const SlLoose *next)
 static inline uint32_t
 find_parent (const Nester *nester, const SlPackedSpan *span)
 {
-  int64_t needed_end = span->unfinished && nester->rules.cut_endless ? span->start : span->end - nester->rules.tick;
+  int64_t needed_end
+      = sl_packed_unfinished (span) && nester->rules.cut_endless ? span->start : span->end - nester->rules.tick;
 
   if (nester->main_top != SL_NONE && nester->spans[nester->main_top].span.end >= needed_end)
     return nester->main_top;
@@ -200,8 +187,9 @@ place (Nester *nester, uint32_t index)
     }
   else
     {
-      loose->stack
-          = nester->main_top == SL_NONE ? 0 : 1 + claim_stack (&nester->root_ends, &nester->n_overflow, &loose->span);
+      loose->stack = nester->main_top == SL_NONE
+                         ? 0
+                         : 1 + sl_packer_place (&nester->overflow, loose->span.start, loose->span.end);
       loose->depth = 0;
       loose->root = index;
     }
@@ -224,6 +212,6 @@ sl_nest (SlLoose *spans, uint64_t n, SlNestRules rules)
     place (&nester, (uint32_t) i);
   g_free (nester.tops.items);
   g_free (nester.top_ends.nodes);
-  g_free (nester.root_ends.nodes);
-  return 1 + nester.n_overflow;
+  sl_packer_clear (&nester.overflow);
+  return 1 + nester.overflow.n_stacks;
 }

@@ -8,7 +8,7 @@ typedef struct
 {
   SlPackedSpan span;
   int64_t cpu;
-  uint32_t thread;
+  uint32_t thread;       /* that wrote it, or the track that it is on */
   uint32_t rank;         /* of two spans with the same times, the lower rank is the parent */
   uint32_t closing;      /* if they have no length, it is the parent only if it also has the higher `closing` */
   uint32_t stack, depth; /* set by sl_nest() */
@@ -32,6 +32,20 @@ typedef struct
 /* Places sorted spans, and gives the number of stacks. */
 uint32_t sl_nest (SlLoose *spans, uint64_t n, SlNestRules rules);
 
-/* Sets `stack` of sorted spans so that those of depth 0 share as few stacks as they can, without nesting. The others
- * are left alone. */
-void sl_pack_roots (SlLoose *spans, uint64_t n);
+/* A tournament over the ends of stacks, so that 100,000 crossing spans each find theirs in logarithmic time. */
+typedef struct
+{
+  struct SlEnds *nodes; /* node 1 is the root, and stack s is node `width` + s */
+  uint32_t width;
+} SlEndTree;
+
+/* Shares as few stacks as it can among outermost spans. All zeroes is the start. */
+typedef struct
+{
+  SlEndTree ends;
+  uint32_t n_stacks;
+} SlPacker;
+
+/* Spans come in order of start. Gives the first stack that is free, which may be a new one. */
+uint32_t sl_packer_place (SlPacker *packer, int64_t start, int64_t end);
+void sl_packer_clear (SlPacker *packer);

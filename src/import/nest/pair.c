@@ -1,5 +1,7 @@
 #include "import/nest/pair.h"
 
+#include "base/merge-sort.h"
+
 typedef struct
 {
   SlPairer *pairer;
@@ -90,15 +92,10 @@ is_well_nested (const Pairing *pairing)
   return sl_nest (spans, n_spans, (SlNestRules){ 0 }) == 1;
 }
 
-static gint
-compare_marks (gconstpointer a, gconstpointer b, gpointer data)
+static inline gboolean
+is_earlier (uint32_t a, uint32_t b, gconstpointer marks)
 {
-  const SlMark *marks = data;
-  uint32_t first = *(const uint32_t *) a, second = *(const uint32_t *) b;
-
-  if (marks[first].time != marks[second].time)
-    return marks[first].time < marks[second].time ? -1 : 1;
-  return first < second ? -1 : first > second;
+  return ((const SlMark *) marks)[a].time < ((const SlMark *) marks)[b].time;
 }
 
 static void
@@ -108,7 +105,7 @@ pair_by_time (const Pairing *pairing)
 
   for (uint32_t i = 0; i < pairing->n; i++)
     *sl_array_add (&pairer->order) = i;
-  qsort_r (pairer->order.items, pairing->n, sizeof (uint32_t), compare_marks, (gpointer) pairing->marks);
+  sl_merge_sort (pairer->order.items, pairing->n, is_earlier, pairing->marks);
   pair_in_order (pairing);
 }
 
@@ -159,7 +156,7 @@ choose_order (const Pairing *pairing)
 }
 
 void
-sl_pair_marks (SlPairer *pairer, const SlMark *marks, uint32_t n, gboolean lenient)
+sl_pair_marks (SlPairer *pairer, const SlMark *marks, uint32_t n, gboolean strict)
 {
   uint64_t n_ends = 0;
   gboolean in_time_order = TRUE;
@@ -174,21 +171,24 @@ sl_pair_marks (SlPairer *pairer, const SlMark *marks, uint32_t n, gboolean lenie
   sl_array_reserve (&pairer->partners, (uint64_t) n + 1);
   pairer->order.len = 0;
 
-  const Pairing pairing = { pairer, marks, n, lenient && 2 * n_ends == n };
-  pair_in_order (&pairing);
-  if (!in_time_order)
+  const Pairing pairing = { pairer, marks, n, !strict && 2 * n_ends == n };
+  if (strict && !in_time_order)
+    pair_by_time (&pairing);
+  else
+    pair_in_order (&pairing);
+  if (!strict && !in_time_order)
     choose_order (&pairing);
 }
 
 uint64_t
-sl_pair_bytes (const SlMark *marks, uint32_t n)
+sl_pair_bytes (const SlMark *marks, uint32_t n, gboolean strict)
 {
   uint64_t open = 0, most_open = 0;
 
   for (uint32_t i = 0; i < n; i++)
     {
       if (i > 0 && marks[i - 1].time > marks[i].time)
-        return n * (sizeof (SlLoose) + 2 * sizeof (SlOpenMark));
+        return n * ((strict ? 4 * sizeof (uint32_t) : sizeof (SlLoose)) + 2 * sizeof (SlOpenMark));
       open = marks[i].is_end ? open - (open > 0) : open + 1;
       most_open = MAX (most_open, open);
     }

@@ -31,11 +31,12 @@ typedef struct
   SL_ARRAY (uint32_t) innermost; /* by name text: one more than the place in `open`, or 0 */
 } SlPairer;
 
-/* With `lenient`, an end whose name is not open closes the innermost begin, if there are as many ends as begins. */
-void sl_pair_marks (SlPairer *pairer, const SlMark *marks, uint32_t n, gboolean lenient);
+/* Unless it is `strict`, the file's order is preferred to that of time, and an end whose name is not open closes the
+ * innermost begin if there are as many ends as begins. */
+void sl_pair_marks (SlPairer *pairer, const SlMark *marks, uint32_t n, gboolean strict);
 
 /* The most memory that pairing these marks takes. */
-uint64_t sl_pair_bytes (const SlMark *marks, uint32_t n);
+uint64_t sl_pair_bytes (const SlMark *marks, uint32_t n, gboolean strict);
 
 /* The mark that was taken at this step. */
 static inline uint32_t

@@ -1,7 +1,5 @@
 #include "import/nest/post-order.h"
 
-#include "import/stages.h"
-
 enum
 {
   SPANS_PER_SLICE = 4096,
@@ -16,6 +14,19 @@ typedef struct
 } Move;
 
 typedef SL_ARRAY (Move) Moves;
+
+typedef struct
+{
+  SlStack *stack;
+  SlJob *job;
+  GError *error;
+} Flush;
+
+static gboolean
+reserve (Flush *flush, uint64_t bytes)
+{
+  return !flush->error && sl_job_reserve (flush->job, bytes, &flush->error);
+}
 
 /* The first span of a row that lies in `parent`, which came after them all. */
 static uint64_t
@@ -65,11 +76,12 @@ compare_moves (gconstpointer a, gconstpointer b)
 
 /* Makes `n` more spans at the end of a row, and the rows above it. */
 static gboolean
-extend_row (SlBuilder *builder, SlStack *stack, uint32_t depth, uint64_t n)
+extend_row (Flush *flush, uint32_t depth, uint64_t n)
 {
+  SlStack *stack = flush->stack;
   uint64_t new_rows = depth + 1 - MIN (depth + 1, stack->rows.len);
 
-  if (!sl_builder_reserve (builder, n * sizeof (SlPackedSpan) + 2 * new_rows * sizeof (SlDraftRow)))
+  if (!reserve (flush, n * sizeof (SlPackedSpan) + 2 * new_rows * sizeof (SlDraftRow)))
     return FALSE;
   while (stack->rows.len <= depth)
     sl_stack_row (stack, (uint32_t) stack->rows.len);
@@ -82,9 +94,11 @@ extend_row (SlBuilder *builder, SlStack *stack, uint32_t depth, uint64_t n)
 
 /* Nothing after the spans is still needed in their row, so the room that they took is given back. */
 static void
-move_down (SlBuilder *builder, SlStack *stack, Move move)
+move_down (Flush *flush, Move move)
 {
-  if (!extend_row (builder, stack, move.to, 0))
+  SlStack *stack = flush->stack;
+
+  if (!extend_row (flush, move.to, 0))
     return;
 
   SlDraftRow *source = &stack->rows.items[move.from], *target = &stack->rows.items[move.to];
@@ -101,7 +115,7 @@ move_down (SlBuilder *builder, SlStack *stack, Move move)
       uint64_t n = MIN (move.n - done, SPANS_PER_COPY);
       SlPackedSpan *from = source->spans.items + move.first + done;
 
-      if (!extend_row (builder, stack, move.to, n))
+      if (!extend_row (flush, move.to, n))
         return;
       memcpy (target->spans.items + target->spans.len - n, from, n * sizeof *from);
       if (n == SPANS_PER_COPY)
@@ -116,19 +130,19 @@ move_down (SlBuilder *builder, SlStack *stack, Move move)
 
 /* Only the spans that are still open at the start of the run can enclose earlier ones. */
 static uint64_t
-move_under (SlBuilder *builder, SlDraftThread *thread, const SlStack *run)
+move_under (Flush *flush, const SlStack *run)
 {
-  SlStack *stack = &thread->stacks.items[0];
+  SlStack *stack = flush->stack;
   Moves moves = { 0 };
   uint64_t n_moved = 0;
 
-  for (uint32_t depth = run->n_open; depth > 0 && !thread->out_of_order; depth--)
-    thread->out_of_order = !adopt (stack, sl_array_last (&run->rows.items[depth - 1].spans), depth, &moves);
+  for (uint32_t depth = run->n_open; depth > 0 && !stack->out_of_order; depth--)
+    stack->out_of_order = !adopt (stack, sl_array_last (&run->rows.items[depth - 1].spans), depth, &moves);
   if (moves.len > 1)
     qsort (moves.items, moves.len, sizeof (Move), compare_moves);
   for (uint64_t i = 0; i < moves.len; i++)
     {
-      move_down (builder, stack, moves.items[i]);
+      move_down (flush, moves.items[i]);
       n_moved += moves.items[i].n;
     }
   sl_array_clear (&moves);
@@ -137,45 +151,56 @@ move_under (SlBuilder *builder, SlDraftThread *thread, const SlStack *run)
 
 /* A run has no upper size, so it is nested a slice at a time. */
 static void
-nest_run (SlBuilder *builder, SlDraftThread *thread, SlDraftRow *waiting, SlStack *run)
+nest_run (Flush *flush, SlDraftRow *waiting, SlStack *run, SlDraftRow *misfits)
 {
-  while (waiting->spans.len > 0 && sl_builder_reserve (builder, 0))
+  while (waiting->spans.len > 0 && reserve (flush, 0))
     {
       uint64_t n = MIN (waiting->spans.len, SPANS_PER_SLICE);
 
       waiting->spans.len -= n;
-      sl_draft_thread_add_backwards (thread, run, waiting->spans.items + waiting->spans.len, n);
-      sl_build_check_depth (builder, run);
+      sl_stack_add_all_backwards (run, waiting->spans.items + waiting->spans.len, n, misfits);
+      sl_stack_check_depth (run, &flush->error);
     }
+  flush->stack->out_of_order |= run->out_of_order;
   if (waiting->spans.capacity > 4 * SL_POST_ORDER_RUN)
     sl_draft_row_clear (waiting);
 }
 
-void
-sl_post_order_flush (SlPostOrder *nester, SlBuilder *builder, SlDraftThread *thread)
+static void
+append_run (Flush *flush, const SlStack *run)
 {
-  SlStack *stack = &thread->stacks.items[0], run = { 0 };
+  SlStack *stack = flush->stack;
 
-  nest_run (builder, thread, &nester->waiting, &run);
-  nester->n_moved = move_under (builder, thread, &run);
-  for (uint32_t depth = 0; depth < run.rows.len; depth++)
+  for (uint32_t depth = 0; depth < run->rows.len && extend_row (flush, depth, run->rows.items[depth].spans.len);
+       depth++)
     {
-      const SlDraftRow *row = &run.rows.items[depth];
-      if (!extend_row (builder, stack, depth, row->spans.len))
-        break;
-
+      const SlDraftRow *row = &run->rows.items[depth];
       SlPackedSpan *last = sl_array_last (&stack->rows.items[depth].spans);
+
       for (uint64_t i = 0; i < row->spans.len; i++)
         *(last - i) = row->spans.items[i];
     }
-  for (uint64_t i = run.empties.spans.len; i-- > 0;)
+  for (uint64_t i = run->empties.spans.len; i-- > 0;)
     {
-      SlPackedSpan empty = run.empties.spans.items[i];
+      SlPackedSpan empty = run->empties.spans.items[i];
 
-      thread->out_of_order
-          |= stack->empties.spans.len > 0 && empty.start < sl_array_last (&stack->empties.spans)->start;
+      stack->out_of_order |= stack->empties.spans.len > 0 && empty.start < sl_array_last (&stack->empties.spans)->start;
       sl_draft_row_add (&stack->empties, empty, -1);
     }
+}
+
+gboolean
+sl_post_order_flush (SlPostOrder *nester, SlStack *stack, SlDraftRow *misfits, SlJob *job, GError **error)
+{
+  Flush flush = { stack, job };
+  SlStack run = { 0 };
+
+  nest_run (&flush, &nester->waiting, &run, misfits);
+  nester->n_moved = move_under (&flush, &run);
+  append_run (&flush, &run);
   sl_stack_clear (&run);
-  sl_build_check_depth (builder, stack);
+  if (!flush.error)
+    return sl_stack_check_depth (stack, error);
+  g_propagate_error (error, flush.error);
+  return FALSE;
 }

@@ -5,7 +5,8 @@
  * nested backwards at once. */
 #pragma once
 
-#include "import/builder.h"
+#include "base/job.h"
+#include "import/nest/stack.h"
 
 /* The fuzzer sets a short one. */
 #ifndef SL_POST_ORDER_RUN
@@ -19,16 +20,15 @@ typedef struct
   uint64_t n_moved; /* by the last run */
 } SlPostOrder;
 
-/* Adds the waiting spans to the thread's first stack. */
-void sl_post_order_flush (SlPostOrder *nester, SlBuilder *builder, SlDraftThread *thread);
+/* Adds the waiting spans to `stack`, and those that are out of order to `misfits`. */
+gboolean sl_post_order_flush (SlPostOrder *nester, SlStack *stack, SlDraftRow *misfits, SlJob *job, GError **error);
 
-/* A run that moved much is followed by a long one, so that spans move five times each at most, on average. Spans that
- * end together stay in one run: only their order says how they nest. */
-static inline void
-sl_post_order_add (SlPostOrder *nester, SlBuilder *builder, SlDraftThread *thread, SlPackedSpan span)
+/* Whether to flush before `next` is added to those waiting. A run that moved much is followed by a long one, so that
+ * spans move five times each at most, on average. Spans that end together stay in one run: only their order says how
+ * they nest. */
+static inline gboolean
+sl_post_order_is_due (const SlPostOrder *nester, const SlPackedSpan *next)
 {
-  if (G_UNLIKELY (nester->waiting.spans.len >= SL_POST_ORDER_RUN + nester->n_moved / 4)
-      && span.end > sl_array_last (&nester->waiting.spans)->end)
-    sl_post_order_flush (nester, builder, thread);
-  sl_draft_row_add (&nester->waiting, span, -1);
+  return nester->waiting.spans.len >= SL_POST_ORDER_RUN + nester->n_moved / 4
+         && next->end > sl_array_last (&nester->waiting.spans)->end;
 }

@@ -1,5 +1,10 @@
 #include "import/nest/stack.h"
 
+#include <glib/gi18n-lib.h>
+
+#include "base/bounds.h"
+#include "base/error.h"
+
 enum
 {
   SHALLOW = 256,
@@ -19,6 +24,28 @@ sl_draft_row_set_cpu (SlDraftRow *row, int64_t cpu)
 {
   sl_draft_row_pad_cpu (row);
   *sl_array_last (&row->cpu) = cpu;
+}
+
+static void
+pad_threads (SlDraftRow *row)
+{
+  while (row->threads.len < row->spans.len)
+    *sl_array_add (&row->threads) = SL_NONE;
+}
+
+void
+sl_draft_row_set_thread (SlDraftRow *row, uint32_t thread)
+{
+  pad_threads (row);
+  *sl_array_last (&row->threads) = thread;
+}
+
+void
+sl_draft_row_copy (SlDraftRow *row, const SlDraftRow *from, uint64_t index)
+{
+  sl_draft_row_add (row, from->spans.items[index], sl_draft_row_cpu (from, index));
+  if (sl_draft_row_thread (from, index) != SL_NONE)
+    sl_draft_row_set_thread (row, from->threads.items[index]);
 }
 
 static inline SlPackedSpan
@@ -49,7 +76,7 @@ reverse_and_shift (SlDraftRow *row, int64_t origin)
 }
 
 void
-sl_draft_row_seal (SlDraftRow *row, gboolean backwards, int64_t origin, SlRow *sealed)
+sl_draft_row_seal (SlDraftRow *row, gboolean backwards, int64_t origin)
 {
   if (row->cpu.len > 0)
     sl_draft_row_pad_cpu (row);
@@ -58,11 +85,19 @@ sl_draft_row_seal (SlDraftRow *row, gboolean backwards, int64_t origin, SlRow *s
   else
     for (uint64_t i = 0; i < row->spans.len; i++)
       row->spans.items[i] = shifted (row->spans.items[i], origin);
+}
 
-  sealed->n_spans = row->spans.len;
-  sealed->spans = g_renew (SlPackedSpan, row->spans.items, row->spans.len);
-  sealed->cpu = g_renew (int64_t, row->cpu.items, row->cpu.len);
-  sealed->threads = g_renew (uint32_t, row->threads.items, row->threads.len);
+void
+sl_draft_row_hand_over (SlDraftRow *row, SlRow *final)
+{
+  if (row->cpu.len > 0)
+    sl_draft_row_pad_cpu (row);
+  if (row->threads.len > 0)
+    pad_threads (row);
+  final->n_spans = row->spans.len;
+  final->spans = g_renew (SlPackedSpan, row->spans.items, row->spans.len);
+  final->cpu = g_renew (int64_t, row->cpu.items, row->cpu.len);
+  final->threads = g_renew (uint32_t, row->threads.items, row->threads.len);
   *row = (SlDraftRow){ 0 };
 }
 
@@ -179,6 +214,25 @@ sl_stack_add_backwards (SlStack *stack, const SlPackedSpan *spans, const int64_t
       n--;
     }
   return n;
+}
+
+void
+sl_stack_add_all_backwards (SlStack *stack, const SlPackedSpan *spans, uint64_t n, SlDraftRow *misfits)
+{
+  while ((n = sl_stack_add_backwards (stack, spans, NULL, n)) > 0)
+    {
+      sl_draft_row_add (misfits, spans[--n], -1);
+      stack->out_of_order = TRUE;
+    }
+}
+
+gboolean
+sl_stack_check_depth (const SlStack *stack, GError **error)
+{
+  if (stack->rows.len > SL_MAX_SPAN_DEPTH)
+    g_set_error (error, SL_ERROR, SL_ERROR_LIMIT, _ ("its spans nest deeper than the limit of %d levels"),
+                 SL_MAX_SPAN_DEPTH);
+  return stack->rows.len <= SL_MAX_SPAN_DEPTH;
 }
 
 uint64_t

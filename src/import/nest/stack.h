@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "model/row.h"
+#include "model/track.h"
 
 /* A side column is empty until a span needs it, and may be shorter than `spans` until the row is sealed. */
 typedef struct
@@ -17,41 +18,25 @@ typedef struct
 typedef struct
 {
   SL_ARRAY (SlDraftRow) rows;
-  SlDraftRow empties; /* complete spans of no length, until sl_stack_settle() finds them their rows */
-  gboolean backwards; /* its rows were filled from the last span to the first */
-  uint32_t n_open;    /* while filling backwards: the rows whose last span may still get children */
+  SlDraftRow empties;    /* complete spans of no length, until sl_stack_settle() finds them their rows */
+  gboolean backwards;    /* its rows were filled from the last span to the first */
+  gboolean out_of_order; /* some spans did not fit, so all have to be nested again, by time */
+  uint32_t n_open;       /* while filling backwards: the rows whose last span may still get children */
 } SlStack;
 
 typedef SL_ARRAY (SlStack) SlStacks;
 
 /* Makes the CPU column as long as the row. */
 void sl_draft_row_pad_cpu (SlDraftRow *row);
+
+/* These are for the last span. */
 void sl_draft_row_set_cpu (SlDraftRow *row, int64_t cpu);
-
-/* Stores all but the times. Assigning a bit field reads its word first, and a fresh page that is read before it is
- * written faults twice. */
-static inline void
-sl_span_label (SlPackedSpan *place, SlPackedSpan span)
-{
-  uint32_t name = span.name, unfinished = span.unfinished;
-  uint32_t word = G_BYTE_ORDER == G_LITTLE_ENDIAN ? name | unfinished << 31 : name << 1 | unfinished;
-
-  memcpy ((char *) place + offsetof (SlPackedSpan, args) - sizeof word, &word, sizeof word);
-  place->args = span.args;
-}
-
-static inline void
-sl_span_store (SlPackedSpan *place, SlPackedSpan span)
-{
-  place->start = span.start;
-  place->end = span.end;
-  sl_span_label (place, span);
-}
+void sl_draft_row_set_thread (SlDraftRow *row, uint32_t thread);
 
 static inline void
 sl_draft_row_add (SlDraftRow *row, SlPackedSpan span, int64_t cpu)
 {
-  sl_span_store (sl_array_add (&row->spans), span);
+  *sl_array_add (&row->spans) = span;
   if (cpu >= 0)
     sl_draft_row_set_cpu (row, cpu);
 }
@@ -62,8 +47,20 @@ sl_draft_row_cpu (const SlDraftRow *row, uint64_t index)
   return index < row->cpu.len ? row->cpu.items[index] : -1;
 }
 
-/* Hands the columns to `sealed`, in time order and counted from `origin`. */
-void sl_draft_row_seal (SlDraftRow *row, gboolean backwards, int64_t origin, SlRow *sealed);
+static inline uint32_t
+sl_draft_row_thread (const SlDraftRow *row, uint64_t index)
+{
+  return index < row->threads.len ? row->threads.items[index] : SL_NONE;
+}
+
+/* Adds one span of another row, with its side columns. */
+void sl_draft_row_copy (SlDraftRow *row, const SlDraftRow *from, uint64_t index);
+
+/* Puts the row in order of time, and counts its times from `origin`. */
+void sl_draft_row_seal (SlDraftRow *row, gboolean backwards, int64_t origin);
+
+/* Hands a sealed row's columns to a row of the trace. */
+void sl_draft_row_hand_over (SlDraftRow *row, SlRow *final);
 void sl_draft_row_clear (SlDraftRow *row);
 
 /* `depth` is at most the number of rows there are. */
@@ -78,6 +75,11 @@ sl_stack_row (SlStack *stack, uint32_t depth)
 /* Nests spans without sorting. They were written as they ended, so from the last to the first, parents come first.
  * Stops at a span that does not fit that order, and gives the number left. `cpu` may be NULL. */
 uint64_t sl_stack_add_backwards (SlStack *stack, const SlPackedSpan *spans, const int64_t *cpu, uint64_t n);
+
+/* The same, but it goes on. What does not fit is added to `misfits`. */
+void sl_stack_add_all_backwards (SlStack *stack, const SlPackedSpan *spans, uint64_t n, SlDraftRow *misfits);
+
+gboolean sl_stack_check_depth (const SlStack *stack, GError **error);
 
 /* Puts each of `empties` under the innermost span that is open at its time. */
 void sl_stack_settle (SlStack *stack);

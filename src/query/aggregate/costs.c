@@ -1,7 +1,7 @@
 #include "query/aggregate/costs.h"
 
 #include "base/parallel.h"
-#include "query/table/sort.h"
+#include "base/sort.h"
 
 #define FIRST_SLOT_BITS 10
 

@@ -8,7 +8,7 @@
 
 typedef struct
 {
-  const SlCounter *counter; /* NULL if this run lacks the series */
+  const SlTrack *counter; /* NULL if this run lacks the series */
   const char *process;
   double last;
   int64_t time;
@@ -36,24 +36,19 @@ matching_clear (Matching *matching)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Matching, matching_clear)
 
-static gboolean
-counts_in_one_process (const SlTrace *trace)
-{
-  return trace->counters.len == 0 || trace->counters.items[0].process == sl_array_last (&trace->counters)->process;
-}
-
-/* For each process with counters, its name if it has one of its own, and how many before it have that name too. */
+/* By track, with no process last: for each process with counters, its name if it has one of its own, and how many
+ * before it have that name too. */
 static GPtrArray *
 identify_processes (const SlTrace *trace, gboolean one_process)
 {
   GPtrArray *identities = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
 
-  g_ptr_array_set_size (identities, (int) trace->processes.len);
+  g_ptr_array_set_size (identities, (int) trace->tracks.len + 1);
   for (uint64_t i = 0; i < trace->counters.len; i++)
     {
-      uint32_t index = trace->counters.items[i].process;
-      const SlProcess *process = &trace->processes.items[index];
+      uint32_t index = MIN (sl_trace_track (trace, trace->counters.items[i].track)->process, trace->tracks.len);
+      const SlTrack *process = sl_trace_track (trace, index);
       const char *name = process->named && !one_process ? process->name : "";
 
       if (identities->pdata[index])
@@ -67,13 +62,15 @@ identify_processes (const SlTrace *trace, gboolean one_process)
 }
 
 static Series *
-find_series (Matching *matching, const char *process, const SlCounter *counter, GString *identity)
+find_series (Matching *matching, const char *process, const SlTrace *trace, const SlTrack *track, GString *identity)
 {
-  const char *const parts[] = { process, counter->name, counter->id, counter->series };
+  const char *const parts[] = { process, track->name, track->id, track->labels };
 
   g_string_truncate (identity, 0);
   for (size_t i = 0; i < G_N_ELEMENTS (parts); i++)
     g_string_append_len (identity, parts[i], (gssize) strlen (parts[i]) + 1);
+  for (uint32_t above = track->parent; above != track->process; above = trace->tracks.items[above].parent)
+    g_string_append_printf (identity, "%s>", trace->tracks.items[above].name);
 
   uint32_t id = sl_interner_add (matching->identities, (SlText){ identity->str, identity->len });
   if (id > matching->series.len)
@@ -91,6 +88,7 @@ add_run (Matching *matching, const SlScope *scope, gboolean is_after, SlJob *job
   for (uint64_t i = 0; i < trace->counters.len; i++)
     {
       const SlCounter *counter = &trace->counters.items[i];
+      const SlTrack *track = sl_trace_track (trace, counter->track);
       SlSampleRange samples = sl_counter_samples_in (counter, scope->range);
 
       if (i % 16384 == 0 && !sl_job_check (job, error))
@@ -98,9 +96,10 @@ add_run (Matching *matching, const SlScope *scope, gboolean is_after, SlJob *job
       if (samples.first == samples.end)
         continue;
 
-      Series *series = find_series (matching, processes->pdata[counter->process], counter, identity);
+      Series *series
+          = find_series (matching, processes->pdata[MIN (track->process, trace->tracks.len)], trace, track, identity);
       *(is_after ? &series->after : &series->before)
-          = (Side){ counter, trace->processes.items[counter->process].name, counter->values[samples.end - 1],
+          = (Side){ track, sl_trace_track (trace, track->process)->name, counter->values[samples.end - 1],
                     counter->times[samples.end - 1] };
     }
   return TRUE;
@@ -129,7 +128,7 @@ add_row (SlTable *table, const Series *series)
   const Side *before = &series->before, *after = &series->after, *shown = after->counter ? after : before;
   const SlCell cells[] = {
     SL_CELL_TEXT (shown->process),       SL_CELL_TEXT (shown->counter->name),
-    SL_CELL_TEXT (shown->counter->id),   SL_CELL_TEXT (shown->counter->series),
+    SL_CELL_TEXT (shown->counter->id),   SL_CELL_TEXT (shown->counter->labels),
     SL_CELL_NUMBER (before->last),       SL_CELL_NUMBER (after->last),
     SL_CELL_NUMBER (change_of (series)), sl_diff_status (before->counter != NULL, after->counter != NULL),
   };
@@ -153,7 +152,7 @@ sl_counter_diff_table_new (const SlScope *before, const SlScope *after, SlJob *j
   };
   g_auto (Matching) matching = {
     .identities = sl_interner_new (),
-    .one_process = counts_in_one_process (before->trace) && counts_in_one_process (after->trace),
+    .one_process = sl_counters_are_of_one_process (before->trace) && sl_counters_are_of_one_process (after->trace),
   };
 
   if (!sl_diff_check_units (before->trace, after->trace, error) || !add_run (&matching, before, FALSE, job, error)

@@ -41,6 +41,14 @@ sl_counter_stats (const SlCounter *counter, SlRange range, SlCounterStats *stats
   return TRUE;
 }
 
+gboolean
+sl_counters_are_of_one_process (const SlTrace *trace)
+{
+  return trace->counters.len == 0
+         || sl_trace_track (trace, trace->counters.items[0].track)->process
+                == sl_trace_track (trace, sl_array_last (&trace->counters)->track)->process;
+}
+
 double
 sl_counter_change (double before, double after)
 {
@@ -50,17 +58,25 @@ sl_counter_change (double before, double after)
 static void
 add_row (SlTable *table, const SlTrace *trace, const SlCounter *counter, const SlCounterStats *stats)
 {
+  const SlTrack *track = sl_trace_track (trace, counter->track);
+  g_autoptr (GString) path = g_string_new (NULL);
+
+  if (track->parent != track->process)
+    sl_trace_track_path (trace, track->parent, path);
+
   const SlCell cells[] = {
-    SL_CELL_TEXT (trace->processes.items[counter->process].name),
-    SL_CELL_TEXT (counter->name),
-    SL_CELL_TEXT (counter->id),
-    SL_CELL_TEXT (counter->series),
+    SL_CELL_TEXT (sl_trace_track (trace, track->process)->name),
+    SL_CELL_TEXT (track->name),
+    SL_CELL_TEXT (track->id),
+    SL_CELL_TEXT (track->labels),
     SL_CELL_INTEGER (stats->samples),
     SL_CELL_NUMBER (stats->first),
     SL_CELL_NUMBER (stats->last),
     SL_CELL_NUMBER (stats->min),
     SL_CELL_NUMBER (stats->max),
     SL_CELL_NUMBER (sl_counter_change (stats->first, stats->last)),
+    SL_CELL_TEXT (track->unit),
+    SL_CELL_TEXT (path->str),
   };
 
   sl_table_add_row (table, cells, (SlTarget){ SL_NO_SPAN, { stats->max_time, stats->max_time }, SL_NONE });
@@ -80,6 +96,8 @@ sl_counter_table_new (const SlTrace *trace, SlRange range, SlJob *job, GError **
     { "min", N_ ("Min"), SL_COLUMN_NUMBER },
     { "max", N_ ("Max"), SL_COLUMN_NUMBER },
     { "change", N_ ("Change"), SL_COLUMN_NUMBER },
+    { "unit", N_ ("Unit"), SL_COLUMN_TEXT },
+    { "under", N_ ("Under"), SL_COLUMN_TEXT, .minor = TRUE },
   };
   /* Every series gets a row and those with a value are selected, so that a source row is a counter's index. */
   g_autoptr (SlTable) all = sl_table_new (trace, columns, G_N_ELEMENTS (columns));

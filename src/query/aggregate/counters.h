@@ -29,3 +29,5 @@ double sl_counter_change (double before, double after);
 /* A row for each series that has a value in the range; for one span, pass its start and end. A row's
  * sl_table_source_row() is its index in the trace's counters, and it leads to the moment of its maximum. */
 SlTable *sl_counter_table_new (const SlTrace *trace, SlRange range, SlJob *job, GError **error);
+
+gboolean sl_counters_are_of_one_process (const SlTrace *trace);

@@ -17,7 +17,7 @@ gboolean sl_diff_check_units (const SlTrace *before, const SlTrace *after, GErro
 /* The keys to match two runs by. Process ids differ between runs, so for folders `pid` stands for `process`. */
 GStrv sl_diff_keys (const SlTrace *before, const SlTrace *after, const char *const *keys);
 
-/* Appends a key's value as it is matched: `file` loses the pid that rustc puts in a profile's name. */
+/* Appends a key's value as it is matched: `file` loses the pid in the name of a measureme profile. */
 void sl_diff_append_value (GString *out, const char *key, const char *value);
 
 /* The cell of the column `status`. */

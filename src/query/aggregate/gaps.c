@@ -105,7 +105,7 @@ sweep_next (Sweep *sweep)
       SlSpanRef ref = sl_span_ref (top->row, top->index);
       int64_t before = sweep->reach;
 
-      sweep->reach = MAX (before, sl_trace_read (sweep->scope->trace, ref).end);
+      sweep->reach = MAX (before, sl_trace_span (sweep->scope->trace, ref).end);
       if (!advance (sweep, top))
         *top = sweep->heap.items[--sweep->heap.len];
       sift_down (sweep, 0);
@@ -142,7 +142,7 @@ cover_period (uint64_t task, uint32_t worker, gpointer data)
     {
       if (n % CHECK_EVERY == 0 && sl_job_cancelled (covering->job))
         return;
-      covered += sl_range_overlap (left, sl_trace_read (period.trace, ref));
+      covered += sl_range_overlap (left, sl_trace_span (period.trace, ref));
       left.from = sweep.reach;
     }
   covering->covered += covered;
@@ -194,7 +194,7 @@ read_target (gconstpointer data, uint64_t row)
 {
   const Source *source = data;
   const Gap *gap = &source->gaps.items[row];
-  SlRange range = { sl_trace_read (source->trace, gap->before).end, sl_trace_read (source->trace, gap->after).start };
+  SlRange range = { sl_trace_span (source->trace, gap->before).end, sl_trace_span (source->trace, gap->after).start };
 
   return (SlTarget){ SL_NO_SPAN, range, sl_trace_row (source->trace, gap->after)->track };
 }
@@ -234,7 +234,7 @@ find_gaps (Source *source, const SlScope *scope, const SlTrack *track, SlJob *jo
     {
       if (n % CHECK_EVERY == 0 && !sl_job_check (job, error))
         return FALSE;
-      if (sl_trace_read (scope->trace, gap.after).start > sl_trace_read (scope->trace, gap.before).end)
+      if (sl_trace_span (scope->trace, gap.after).start > sl_trace_span (scope->trace, gap.before).end)
         *sl_array_add (&source->gaps) = gap;
     }
   return TRUE;

@@ -2,9 +2,9 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "base/sort.h"
 #include "model/args.h"
 #include "query/keys/key-values.h"
-#include "query/table/sort.h"
 
 enum
 {
@@ -195,6 +195,13 @@ is_present (SlText text, gconstpointer data)
   return text.length > 0;
 }
 
+/* A path says no more than `process` and `track`, unless the trace has tracks of its own. */
+static gboolean
+is_worth_listing (const SlTrace *trace, SlKeyType type)
+{
+  return type != SL_KEY_TRACK_PATH || sl_trace_count_tracks (trace, SL_TRACK_OWN) > 0;
+}
+
 /* `types` ends with SL_KEY_ARG. */
 static gboolean
 list_fixed_keys (GStrvBuilder *keys, const SlScope *scope, const SlKeyType *types, SlJob *job, GError **error)
@@ -208,7 +215,7 @@ list_fixed_keys (GStrvBuilder *keys, const SlScope *scope, const SlKeyType *type
 
       if (!values || !count_values (scope, values, 1, &tally, job, error))
         return FALSE;
-      if (tally.spans > 0)
+      if (tally.spans > 0 && is_worth_listing (scope->trace, *types))
         g_strv_builder_add (keys, key->text);
     }
   return TRUE;
@@ -220,7 +227,7 @@ sl_key_list (const SlTrace *trace, SlJob *job, GError **error)
   static const SlKeyType usual[]
       = { SL_KEY_NAME, SL_KEY_CAT, SL_KEY_DETAIL, SL_KEY_THREAD, SL_KEY_PROCESS, SL_KEY_ARG };
   static const SlKeyType rare[]
-      = { SL_KEY_KIND, SL_KEY_FILE, SL_KEY_PID, SL_KEY_TID, SL_KEY_TRACK, SL_KEY_DEPTH, SL_KEY_ARG };
+      = { SL_KEY_KIND, SL_KEY_FILE, SL_KEY_PID, SL_KEY_TID, SL_KEY_TRACK, SL_KEY_TRACK_PATH, SL_KEY_DEPTH, SL_KEY_ARG };
   g_autoptr (SlScope) scope = sl_scope_new (trace, NULL, job, error);
   g_autoptr (GStrvBuilder) keys = g_strv_builder_new ();
   g_auto (Arguments) arguments;
@@ -257,6 +264,9 @@ sl_key_table_new (const SlScope *scope, SlJob *job, GError **error)
 
   for (SlKeyType type = 0; type < SL_KEY_ARG; type++)
     {
+      if (!is_worth_listing (scope->trace, type))
+        continue;
+
       g_autoptr (SlKeyValues) values = sl_key_values_new (scope->trace, sl_key_type_name (type), job, error);
 
       if (!values || !count_values (scope, values, UINT64_MAX, &tally, job, error))

@@ -87,7 +87,7 @@ static SlCell
 figure_cell (const SlScope *scope, const Entry *entry, Column column)
 {
   const SlRow *row = sl_trace_row (scope->trace, entry->ref);
-  SlSpan span = sl_trace_read (scope->trace, entry->ref);
+  SlSpan span = sl_trace_span (scope->trace, entry->ref);
   int64_t duration = sl_range_overlap (scope->range, span);
 
   switch (column)
@@ -121,7 +121,7 @@ read_cell (gconstpointer data, uint64_t row, uint32_t column, GString *scratch)
     return (SlCell){ .text = sl_key_text (&keys[column], trace, entry->ref, scratch) };
   if (column != ARGS)
     return figure_cell (source->scope, entry, column);
-  sl_args_append_json (trace, sl_trace_read (trace, entry->ref).args, g_string_truncate (scratch, 0));
+  sl_args_append_json (trace, sl_trace_span (trace, entry->ref).args, g_string_truncate (scratch, 0));
   return (SlCell){ .text = { scratch->str, scratch->len } };
 }
 
@@ -137,7 +137,7 @@ room_to_read (gconstpointer data, uint64_t row)
   const Source *source = data;
   const SlTrace *trace = source->scope->trace;
 
-  return sl_args_room (trace, sl_trace_read (trace, source->entries[row].ref).args);
+  return sl_args_room (trace, sl_trace_span (trace, source->entries[row].ref).args);
 }
 
 static void

@@ -3,10 +3,10 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/error.h"
+#include "base/sort.h"
 #include "query/aggregate/groups.h"
 #include "query/filter/filter.h"
 #include "query/scope/walk.h"
-#include "query/table/sort.h"
 
 struct SlSummary
 {

@@ -72,8 +72,9 @@ stack_around_instants (const Collection *collection, uint32_t track_index)
   const SlTrace *trace = collection->scope->trace;
   const SlTrack *track = &trace->tracks.items[track_index];
 
-  if (collection->kind == SL_KIND_SAMPLE && track_index + 1 < trace->tracks.len && track[1].thread == track->thread)
-    track++;
+  if (collection->kind == SL_KIND_SAMPLE && track->type == SL_TRACK_THREAD
+      && sl_trace_track (trace, track->after)->thread == track_index)
+    track = sl_trace_track (trace, track->after);
   return track->n_rows > 0 && trace->rows.items[track->first_row].kind == collection->kind ? track->first_row : SL_NONE;
 }
 
@@ -109,7 +110,7 @@ move_surroundings (const SlScope *scope, Worker *worker, Surroundings *around, i
     around->visits.len--;
   for (SlSpanRef ref; (ref = next_enclosing (scope->trace, around, time)) != SL_NO_SPAN;)
     {
-      SlVisit visit = { .span = sl_trace_read (scope->trace, ref), .mark = innermost_place (around) };
+      SlVisit visit = { .span = sl_trace_span (scope->trace, ref), .mark = innermost_place (around) };
       if (sl_scope_passes (scope, ref))
         add_call (worker, visit.mark++, ref, visit.span);
       *sl_array_add (&around->visits) = visit;

@@ -76,7 +76,7 @@ join_tuple (SlCallLabeller *labeller)
 uint32_t
 sl_call_labeller_work_out (SlCallLabeller *labeller, SlSpanRef ref)
 {
-  SlSpan span = sl_trace_read (labeller->keys[0]->trace, ref);
+  SlSpan span = sl_trace_span (labeller->keys[0]->trace, ref);
   gboolean has_value = FALSE;
 
   for (uint32_t key = 0; key < labeller->n_keys; key++)

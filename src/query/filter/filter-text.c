@@ -32,37 +32,44 @@ sl_filter_term (const char *key, SlText value)
 }
 
 static void
-append_track (GString *out, const SlTrace *trace, const SlTrack *track)
+append_track (GString *out, const SlTrace *trace, uint32_t index, gboolean with_pid)
 {
-  const SlProcess *process = &trace->processes.items[track->process];
+  const SlTrack *track = &trace->tracks.items[index];
+  g_autoptr (GString) path = g_string_new (NULL);
 
   if (trace->files.len > 1)
     {
-      append_term (out, "file", sl_text (trace->files.items[process->file].name));
+      append_term (out, "file", sl_text (trace->files.items[track->file].name));
       g_string_append_c (out, ' ');
     }
-  if (trace->processes.len > trace->files.len)
+  if (with_pid)
     {
-      append_term (out, "pid", sl_text (process->pid));
+      append_term (out, "pid", sl_text (sl_trace_track (trace, track->process)->id));
       g_string_append_c (out, ' ');
     }
-  if (track->type == SL_TRACK_THREAD || track->type == SL_TRACK_SAMPLES)
+  if (track->type == SL_TRACK_THREAD || track->type == SL_TRACK_SAMPLES
+      || (track->type == SL_TRACK_OWN && track->thread != SL_NONE))
     {
-      append_term (out, "tid", sl_text (trace->threads.items[track->thread].tid));
+      append_term (out, "tid", sl_text (sl_trace_track (trace, track->thread)->id));
       g_string_append (out, track->type == SL_TRACK_SAMPLES ? " kind=sample " : " kind!=sample ");
     }
-  append_term (out, "track", sl_text (track->name));
+  sl_trace_track_path (trace, index, path);
+  if (track->type == SL_TRACK_OWN)
+    append_term (out, "track_path", (SlText){ path->str, path->len });
+  else
+    append_term (out, "track", sl_text (track->name));
 }
 
 char *
 sl_filter_for_tracks (const SlTrace *trace, const uint32_t *tracks, uint32_t n_tracks)
 {
   GString *text = g_string_new (NULL);
+  gboolean with_pid = sl_trace_count_tracks (trace, SL_TRACK_PROCESS) > trace->files.len;
 
   for (uint32_t i = 0; i < n_tracks; i++)
     {
       g_string_append (text, i > 0 ? " or " : "");
-      append_track (text, trace, &trace->tracks.items[tracks[i]]);
+      append_track (text, trace, tracks[i], with_pid);
     }
   return g_string_free (text, FALSE);
 }

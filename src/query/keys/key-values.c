@@ -259,7 +259,7 @@ build (const SlTrace *trace, const char *key, Builder *builder, GError **error)
     [SL_KEYED_BY_NAME] = trace->names.len,
     [SL_KEYED_BY_ARGS] = trace->arg_sets.len,
     [SL_KEYED_BY_NAME_AND_ARGS] = trace->arg_sets.len,
-    [SL_KEYED_BY_THREAD] = trace->threads.len + 1,
+    [SL_KEYED_BY_THREAD] = trace->tracks.len + 1,
     [SL_KEYED_BY_ROW] = trace->rows.len,
   };
 

@@ -62,7 +62,7 @@ sl_key_values_of_span (const SlKeyValues *values, SlSpanRef ref, SlSpan span)
   if (values->keyed_by == SL_KEYED_BY_ROW)
     return values->ids[sl_span_ref_row (ref)];
   if (values->keyed_by == SL_KEYED_BY_THREAD)
-    return values->ids[MIN (sl_trace_span_thread (values->trace, ref), values->trace->threads.len)];
+    return values->ids[MIN (sl_trace_span_thread (values->trace, ref), values->trace->tracks.len)];
 
   uint32_t id = values->ids[span.args];
   if (!(id & SL_DEPENDS_ON_NAME))
@@ -77,5 +77,5 @@ sl_key_values_of_span (const SlKeyValues *values, SlSpanRef ref, SlSpan span)
 static inline uint32_t
 sl_key_values_of (const SlKeyValues *values, SlSpanRef ref)
 {
-  return sl_key_values_of_span (values, ref, sl_trace_read (values->trace, ref));
+  return sl_key_values_of_span (values, ref, sl_trace_span (values->trace, ref));
 }

@@ -14,11 +14,17 @@ static const struct
 {
   const char *name, *title;
 } fixed_keys[SL_KEY_ARG] = {
-  [SL_KEY_NAME] = { "name", N_ ("Name") },       [SL_KEY_CAT] = { "cat", N_ ("Category") },
-  [SL_KEY_DETAIL] = { "detail", N_ ("Detail") }, [SL_KEY_KIND] = { "kind", N_ ("Kind") },
-  [SL_KEY_THREAD] = { "thread", N_ ("Thread") }, [SL_KEY_PROCESS] = { "process", N_ ("Process") },
-  [SL_KEY_FILE] = { "file", N_ ("File") },       [SL_KEY_PID] = { "pid", N_ ("Process ID") },
-  [SL_KEY_TID] = { "tid", N_ ("Thread ID") },    [SL_KEY_TRACK] = { "track", N_ ("Track") },
+  [SL_KEY_NAME] = { "name", N_ ("Name") },
+  [SL_KEY_CAT] = { "cat", N_ ("Category") },
+  [SL_KEY_DETAIL] = { "detail", N_ ("Detail") },
+  [SL_KEY_KIND] = { "kind", N_ ("Kind") },
+  [SL_KEY_THREAD] = { "thread", N_ ("Thread") },
+  [SL_KEY_PROCESS] = { "process", N_ ("Process") },
+  [SL_KEY_FILE] = { "file", N_ ("File") },
+  [SL_KEY_PID] = { "pid", N_ ("Process ID") },
+  [SL_KEY_TID] = { "tid", N_ ("Thread ID") },
+  [SL_KEY_TRACK] = { "track", N_ ("Track") },
+  [SL_KEY_TRACK_PATH] = { "track_path", N_ ("Track Path") },
   [SL_KEY_DEPTH] = { "depth", N_ ("Depth") },
 };
 
@@ -178,7 +184,7 @@ sl_key_row_text (SlKeyType type, const SlTrace *trace, uint32_t row_index, GStri
 {
   const SlRow *row = &trace->rows.items[row_index];
   const SlTrack *track = &trace->tracks.items[row->track];
-  const SlProcess *process = &trace->processes.items[track->process];
+  const SlTrack *process = sl_trace_track (trace, track->process);
 
   switch (type)
     {
@@ -187,11 +193,14 @@ sl_key_row_text (SlKeyType type, const SlTrace *trace, uint32_t row_index, GStri
     case SL_KEY_PROCESS:
       return sl_text (process->name);
     case SL_KEY_FILE:
-      return sl_text (trace->files.items[process->file].name);
+      return sl_text (trace->files.items[track->file].name);
     case SL_KEY_PID:
-      return sl_text (process->pid);
+      return sl_text (process->id);
     case SL_KEY_TRACK:
       return sl_text (track->name);
+    case SL_KEY_TRACK_PATH:
+      sl_trace_track_path (trace, row->track, scratch);
+      return (SlText){ scratch->str, scratch->len };
     default:
       g_string_printf (scratch, "%" PRIu32, row->depth);
       return (SlText){ scratch->str, scratch->len };
@@ -201,15 +210,15 @@ sl_key_row_text (SlKeyType type, const SlTrace *trace, uint32_t row_index, GStri
 SlText
 sl_key_thread_text (SlKeyType type, const SlTrace *trace, uint32_t thread)
 {
-  if (thread >= trace->threads.len)
-    return SL_TEXT ("");
-  return sl_text (type == SL_KEY_TID ? trace->threads.items[thread].tid : trace->threads.items[thread].name);
+  const SlTrack *track = sl_trace_track (trace, thread);
+
+  return track->type != SL_TRACK_THREAD ? SL_TEXT ("") : sl_text (type == SL_KEY_TID ? track->id : track->name);
 }
 
 SlText
 sl_key_text (const SlKey *key, const SlTrace *trace, SlSpanRef ref, GString *scratch)
 {
-  SlSpan span = sl_trace_read (trace, ref);
+  SlSpan span = sl_trace_span (trace, ref);
   const SlName *name = sl_trace_name (trace, span);
   SlValue value;
 

@@ -18,6 +18,7 @@ typedef enum
   SL_KEY_PID,
   SL_KEY_TID,
   SL_KEY_TRACK,
+  SL_KEY_TRACK_PATH,
   SL_KEY_DEPTH,
   SL_KEY_ARG,
 } SlKeyType;

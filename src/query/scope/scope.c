@@ -164,7 +164,7 @@ sl_scope_main_kind (const SlScope *scope)
 static Position
 position_of (const SlScope *scope, SlSpanRef ref)
 {
-  return (Position){ sl_trace_read (scope->trace, ref).start, ref };
+  return (Position){ sl_trace_span (scope->trace, ref).start, ref };
 }
 
 static gboolean
@@ -257,7 +257,8 @@ sl_scope_is_everything (const SlScope *scope)
   const SlTrace *trace = scope->trace;
 
   for (uint32_t i = 0; i < trace->tracks.len; i++)
-    if (trace->tracks.items[i].type != SL_TRACK_TOTALS && !sl_scope_has_track (scope, i))
+    if (trace->tracks.items[i].n_rows > 0 && trace->tracks.items[i].type != SL_TRACK_TOTALS
+        && !sl_scope_has_track (scope, i))
       return FALSE;
   return !scope->filter && scope->range.from <= 0 && scope->range.to >= trace->duration;
 }

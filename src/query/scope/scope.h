@@ -1,7 +1,7 @@
 /* A scope: the spans of a trace that pass a filter, within a time range, on some of its tracks.
  *
  * It is the one answer to "does this span count", never changes, and threads share it. The filter looks at whole
- * spans, so a scope can be narrowed to another range or other tracks at no cost. clang's totals are out unless the
+ * spans, so a scope can be narrowed to another range or other tracks at no cost. Totals are out unless the
  * filter says `kind=total`. To visit the spans with their parents and self times, see walk.h. */
 #pragma once
 
@@ -53,7 +53,7 @@ static inline gboolean
 sl_scope_passes (const SlScope *scope, SlSpanRef ref)
 {
   return sl_scope_has_track (scope, sl_trace_row (scope->trace, ref)->track) && sl_scope_matches (scope, ref)
-         && sl_range_holds (scope->range, sl_trace_read (scope->trace, ref));
+         && sl_range_holds (scope->range, sl_trace_span (scope->trace, ref));
 }
 
 /* The indexes from `*first` up to `*end` are the row's spans in the range. Empty if its track is out. */
@@ -82,5 +82,5 @@ SlSpanRef sl_scope_first_from (const SlScope *scope, int64_t time);
 /* How many passing spans come before `ref`: the 31 of "31 of 8,204" is this plus one. */
 uint64_t sl_scope_position (const SlScope *scope, SlSpanRef ref);
 
-/* Whether the scope leaves out nothing but clang's totals. */
+/* Whether the scope leaves out nothing but totals. */
 gboolean sl_scope_is_everything (const SlScope *scope);

@@ -1,6 +1,6 @@
 /* Sorts a table. Each cell is read once and becomes a number; a text becomes its rank among the distinct ones. */
 #include "base/parallel.h"
-#include "query/table/sort.h"
+#include "base/sort.h"
 #include "query/table/table.h"
 
 #define SIGN_BIT (UINT64_C (1) << 63)

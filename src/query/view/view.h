@@ -30,7 +30,7 @@ typedef struct
 {
   char *name;        /* this and the next two are NULL unless the view is a saved or built-in one */
   char *description; /* a sentence, or NULL */
-  char *producer;    /* the sl_producer_name() that it is offered for, or NULL for any */
+  char *producer;    /* the name of the producer that it is offered for, or NULL for any */
 
   char *filter; /* NULL for none */
   gboolean only_matches;

@@ -59,7 +59,7 @@ void
 sl_coloring_label (const SlColoring *coloring, const SlTrace *trace, SlSpanRef ref, GString *scratch[2], SlText *label,
                    SlText *detail)
 {
-  SlSpan span = sl_trace_read (trace, ref);
+  SlSpan span = sl_trace_span (trace, ref);
   const SlName *name = sl_trace_name (trace, span);
   uint32_t id = coloring->labels ? sl_key_values_of_span (coloring->labels, ref, span) : 0;
   SlValue value;

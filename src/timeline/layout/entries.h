@@ -26,13 +26,13 @@ typedef struct
   uint32_t usual_depth; /* the display rows to show of a very deep track */
   uint64_t n_spans;     /* with its descendants' */
   SlRange extent;
-  gboolean starts_collapsed;
+  gboolean starts_collapsed, has_children;
 } SlEntry;
 
 static inline gboolean
 sl_entry_can_collapse (const SlEntry *entry)
 {
-  return entry->type != SL_ENTRY_SPANS || entry->n_display_rows > 1;
+  return entry->type != SL_ENTRY_SPANS || entry->n_display_rows > 1 || entry->has_children;
 }
 
 typedef struct

@@ -93,8 +93,13 @@ sl_outline_close (SlOutlineBuilder *builder)
 
   builder->open = entry->parent;
   entry->end = (uint32_t) outline->entries.len;
-  entry->n_sources = (uint32_t) outline->sources.len - entry->first_source;
-  if (entry->type != SL_ENTRY_COUNTER && entry->n_display_rows == 0 && entry->end == index + 1
+  entry->has_children = entry->end > index + 1;
+  if (entry->type == SL_ENTRY_SPANS && entry->n_display_rows == 0 && entry->has_children)
+    entry->type = SL_ENTRY_HEADING;
+  /* A track with rows of its own stands for those alone. */
+  if (entry->type == SL_ENTRY_HEADING)
+    entry->n_sources = (uint32_t) outline->sources.len - entry->first_source;
+  if (entry->type != SL_ENTRY_COUNTER && entry->n_display_rows == 0 && !entry->has_children
       && (entry->coloring == 0 || entry->parent != SL_NONE))
     {
       outline->entries.len--;
@@ -135,4 +140,7 @@ sl_outline_take_display_rows (SlOutlineBuilder *builder, SlMergedTrack *merged, 
       }
   for (uint64_t i = 0; i < merged->sources.len && outline->display_rows.len > n_before; i++)
     *sl_array_add (&outline->sources) = merged->sources.items[i];
+
+  SlEntry *entry = &outline->entries.items[builder->open];
+  entry->n_sources = (uint32_t) outline->sources.len - entry->first_source;
 }

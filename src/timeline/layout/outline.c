@@ -133,31 +133,23 @@ add_added_track (SlOutlineBuilder *builder, const SlAddedTrack *added, SlJob *jo
   return TRUE;
 }
 
-static const struct
-{
-  const char *kind, *tag;
-} track_types[] = {
-  [SL_TRACK_GLOBAL_INSTANTS] = { "global-instants" }, [SL_TRACK_PROCESS_INSTANTS] = { "instants" },
-  [SL_TRACK_ASYNC] = { "async", N_ ("async") },       [SL_TRACK_THREAD] = { "thread" },
-  [SL_TRACK_SAMPLES] = { "samples", N_ ("samples") }, [SL_TRACK_TOTALS] = { "totals" },
-};
-
 static SlEntryName
 name_track (const SlTrace *trace, const SlTrack *track)
 {
-  const char *tag = track_types[track->type].tag;
-  SlEntryName name = { track_types[track->type].kind, NULL, track->name, tag ? _ (tag) : NULL };
+  const SlTrack *thread = sl_trace_track (trace, track->thread);
+  SlEntryName name = { sl_track_type_name (track->type), NULL, track->name };
 
-  if (track->type == SL_TRACK_ASYNC)
+  name.tag = track->type == SL_TRACK_LANE ? _ ("async") : track->type == SL_TRACK_SAMPLES ? _ ("samples") : NULL;
+  if (track->type == SL_TRACK_LANE || track->type == SL_TRACK_OWN || track->type == SL_TRACK_CPU)
     name.name = track->name;
-  else if (track->thread != SL_NONE && trace->threads.items[track->thread].named)
-    name.name = trace->threads.items[track->thread].name;
+  else if (thread->named)
+    name.name = thread->name;
   return name;
 }
 
 /* A track with the spans of several groups becomes a heading over them. With one, it is tagged with its value. */
 static void
-add_merged (SlOutlineBuilder *builder, const SlGrouping *grouping, SlMergedTrack *merged)
+open_merged (SlOutlineBuilder *builder, const SlGrouping *grouping, SlMergedTrack *merged)
 {
   const SlTrack *track = &grouping->trace->tracks.items[merged->sources.items[0]];
   SlEntryName name = name_track (grouping->trace, track);
@@ -179,94 +171,125 @@ add_merged (SlOutlineBuilder *builder, const SlGrouping *grouping, SlMergedTrack
 
   SlEntry *entry = sl_outline_open (builder, split ? SL_ENTRY_HEADING : SL_ENTRY_SPANS, &name);
   entry->starts_collapsed = track->type == SL_TRACK_TOTALS && !grouping->only;
-  if (track->type == SL_TRACK_ASYNC)
+  if (track->type == SL_TRACK_LANE || track->type == SL_TRACK_OWN)
     entry->usual_depth = LANE_DEPTH;
   if (split)
     add_groups (builder, grouping, merged, 1);
   else
     sl_outline_take_display_rows (builder, merged, group);
-  sl_outline_close (builder);
 }
 
 static void
-add_counter (SlOutlineBuilder *builder, uint32_t index)
+open_counter (SlOutlineBuilder *builder, const SlTrace *trace, const SlTrack *track)
 {
-  const SlCounter *counter = &builder->outline->zoom_index->trace->counters.items[index];
-  gboolean says_more = !g_str_equal (counter->series, counter->name) && !g_str_equal (counter->series, "value");
-  g_autoptr (GString) title = g_string_new (counter->name);
+  const SlCounter *counter = &trace->counters.items[track->counter];
+  const char *series = track->labels;
+  gboolean says_more = *series && !g_str_equal (series, track->name) && !g_str_equal (series, "value");
+  g_autofree char *title = g_strconcat (track->name, *track->id ? " " : "", track->id, NULL);
+  g_autofree char *name = g_strjoin (" ", title, series, NULL);
+  const char *tag = says_more ? series : *track->unit ? track->unit : _ ("counter");
+  SlEntry *entry = sl_outline_open (builder, SL_ENTRY_COUNTER, &(SlEntryName){ "counter", name, title, tag });
 
-  if (*counter->id)
-    g_string_append_printf (title, " %s", counter->id);
-
-  g_autofree char *name = g_strjoin (" ", title->str, counter->series, NULL);
-  SlEntry *entry
-      = sl_outline_open (builder, SL_ENTRY_COUNTER,
-                         &(SlEntryName){ "counter", name, title->str, says_more ? counter->series : _ ("counter") });
-  entry->counter = index;
+  entry->counter = track->counter;
   entry->extent = (SlRange){ counter->times[0], counter->times[counter->n_samples - 1] };
-  sl_outline_close (builder);
 }
 
-/* Every clang process has the same name, and so is known by its file. */
 static void
-open_process (SlOutlineBuilder *builder, const SlTrace *trace, const SlProcess *process)
+open_process (SlOutlineBuilder *builder, const SlTrace *trace, const SlTrack *process)
 {
   const SlFile *file = &trace->files.items[process->file];
-  gboolean by_file = trace->files.len > 1 && (file->producer == SL_PRODUCER_CLANG || !process->named);
+  gboolean by_file = trace->files.len > 1 && (file->producer->named_after_file || !process->named);
   const char *title = by_file ? file->name : process->name;
-  const char *other = by_file ? process->name : process->named ? process->pid : "";
-  gboolean says_more = !g_str_has_prefix (title, other) && file->producer != SL_PRODUCER_SWIFT;
+  const char *other = by_file ? process->name : process->named ? process->id : "";
+  gboolean says_more = !g_str_has_prefix (title, other) && !file->producer->has_no_pid;
   g_autofree char *tag = g_strjoin ("  ", says_more ? other : "", process->labels, NULL);
 
   sl_outline_open (builder, SL_ENTRY_HEADING,
                    &(SlEntryName){ "process", by_file || process->named ? title : NULL, title, g_strstrip (tag) });
 }
 
-/* In the trace's order, but where threads are merged, all of a process's stand in the place of its first. */
+static gboolean
+can_merge (const SlTrace *trace, uint32_t index)
+{
+  const SlTrack *track = &trace->tracks.items[index];
+
+  return track->type == SL_TRACK_THREAD && track->n_rows > 0 && track->after == index + 1;
+}
+
+/* In the trace's order, but where threads are merged, all of a process's stand in the place of its first. `ends` gets
+ * the number of merged tracks up to and with the place of each track. */
 static void
-merge_tracks (SlMergedTracks *merged_tracks, const SlTrace *trace, gboolean merge_threads)
+merge_tracks (SlMergedTracks *merged_tracks, const SlTrace *trace, gboolean merge_threads, uint32_t *ends)
 {
   const SlTrack *tracks = trace->tracks.items;
   g_autofree uint32_t *threads = sl_new (uint32_t, trace->tracks.len);
-  uint32_t merged_process = SL_NONE;
+  uint32_t merged_until = 0;
 
-  for (uint32_t i = 0; i < trace->tracks.len; i++)
-    if (!merge_threads || tracks[i].type != SL_TRACK_THREAD)
+  for (uint32_t i = 0; i < trace->tracks.len; ends[i++] = (uint32_t) merged_tracks->len)
+    if (tracks[i].n_rows > 0 && !(merge_threads && can_merge (trace, i) && tracks[i].parent != SL_NONE))
       sl_merged_tracks_add_single (merged_tracks, i);
-    else if (tracks[i].process != merged_process)
+    else if (tracks[i].n_rows > 0 && i >= merged_until)
       {
         uint32_t n_threads = 0;
-        merged_process = tracks[i].process;
-        for (uint32_t other = i; other < trace->tracks.len && tracks[other].process == merged_process; other++)
-          if (tracks[other].type == SL_TRACK_THREAD)
+
+        merged_until = tracks[tracks[i].parent].after;
+        for (uint32_t other = i; other < merged_until; other++)
+          if (can_merge (trace, other))
             threads[n_threads++] = other;
         sl_merged_tracks_add_packed (merged_tracks, trace, threads, n_threads);
       }
 }
 
+/* Leaves the track's entry open for its children. Gives FALSE if it has no entry. */
 static gboolean
-add_processes (SlOutlineBuilder *builder, const SlView *view, const SlScope *only, SlJob *job, GError **error)
+open_track (SlOutlineBuilder *builder, const SlGrouping *grouping, uint32_t index, SlMergedTrack *merged,
+            uint32_t n_merged)
+{
+  const SlTrace *trace = grouping->trace;
+  const SlTrack *track = &trace->tracks.items[index];
+
+  for (uint32_t i = 0; i < n_merged; i++)
+    {
+      if (i > 0)
+        sl_outline_close (builder);
+      open_merged (builder, grouping, &merged[i]);
+    }
+  if (n_merged > 0)
+    return TRUE;
+  if (track->type == SL_TRACK_PROCESS)
+    open_process (builder, trace, track);
+  else if (track->counter != SL_NONE)
+    open_counter (builder, trace, track);
+  else if (track->after > index + 1)
+    {
+      SlEntryName name = name_track (trace, track);
+      sl_outline_open (builder, SL_ENTRY_HEADING, &name);
+    }
+  else
+    return FALSE;
+  return TRUE;
+}
+
+static gboolean
+add_tree (SlOutlineBuilder *builder, const SlView *view, const SlScope *only, SlJob *job, GError **error)
 {
   const SlTrace *trace = builder->outline->zoom_index->trace;
   const char *key = g_strcmp0 (view->group, "thread") == 0 ? NULL : view->group;
+  g_autofree uint32_t *ends = sl_new0 (uint32_t, trace->tracks.len + 1);
   g_auto (SlGrouping) grouping = { 0 };
   g_auto (SlMergedTracks) merged_tracks = { 0 };
-  uint32_t merged = 0, counter = 0;
+  uint32_t open = SL_NONE;
 
-  merge_tracks (&merged_tracks, trace, view->merge_threads);
+  merge_tracks (&merged_tracks, trace, view->merge_threads, ends + 1);
   if (!sl_grouping_init (&grouping, trace, key, only, job, error)
       || !sl_merged_tracks_regroup (&merged_tracks, &grouping, builder->outline->zoom_index->name_shades, job, error))
     return FALSE;
-  for (uint32_t process = 0; process < trace->processes.len; process++)
+  for (uint32_t i = 0; i < trace->tracks.len && !sl_job_cancelled (job); i++)
     {
-      open_process (builder, trace, &trace->processes.items[process]);
-      while (merged < merged_tracks.len
-             && trace->tracks.items[merged_tracks.items[merged].sources.items[0]].process == process
-             && !sl_job_cancelled (job))
-        add_merged (builder, &grouping, &merged_tracks.items[merged++]);
-      for (; counter < trace->counters.len && trace->counters.items[counter].process == process; counter++)
-        add_counter (builder, counter);
-      sl_outline_close (builder);
+      if (open_track (builder, &grouping, i, merged_tracks.items + ends[i], ends[i + 1] - ends[i]))
+        open = i;
+      for (; open != SL_NONE && trace->tracks.items[open].after == i + 1; open = trace->tracks.items[open].parent)
+        sl_outline_close (builder);
     }
   return sl_job_check (job, error);
 }
@@ -312,7 +335,7 @@ sl_outline_new (const SlZoomIndex *zoom_index, const SlView *view, const SlScope
     if (!add_added_track (&builder, view->added_tracks->pdata[builder.coloring - 1], job, error))
       return NULL;
   builder.coloring = 0;
-  if (!add_processes (&builder, view, only, job, error))
+  if (!add_tree (&builder, view, only, job, error))
     return NULL;
   outline->busiest = find_busiest (outline);
   if (zoom_index->trace->files.len > MAX_OPEN_FILES && !only && !view->group)

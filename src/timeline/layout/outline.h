@@ -1,4 +1,4 @@
-/* The tree of tracks that a view gives a trace: added tracks, then each process with its tracks and their groups.
+/* The tree of tracks that a view gives a trace: added tracks, then the trace's own tree, with the groups of each track.
  *
  * It never changes, and threads share it. What is hidden, pinned or collapsed is an arrangement's business. */
 #pragma once

@@ -27,7 +27,7 @@ names_passing (const SlTrace *trace, const char *filter)
 
   g_assert_no_error (error);
   for (SlSpanRef ref = SL_NO_SPAN; (ref = sl_scope_next (scope, ref)) != SL_NO_SPAN;)
-    g_string_append (names, sl_trace_name (trace, sl_trace_read (trace, ref))->name);
+    g_string_append (names, sl_trace_name (trace, sl_trace_span (trace, ref))->name);
   return g_string_free (names, FALSE);
 }
 

@@ -9,7 +9,7 @@ is_under_a (const SlTrace *trace, SlSpanRef ref)
 {
   const SlRow *row = sl_trace_row (trace, ref);
   const SlTrack *track = &trace->tracks.items[row->track];
-  int64_t time = sl_trace_read (trace, ref).start;
+  int64_t time = sl_trace_span (trace, ref).start;
 
   for (const SlRow *other = &trace->rows.items[track->first_row]; row->kind == SL_KIND_INSTANT && other < row; other++)
     for (uint64_t i = 0; i < other->n_spans; i++)
@@ -19,7 +19,7 @@ is_under_a (const SlTrace *trace, SlSpanRef ref)
           return TRUE;
       }
   while ((ref = sl_trace_parent (trace, ref)) != SL_NO_SPAN)
-    if (*sl_trace_name (trace, sl_trace_read (trace, ref))->name == 'a')
+    if (*sl_trace_name (trace, sl_trace_span (trace, ref))->name == 'a')
       return TRUE;
   return FALSE;
 }
@@ -34,7 +34,7 @@ test_matches (void)
   for (uint32_t row = 0; row < trace->rows.len; row++)
     for (SlSpanRef ref = sl_span_ref (row, 0); sl_span_ref_index (ref) < trace->rows.items[row].n_spans; ref++)
       {
-        gboolean expected = (is_under_a (trace, ref) && *sl_trace_name (trace, sl_trace_read (trace, ref))->name != 'b')
+        gboolean expected = (is_under_a (trace, ref) && *sl_trace_name (trace, sl_trace_span (trace, ref))->name != 'b')
                             || sl_trace_self_time (trace, ref) > 30000;
         g_assert_cmpint (sl_scope_passes (scope, ref), ==, expected);
         count += expected;
@@ -67,7 +67,7 @@ test_stepping (void)
           g_assert_true (sl_scope_passes (scope, ref));
           g_assert_cmpuint (sl_scope_previous (scope, ref), ==, previous);
           g_assert_cmpuint (sl_scope_position (scope, ref), ==, n);
-          if (sl_trace_read (scope->trace, ref).start > scope->range.from)
+          if (sl_trace_span (scope->trace, ref).start > scope->range.from)
             g_assert_cmpuint (sl_table_target (table, n).span, ==, ref);
           n++;
         }
@@ -85,8 +85,8 @@ paint (const SlScope *scope, SlRange extents[2])
   for (SlSpanRef ref = SL_NO_SPAN; (ref = sl_scope_next (scope, ref)) != SL_NO_SPAN;)
     if (sl_trace_row (scope->trace, ref)->kind == SL_KIND_THREAD)
       {
-        SlSpan span = sl_trace_read (scope->trace, ref);
-        uint32_t track = sl_trace_row (scope->trace, ref)->track;
+        SlSpan span = sl_trace_span (scope->trace, ref);
+        uint32_t track = sl_trace_row (scope->trace, ref)->track - 1; /* after their process */
 
         extents[track] = (SlRange){ MIN (extents[track].from, span.start), MAX (extents[track].to, span.end) };
         for (int64_t time = span.start; time < span.end; time += 1000)

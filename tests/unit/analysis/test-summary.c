@@ -45,7 +45,7 @@ static void
 add_plainly (GHashTable *groups, const SlScope *scope, const SlKey *key, SlSpanRef ref)
 {
   g_autofree char *name = group_name (scope->trace, key, ref);
-  int64_t duration = sl_range_overlap (scope->range, sl_trace_read (scope->trace, ref));
+  int64_t duration = sl_range_overlap (scope->range, sl_trace_span (scope->trace, ref));
   Plain *plain = g_hash_table_lookup (groups, name);
   SlSpanRef child;
 
@@ -60,7 +60,7 @@ add_plainly (GHashTable *groups, const SlScope *scope, const SlKey *key, SlSpanR
   plain->self += duration;
   plain->total += is_recursive (scope, key, ref, name) ? 0 : duration;
   for (uint64_t n = sl_trace_children (scope->trace, ref, &child); n > 0; n--, child++)
-    plain->self -= sl_range_overlap (scope->range, sl_trace_read (scope->trace, child));
+    plain->self -= sl_range_overlap (scope->range, sl_trace_span (scope->trace, child));
 }
 
 static int64_t

@@ -106,7 +106,7 @@ prepend_label (GString *stack, const SlTrace *trace, const GPtrArray *keys, SlSp
     }
   if (stack->len > 0)
     g_string_prepend_c (stack, ';');
-  g_string_prepend (stack, label->len > 0 ? label->str : sl_trace_name (trace, sl_trace_read (trace, ref))->name);
+  g_string_prepend (stack, label->len > 0 ? label->str : sl_trace_name (trace, sl_trace_span (trace, ref))->name);
 }
 
 static SlSpanRef
@@ -117,7 +117,7 @@ passing_ancestor (const SlScope *scope, SlSpanRef ref)
   uint32_t top_row = trace->tracks.items[row->track].first_row;
 
   if (row->kind == SL_KIND_INSTANT && trace->rows.items[top_row].kind == sl_scope_main_kind (scope))
-    ref = sl_trace_enclosing (trace, top_row, sl_trace_read (trace, ref).start);
+    ref = sl_trace_enclosing (trace, top_row, sl_trace_span (trace, ref).start);
   else
     ref = sl_trace_parent (trace, ref);
   while (ref != SL_NO_SPAN && !sl_scope_passes (scope, ref))
@@ -140,7 +140,7 @@ add_to_stack (GHashTable *stacks, const SlScope *scope, const GPtrArray *keys, S
 static void
 add_span (GHashTable *stacks, const SlScope *scope, const GPtrArray *keys, SlSpanRef ref, SlWeight weight)
 {
-  SlSpan span = sl_trace_read (scope->trace, ref);
+  SlSpan span = sl_trace_span (scope->trace, ref);
   int64_t time = MIN (span.end, scope->range.to) - MAX (span.start, scope->range.from);
 
   add_to_stack (stacks, scope, keys, ref, weight == SL_WEIGHT_TIME ? time : 1);

@@ -71,7 +71,7 @@ assert_frames (const SlCallTree *tree, GHashTable *stacks, SlFlameQuery query)
       g_assert_cmpint (frame->total, ==, plain_total (stacks, graph, &query, frame));
       g_assert_cmpfloat_with_epsilon (frame->width, (double) frame->total / graph->frames.items[0].total, 1e-9);
       if (frame->level != 0)
-        g_assert_cmpstr (sl_trace_name (tree->scope->trace, sl_trace_read (tree->scope->trace, frame->span))->name, ==,
+        g_assert_cmpstr (sl_trace_name (tree->scope->trace, sl_trace_span (tree->scope->trace, frame->span))->name, ==,
                          label_of (graph, frame));
       if (frame->rank > 0)
         g_assert_cmpfloat_with_epsilon (frame->x, frame[-1].x + frame[-1].width, 1e-9);
@@ -181,7 +181,7 @@ test_zoom (void)
   g_assert_true (frame_at (zoomed, 1, 0)->is_context);
   g_assert_cmpfloat_with_epsilon (frame_at (zoomed, 3, 0)->width, 0.25, 1e-9);
   g_assert_cmpuint (frame_at (zoomed, 3, 0)->count, ==, 2);
-  g_assert_cmpint (sl_trace_read (trace, frame_at (zoomed, 3, 0)->span).start, ==, 1200000);
+  g_assert_cmpint (sl_trace_span (trace, frame_at (zoomed, 3, 0)->span).start, ==, 1200000);
   g_assert_cmpstr (label_of (partly, &partly->frames.items[partly->zoom.frame]), ==, "main");
 }
 

@@ -5,45 +5,7 @@
 
 #include "import/load.h"
 #include "model/args.h"
-
-static void
-check_span (const SlTrace *trace, SlSpanRef ref)
-{
-  SlSpan span = sl_trace_read (trace, ref);
-  uint32_t thread = sl_trace_span_thread (trace, ref);
-
-  g_assert_true (0 <= span.start && span.start <= span.end
-                 && (span.end <= trace->duration || sl_trace_row (trace, ref)->kind == SL_KIND_TOTAL));
-  g_assert_true (span.name < trace->names.len && span.args < trace->arg_sets.len);
-  g_assert_true (thread == SL_NONE || thread < trace->threads.len);
-  g_assert_true (sl_span_ref_index (ref) == 0 || sl_trace_read (trace, ref - 1).end <= span.start);
-  if (sl_trace_row (trace, ref)->depth > 0)
-    {
-      g_assert_cmpuint (sl_row_count_started (sl_trace_row (trace, ref) - 1, span.start), >, 0);
-      g_assert_cmpint (span.end, <=, sl_trace_read (trace, sl_trace_parent (trace, ref)).end);
-    }
-}
-
-void
-check_model (const SlTrace *trace)
-{
-  for (uint64_t i = 0; i < trace->tallies.len; i++)
-    g_assert_cmpuint (trace->tallies.items[i].process, <, trace->processes.len);
-  for (uint32_t r = 0; r < trace->rows.len; r++)
-    {
-      const SlRow *row = &trace->rows.items[r];
-      g_assert_cmpuint (row->n_spans, >, 0);
-      g_assert_true (row->depth == 0 || (row[-1].depth + 1 == row->depth && row[-1].track == row->track));
-      g_assert_cmpuint (trace->tracks.items[row->track].process, <, trace->processes.len);
-      for (uint64_t i = 0; i < row->n_spans; i++)
-        check_span (trace, sl_span_ref (r, i));
-    }
-  for (uint64_t i = 0; i < trace->flows.len; i++)
-    {
-      check_span (trace, trace->flows.items[i].from);
-      check_span (trace, trace->flows.items[i].to);
-    }
-}
+#include "model/invariants.h"
 
 static void
 append_rows (GString *text, const SlTrace *trace, gboolean with_details)
@@ -61,8 +23,9 @@ append_rows (GString *text, const SlTrace *trace, gboolean with_details)
             g_string_append_printf (text, "-%.15g%s", (double) span.end / 1000, span.unfinished ? "?" : "");
           if (!with_details)
             continue;
-          g_string_append_printf (text, " %s %u %" G_GINT64_FORMAT, sl_trace_name (trace, span)->cat,
-                                  sl_trace_span_thread (trace, sl_span_ref (r, i)), sl_row_cpu (row, i));
+          g_string_append_printf (text, " %s %s %" G_GINT64_FORMAT, sl_trace_name (trace, span)->cat,
+                                  sl_trace_track (trace, sl_trace_span_thread (trace, sl_span_ref (r, i)))->id,
+                                  sl_row_cpu (row, i));
           sl_args_append_json (trace, span.args, text);
         }
       g_string_append_c (text, '\n');
@@ -74,7 +37,7 @@ describe_rows (const SlTrace *trace)
 {
   GString *text = g_string_new (NULL);
 
-  check_model (trace);
+  sl_trace_assert_invariants (trace);
   append_rows (text, trace, FALSE);
   return g_strchomp (g_string_free (text, FALSE));
 }
@@ -95,7 +58,7 @@ describe (const SlTrace *trace, gboolean with_rows)
 {
   GString *text = g_string_new (trace->metadata);
 
-  check_model (trace);
+  sl_trace_assert_invariants (trace);
   g_string_append_printf (text, "\n%s %" G_GINT64_FORMAT " %" G_GINT64_FORMAT "\n", trace->unit, trace->origin,
                           trace->duration);
   if (with_rows)
@@ -103,15 +66,16 @@ describe (const SlTrace *trace, gboolean with_rows)
   for (uint64_t i = 0; i < trace->counters.len; i++)
     {
       const SlCounter *counter = &trace->counters.items[i];
-      g_string_append_printf (text, "counter %s/%s/%s", counter->name, counter->id, counter->series);
+      const SlTrack *track = sl_trace_track (trace, counter->track);
+      g_string_append_printf (text, "counter %s/%s/%s", track->name, track->id, track->labels);
       for (uint64_t sample = 0; sample < counter->n_samples; sample++)
         g_string_append_printf (text, " %" G_GINT64_FORMAT "=%.15g", counter->times[sample], counter->values[sample]);
       g_string_append_c (text, '\n');
     }
-  for (uint64_t i = 0; i < trace->flows.len; i++)
+  for (uint64_t i = 0; i < trace->edges.len; i++)
     g_string_append_printf (text, "flow %s>%s\n",
-                            sl_trace_name (trace, sl_trace_read (trace, trace->flows.items[i].from))->name,
-                            sl_trace_name (trace, sl_trace_read (trace, trace->flows.items[i].to))->name);
+                            sl_trace_name (trace, sl_trace_span (trace, trace->edges.items[i].from))->name,
+                            sl_trace_name (trace, sl_trace_span (trace, trace->edges.items[i].to))->name);
   for (uint64_t i = 0; i < trace->tallies.len; i++)
     g_string_append_printf (text, "tally %s=%" G_GUINT64_FORMAT "\n",
                             trace->names.items[trace->tallies.items[i].name].name, trace->tallies.items[i].value);

@@ -1,7 +1,7 @@
 /* A trace as text, so that a test can say what it expects in a few lines. */
 #pragma once
 
-#include "model/trace.h"
+#include "model/invariants.h"
 
 /* A line for each row: "TRACK DEPTH: name start-end …". Times are in microseconds, instants have "@time", and an
  * unfinished span ends with "?". Also checks that the rows are as model/row.h promises. */
@@ -15,9 +15,6 @@ char *describe_all (const SlTrace *trace);
 
 /* For traces too long to describe. It leaves out CPU times. */
 void assert_same_trace (const SlTrace *trace, const SlTrace *other);
-
-/* Aborts unless rows are sorted, disjoint and nested, and every index and time is in range. */
-void check_model (const SlTrace *trace);
 
 /* As from a pipe. */
 SlTrace *load_text (const char *bytes, size_t length, GError **error);

@@ -35,10 +35,10 @@ test_healthy (gconstpointer version)
   g_assert_cmpstr (
       all, ==,
       "{\"process_id\":7,\"cmd\":\"rustc café's/a.rs --crate-name demo \"}\nns 5000000000000 9000\n"
-      "Thread 1 0: <unknown> 0-9 Query 0 -1{}\n"
-      "Thread 1 1: typeck 1-2 Query 0 -1{\"arg0\":\"café\"} xtypeck 2-3 Query 0 -1{\"arg0\":\"1\",\"arg1\":\"café\"}\n"
-      "Thread 1 0: typeck @3 Query 0 -1{}\ntally typeck=42\n");
-  g_assert_cmpstr (trace->processes.items[0].name, ==, "demo");
+      "Thread 1 0: <unknown> 0-9 Query 1 -1{}\n"
+      "Thread 1 1: typeck 1-2 Query 1 -1{\"arg0\":\"café\"} xtypeck 2-3 Query 1 -1{\"arg0\":\"1\",\"arg1\":\"café\"}\n"
+      "Thread 1 0: typeck @3 Query 1 -1{}\ntally typeck=42\n");
+  g_assert_cmpstr (trace->tracks.items[0].name, ==, "demo");
 }
 
 static void
@@ -203,7 +203,7 @@ test_only_integers (gconstpointer version)
   g_autoptr (SlTrace) trace = load_profile (&profile, NULL);
   g_autofree char *all = describe_all (trace);
   g_assert_cmpstr (all, ==, "{}\nns 0 0\ntally size=42\n");
-  g_assert_cmpuint (trace->processes.len, ==, 1);
+  g_assert_cmpuint (sl_trace_count_tracks (trace, SL_TRACK_PROCESS), ==, 1);
 }
 
 static void

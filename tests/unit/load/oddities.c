@@ -95,7 +95,7 @@ static const Case CASES[] = {
       "{'ph':'I','name':'b','tid':2,'ts':0},{'ph':'i','name':'c','tid':1,'ts':0}]",
     "Thread 2 0: b @0\nThread 1 0: c @0\nThread 10 0: a @0", "" },
   { "unsupported", "[" X (a, 0, 1) "{'ph':'O','ts':0},{'ph':'O'},{'ph':'N','ts':0}]", "Thread 0 0: a 0-1",
-    "unsupported-event×3", "“N” 1, “O” 2" },
+    "unsupported-event×3", "“O” 2, “N” 1" },
   { "sloppy-arguments", "[{'ph':'i','name':'C:\\util','ts':0,'args':{,'a':nan,'b':[1,,2,],'c':-Infinity,},'.line':7,}]",
     "Thread 0 0: C:\\util @0", "bad-text×1", "{\"a\":\"nan\",\"b\":[1,2],\"c\":\"-Infinity\",\".line\":7}" },
   { "argument-numbers", "[{'ph':'i','name':'a','ts':0,'tid':1e1,'args':{'a':12.0,'b':1.250e1,'c':100,'d':1e999}},"

@@ -122,7 +122,7 @@ finished_spans (const SlTrace *trace)
 {
   GHashTable *spans = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
-  check_model (trace);
+  sl_trace_assert_invariants (trace);
   for (uint32_t r = 0; r < trace->rows.len; r++)
     for (uint64_t i = 0; i < trace->rows.items[r].n_spans; i++)
       {

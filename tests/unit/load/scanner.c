@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 #include "describe.h"
 #include "formats/chrome/reader.h"
+#include "model/args.h"
 
 #define PICK(random, list) ((list)[g_rand_int_range ((random), 0, G_N_ELEMENTS (list))])
 

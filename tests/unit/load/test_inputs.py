@@ -196,7 +196,7 @@ class Containers(Case):
                             (encoded({"trace": {"traceEvents": [span("a", 0)]}}), "inside the object “trace”"),
                             (encoded({"traceEvents": {"a": 1}}), "not an array"),
                             (encoded({"events": [span("a", 0)]}), "under “events”"),
-                            (encoded([{"ph": "O", "ts": 1}]), "unsupported phases: “O” 1"),
+                            (encoded([{"ph": "O", "ts": 1}]), "unsupported phases or kinds: “O” 1"),
                             (encoded([{"ph": "M", "name": "process_name", "args": {"name": "a"}}]), "but metadata"),
                             (encoded({"head": {"functionName": "(root)"}, "samples": [1]}), "old format"),
                             (encoded([{"file": "a.c"}] * 20000), "not a Chrome trace")]:

@@ -3,10 +3,10 @@
 
 #include "export/chrome/chrome.h"
 #include "import/load.h"
-#include "producers/report.h"
 #include "query/aggregate/counters.h"
 #include "query/aggregate/span-table.h"
 #include "query/aggregate/summary.h"
+#include "query/report/report.h"
 #include "rows.h"
 
 /* Past this size, json-glib would take longer than all the rest. */
@@ -116,19 +116,23 @@ outline (const SlScope *scope)
 {
   const SlTrace *trace = scope->trace;
   GString *out = g_string_new (NULL);
+  uint32_t n_listed = 0;
 
-  g_string_append_printf (out, "%s %s %" PRId64 " %" PRId64 "\n", sl_producer_name (trace->producer), trace->unit,
-                          trace->origin, trace->duration);
+  g_string_append_printf (out, "%s %s %" PRId64 " %" PRId64 "\n", trace->producer->name, trace->unit, trace->origin,
+                          trace->duration);
   for (uint64_t i = 0; i < trace->tracks.len; i++)
     {
       const SlTrack *track = &trace->tracks.items[i];
-      g_string_append_printf (out, "track %" PRIu64 ": %d %s of %s, %" PRIu64 " spans\n", i, track->type, track->name,
-                              trace->processes.items[track->process].name, track->n_spans);
+
+      /* A thread that only wrote counters or unsupported events is not kept. */
+      if (track->n_rows > 0 || track->counter != SL_NONE || track->after > i + 1)
+        g_string_append_printf (out, "track %u: %d %s of %s, %" PRIu64 " spans\n", n_listed++, track->type, track->name,
+                                sl_trace_track (trace, track->parent)->name, track->n_spans);
     }
-  for (uint64_t i = 0; i < trace->flows.len; i++)
+  for (uint64_t i = 0; i < trace->edges.len; i++)
     {
-      SlSpan from = sl_trace_read (trace, trace->flows.items[i].from);
-      SlSpan to = sl_trace_read (trace, trace->flows.items[i].to);
+      SlSpan from = sl_trace_span (trace, trace->edges.items[i].from);
+      SlSpan to = sl_trace_span (trace, trace->edges.items[i].to);
       g_string_append_printf (out, "flow from %s at %" PRId64 " to %s at %" PRId64 "\n",
                               sl_trace_name (trace, from)->name, from.start, sl_trace_name (trace, to)->name, to.start);
     }
@@ -237,7 +241,7 @@ test_clashing_pids (void)
   g_autofree char *two = g_test_build_filename (G_TEST_DIST, "data", "cases", "flow-binding-point.json", NULL);
   g_autoptr (SlTrace) trace = sl_load ((const char *[]){ one, two, NULL }, NULL, NULL);
 
-  g_assert_cmpstr (trace->processes.items[0].pid, ==, trace->processes.items[1].pid);
+  g_assert_cmpstr (trace->tracks.items[0].id, ==, trace->tracks.items[trace->tracks.items[0].after].id);
   assert_round_trip (trace);
 }
 
@@ -274,7 +278,7 @@ test_filter_and_range (void)
   assert_rows (spans, "depth start_ns duration_ns cpu_ns", "0|0|15000|null\n1|2000|2001|1500\n");
   g_assert_cmpmem (counter->times, counter->n_samples * 8, ((int64_t[]){ 0, 5000 }), 16);
   g_assert_cmpmem (counter->values, counter->n_samples * 8, ((double[]){ 0.1, 0.1 + 0.2 }), 16);
-  g_assert_cmpuint (converted->flows.len + converted->notes.len, ==, 0);
+  g_assert_cmpuint (converted->edges.len + converted->notes.len, ==, 0);
 }
 
 static void

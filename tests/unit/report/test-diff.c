@@ -42,7 +42,7 @@ test_rows (void)
                "thread|comes|0|5000|5000|0|1|new\n"
                "instant|tick|0|0|0|0|1|new\n"
                "thread|same|10000|10000|0|1|1|\n");
-  g_assert_cmpint (sl_trace_read (after, sl_table_target (table, 1).span).start, ==, 30000);
+  g_assert_cmpint (sl_trace_span (after, sl_table_target (table, 1).span).start, ==, 30000);
   g_assert_cmpuint (sl_table_target (table, 2).span, ==, SL_NO_SPAN);
   g_assert_cmpint (totals.before, ==, 100000);
   g_assert_cmpint (totals.after, ==, 110000);
@@ -122,7 +122,8 @@ test_counters_over_ranges (void)
       g_autoptr (SlTable) table = sl_counter_table_new (trace, cases[i].range, NULL, NULL);
 
       assert_rows (table, "series samples first last min max change", cases[i].rows);
-      g_assert_cmpstr (trace->counters.items[sl_table_source_row (table, 0)].series, ==, "used");
+      g_assert_cmpstr (sl_trace_track (trace, trace->counters.items[sl_table_source_row (table, 0)].track)->labels, ==,
+                       "used");
       g_assert_cmpint (sl_table_target (table, 0).range.from, ==, MAX (10000, cases[i].range.from));
     }
   g_assert_true (isfinite (sl_counter_change (-1e308, 1e308)));

@@ -1,8 +1,8 @@
 #include "base/error.h"
 #include "base/parallel.h"
-#include "producers/report.h"
 #include "query/aggregate/costs.h"
 #include "query/aggregate/summary.h"
+#include "query/report/report.h"
 #include "rows.h"
 
 #define X(name, ts, dur, rest) "{'ph':'X','pid':1,'tid':1,'name':'" name "','ts':" #ts ",'dur':" #dur rest "},"
@@ -93,7 +93,7 @@ test_queries (void)
                "finish_ongoing_codegen|9000|9000|1|0|0|0|0\n"
                "only_hit|0|0|0|2|0|0|0\n");
   assert_rows (artifacts, NULL, "object_file|900\n");
-  g_assert_cmpint (sl_trace_read (sl_table_trace (queries), sl_table_target (queries, 0).span).start, ==, 10000);
+  g_assert_cmpint (sl_trace_span (sl_table_trace (queries), sl_table_target (queries, 0).span).start, ==, 10000);
 }
 
 static void

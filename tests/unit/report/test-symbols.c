@@ -1,4 +1,4 @@
-#include "producers/symbols.h"
+#include "producers/symbols/symbols.h"
 
 static void
 test_rust_items (void)

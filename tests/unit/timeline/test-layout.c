@@ -33,7 +33,7 @@ describe_slot (GString *out, const SlLayout *layout, const SlSlot *slot)
       g_string_append_c (out, place.display_row == 0 ? ':' : '/');
       for (place.index = 0; place.index < sl_layout_display_row (layout, place)->n_spans; place.index++)
         g_string_append (
-            out, sl_trace_name (layout->trace, sl_trace_read (layout->trace, sl_layout_ref_at (layout, place)))->name);
+            out, sl_trace_name (layout->trace, sl_trace_span (layout->trace, sl_layout_ref_at (layout, place)))->name);
     }
 }
 
@@ -180,7 +180,7 @@ test_reuse (void)
 
   g_autoptr (SlLayout) second = lay_out (trace, view, first);
   g_assert_true (second->outline == first->outline);
-  g_assert_cmpuint (sl_tint_shade (sl_coloring_tint (second->colorings, 0, sl_trace_read (trace, 0))), ==,
+  g_assert_cmpuint (sl_tint_shade (sl_coloring_tint (second->colorings, 0, sl_trace_span (trace, 0))), ==,
                     sl_label_shade (SL_TEXT ("x")));
   view->only_matches = TRUE;
 

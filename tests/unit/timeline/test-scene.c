@@ -83,7 +83,7 @@ name_at (const Picture *picture, double x, double y)
 {
   SlSpanRef ref = sl_layout_ref_at (picture->layout, sl_scene_hit (&picture->scene, x, y).place);
 
-  return ref == SL_NO_SPAN ? NULL : sl_trace_name (picture->trace, sl_trace_read (picture->trace, ref))->name;
+  return ref == SL_NO_SPAN ? NULL : sl_trace_name (picture->trace, sl_trace_span (picture->trace, ref))->name;
 }
 
 static const SlItem *
@@ -372,7 +372,7 @@ test_every_case_draws (void)
           SlSpanRef ref = sl_layout_ref_at (end.layout, sl_scene_hit (&end.scene, WIDTH - 2, y).place);
 
           g_assert_true (ref == SL_NO_SPAN
-                         || sl_trace_read (trace, ref).end >= sl_viewport_range (&end.scene.viewport).from);
+                         || sl_trace_span (trace, ref).end >= sl_viewport_range (&end.scene.viewport).from);
         }
     }
 }

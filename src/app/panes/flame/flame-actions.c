@@ -160,7 +160,7 @@ filter_for_cursor (SlFlamePane *self)
   if (!has_value)
     {
       g_autofree char *term
-          = sl_filter_term ("name", sl_text (sl_trace_name (trace, sl_trace_read (trace, span))->name));
+          = sl_filter_term ("name", sl_text (sl_trace_name (trace, sl_trace_span (trace, span))->name));
       g_string_append_printf (filter, " %s", term);
     }
   return g_string_free (filter, FALSE);

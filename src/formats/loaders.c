@@ -1,0 +1,8 @@
+#include "formats/loaders.h"
+
+const SlLoader sl_loaders[] = {
+  { "measureme", .signature = "MMPD", .load = sl_load_measureme },
+  { "chrome", .recognises = sl_is_chrome_json, .load = sl_load_chrome_json },
+  { "swift", .recognises = sl_may_have_swift_counters, .load = sl_load_swift_counters, .only_if_named = TRUE },
+  { 0 },
+};

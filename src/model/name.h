@@ -1,0 +1,11 @@
+/* A span's name and category. */
+#pragma once
+
+#include <stdint.h>
+
+/* Equal texts have equal ids in the trace's `texts`, and equal addresses. The empty text has id 0. */
+typedef struct
+{
+  const char *name, *cat;
+  uint32_t name_text, cat_text;
+} SlName;

@@ -1,0 +1,7 @@
+/* The producers that Spanlane knows. Each is defined in the file of its name. */
+#pragma once
+
+#include "model/producer.h"
+
+extern const SlProducer sl_producer_clang, sl_producer_llvm, sl_producer_miri, sl_producer_miri_measureme,
+    sl_producer_rustc, sl_producer_swift, sl_producer_v8;

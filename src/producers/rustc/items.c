@@ -1,0 +1,192 @@
+/* Which of a crate's own items cost most. An item is charged with its queries and with all that they set off, up to
+ * the next query for one of the crate's items. */
+#include <glib/gi18n-lib.h>
+
+#include "base/sort.h"
+#include "producers/rustc/tables.h"
+#include "producers/symbols/symbols.h"
+
+typedef struct
+{
+  uint32_t crate, item; /* ids in `texts`; both 0 if the detail names no item of a crate in the trace */
+} Named;
+
+typedef struct
+{
+  const SlTrace *trace;
+  const SlKeyValues *details;
+  SlInterner *texts;
+  uint32_t *crates; /* by track: that of its process */
+  Named *named;     /* by each detail */
+} Items;
+
+static void
+items_clear (Items *items)
+{
+  sl_interner_free (items->texts);
+  g_free (items->crates);
+  g_free (items->named);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Items, items_clear)
+
+static SlText
+crate_of (const GString *path)
+{
+  return (SlText){ path->str, strcspn (path->str, ":") };
+}
+
+/* The crate of the first query in a row that rustc runs only on local items, or 0. */
+static uint32_t
+crate_checked_in (Items *items, uint32_t row, const uint8_t *is_local_query, GString *path)
+{
+  for (uint64_t i = 0; i < items->trace->rows.items[row].n_spans; i++)
+    {
+      SlSpan span = sl_row_span (&items->trace->rows.items[row], i);
+      if (span.args == 0 || !is_local_query[span.name])
+        continue;
+
+      uint32_t detail = sl_key_values_of_span (items->details, sl_span_ref (row, i), span);
+      if (sl_rust_item (sl_key_values_text (items->details, detail).bytes, path))
+        return sl_interner_add (items->texts, crate_of (path));
+    }
+  return 0;
+}
+
+/* A process is named after its crate only if it was given --crate-name, so its queries are asked first. */
+static void
+find_crates (Items *items, SlJob *job)
+{
+  static const SlNameRule rules[] = {
+    { "typeck", TRUE },    { "typeck_root", TRUE },       { "mir_borrowck", TRUE },
+    { "mir_built", TRUE }, { "check_well_formed", TRUE }, { NULL, FALSE },
+  };
+  const SlTrace *trace = items->trace;
+  g_autofree uint8_t *is_local_query = sl_name_roles (trace, rules);
+  g_autoptr (GString) path = g_string_new (NULL);
+
+  items->crates = g_new0 (uint32_t, trace->tracks.len + 1);
+  for (uint32_t row = 0; row < trace->rows.len && !sl_job_cancelled (job); row++)
+    {
+      uint32_t *crate = &items->crates[MIN (sl_span_process (trace, sl_span_ref (row, 0)), trace->tracks.len)];
+      if (*crate == 0)
+        *crate = crate_checked_in (items, row, is_local_query, path);
+    }
+  for (uint32_t i = 0; i < trace->tracks.len; i++)
+    if (trace->tracks.items[i].type != SL_TRACK_PROCESS)
+      items->crates[i] = items->crates[MIN (trace->tracks.items[i].process, trace->tracks.len)];
+    else if (items->crates[i] == 0)
+      items->crates[i] = sl_interner_add (items->texts, sl_text (trace->tracks.items[i].name));
+}
+
+static gboolean
+name_items (Items *items, SlJob *job, GError **error)
+{
+  uint32_t n_details = sl_key_values_count (items->details);
+  g_autoptr (GString) path = g_string_new (NULL);
+
+  items->named = sl_new0 (Named, n_details);
+  for (uint32_t i = 0; i < n_details; i++)
+    {
+      Named *named = &items->named[i];
+
+      if (i % 16384 == 0 && !sl_job_check (job, error))
+        return FALSE;
+      if (sl_rust_item (sl_key_values_text (items->details, i).bytes, path)
+          && sl_interner_find (items->texts, crate_of (path), &named->crate))
+        named->item = sl_interner_add (items->texts, (SlText){ path->str, path->len });
+    }
+  return TRUE;
+}
+
+static uint64_t
+classify (const SlVisit *visit, uint64_t parent, gconstpointer data)
+{
+  const Items *items = data;
+  Named named = items->named[sl_key_values_of_span (items->details, visit->ref, visit->span)];
+
+  if (named.item == 0 || named.crate != items->crates[sl_trace_row (items->trace, visit->ref)->track])
+    return SL_JOIN_PARENT;
+  return named.item;
+}
+
+/* The data of the table, which is lazy since a large build has millions of items. */
+typedef struct
+{
+  const SlTrace *trace; /* the table keeps it */
+  SlInterner *texts;
+  SlCosts costs;
+} Rows;
+
+static void
+rows_free (gpointer data)
+{
+  Rows *rows = data;
+
+  sl_interner_free (rows->texts);
+  sl_costs_clear (&rows->costs);
+  g_free (rows);
+}
+
+static SlCell
+read_cell (gconstpointer data, uint64_t row, uint32_t column, GString *scratch)
+{
+  const Rows *rows = data;
+  const SlCost *cost = &rows->costs.items[row];
+  const int64_t numbers[] = { cost->self, cost->total, (int64_t) cost->count };
+
+  if (column == 0)
+    return (SlCell){ .text = sl_interner_get (rows->texts, (uint32_t) cost->key) };
+  if (column <= G_N_ELEMENTS (numbers))
+    return SL_CELL_INTEGER (numbers[column - 1]);
+  return SL_CELL_TEXT (sl_trace_name (rows->trace, sl_trace_span (rows->trace, cost->longest))->name);
+}
+
+static SlTarget
+read_target (gconstpointer data, uint64_t row)
+{
+  return SL_SPAN_TARGET (((const Rows *) data)->costs.items[row].longest);
+}
+
+static uint64_t
+by_longest_span (uint32_t row, gconstpointer data)
+{
+  return ((const Rows *) data)->costs.items[row].longest;
+}
+
+SlTable *
+sl_rustc_items (SlReporting *reporting, GError **error)
+{
+  static const SlColumn columns[] = {
+    { "item", N_ ("Item"), SL_COLUMN_TEXT },
+    { "self_ns", N_ ("Self"), SL_COLUMN_TIME },
+    { "total_ns", N_ ("Total"), SL_COLUMN_TIME },
+    { "count", N_ ("Queries"), SL_COLUMN_COUNT },
+    { "slowest_query", N_ ("Slowest query"), SL_COLUMN_TEXT },
+  };
+  static const SlTableSource source = { read_cell, read_target, rows_free };
+  const SlTrace *trace = reporting->scope->trace;
+  g_auto (Items) items = { trace, sl_reporting_details (reporting, error), sl_interner_new () };
+  g_auto (SlCosts) groups = { 0 };
+
+  if (!items.details)
+    return NULL;
+  find_crates (&items, reporting->job);
+  if (!name_items (&items, reporting->job, error)
+      || !sl_costs_collect (&groups, reporting->scope, SL_KIND_BIT (SL_KIND_THREAD), classify, &items, reporting->job,
+                            error))
+    return NULL;
+
+  Rows *rows = g_new (Rows, 1);
+  *rows = (Rows){ trace, g_steal_pointer (&items.texts), groups };
+  groups = (SlCosts){ 0 };
+  sl_interner_seal (rows->texts);
+
+  /* Ties go by place, not by an item's id, which depends on how the file was read. Names are slow to sort. */
+  uint64_t n = rows->costs.len;
+  g_autoptr (SlTable) table = sl_table_new_lazy (trace, columns, G_N_ELEMENTS (columns), n, &source, rows);
+  g_autofree uint32_t *order = sl_order_new (n, reporting->job, error);
+  if (!order || !sl_sort (order, n, by_longest_span, rows, reporting->job, error))
+    return NULL;
+  return sl_reporting_finish (reporting, sl_table_select (table, g_steal_pointer (&order), n), "self_ns", error);
+}

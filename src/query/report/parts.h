@@ -1,0 +1,61 @@
+/* What a producer's report is made of, and what the code of its tables shares. */
+#pragma once
+
+#include "query/aggregate/costs.h"
+#include "query/keys/key-values.h"
+#include "query/table/table.h"
+
+/* One report in the making. What several tables need is worked out once, when the first asks for it. */
+typedef struct
+{
+  const SlScope *scope;
+  const char *const *keys;
+  SlJob *job;
+  SlKeyValues *details;
+  SlTable *summary_by_detail;
+} SlReporting;
+
+typedef struct
+{
+  const char *id; /* in JSON and for `--table`; NULL ends a list */
+  SlTable *(*make) (SlReporting *reporting, GError **error);
+  const char *title, *description; /* marked with N_() */
+  gboolean unlisted;               /* given only when it is asked for by its id */
+} SlReportTable;
+
+struct SlReportPlan
+{
+  const SlReportTable *tables;
+  char *(*hint) (const SlScope *scope); /* may be NULL; see SlReport */
+};
+
+const SlKeyValues *sl_reporting_details (SlReporting *reporting, GError **error);
+
+/* Takes the table and gives it sorted by this column, largest first. */
+SlTable *sl_reporting_finish (const SlReporting *reporting, SlTable *table, const char *column, GError **error);
+
+/* The same, with ties in order of the first column. A profile's names have ids that depend on how it was read. */
+SlTable *sl_reporting_finish_by_name (const SlReporting *reporting, SlTable *table, const char *column, GError **error);
+
+/* Spans whose name matches `pattern`, in which `*` stands for any text, have this role. A list ends with a NULL
+ * pattern, whose role is that of all other names. */
+typedef struct
+{
+  const char *pattern;
+  uint8_t role;
+} SlNameRule;
+
+/* The role of each of the trace's names, by the first rule that fits. */
+uint8_t *sl_name_roles (const SlTrace *trace, const SlNameRule *rules);
+
+/* Tables that suit many producers: the summary by the view's keys, thread spans by name, and one kind by name and
+ * detail. */
+SlTable *sl_report_summary (SlReporting *reporting, GError **error);
+SlTable *sl_report_thread_spans (SlReporting *reporting, GError **error);
+SlTable *sl_report_details (SlReporting *reporting, SlKind kind, GError **error);
+SlTable *sl_report_counters (SlReporting *reporting, GError **error);
+SlTable *sl_report_gaps (SlReporting *reporting, GError **error);
+
+/* Rows for a list of SlReportTable. */
+#define SL_SUMMARY_TABLE "summary", sl_report_summary, N_ ("Summary"), N_ ("Groups of spans, by self time.")
+#define SL_GAPS_TABLE "gaps", sl_report_gaps, N_ ("Gaps"), N_ ("The longest stretches in which a thread has no span.")

@@ -1,0 +1,36 @@
+/* A table of the time of each run of a compiler, split into phases by the names of its spans. */
+#pragma once
+
+#include "query/report/parts.h"
+
+/* A span with no phase of its own is in its parent's. */
+typedef enum
+{
+  SL_PHASE_OF_PARENT,
+  SL_PHASE_OTHER,
+  SL_PHASE_FRONTEND,
+  SL_PHASE_TEMPLATES,
+  SL_PHASE_CODEGEN,
+  SL_PHASE_BACKEND,
+  SL_PHASE_LINK,
+  SL_N_PHASES,
+} SlPhase;
+
+typedef struct
+{
+  uint32_t process;
+  SlCost all;
+  int64_t self[SL_N_PHASES];
+} SlProgramRun;
+
+typedef struct
+{
+  const SlNameRule *rules;
+  SlPhase outermost; /* of a span with no phase and no parent */
+  const SlColumn *columns;
+  uint32_t n_columns;
+  const char *sort;
+  void (*add_row) (SlTable *table, const char *name, const SlProgramRun *run);
+} SlPhasePlan;
+
+SlTable *sl_report_phases (SlReporting *reporting, const SlPhasePlan *plan, GError **error);

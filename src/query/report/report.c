@@ -1,0 +1,79 @@
+#include "query/report/report.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "base/error.h"
+#include "query/report/parts.h"
+
+static const SlReportPlan *
+plan_for (const SlTrace *trace)
+{
+  static const SlReportTable tables[] = {
+    { SL_SUMMARY_TABLE },
+    { SL_GAPS_TABLE },
+    { NULL },
+  };
+  static const SlReportPlan general = { tables };
+
+  return trace->producer->report ? trace->producer->report : &general;
+}
+
+char *
+sl_report_list_tables (const SlTrace *trace)
+{
+  GString *list = g_string_new (NULL);
+
+  for (const SlReportTable *part = plan_for (trace)->tables; part->id; part++)
+    if (!part->unlisted)
+      g_string_append_printf (list, "%s%s", list->len > 0 ? ", " : "", part->id);
+  return g_string_free (list, FALSE);
+}
+
+static gboolean
+add_parts (SlReport *report, SlReporting *reporting, const char *only, GError **error)
+{
+  for (const SlReportTable *part = plan_for (reporting->scope->trace)->tables; part->id; part++)
+    {
+      if (only ? !g_str_equal (only, part->id) : part->unlisted)
+        continue;
+
+      SlTable *table = part->make (reporting, error);
+      if (!table)
+        return FALSE;
+      report->parts = g_renew (SlReportPart, report->parts, report->n_parts + 1);
+      report->parts[report->n_parts++] = (SlReportPart){ part->id, _ (part->title), _ (part->description), table };
+    }
+  if (report->n_parts == 0)
+    {
+      g_autofree char *list = sl_report_list_tables (reporting->scope->trace);
+      g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _ ("This trace’s report has no table “%s”. It has: %s"), only,
+                   list);
+    }
+  return report->n_parts > 0;
+}
+
+SlReport *
+sl_report_new (const SlScope *scope, const char *only, const char *const *keys, SlJob *job, GError **error)
+{
+  g_autoptr (SlReport) report = g_new0 (SlReport, 1);
+  SlReporting reporting = { scope, keys, job };
+
+  gboolean ok = add_parts (report, &reporting, only, error);
+  g_clear_pointer (&reporting.details, sl_key_values_unref);
+  g_clear_pointer (&reporting.summary_by_detail, sl_table_unref);
+  if (ok && plan_for (scope->trace)->hint)
+    report->hint = plan_for (scope->trace)->hint (scope);
+  return ok ? g_steal_pointer (&report) : NULL;
+}
+
+void
+sl_report_free (SlReport *report)
+{
+  if (!report)
+    return;
+  for (uint32_t i = 0; i < report->n_parts; i++)
+    sl_table_unref (report->parts[i].table);
+  g_free (report->parts);
+  g_free (report->hint);
+  g_free (report);
+}
