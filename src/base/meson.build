@@ -6,6 +6,7 @@ core_sources += files(
   'interner.c',
   'job.c',
   'kernel-file.c',
+  'lines.c',
   'locale.c',
   'memory.c',
   'output.c',

@@ -3,11 +3,11 @@
  * The text has no clock. Time counts snapshots: an owner's next one starts where one of its counters repeats. */
 #include <glib/gi18n-lib.h>
 
+#include "base/lines.h"
 #include "formats/loaders.h"
 
 enum
 {
-  BLOCK_BYTES = 64 << 10,
   /* Other output may stand before a counter on its line. Only so much of a line's end is looked at. */
   LINE_TAIL = 1024,
 };
@@ -98,24 +98,13 @@ read_line (Reader *reader, const char *line, size_t length)
 static gboolean
 read_lines (Reader *reader, SlSource *source)
 {
+  g_autoptr (SlLines) lines = sl_lines_new (source, LINE_TAIL);
   GError *error = NULL;
-  g_autofree char *block = g_malloc (LINE_TAIL + BLOCK_BYTES + 1);
-  size_t kept = 0;
+  SlLine line;
 
-  for (int64_t length = BLOCK_BYTES; length == BLOCK_BYTES && sl_sink_check (reader->sink);)
-    {
-      if ((length = sl_source_read (source, block + kept, BLOCK_BYTES, &error)) < 0)
-        return sl_sink_fail (reader->sink, error);
-
-      char *line = block, *end = block + kept + length;
-      if (length < BLOCK_BYTES)
-        *end++ = '\n';
-      for (char *newline; (newline = memchr (line, '\n', end - line)); line = newline + 1)
-        read_line (reader, newline - MIN (newline - line, LINE_TAIL), MIN (newline - line, LINE_TAIL));
-      kept = MIN (end - line, LINE_TAIL);
-      memmove (block, end - kept, kept);
-    }
-  return TRUE;
+  while (sl_lines_next (lines, &line, &error) && (line.number % 1024 != 0 || sl_sink_check (reader->sink)))
+    read_line (reader, line.text.bytes, line.text.length);
+  return !error || sl_sink_fail (reader->sink, error);
 }
 
 /* A program's output may have a stray NUL. */

@@ -4,7 +4,7 @@ import json
 
 import harness
 
-# The scene's geometry, from draw/timeline/scene.h and analysis/layout/arrangement.h.
+# The scene's geometry, from timeline/draw/scene.h and timeline/layout/arrangement.h.
 PLOT_LEFT, PLOT_RIGHT, TRACKS_TOP, LINE, STRIP = 214, 16, 60, 25, 19
 MAIN, WORKER = TRACKS_TOP + LINE, TRACKS_TOP + 2 * LINE + STRIP
 COUNTER = WORKER + LINE
@@ -158,6 +158,24 @@ class PinnedAboveScrolled(harness.WindowTest):
             app.wait_state(range=None)
             app.drag((400, start), (600, end))
             self.assertEqual(app.wait_state(lambda state: state["range"])["tracks"], tracks)
+
+
+class NestedTracks(harness.WindowTest):
+    def test_a_track_folds_with_its_children(self):
+        app = self.start(harness.trace_path("../cases/track-tree.json"))
+        canvas = app.find(kind="SlCanvas")
+
+        def click_line(line, x):
+            app.click((round(canvas.x + x), round(canvas.y + TRACKS_TOP + line * LINE + 12)))
+
+        middle = (PLOT_LEFT + canvas.width - PLOT_RIGHT) / 2
+        click_line(2, middle)
+        app.wait_state(lambda state: state["selection"] and state["selection"]["name"] == "r")
+        app.find("net > upload > retries")
+        click_line(1, 100)
+        app.wait_state(lambda state: state["view"].get("collapsed") == ["track:net/track:upload"])
+        click_line(4, middle)
+        app.wait_state(lambda state: state["selection"] and state["selection"]["name"] == "d")
 
 
 if __name__ == "__main__":

@@ -7,12 +7,17 @@ enum
 {
   MARGIN = 4,
   INDENT = 12,
+  FULL_INDENTS = 5, /* deeper levels are indented less, so that their titles keep some room */
+  SMALL_INDENT = 4,
+  MOST_INDENTS = 14,
 };
 
 static float
 title_left (const SlSlot *slot)
 {
-  return (float) (MARGIN + slot->level * INDENT + SL_ICON_SIZE + 2);
+  int32_t full = MIN (slot->level, FULL_INDENTS), small = MIN (slot->level, MOST_INDENTS) - full;
+
+  return (float) (MARGIN + full * INDENT + small * SMALL_INDENT + SL_ICON_SIZE + 2);
 }
 
 static void

@@ -258,6 +258,36 @@ test_a_range_has_the_same_summary (void)
   g_assert_cmpuint (converted->span_counts[SL_KIND_TOTAL], ==, 0);
 }
 
+/* Cut to a range, or without what they crossed, spans would fit inside each other. */
+static void
+test_parts_of_crossing_spans (void)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (7);
+
+  for (int round = 0; round < 500; round++)
+    {
+      g_autoptr (GString) json = g_string_new ("[{'ph':'i','name':'i','ts':0},{'ph':'i','name':'i','ts':12},");
+
+      for (int i = 0; i < 8; i++)
+        {
+          int start = g_rand_int_range (random, 0, 8), end = start + g_rand_int_range (random, 1, 6);
+
+          g_string_append_printf (json,
+                                  "{'ph':'X','name':'%d','ts':%d,'dur':%d},{'ph':'b','name':'a','id':%d,'ts':%d},{'ph':"
+                                  "'e','name':'a','id':%d,'ts':%d},",
+                                  i, start, end - start, i, start, i, end);
+        }
+
+      g_autoptr (SlTrace) trace = sl_test_trace (json->str);
+      g_autoptr (SlScope) scope = sl_test_scope (trace, NULL, (SlRange){ 3000, 7000 });
+      g_autoptr (SlTrace) converted = convert (scope);
+      g_autoptr (SlScope) again = sl_test_scope (converted, NULL, SL_ALL_TIME);
+
+      g_test_message ("%s", json->str);
+      assert_same_lines (summary_rows (scope), summary_rows (again));
+    }
+}
+
 static void
 test_filter_and_range (void)
 {
@@ -307,6 +337,7 @@ main (int argc, char **argv)
   g_test_add_func ("/chrome/random-begins-and-ends", test_random_begins_and_ends);
   g_test_add_func ("/chrome/clashing-pids", test_clashing_pids);
   g_test_add_func ("/chrome/a-range-has-the-same-summary", test_a_range_has_the_same_summary);
+  g_test_add_func ("/chrome/parts-of-crossing-spans", test_parts_of_crossing_spans);
   g_test_add_func ("/chrome/filter-and-range", test_filter_and_range);
   g_test_add_func ("/chrome/cancelled", test_cancelled);
   return g_test_run ();

@@ -39,9 +39,8 @@ describe_slot (GString *out, const SlLayout *layout, const SlSlot *slot)
 
 /* A dot for each level, the title, and the spans' names display row by display row. A bar ends each shelf. */
 static void
-assert_shows (const char *json, const SlView *view, const char *search, const char *expected)
+assert_trace_shows (const SlTrace *trace, const SlView *view, const char *search, const char *expected)
 {
-  g_autoptr (SlTrace) trace = sl_test_trace (json);
   g_autoptr (SlLayout) layout = lay_out (trace, view, NULL);
   g_autoptr (SlArrangement) arrangement = sl_arrangement_new (layout->outline, view, search);
   g_autoptr (GString) out = g_string_new (NULL);
@@ -53,6 +52,35 @@ assert_shows (const char *json, const SlView *view, const char *search, const ch
       g_string_append (out, " |");
     }
   g_assert_cmpstr (out->str + 1, ==, expected);
+}
+
+static void
+assert_shows (const char *json, const SlView *view, const char *search, const char *expected)
+{
+  g_autoptr (SlTrace) trace = sl_test_trace (json);
+
+  assert_trace_shows (trace, view, search, expected);
+}
+
+static void
+test_nested_tracks (void)
+{
+  g_autoptr (SlTrace) trace = sl_test_load ("cases/track-tree.json");
+  g_autoptr (SlView) view = sl_view_new ();
+
+  assert_trace_shows (trace, view, NULL,
+                      "| net .upload:u ..retries:r .queued .download:d app .main:m ..jobs:j .Thread 2:w |");
+  assert_trace_shows (trace, view, "retr", "| net .upload:u ..retries:r |");
+  sl_view_list_set (view->collapsed, "track:net/track:upload", TRUE);
+  sl_view_list_set (view->hidden, "track:net/counter:queued ", TRUE);
+  sl_view_list_set (view->pinned, "process:app/thread:main", TRUE);
+  view->merge_threads = TRUE;
+  assert_trace_shows (trace, view, NULL, "main:m .jobs:j | net .upload .download:d app .Thread 2:w |");
+
+  g_autoptr (SlView) filtered = sl_view_new ();
+  sl_view_set (&filtered->filter, "name=r");
+  filtered->only_matches = TRUE;
+  assert_trace_shows (trace, filtered, NULL, "| net .upload ..retries:r .queued |");
 }
 
 static void
@@ -212,6 +240,7 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/layout/nested-tracks", test_nested_tracks);
   g_test_add_func ("/layout/views", test_views);
   g_test_add_func ("/layout/only-matches", test_only_matches);
   g_test_add_func ("/layout/added-tracks", test_added_tracks);
