@@ -102,11 +102,11 @@ sl_memory_forget (gpointer start, uint64_t bytes)
 }
 
 void
-sl_memory_prepare (uintptr_t start, uint64_t bytes)
+sl_memory_prepare (gpointer start, uint64_t bytes)
 {
-  uintptr_t lead = start % (uintptr_t) getpagesize ();
+  uintptr_t lead = (uintptr_t) start % (uintptr_t) getpagesize ();
 
-  madvise ((gpointer) (start - lead), lead + bytes, MADV_POPULATE_WRITE);
+  madvise ((char *) start - lead, lead + bytes, MADV_POPULATE_WRITE);
 }
 
 gpointer

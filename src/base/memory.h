@@ -26,8 +26,8 @@ gpointer sl_memory_zeroed (uint64_t bytes);
 void sl_memory_forget (gpointer start, uint64_t bytes);
 
 /* Has the kernel supply the pages of a stretch now, so that the first write does not wait for them. It changes no byte,
- * so the block may be in use, or even be gone. */
-void sl_memory_prepare (uintptr_t start, uint64_t bytes);
+ * so another thread may be writing there. */
+void sl_memory_prepare (gpointer start, uint64_t bytes);
 
 /* A typed array with 64-bit counts. All zeroes is empty. Large ones grow by remapping, not by copying. */
 #define SL_ARRAY(Type)                                                                                                 \

@@ -86,6 +86,23 @@ flush_ended (SlSink *sink, SlDraftTrack *draft)
     sl_sink_fail (sink, error);
 }
 
+static void
+plan_pages (SlSink *sink, uint64_t n)
+{
+  if (!sl_spare_pages_close_period (&sink->spare_pages, n))
+    return;
+  for (uint64_t i = 0; i < sink->tracks.len; i++)
+    if (sink->tracks.items[i].stacks.len > 0)
+      sl_spare_pages_offer (&sink->spare_pages, sink->tracks.items[i].stacks.items);
+  sl_spare_pages_open_period (&sink->spare_pages);
+}
+
+void
+sl_sink_help (SlSink *sink)
+{
+  sl_spare_pages_prepare (&sink->spare_pages);
+}
+
 void
 sl_sink_ended_spans (SlSink *sink, uint32_t track, const SlPackedSpan *spans, uint64_t n)
 {
@@ -96,6 +113,7 @@ sl_sink_ended_spans (SlSink *sink, uint32_t track, const SlPackedSpan *spans, ui
   draft->is_listed = TRUE;
   if (sink->rules & SL_RULE_BACKWARDS)
     {
+      plan_pages (sink, n);
       sl_stack_add_all_backwards (stack, spans, n, &draft->spans);
       if (!sl_stack_check_depth (stack, &error))
         sl_sink_fail (sink, error);

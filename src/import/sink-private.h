@@ -6,6 +6,7 @@
 #include "import/loaded-file.h"
 #include "import/nest/pair.h"
 #include "import/nest/post-order.h"
+#include "import/nest/spare-pages.h"
 #include "import/sink.h"
 
 typedef struct
@@ -81,6 +82,7 @@ struct SlSink
   SL_ARRAY (SlFlowPoint) flow_points;
   SL_ARRAY (SlAsyncPoint) async_points; /* flow points whose track is the lane of an event */
   SL_ARRAY (SlCall) calls;
+  SlSparePages spare_pages;
 
   SlInterner *name_index, *track_keys, *async_ids, *flow_ids, *tally_keys, *metadata_keys, *arg_keys;
   SL_ARRAY (uint64_t) key_stamps;

@@ -257,5 +257,8 @@ gboolean sl_sink_reserve (SlSink *sink, uint64_t bytes);
 /* The same, for one of a loader's hash tables: it can double, and its ids have room to grow. */
 gboolean sl_sink_check_table (SlSink *sink, uint64_t entries);
 
+/* Does some of the work of sl_sink_ended_spans(), for a thread that has time between two batches. */
+void sl_sink_help (SlSink *sink);
+
 /* For progress. Reading the source advances it by itself. */
 SlJob *sl_sink_job (const SlSink *sink);

@@ -77,10 +77,17 @@ merge_batch (uint32_t slot, gpointer data)
   return sl_sink_check (reader->events->sink);
 }
 
+static void
+help_sink (gpointer data)
+{
+  sl_sink_help (((const Reader *) data)->events->sink);
+}
+
 void
 sl_measureme_read_backwards (SlStringTable *strings, SlEvents *events)
 {
-  static const SlPipeline steps = { fetch_batch, decode_batch, merge_batch, .runs_ahead = TRUE };
+  static const SlPipeline steps
+      = { fetch_batch, decode_batch, merge_batch, .runs_ahead = TRUE, .after_merge = help_sink };
   Reader reader = { strings, events, sl_namer_new (strings), g_new0 (Batch, sl_parallel_slots ()),
                     sl_pages_count_records (strings->pages, SL_STREAM_EVENTS, sl_record_bytes (strings->word)) };
 
