@@ -28,7 +28,7 @@ typedef struct Subjects Subjects;
 typedef struct
 {
   SlColumn column;
-  void (*write) (const Subjects *subjects, const SlCost *group, GString *out);
+  void (*write) (const Subjects *subjects, const SlGroup *group, GString *out);
 } TextColumn;
 
 typedef struct
@@ -72,42 +72,44 @@ classify (const SlVisit *visit, uint64_t parent, gconstpointer data)
   return subjects->set_of_detail ? subjects->set_of_detail[detail] : detail;
 }
 
-static gboolean
-collect (SlCosts *groups, const SlReporting *reporting, const Subjects *subjects, GError **error)
+static SlGroups *
+collect (const SlReporting *reporting, const Subjects *subjects, GError **error)
 {
-  return sl_costs_collect (groups, reporting->scope, SL_KIND_BIT (SL_KIND_THREAD) | SL_KIND_BIT (SL_KIND_ASYNC),
-                           classify, subjects, reporting->job, error);
+  return sl_reporting_groups (reporting, SL_KIND_BIT (SL_KIND_THREAD) | SL_KIND_BIT (SL_KIND_ASYNC), classify, subjects,
+                              error);
 }
 
 /* Members of a set may lie inside each other, so a set's total is not the sum of theirs, and needs a second walk. */
 static gboolean
-regroup_in_sets (SlCosts *groups, const SlReporting *reporting, Subjects *subjects, const Listing *listing,
-                 GError **error)
+find_sets (const SlReporting *reporting, Subjects *subjects, const Listing *listing, GError **error)
 {
+  g_autoptr (SlGroups) groups = collect (reporting, subjects, error);
   g_autoptr (GString) set = g_string_new (NULL);
 
+  if (!groups)
+    return FALSE;
   subjects->set_of_detail = sl_new0 (uint32_t, sl_key_values_count (subjects->details));
-  for (uint64_t i = 0; i < groups->len; i++)
+  for (uint64_t i = 0; i < sl_groups_count (groups); i++)
     {
-      uint32_t detail = (uint32_t) groups->items[i].key;
+      uint32_t detail = (uint32_t) sl_groups_get (groups, i)->code;
 
       if (i % 4096 == 0 && !sl_job_check (reporting->job, error))
         return FALSE;
       listing->set_of (sl_key_values_text (subjects->details, detail).bytes, set);
       subjects->set_of_detail[detail] = sl_interner_add (subjects->sets, (SlText){ set->str, set->len });
     }
-  return collect (groups, reporting, subjects, error);
+  return TRUE;
 }
 
 static void
-add_row (SlTable *table, const SlCost *group, const GString *first, const GString *last)
+add_row (SlTable *table, const SlGroup *group, const GString *first, const GString *last)
 {
   const SlCell cells[] = {
     { .text = { first->str, first->len } },
     SL_CELL_INTEGER (group->total),
     SL_CELL_INTEGER (group->self),
-    SL_CELL_INTEGER (group->count),
-    SL_CELL_INTEGER (group->total / (int64_t) MAX (group->count, 1)),
+    SL_CELL_INTEGER (group->durations.count),
+    SL_CELL_INTEGER (group->total / (int64_t) group->durations.count),
     { .text = { last->str, last->len } },
   };
 
@@ -115,7 +117,7 @@ add_row (SlTable *table, const SlCost *group, const GString *first, const GStrin
 }
 
 static SlTable *
-table_of_groups (const SlCosts *groups, const SlReporting *reporting, const Subjects *subjects, const Listing *listing,
+table_of_groups (const SlGroups *groups, const SlReporting *reporting, const Subjects *subjects, const Listing *listing,
                  GError **error)
 {
   const SlColumn columns[] = {
@@ -130,14 +132,16 @@ table_of_groups (const SlCosts *groups, const SlReporting *reporting, const Subj
   g_autoptr (GString) first = g_string_new (NULL);
   g_autoptr (GString) last = g_string_new (NULL);
 
-  for (uint64_t i = 0; i < groups->len; i++)
+  for (uint64_t i = 0; i < sl_groups_count (groups); i++)
     {
+      const SlGroup *group = sl_groups_get (groups, i);
+
       if (i % 4096 == 0 && !sl_job_check (reporting->job, error))
         return NULL;
-      listing->first.write (subjects, &groups->items[i], first);
+      listing->first.write (subjects, group, first);
       if (listing->last.write)
-        listing->last.write (subjects, &groups->items[i], last);
-      add_row (table, &groups->items[i], first, last);
+        listing->last.write (subjects, group, last);
+      add_row (table, group, first, last);
     }
   return sl_reporting_finish (reporting, g_steal_pointer (&table), "total_ns", error);
 }
@@ -148,18 +152,18 @@ list_subjects (SlReporting *reporting, const Listing *listing, GError **error)
   const SlTrace *trace = reporting->scope->trace;
   g_auto (Subjects) subjects
       = { trace, sl_reporting_details (reporting, error), sl_name_roles (trace, listing->names), sl_interner_new () };
-  g_auto (SlCosts) groups = { 0 };
 
-  if (!subjects.details || !collect (&groups, reporting, &subjects, error)
-      || (listing->set_of && !regroup_in_sets (&groups, reporting, &subjects, listing, error)))
+  if (!subjects.details || (listing->set_of && !find_sets (reporting, &subjects, listing, error)))
     return NULL;
-  return table_of_groups (&groups, reporting, &subjects, listing, error);
+
+  g_autoptr (SlGroups) groups = collect (reporting, &subjects, error);
+  return groups ? table_of_groups (groups, reporting, &subjects, listing, error) : NULL;
 }
 
 static void
-write_detail (const Subjects *subjects, const SlCost *group, GString *out)
+write_detail (const Subjects *subjects, const SlGroup *group, GString *out)
 {
-  g_string_assign (out, sl_key_values_text (subjects->details, (uint32_t) group->key).bytes);
+  g_string_assign (out, sl_key_values_text (subjects->details, (uint32_t) group->code).bytes);
 }
 
 /* Each source file may reach a header by another path: "./a.h", "b/../a.h". */
@@ -173,21 +177,21 @@ same_header (const char *path, GString *out)
 }
 
 static void
-write_header (const Subjects *subjects, const SlCost *group, GString *out)
+write_header (const Subjects *subjects, const SlGroup *group, GString *out)
 {
   g_string_assign (out,
                    sl_key_values_text (subjects->details, sl_key_values_of (subjects->details, group->longest)).bytes);
 }
 
 static void
-write_set (const Subjects *subjects, const SlCost *group, GString *out)
+write_set (const Subjects *subjects, const SlGroup *group, GString *out)
 {
-  g_string_assign (out, sl_interner_get (subjects->sets, (uint32_t) group->key).bytes);
+  g_string_assign (out, sl_interner_get (subjects->sets, (uint32_t) group->code).bytes);
 }
 
 /* How the slowest inclusion came about: "main > table.h > functional". */
 static void
-write_chain (const Subjects *subjects, const SlCost *group, GString *out)
+write_chain (const Subjects *subjects, const SlGroup *group, GString *out)
 {
   const SlTrace *trace = subjects->trace;
   const char *headers[MAX_CHAIN_STEPS];
@@ -211,9 +215,9 @@ write_chain (const Subjects *subjects, const SlCost *group, GString *out)
 }
 
 static void
-write_function_name (const Subjects *subjects, const SlCost *group, GString *out)
+write_function_name (const Subjects *subjects, const SlGroup *group, GString *out)
 {
-  sl_cxx_function_name (sl_key_values_text (subjects->details, (uint32_t) group->key).bytes, out);
+  sl_cxx_function_name (sl_key_values_text (subjects->details, (uint32_t) group->code).bytes, out);
 }
 
 static SlTable *
@@ -281,13 +285,13 @@ add_file (SlTable *table, const char *name, const SlProgramRun *run)
 {
   const SlCell cells[] = {
     SL_CELL_TEXT (name),
-    SL_CELL_INTEGER (run->all.self),
+    SL_CELL_INTEGER (run->all_self),
     SL_CELL_INTEGER (sl_time_add (run->self[SL_PHASE_FRONTEND], run->self[SL_PHASE_TEMPLATES])),
     SL_CELL_INTEGER (run->self[SL_PHASE_BACKEND]),
     SL_CELL_INTEGER (run->self[SL_PHASE_TEMPLATES]),
   };
 
-  sl_table_add_row (table, cells, SL_SPAN_TARGET (run->all.longest));
+  sl_table_add_row (table, cells, SL_SPAN_TARGET (run->longest));
 }
 
 static SlTable *

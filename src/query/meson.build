@@ -1,5 +1,4 @@
 core_sources += files(
-  'aggregate/costs.c',
   'aggregate/counter-diff.c',
   'aggregate/counters.c',
   'aggregate/diff.c',

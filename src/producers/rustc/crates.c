@@ -16,16 +16,16 @@ add_crate (SlTable *table, const char *name, const SlProgramRun *run)
 {
   const SlCell cells[] = {
     SL_CELL_TEXT (name),
-    SL_CELL_INTEGER (run->all.end - run->all.start),
-    SL_CELL_INTEGER (run->all.self),
+    SL_CELL_INTEGER (run->range.to - run->range.from),
+    SL_CELL_INTEGER (run->all_self),
     SL_CELL_INTEGER (run->self[SL_PHASE_FRONTEND]),
     SL_CELL_INTEGER (run->self[SL_PHASE_CODEGEN]),
     SL_CELL_INTEGER (run->self[SL_PHASE_BACKEND]),
     SL_CELL_INTEGER (run->self[SL_PHASE_LINK]),
-    SL_CELL_INTEGER (run->all.start),
+    SL_CELL_INTEGER (run->range.from),
   };
 
-  sl_table_add_row (table, cells, SL_SPAN_TARGET (run->all.longest));
+  sl_table_add_row (table, cells, SL_SPAN_TARGET (run->longest));
 }
 
 SlTable *
@@ -59,16 +59,16 @@ add_plain_crate (SlTable *table, const char *name, const SlProgramRun *run)
 {
   const SlCell cells[] = {
     SL_CELL_TEXT (name),
-    SL_CELL_INTEGER (run->all.end - run->all.start),
-    SL_CELL_INTEGER (run->all.self),
+    SL_CELL_INTEGER (run->range.to - run->range.from),
+    SL_CELL_INTEGER (run->all_self),
     SL_CELL_UNKNOWN,
     SL_CELL_UNKNOWN,
     SL_CELL_UNKNOWN,
     SL_CELL_UNKNOWN,
-    SL_CELL_INTEGER (run->all.start),
+    SL_CELL_INTEGER (run->range.from),
   };
 
-  sl_table_add_row (table, cells, SL_SPAN_TARGET (run->all.longest));
+  sl_table_add_row (table, cells, SL_SPAN_TARGET (run->longest));
 }
 
 SlTable *

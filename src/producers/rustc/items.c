@@ -2,7 +2,6 @@
  * the next query for one of the crate's items. */
 #include <glib/gi18n-lib.h>
 
-#include "base/sort.h"
 #include "producers/rustc/tables.h"
 #include "producers/symbols/symbols.h"
 
@@ -115,7 +114,7 @@ typedef struct
 {
   const SlTrace *trace; /* the table keeps it */
   SlInterner *texts;
-  SlCosts costs;
+  SlGroups *groups;
 } Rows;
 
 static void
@@ -124,7 +123,7 @@ rows_free (gpointer data)
   Rows *rows = data;
 
   sl_interner_free (rows->texts);
-  sl_costs_clear (&rows->costs);
+  sl_groups_free (rows->groups);
   g_free (rows);
 }
 
@@ -132,26 +131,20 @@ static SlCell
 read_cell (gconstpointer data, uint64_t row, uint32_t column, GString *scratch)
 {
   const Rows *rows = data;
-  const SlCost *cost = &rows->costs.items[row];
-  const int64_t numbers[] = { cost->self, cost->total, (int64_t) cost->count };
+  const SlGroup *group = sl_groups_get (rows->groups, row);
+  const int64_t numbers[] = { group->self, group->total, (int64_t) group->durations.count };
 
   if (column == 0)
-    return (SlCell){ .text = sl_interner_get (rows->texts, (uint32_t) cost->key) };
+    return (SlCell){ .text = sl_interner_get (rows->texts, (uint32_t) group->code) };
   if (column <= G_N_ELEMENTS (numbers))
     return SL_CELL_INTEGER (numbers[column - 1]);
-  return SL_CELL_TEXT (sl_trace_name (rows->trace, sl_trace_span (rows->trace, cost->longest))->name);
+  return SL_CELL_TEXT (sl_trace_name (rows->trace, sl_trace_span (rows->trace, group->longest))->name);
 }
 
 static SlTarget
 read_target (gconstpointer data, uint64_t row)
 {
-  return SL_SPAN_TARGET (((const Rows *) data)->costs.items[row].longest);
-}
-
-static uint64_t
-by_longest_span (uint32_t row, gconstpointer data)
-{
-  return ((const Rows *) data)->costs.items[row].longest;
+  return SL_SPAN_TARGET (sl_groups_get (((const Rows *) data)->groups, row)->longest);
 }
 
 SlTable *
@@ -167,26 +160,23 @@ sl_rustc_items (SlReporting *reporting, GError **error)
   static const SlTableSource source = { read_cell, read_target, rows_free };
   const SlTrace *trace = reporting->scope->trace;
   g_auto (Items) items = { trace, sl_reporting_details (reporting, error), sl_interner_new () };
-  g_auto (SlCosts) groups = { 0 };
+  const SlGroupQuery query = { reporting->scope, SL_KIND_BIT (SL_KIND_THREAD), classify, &items };
 
   if (!items.details)
     return NULL;
   find_crates (&items, reporting->job);
-  if (!name_items (&items, reporting->job, error)
-      || !sl_costs_collect (&groups, reporting->scope, SL_KIND_BIT (SL_KIND_THREAD), classify, &items, reporting->job,
-                            error))
+  if (!name_items (&items, reporting->job, error))
+    return NULL;
+  sl_interner_seal (items.texts);
+
+  /* Ties go by place, since names are slow to sort. */
+  g_autoptr (SlGroups) groups = sl_groups_new (&query, reporting->job, error);
+  if (!groups || !sl_groups_sort (groups, (const SlGroupRank[]){ sl_group_place, NULL }, reporting->job, error))
     return NULL;
 
   Rows *rows = g_new (Rows, 1);
-  *rows = (Rows){ trace, g_steal_pointer (&items.texts), groups };
-  groups = (SlCosts){ 0 };
-  sl_interner_seal (rows->texts);
-
-  /* Ties go by place, not by an item's id, which depends on how the file was read. Names are slow to sort. */
-  uint64_t n = rows->costs.len;
-  g_autoptr (SlTable) table = sl_table_new_lazy (trace, columns, G_N_ELEMENTS (columns), n, &source, rows);
-  g_autofree uint32_t *order = sl_order_new (n, reporting->job, error);
-  if (!order || !sl_sort (order, n, by_longest_span, rows, reporting->job, error))
-    return NULL;
-  return sl_reporting_finish (reporting, sl_table_select (table, g_steal_pointer (&order), n), "self_ns", error);
+  *rows = (Rows){ trace, g_steal_pointer (&items.texts), g_steal_pointer (&groups) };
+  SlTable *table
+      = sl_table_new_lazy (trace, columns, G_N_ELEMENTS (columns), sl_groups_count (rows->groups), &source, rows);
+  return sl_reporting_finish (reporting, table, "self_ns", error);
 }

@@ -5,8 +5,8 @@
 
 typedef struct
 {
-  SlCost spans;
-  int64_t time, blocked, loading, hashing;
+  const SlGroup *slowest, *hits; /* a row leads to the first that is not NULL */
+  int64_t self, time, blocked, loading, hashing;
   uint64_t count, cache_hits;
   gboolean listed;
 } Query;
@@ -40,16 +40,17 @@ query_in_process (const SlTrace *trace, uint32_t process, uint32_t name)
 }
 
 static void
-add_spans (Query *query, const SlCost *group, const char *kind)
+add_spans (Query *query, const SlGroup *group, const char *kind)
 {
   gboolean blocked = g_str_equal (kind, "QueryBlocked");
   gboolean loading = g_str_equal (kind, "IncrementalLoadResult");
   gboolean hashing = g_str_equal (kind, "IncrementalResultHashing");
 
-  sl_cost_add (&query->spans, group);
-  query->time = sl_time_add (query->time, hashing ? 0 : group->sum);
-  query->count += blocked || loading || hashing ? 0 : group->count;
-  query->blocked = sl_time_add (query->blocked, blocked ? group->sum : 0);
+  query->slowest = sl_group_longer (query->slowest, group);
+  query->self = sl_time_add (query->self, group->self);
+  query->time = sl_time_add (query->time, hashing ? 0 : sl_group_sum (group));
+  query->count += blocked || loading || hashing ? 0 : group->durations.count;
+  query->blocked = sl_time_add (query->blocked, blocked ? sl_group_sum (group) : 0);
   query->loading = sl_time_add (query->loading, loading ? group->self : 0);
   query->hashing = sl_time_add (query->hashing, hashing ? group->self : 0);
 }
@@ -60,24 +61,25 @@ list_query (Query *queries, const SlName *name)
 {
   Query *query = &queries[name->name_text];
 
-  if (!query->listed)
-    *query = (Query){ .spans = sl_cost_empty (0), .listed = TRUE };
+  query->listed = TRUE;
   return query;
 }
 
 /* Hit counts have no time and no thread. In part of a trace, they go with the queries that have a span there. Gives
  * the queries that have a count, by process. */
 static GHashTable *
-add_hit_counts (Query *queries, const SlScope *scope, const SlCosts *groups)
+add_hit_counts (Query *queries, const SlScope *scope, const SlGroups *groups)
 {
   const SlTrace *trace = scope->trace;
   gboolean whole = sl_scope_is_everything (scope);
   g_autoptr (GHashTable) in_scope = pair_set_new ();
   GHashTable *counted = pair_set_new ();
 
-  for (uint64_t i = 0; !whole && i < groups->len; i++)
+  for (uint64_t i = 0; !whole && i < sl_groups_count (groups); i++)
     {
-      uint64_t pair = query_in_process (trace, sl_pair_high (groups->items[i].key), sl_pair_low (groups->items[i].key));
+      const SlGroup *group = sl_groups_get (groups, i);
+      uint64_t pair = query_in_process (trace, sl_pair_high (group->code), sl_pair_low (group->code));
+
       g_hash_table_add (in_scope, g_memdup2 (&pair, sizeof pair));
     }
   for (uint64_t i = 0; i < trace->tallies.len; i++)
@@ -97,25 +99,25 @@ add_hit_counts (Query *queries, const SlScope *scope, const SlCosts *groups)
 }
 
 static void
-add_groups (Query *queries, const SlScope *scope, const SlCosts *groups)
+add_groups (Query *queries, const SlScope *scope, const SlGroups *groups)
 {
   const SlTrace *trace = scope->trace;
   g_autoptr (GHashTable) counted = add_hit_counts (queries, scope, groups);
 
-  for (uint64_t i = 0; i < groups->len; i++)
+  for (uint64_t i = 0; i < sl_groups_count (groups); i++)
     {
-      const SlCost *group = &groups->items[i];
-      const SlName *name = &trace->names.items[sl_pair_low (group->key)];
-      uint64_t pair = query_in_process (trace, sl_pair_high (group->key), sl_pair_low (group->key));
+      const SlGroup *group = sl_groups_get (groups, i);
+      const SlName *name = &trace->names.items[sl_pair_low (group->code)];
+      uint64_t pair = query_in_process (trace, sl_pair_high (group->code), sl_pair_low (group->code));
 
       if (sl_trace_row (trace, group->longest)->kind == SL_KIND_THREAD)
         add_spans (list_query (queries, name), group, name->cat);
       else if (g_str_equal (name->cat, "QueryCacheHit") && !g_hash_table_contains (counted, &pair))
         {
           Query *query = list_query (queries, name);
-          query->cache_hits = add_counts (query->cache_hits, group->count);
-          if (query->spans.longest == SL_NO_SPAN)
-            query->spans.longest = group->longest;
+          query->cache_hits = add_counts (query->cache_hits, group->durations.count);
+          if (!query->hits)
+            query->hits = group;
         }
     }
 }
@@ -123,10 +125,11 @@ add_groups (Query *queries, const SlScope *scope, const SlCosts *groups)
 static void
 add_query_row (SlTable *table, SlText name, const Query *query, int64_t all_self)
 {
+  const SlGroup *target = query->slowest ? query->slowest : query->hits;
   const SlCell cells[] = {
     { .text = name },
-    SL_CELL_INTEGER (query->spans.self),
-    SL_CELL_NUMBER (all_self > 0 ? 100.0 * (double) query->spans.self / (double) all_self : 0),
+    SL_CELL_INTEGER (query->self),
+    SL_CELL_NUMBER (all_self > 0 ? 100.0 * (double) query->self / (double) all_self : 0),
     SL_CELL_INTEGER (query->time),
     SL_CELL_INTEGER (query->count),
     SL_CELL_INTEGER (query->cache_hits),
@@ -135,7 +138,7 @@ add_query_row (SlTable *table, SlText name, const Query *query, int64_t all_self
     SL_CELL_INTEGER (query->hashing),
   };
 
-  sl_table_add_row (table, cells, SL_SPAN_TARGET (query->spans.longest));
+  sl_table_add_row (table, cells, SL_SPAN_TARGET (target ? target->longest : SL_NO_SPAN));
 }
 
 SlTable *
@@ -154,19 +157,18 @@ sl_rustc_queries (SlReporting *reporting, GError **error)
   };
   const SlTrace *trace = reporting->scope->trace;
   uint32_t n_texts = sl_interner_count (trace->texts);
-  g_auto (SlCosts) groups = { 0 };
+  g_autoptr (SlGroups) groups = sl_reporting_groups (
+      reporting, SL_KIND_BIT (SL_KIND_THREAD) | SL_KIND_BIT (SL_KIND_INSTANT), classify, trace, error);
 
-  if (!sl_costs_collect (&groups, reporting->scope, SL_KIND_BIT (SL_KIND_THREAD) | SL_KIND_BIT (SL_KIND_INSTANT),
-                         classify, trace, reporting->job, error)
-      || !sl_job_reserve (reporting->job, n_texts * sizeof (Query), error))
+  if (!groups || !sl_job_reserve (reporting->job, n_texts * sizeof (Query), error))
     return NULL;
 
   g_autofree Query *queries = sl_new0 (Query, n_texts);
   SlTable *table = sl_table_new (trace, columns, G_N_ELEMENTS (columns));
   int64_t all_self = 0;
-  add_groups (queries, reporting->scope, &groups);
-  for (uint64_t i = 0; i < groups.len; i++)
-    all_self = sl_time_add (all_self, groups.items[i].self);
+  add_groups (queries, reporting->scope, groups);
+  for (uint64_t i = 0; i < sl_groups_count (groups); i++)
+    all_self = sl_time_add (all_self, sl_groups_get (groups, i)->self);
   for (uint32_t text = 0; text < n_texts; text++)
     if (queries[text].listed)
       add_query_row (table, sl_interner_get (trace->texts, text), &queries[text], all_self);

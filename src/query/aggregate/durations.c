@@ -50,7 +50,7 @@ step_middle (const SlDurations *durations, uint32_t step)
 {
   int64_t middle = (int64_t) (step_start (step) + (step_start (step + 1) - step_start (step)) / 2);
 
-  return CLAMP (middle, durations->min, durations->max);
+  return CLAMP (middle, durations->spread->min, durations->max);
 }
 
 static inline uint32_t *
@@ -79,17 +79,17 @@ static void
 grow (SlDurations *durations)
 {
   if (durations->count == SL_FEW_DURATIONS)
-    durations->steps.list
-        = memcpy (g_new (uint16_t, 2 * SL_FEW_DURATIONS), durations->steps.few, sizeof durations->steps.few);
+    durations->spread->steps.list = memcpy (g_new (uint16_t, 2 * SL_FEW_DURATIONS), durations->spread->steps.few,
+                                            sizeof durations->spread->steps.few);
   else if (durations->count < LONGEST_LIST)
-    durations->steps.list = g_renew (uint16_t, durations->steps.list, 2 * durations->count);
+    durations->spread->steps.list = g_renew (uint16_t, durations->spread->steps.list, 2 * durations->count);
   else
     {
-      g_autofree uint16_t *list = durations->steps.list;
+      g_autofree uint16_t *list = durations->spread->steps.list;
 
-      durations->steps.counts = g_new0 (SlStepCounts, 1);
+      durations->spread->steps.counts = g_new0 (SlStepCounts, 1);
       for (uint32_t i = 0; i < LONGEST_LIST; i += N_RECENT)
-        count_steps (durations->steps.counts, list + i);
+        count_steps (durations->spread->steps.counts, list + i);
     }
 }
 
@@ -102,10 +102,10 @@ add_step (SlDurations *durations, uint32_t step)
     grow (durations);
   durations->count++;
   if (n < LONGEST_LIST)
-    (n < SL_FEW_DURATIONS ? durations->steps.few : durations->steps.list)[n] = (uint16_t) step;
+    (n < SL_FEW_DURATIONS ? durations->spread->steps.few : durations->spread->steps.list)[n] = (uint16_t) step;
   else
     {
-      SlStepCounts *counts = durations->steps.counts;
+      SlStepCounts *counts = durations->spread->steps.counts;
 
       counts->recent[counts->n_recent] = (uint16_t) step;
       counts->n_recent = (counts->n_recent + 1) % N_RECENT;
@@ -120,7 +120,7 @@ add_tally (SlDurations *durations, Tally tally)
   for (; tally.count > 0 && durations->count <= LONGEST_LIST; tally.count--)
     add_step (durations, tally.step);
   if (tally.count > 0)
-    *count_of (durations->steps.counts, tally.step) += tally.count;
+    *count_of (durations->spread->steps.counts, tally.step) += tally.count;
   durations->count += tally.count;
 }
 
@@ -129,11 +129,11 @@ sl_durations_add (SlDurations *durations, int64_t duration)
 {
   SlWide square = (SlWide) (uint64_t) duration * (uint64_t) duration;
 
-  durations->min = durations->count == 0 ? duration : MIN (durations->min, duration);
+  durations->spread->min = durations->count == 0 ? duration : MIN (durations->spread->min, duration);
   durations->max = MAX (durations->max, duration);
   durations->sum += (uint64_t) duration;
-  durations->squares += square;
-  durations->squares_carry += durations->squares < square;
+  durations->spread->squares += square;
+  durations->spread->squares_carry += durations->spread->squares < square;
   add_step (durations, step_of (duration));
 }
 
@@ -151,7 +151,8 @@ read_tallies (const SlDurations *durations, Tally tallies[N_STEPS])
 
   if (durations->count <= LONGEST_LIST)
     {
-      const uint16_t *list = durations->count <= SL_FEW_DURATIONS ? durations->steps.few : durations->steps.list;
+      const uint16_t *list
+          = durations->count <= SL_FEW_DURATIONS ? durations->spread->steps.few : durations->spread->steps.list;
 
       for (; n < durations->count; n++)
         tallies[n] = (Tally){ list[n], 1 };
@@ -159,11 +160,11 @@ read_tallies (const SlDurations *durations, Tally tallies[N_STEPS])
       return n;
     }
 
-  const SlStepCounts *counts = durations->steps.counts;
+  const SlStepCounts *counts = durations->spread->steps.counts;
   uint8_t recent[N_STEPS] = { 0 };
   for (uint32_t i = 0; i < counts->n_recent; i++)
     recent[counts->recent[i]]++;
-  for (uint32_t step = step_of (durations->min); step <= step_of (durations->max); step++)
+  for (uint32_t step = step_of (durations->spread->min); step <= step_of (durations->max); step++)
     {
       const uint32_t *octave = counts->octaves[step / OCTAVE_STEPS];
 
@@ -180,11 +181,14 @@ sl_durations_merge (SlDurations *durations, const SlDurations *other)
 
   if (other->count == 0)
     return;
-  durations->min = durations->count == 0 ? other->min : MIN (durations->min, other->min);
+  durations->spread->min
+      = durations->count == 0 ? other->spread->min : MIN (durations->spread->min, other->spread->min);
   durations->max = MAX (durations->max, other->max);
   durations->sum += other->sum;
-  durations->squares += other->squares;
-  durations->squares_carry += other->squares_carry + (durations->squares < other->squares);
+  durations->spread->unfinished += other->spread->unfinished;
+  durations->spread->squares += other->spread->squares;
+  durations->spread->squares_carry
+      += other->spread->squares_carry + (durations->spread->squares < other->spread->squares);
   for (uint32_t i = 0, n = read_tallies (other, tallies); i < n; i++)
     add_tally (durations, tallies[i]);
 }
@@ -195,11 +199,11 @@ sl_durations_clear (SlDurations *durations)
   if (durations->count > LONGEST_LIST)
     {
       for (uint32_t i = 0; i < N_OCTAVES; i++)
-        g_free (durations->steps.counts->octaves[i]);
-      g_free (durations->steps.counts);
+        g_free (durations->spread->steps.counts->octaves[i]);
+      g_free (durations->spread->steps.counts);
     }
   else if (durations->count > SL_FEW_DURATIONS)
-    g_free (durations->steps.list);
+    g_free (durations->spread->steps.list);
 }
 
 int64_t
@@ -216,11 +220,13 @@ sl_durations_deviation (const SlDurations *durations)
 
   /* Squares around the whole part of the mean are exact, where floating point would cancel. They wrap only if the
    * spread is so large that it cannot. */
-  if (ldexpl (1, 127) / count > powl ((long double) (durations->max - durations->min), 2))
-    variance = (long double) (durations->squares - 2 * mean * durations->sum + durations->count * mean * mean) / count
+  if (ldexpl (1, 127) / count > powl ((long double) (durations->max - durations->spread->min), 2))
+    variance = (long double) (durations->spread->squares - 2 * mean * durations->sum + durations->count * mean * mean)
+                   / count
                - powl ((long double) (durations->sum % durations->count) / count, 2);
   else
-    variance = (ldexpl ((long double) durations->squares_carry, 128) + (long double) durations->squares) / count
+    variance = (ldexpl ((long double) durations->spread->squares_carry, 128) + (long double) durations->spread->squares)
+                   / count
                - powl ((long double) durations->sum / count, 2);
   return variance > 0 ? llroundl (sqrtl (variance)) : 0;
 }
@@ -232,7 +238,7 @@ sl_durations_percentile (const SlDurations *durations, uint32_t percent)
   Tally tallies[N_STEPS];
 
   if (rank <= 1)
-    return durations->min;
+    return durations->spread->min;
   for (uint32_t i = 0, n = rank < durations->count ? read_tallies (durations, tallies) : 0; i < n; i++)
     {
       if (rank <= tallies[i].count)
@@ -260,7 +266,7 @@ sl_durations_histogram (const SlDurations *durations, uint32_t max_bins)
   GArray *bins = g_array_new (FALSE, FALSE, sizeof (SlBin));
   Tally tallies[N_STEPS] = { 0 };
   uint32_t n = read_tallies (durations, tallies);
-  SlBin bin = { .to = durations->min - 1 };
+  SlBin bin = { .to = durations->spread->min - 1 };
 
   for (uint32_t i = 0; bins->len < max_bins && bin.to < durations->max;)
     {

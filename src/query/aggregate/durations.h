@@ -16,19 +16,28 @@ enum
 
 typedef struct SlStepCounts SlStepCounts;
 
-/* All zeroes is empty. */
+/* How the durations are spread. */
 typedef struct
 {
-  uint64_t count;
-  int64_t min, max;
-  SlWide sum, squares;
+  uint64_t unfinished; /* how many are of spans with no end; the caller counts them */
+  int64_t min;
+  SlWide squares;
   uint64_t squares_carry;
-  union /* chosen by `count` */
+  union /* chosen by the count */
   {
     uint16_t few[SL_FEW_DURATIONS];
     uint16_t *list;
     SlStepCounts *counts;
   } steps;
+} SlSpread;
+
+/* All zeroes is empty. */
+typedef struct
+{
+  uint64_t count;
+  int64_t max;
+  SlWide sum;
+  SlSpread spread[]; /* one, or none where millions of sets can do without */
 } SlDurations;
 
 typedef struct
@@ -36,6 +45,15 @@ typedef struct
   int64_t from, to; /* durations, both included */
   uint64_t count;
 } SlBin;
+
+/* Adds `count` durations to a set that has no spread. Every other function needs one. */
+static inline void
+sl_durations_add_sum (SlDurations *durations, uint64_t count, SlWide sum, int64_t max)
+{
+  durations->count += count;
+  durations->sum += sum;
+  durations->max = MAX (durations->max, max);
+}
 
 void sl_durations_add (SlDurations *durations, int64_t duration);
 void sl_durations_merge (SlDurations *durations, const SlDurations *other);

@@ -6,7 +6,7 @@
 #include <stdatomic.h>
 
 #include "base/parallel.h"
-#include "query/scope/walk.h"
+#include "base/sort.h"
 
 enum
 {
@@ -25,7 +25,8 @@ typedef struct
 
 typedef struct
 {
-  SL_ARRAY (SlGroup) groups;
+  uint8_t *bytes; /* the groups, each with its spread if it has one */
+  uint64_t n_groups, capacity, group_size;
   Slot *slots;
   uint32_t mask;
 } GroupSet;
@@ -34,6 +35,7 @@ struct SlGroups
 {
   GroupSet shards[N_SHARDS];
   uint64_t starts[N_SHARDS + 1];
+  uint32_t *order; /* NULL until they are sorted */
 };
 
 /* What one visit adds to its group. */
@@ -80,6 +82,18 @@ hash_code (SlWide code)
   return (uint32_t) (((uint64_t) code + (uint64_t) (code >> 64) * 0xd1b54a32d192ed03) * 0x9e3779b97f4a7c15 >> 32);
 }
 
+static inline SlGroup *
+group_at (const GroupSet *set, uint64_t index)
+{
+  return (SlGroup *) (set->bytes + index * set->group_size);
+}
+
+static inline gboolean
+has_spreads (const GroupSet *set)
+{
+  return set->group_size > sizeof (SlGroup);
+}
+
 static void
 resize_slots (GroupSet *set, uint64_t n_slots)
 {
@@ -99,14 +113,26 @@ resize_slots (GroupSet *set, uint64_t n_slots)
   set->mask = mask;
 }
 
+static void
+init_set (GroupSet *set, const SlGroupQuery *query, uint64_t capacity)
+{
+  set->group_size = sizeof (SlGroup) + (query->classify ? 0 : sizeof (SlSpread));
+  set->capacity = capacity;
+  set->bytes = sl_new (uint8_t, capacity * set->group_size);
+  resize_slots (set, MAX (8 * capacity, 64));
+}
+
 static SlGroup *
 add_group (GroupSet *set, Slot *slot, SlWide code, uint32_t hash)
 {
-  SlGroup *group = sl_array_add (&set->groups);
+  if (set->n_groups == set->capacity)
+    set->bytes = sl_array_grow (set->bytes, &set->capacity, set->n_groups + 1, set->group_size);
 
-  *group = (SlGroup){ .code = code, .longest = SL_NO_SPAN };
-  *slot = (Slot){ hash, (uint32_t) set->groups.len };
-  if (set->groups.len > set->mask / 2)
+  SlGroup *group = memset (group_at (set, set->n_groups++), 0, set->group_size);
+  group->code = code;
+  group->longest = SL_NO_SPAN;
+  *slot = (Slot){ hash, (uint32_t) set->n_groups };
+  if (set->n_groups > set->mask / 2)
     resize_slots (set, 2 * ((uint64_t) set->mask + 1));
   return group;
 }
@@ -120,49 +146,56 @@ find_group (GroupSet *set, SlWide code, uint32_t hash, uint64_t limit)
       Slot *slot = &set->slots[i & set->mask];
 
       if (slot->number == 0)
-        return set->groups.len < limit ? add_group (set, slot, code, hash) : NULL;
-      if (slot->hash == hash && set->groups.items[slot->number - 1].code == code)
-        return &set->groups.items[slot->number - 1];
+        return set->n_groups < limit ? add_group (set, slot, code, hash) : NULL;
+      if (slot->hash == hash && group_at (set, slot->number - 1)->code == code)
+        return group_at (set, slot->number - 1);
     }
 }
 
 static void
 clear_set (GroupSet *set)
 {
-  for (uint64_t i = 0; i < set->groups.len; i++)
-    sl_durations_clear (&set->groups.items[i].durations);
-  sl_array_clear (&set->groups);
-  g_clear_pointer (&set->slots, g_free);
+  for (uint64_t i = 0; has_spreads (set) && i < set->n_groups; i++)
+    sl_durations_clear (&group_at (set, i)->durations);
+  g_free (set->bytes);
+  g_free (set->slots);
 }
 
 /* Of equally long spans the first is kept, so the order of adding does not matter. */
-static inline void
-offer_longest (SlGroup *group, int64_t duration, SlSpanRef ref)
+static inline gboolean
+is_longest (const SlGroup *group, int64_t duration, SlSpanRef ref)
 {
-  if (duration >= group->durations.max && (duration > group->durations.max || ref < group->longest))
-    group->longest = ref;
+  return duration >= group->durations.max && (duration > group->durations.max || ref < group->longest);
 }
 
 static inline void
-add_part (SlGroup *group, const Part *part)
+add_part (SlGroup *group, const Part *part, gboolean has_spread)
 {
   group->self = sl_time_add (group->self, part->self);
   group->total = sl_time_add (group->total, part->total);
   if (part->duration < 0)
     return;
-  group->unfinished += part->unfinished;
-  offer_longest (group, part->duration, part->ref);
-  sl_durations_add (&group->durations, part->duration);
+  if (is_longest (group, part->duration, part->ref))
+    group->longest = part->ref;
+  if (has_spread)
+    {
+      group->durations.spread->unfinished += part->unfinished;
+      sl_durations_add (&group->durations, part->duration);
+    }
+  else
+    sl_durations_add_sum (&group->durations, 1, (uint64_t) part->duration, part->duration);
 }
 
 static void
-merge_group (SlGroup *group, const SlGroup *other)
+merge_group (SlGroup *group, const SlGroup *other, gboolean has_spread)
 {
   group->self = sl_time_add (group->self, other->self);
   group->total = sl_time_add (group->total, other->total);
-  group->unfinished += other->unfinished;
-  offer_longest (group, other->durations.max, other->longest);
-  sl_durations_merge (&group->durations, &other->durations);
+  group->longest = sl_group_longer (group, other)->longest;
+  if (has_spread)
+    sl_durations_merge (&group->durations, &other->durations);
+  else
+    sl_durations_add_sum (&group->durations, other->durations.count, other->durations.sum, other->durations.max);
 }
 
 static void
@@ -182,11 +215,11 @@ hand_over (Adder *adder, Worker *worker, uint32_t shard)
   uint32_t n_parts = worker->n_waiting[shard];
 
   pthread_mutex_lock (&adder->locks[shard]);
-  check_job (adder, set->groups.len + n_parts > set->mask / 2 ? 2 * sizeof (Slot) * set->mask : 0);
+  check_job (adder, set->n_groups + n_parts > set->mask / 2 ? 2 * sizeof (Slot) * set->mask : 0);
   for (uint32_t i = 0; i < n_parts; i++)
     __builtin_prefetch (&set->slots[parts[i].hash & set->mask], 1);
   for (uint32_t i = 0; i < n_parts && !adder->error; i++)
-    add_part (find_group (set, parts[i].code, parts[i].hash, UINT64_MAX), &parts[i]);
+    add_part (find_group (set, parts[i].code, parts[i].hash, UINT64_MAX), &parts[i], has_spreads (set));
   pthread_mutex_unlock (&adder->locks[shard]);
   worker->n_waiting[shard] = 0;
 }
@@ -198,10 +231,10 @@ shard_of (uint32_t hash)
 }
 
 static inline void
-count_part (Adder *adder, Worker *worker, const Part *part)
+count_part (Adder *adder, Worker *worker, const Part *part, gboolean has_spread)
 {
   if (part->group)
-    add_part (part->group, part);
+    add_part (part->group, part, has_spread);
   else if (part->is_counted)
     {
       uint32_t shard = shard_of (part->hash);
@@ -251,36 +284,39 @@ cover_span (Cover *covers, uint32_t mask, const Part *part, SlSpan span)
   return is_free;
 }
 
-/* A span's self time is known when the next at its depth starts, so its part waits until then. */
-static void
-add_slice (uint64_t task, uint32_t index, gpointer data)
+/* A span's self time is known when the next at its depth starts, so its part waits until then. `by_keys` is a
+ * constant, so that each way of grouping gets a loop with nothing of the other. */
+G_ALWAYS_INLINE static inline void
+add_spans (Adder *adder, Worker *worker, const SlSlice *slice, gboolean by_keys)
 {
-  Adder *adder = data;
-  Worker *worker = &adder->workers[index];
-  const SlSlice *slice = &g_array_index (adder->slices, SlSlice, task);
-  const SlScope *scope = adder->query->scope;
-  SlKind kind = scope->trace->rows.items[slice->top_row].kind;
+  const SlGroupQuery *query = adder->query;
+  SlKind kind = query->scope->trace->rows.items[slice->top_row].kind;
   /* A row has one cover at most, so a free entry is always found. The spare ones make collisions rare. */
   uint32_t mask = (2u << g_bit_storage (slice->n_rows + MIN (32 * slice->n_rows, SPARE_COVERS))) - 1;
-
-  check_job (adder, 0);
-  if (adder->error)
-    return;
-
-  g_autofree Part *latest = g_new0 (Part, slice->n_rows + 1); /* by depth, after a spare one */
   g_autofree Cover *covers = g_new0 (Cover, mask + 1);
+  g_autofree Part *latest = g_new0 (Part, slice->n_rows + 1);         /* by depth, after a spare one */
+  g_autofree uint32_t *owners = g_new0 (uint32_t, slice->n_rows + 1); /* for each, itself or the one it has joined */
   g_auto (SlWalk) walk;
-  sl_walk_init (&walk, scope, slice, adder->job);
+
+  latest->code = SL_JOIN_PARENT;
+  sl_walk_init (&walk, query->scope, slice, adder->job);
   for (SlVisit visit; sl_walk_step (&walk, &visit);)
     {
-      Part *part = &latest[visit.depth + 1];
+      Part *part = &latest[visit.depth + 1], *above = by_keys ? part - 1 : &latest[owners[visit.depth]];
+      uint64_t code = by_keys ? 0 : query->classify (&visit, (uint64_t) above->code, query->data);
 
-      count_part (adder, worker, part);
-      part[-1].self -= visit.time;
+      if (!by_keys)
+        owners[visit.depth + 1] = code == SL_JOIN_PARENT ? owners[visit.depth] : visit.depth + 1;
+      if (code == SL_JOIN_PARENT)
+        continue;
+      count_part (adder, worker, part, by_keys);
+      above->self -= visit.time;
       part->self = visit.time;
       part->unfinished = visit.span.unfinished;
       part->group = NULL;
-      part->is_counted = visit.passes && encode (adder, &visit, kind, &part->code);
+      if (!by_keys)
+        part->code = code;
+      part->is_counted = visit.passes && (!by_keys || encode (adder, &visit, kind, &part->code));
       if (!part->is_counted)
         continue;
       part->hash = hash_code (part->code);
@@ -290,7 +326,22 @@ add_slice (uint64_t task, uint32_t index, gpointer data)
       part->ref = visit.ref;
     }
   for (uint32_t depth = 0; depth < slice->n_rows; depth++)
-    count_part (adder, worker, &latest[depth + 1]);
+    count_part (adder, worker, &latest[depth + 1], by_keys);
+}
+
+static void
+add_slice (uint64_t task, uint32_t index, gpointer data)
+{
+  Adder *adder = data;
+  const SlSlice *slice = &g_array_index (adder->slices, SlSlice, task);
+
+  check_job (adder, 0);
+  if (adder->error)
+    return;
+  if (adder->query->classify)
+    add_spans (adder, &adder->workers[index], slice, FALSE);
+  else
+    add_spans (adder, &adder->workers[index], slice, TRUE);
   sl_job_advance (adder->job, 1);
 }
 
@@ -299,12 +350,13 @@ retire_worker (Adder *adder, Worker *worker)
 {
   for (uint32_t shard = 0; shard < N_SHARDS; shard++)
     hand_over (adder, worker, shard);
-  for (uint64_t i = 0; i < worker->own.groups.len; i++)
+  for (uint64_t i = 0; i < worker->own.n_groups; i++)
     {
-      const SlGroup *group = &worker->own.groups.items[i];
+      const SlGroup *group = group_at (&worker->own, i);
       uint32_t hash = hash_code (group->code);
+      GroupSet *shard = &adder->result->shards[shard_of (hash)];
 
-      merge_group (find_group (&adder->result->shards[shard_of (hash)], group->code, hash, UINT64_MAX), group);
+      merge_group (find_group (shard, group->code, hash, UINT64_MAX), group, has_spreads (shard));
     }
   clear_set (&worker->own);
 }
@@ -322,13 +374,10 @@ sl_groups_new (const SlGroupQuery *query, SlJob *job, GError **error)
   for (uint32_t i = 0; i < query->n_keys; i++)
     radixes[i] = sl_key_values_count (query->keys[i]);
   for (uint32_t i = 0; i < n_workers; i++)
-    {
-      resize_slots (&workers[i].own, 8 * OWN_GROUPS);
-      sl_array_reserve (&workers[i].own.groups, OWN_GROUPS);
-    }
+    init_set (&workers[i].own, query, OWN_GROUPS);
   for (uint32_t i = 0; i < N_SHARDS; i++)
     {
-      resize_slots (&groups->shards[i], 64);
+      init_set (&groups->shards[i], query, 0);
       pthread_mutex_init (&adder.locks[i], NULL);
     }
   sl_job_expect (job, slices->len);
@@ -337,7 +386,7 @@ sl_groups_new (const SlGroupQuery *query, SlJob *job, GError **error)
     retire_worker (&adder, &workers[i]);
   for (uint32_t i = 0; i < N_SHARDS; i++)
     {
-      groups->starts[i + 1] = groups->starts[i] + groups->shards[i].groups.len;
+      groups->starts[i + 1] = groups->starts[i] + groups->shards[i].n_groups;
       g_clear_pointer (&groups->shards[i].slots, g_free);
       pthread_mutex_destroy (&adder.locks[i]);
     }
@@ -351,8 +400,11 @@ sl_groups_new (const SlGroupQuery *query, SlJob *job, GError **error)
 void
 sl_groups_free (SlGroups *groups)
 {
-  for (uint32_t i = 0; groups && i < N_SHARDS; i++)
+  if (!groups)
+    return;
+  for (uint32_t i = 0; i < N_SHARDS; i++)
     clear_set (&groups->shards[i]);
+  g_free (groups->order);
   g_free (groups);
 }
 
@@ -367,7 +419,48 @@ sl_groups_get (const SlGroups *groups, uint64_t index)
 {
   uint32_t shard = 0;
 
+  index = groups->order ? groups->order[index] : index;
   for (uint32_t step = N_SHARDS / 2; step > 0; step /= 2)
     shard += groups->starts[shard + step] <= index ? step : 0;
-  return &groups->shards[shard].groups.items[index - groups->starts[shard]];
+  return group_at (&groups->shards[shard], index - groups->starts[shard]);
+}
+
+static uint64_t
+rank_at (uint32_t index, gconstpointer ranks)
+{
+  return ((const uint64_t *) ranks)[index];
+}
+
+/* Each rank is copied out first, since millions of groups are slow to read out of order. */
+gboolean
+sl_groups_sort (SlGroups *groups, const SlGroupRank *ranks, SlJob *job, GError **error)
+{
+  uint64_t n = sl_groups_count (groups);
+
+  g_free (groups->order);
+  if (!(groups->order = sl_order_new (n, job, error)) || !sl_job_reserve (job, n * sizeof (uint64_t), error))
+    return FALSE;
+
+  g_autofree uint64_t *copies = sl_new (uint64_t, n);
+  for (; *ranks; ranks++)
+    {
+      for (uint32_t shard = 0; shard < N_SHARDS; shard++)
+        for (uint64_t i = 0; i < groups->shards[shard].n_groups; i++)
+          copies[groups->starts[shard] + i] = (*ranks) (group_at (&groups->shards[shard], i));
+      if (!sl_sort (groups->order, n, rank_at, copies, job, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+uint64_t
+sl_group_place (const SlGroup *group)
+{
+  return group->longest;
+}
+
+const SlGroup *
+sl_group_longer (const SlGroup *group, const SlGroup *other)
+{
+  return !group || is_longest (group, other->durations.max, other->longest) ? other : group;
 }

@@ -3,10 +3,8 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/error.h"
-#include "base/sort.h"
 #include "query/aggregate/groups.h"
 #include "query/filter/filter.h"
-#include "query/scope/walk.h"
 
 struct SlSummary
 {
@@ -15,7 +13,6 @@ struct SlSummary
   SL_ARRAY (uint32_t) fixed_ids;
   SlWide n_codes; /* for each kind */
   SlGroups *groups;
-  uint32_t *order;
   int64_t self_times[SL_N_KINDS];
 };
 
@@ -58,7 +55,7 @@ static const SlColumn figures[N_FIGURES] = {
 static const SlGroup *
 group_at (const SlSummary *summary, uint64_t group)
 {
-  return sl_groups_get (summary->groups, summary->order[group]);
+  return sl_groups_get (summary->groups, group);
 }
 
 static SlKind
@@ -74,49 +71,19 @@ value_of (const SlGroup *group, const SlKeyValues *key)
   return sl_key_values_text (key, sl_key_values_of (key, group->longest));
 }
 
-/* What groups are ordered by, the least important first. Their codes would not do: the ids in them depend on how the
- * file was read. */
-typedef enum
-{
-  BY_LONGEST_SPAN,
-  BY_COUNT,
-  BY_SELF,
-  N_ORDERINGS,
-} Ordering;
-
 static uint64_t
-sort_key (const SlGroup *group, Ordering ordering)
+most_spans_first (const SlGroup *group)
 {
-  const uint64_t keys[N_ORDERINGS] = { group->longest, ~group->durations.count, ~(uint64_t) group->self };
-
-  return keys[ordering];
+  return ~group->durations.count;
 }
 
 static uint64_t
-key_at (uint32_t index, gconstpointer keys)
+most_self_time_first (const SlGroup *group)
 {
-  return ((const uint64_t *) keys)[index];
+  return ~(uint64_t) group->self;
 }
 
-/* Each key is copied out first, since millions of groups are slow to read out of order. */
-static gboolean
-order_groups (SlSummary *summary, SlJob *job, GError **error)
-{
-  uint64_t n = sl_groups_count (summary->groups);
-
-  if (!(summary->order = sl_order_new (n, job, error)) || !sl_job_reserve (job, n * sizeof (uint64_t), error))
-    return FALSE;
-
-  g_autofree uint64_t *keys = sl_new (uint64_t, n);
-  for (Ordering ordering = 0; ordering < N_ORDERINGS; ordering++)
-    {
-      for (uint64_t i = 0; i < n; i++)
-        keys[i] = sort_key (sl_groups_get (summary->groups, i), ordering);
-      if (!sl_sort (summary->order, n, key_at, keys, job, error))
-        return FALSE;
-    }
-  return TRUE;
-}
+static const SlGroupRank ORDER[] = { sl_group_place, most_spans_first, most_self_time_first, NULL };
 
 static gboolean
 add_key (SlSummary *summary, const char *key, SlJob *job, GError **error)
@@ -149,7 +116,7 @@ summarise (SlSummary *summary, uint32_t kinds, const char *const *keys, SlJob *j
                                .fixed_ids = summary->fixed_ids.items,
                                .n_fixed = (uint32_t) summary->fixed_ids.len };
   summary->groups = sl_groups_new (&query, job, error);
-  return summary->groups && order_groups (summary, job, error);
+  return summary->groups != NULL;
 }
 
 static SlSummary *
@@ -177,7 +144,7 @@ sl_summary_new (const SlScope *scope, const char *const *keys, SlJob *job, GErro
 
       *self = sl_time_add (*self, group->self);
     }
-  return g_steal_pointer (&summary);
+  return sl_groups_sort (summary->groups, ORDER, job, error) ? g_steal_pointer (&summary) : NULL;
 }
 
 SlSummary *
@@ -194,7 +161,7 @@ sl_summary_new_within (const SlSummary *parent, uint64_t group, const char *cons
     }
   if (!summarise (summary, SL_KIND_BIT (kind_of (parent, outer)), keys, job, error))
     return NULL;
-  return g_steal_pointer (&summary);
+  return sl_groups_sort (summary->groups, ORDER, job, error) ? g_steal_pointer (&summary) : NULL;
 }
 
 SlSummary *
@@ -211,7 +178,6 @@ clear_summary (gpointer data)
   sl_groups_free (summary->groups);
   g_ptr_array_unref (summary->keys);
   sl_array_clear (&summary->fixed_ids);
-  g_free (summary->order);
   sl_scope_unref (summary->scope);
 }
 
@@ -228,12 +194,6 @@ sl_summary_n_groups (const SlSummary *summary)
   return sl_groups_count (summary->groups);
 }
 
-static int64_t
-sum_of (const SlGroup *group)
-{
-  return (int64_t) MIN (group->durations.sum, INT64_MAX);
-}
-
 SlGroupTotals
 sl_summary_totals (const SlSummary *summary, uint64_t group)
 {
@@ -241,11 +201,11 @@ sl_summary_totals (const SlSummary *summary, uint64_t group)
 
   return (SlGroupTotals){ .kind = kind_of (summary, found),
                           .count = found->durations.count,
-                          .unfinished = found->unfinished,
+                          .unfinished = found->durations.spread->unfinished,
                           .self = found->self,
                           .total = found->total,
-                          .sum = sum_of (found),
-                          .min = found->durations.min,
+                          .sum = sl_group_sum (found),
+                          .min = found->durations.spread->min,
                           .max = found->durations.max,
                           .longest = found->longest };
 }
@@ -305,10 +265,10 @@ figure_cell (const SlSummary *summary, const SlGroup *group, Figure figure)
     [COUNT] = (int64_t) durations->count,
     [SELF] = group->self,
     [TOTAL] = group->total,
-    [SUM] = sum_of (group),
-    [SHORTEST] = durations->min,
+    [SUM] = sl_group_sum (group),
+    [SHORTEST] = durations->spread->min,
     [LONGEST] = durations->max,
-    [UNFINISHED] = (int64_t) group->unfinished,
+    [UNFINISHED] = (int64_t) durations->spread->unfinished,
   };
 
   switch (figure)
@@ -323,7 +283,7 @@ figure_cell (const SlSummary *summary, const SlGroup *group, Figure figure)
     case P99:
       return SL_CELL_INTEGER (sl_durations_percentile (durations, figure == P50 ? 50 : 99));
     case DEVIATION:
-      return SL_CELL_INTEGER (durations->min == durations->max ? 0 : sl_durations_deviation (durations));
+      return SL_CELL_INTEGER (durations->spread->min == durations->max ? 0 : sl_durations_deviation (durations));
     default:
       return SL_CELL_INTEGER (stored[figure]);
     }

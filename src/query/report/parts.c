@@ -12,6 +12,24 @@ sl_reporting_details (SlReporting *reporting, GError **error)
   return reporting->details;
 }
 
+static uint64_t
+code_of (const SlGroup *group)
+{
+  return (uint64_t) group->code;
+}
+
+SlGroups *
+sl_reporting_groups (const SlReporting *reporting, uint32_t kinds, SlClassifyFunc classify, gconstpointer data,
+                     GError **error)
+{
+  g_autoptr (SlGroups) groups
+      = sl_groups_new (&(SlGroupQuery){ reporting->scope, kinds, classify, data }, reporting->job, error);
+
+  if (!groups || !sl_groups_sort (groups, (const SlGroupRank[]){ code_of, NULL }, reporting->job, error))
+    return NULL;
+  return g_steal_pointer (&groups);
+}
+
 SlTable *
 sl_reporting_finish (const SlReporting *reporting, SlTable *table, const char *column, GError **error)
 {

@@ -1,7 +1,7 @@
 /* What a producer's report is made of, and what the code of its tables shares. */
 #pragma once
 
-#include "query/aggregate/costs.h"
+#include "query/aggregate/groups.h"
 #include "query/keys/key-values.h"
 #include "query/table/table.h"
 
@@ -30,6 +30,10 @@ struct SlReportPlan
 };
 
 const SlKeyValues *sl_reporting_details (SlReporting *reporting, GError **error);
+
+/* The scope's spans of these SL_KIND_BIT()s in groups, in order of their codes. */
+SlGroups *sl_reporting_groups (const SlReporting *reporting, uint32_t kinds, SlClassifyFunc classify,
+                               gconstpointer data, GError **error);
 
 /* Takes the table and gives it sorted by this column, largest first. */
 SlTable *sl_reporting_finish (const SlReporting *reporting, SlTable *table, const char *column, GError **error);

@@ -19,29 +19,71 @@ classify (const SlVisit *visit, uint64_t parent, gconstpointer data)
                   phase == SL_PHASE_OF_PARENT ? classifier->outermost : phase);
 }
 
+/* For each process's track, the range of its passing thread spans. A spare entry at the end is for SL_NONE. */
+static SlRange *
+find_ranges (const SlScope *scope)
+{
+  const SlTrace *trace = scope->trace;
+  SlRange *ranges = sl_new (SlRange, trace->tracks.len + 1);
+
+  for (uint64_t i = 0; i <= trace->tracks.len; i++)
+    ranges[i] = (SlRange){ INT64_MAX, 0 };
+  for (uint32_t row = 0; row < trace->rows.len; row++)
+    {
+      SlRange *range = &ranges[MIN (sl_span_process (trace, sl_span_ref (row, 0)), trace->tracks.len)];
+      SlRange of_row;
+
+      if (trace->rows.items[row].kind == SL_KIND_THREAD && sl_scope_row_range (scope, row, &of_row))
+        *range = (SlRange){ MIN (range->from, of_row.from), MAX (range->to, of_row.to) };
+    }
+  return ranges;
+}
+
+static uint32_t
+process_of (const SlGroups *groups, uint64_t index)
+{
+  return sl_pair_high (sl_groups_get (groups, index)->code);
+}
+
+/* Adds up one process's groups, which start at `first`, and gives where they end. */
+static uint64_t
+add_phases (SlProgramRun *run, const SlGroups *groups, uint64_t first)
+{
+  const SlGroup *slowest = sl_groups_get (groups, first);
+  uint64_t i = first;
+
+  for (; i < sl_groups_count (groups) && process_of (groups, i) == process_of (groups, first); i++)
+    {
+      const SlGroup *group = sl_groups_get (groups, i);
+
+      run->self[sl_pair_low (group->code)] = group->self;
+      run->all_self = sl_time_add (run->all_self, group->self);
+      slowest = sl_group_longer (slowest, group);
+    }
+  run->longest = slowest->longest;
+  return i;
+}
+
 SlTable *
 sl_report_phases (SlReporting *reporting, const SlPhasePlan *plan, GError **error)
 {
   const SlTrace *trace = reporting->scope->trace;
   g_autofree uint8_t *phases = sl_name_roles (trace, plan->rules);
   Classifier classifier = { trace, phases, plan->outermost };
-  g_auto (SlCosts) groups = { 0 };
+  g_autoptr (SlGroups) groups
+      = sl_reporting_groups (reporting, SL_KIND_BIT (SL_KIND_THREAD), classify, &classifier, error);
 
-  if (!sl_costs_collect (&groups, reporting->scope, SL_KIND_BIT (SL_KIND_THREAD), classify, &classifier, reporting->job,
-                         error))
+  if (!groups)
     return NULL;
 
+  g_autofree SlRange *ranges = find_ranges (reporting->scope);
   SlTable *table = sl_table_new (trace, plan->columns, plan->n_columns);
-  for (uint64_t i = 0; i < groups.len;)
+  for (uint64_t i = 0; i < sl_groups_count (groups);)
     {
-      SlProgramRun run = { .process = sl_pair_high (groups.items[i].key), .all = sl_cost_empty (0) };
-      const SlTrack *process = sl_trace_track (trace, run.process);
+      const SlTrack *process = sl_trace_track (trace, process_of (groups, i));
+      SlProgramRun run = { ranges[MIN (process_of (groups, i), trace->tracks.len)] };
 
-      for (; i < groups.len && sl_pair_high (groups.items[i].key) == run.process; i++)
-        {
-          sl_cost_add (&run.all, &groups.items[i]);
-          run.self[sl_pair_low (groups.items[i].key)] = groups.items[i].self;
-        }
+      i = add_phases (&run, groups, i);
       /* A build also has the linker's trace. */
       if (trace->files.items[process->file].producer == trace->producer)
         plan->add_row (table, process->name, &run);

@@ -18,9 +18,9 @@ typedef enum
 
 typedef struct
 {
-  uint32_t process;
-  SlCost all;
-  int64_t self[SL_N_PHASES];
+  SlRange range; /* from its first start to its last end */
+  SlSpanRef longest;
+  int64_t all_self, self[SL_N_PHASES];
 } SlProgramRun;
 
 typedef struct

@@ -149,6 +149,23 @@ sl_scope_row_is_empty (const SlScope *scope, uint32_t row)
   return sl_scope_next_in_row (scope, row, first, end) == end;
 }
 
+gboolean
+sl_scope_row_range (const SlScope *scope, uint32_t row, SlRange *range)
+{
+  const SlRow *spans = &scope->trace->rows.items[row];
+  uint64_t first, end;
+
+  sl_scope_row_bounds (scope, row, &first, &end);
+  first = sl_scope_next_in_row (scope, row, first, end);
+  if (first == end)
+    return FALSE;
+
+  uint64_t last = scope->bits ? sl_bits_last (scope->bits[row], first, end) : end - 1;
+  range->from = MAX (sl_row_start (spans, first), scope->range.from);
+  range->to = MIN (sl_row_end (spans, last), scope->range.to);
+  return TRUE;
+}
+
 SlKind
 sl_scope_main_kind (const SlScope *scope)
 {

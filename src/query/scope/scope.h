@@ -62,6 +62,9 @@ void sl_scope_row_bounds (const SlScope *scope, uint32_t row, uint64_t *first, u
 /* The first index from `index` up to `end` that the filter matches, or `end`. It skips 64 spans a step. */
 uint64_t sl_scope_next_in_row (const SlScope *scope, uint32_t row, uint64_t index, uint64_t end);
 
+/* From the start of a row's first passing span to the end of its last, within the range. FALSE if none passes. */
+gboolean sl_scope_row_range (const SlScope *scope, uint32_t row, SlRange *range);
+
 /* How many spans pass: in all, and in one row. These only count bits. */
 uint64_t sl_scope_count (const SlScope *scope);
 uint64_t sl_scope_count_row (const SlScope *scope, uint32_t row);

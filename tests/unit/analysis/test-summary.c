@@ -170,20 +170,21 @@ test_within (void)
 static void
 test_huge_times (void)
 {
-  SlDurations close = { 0 }, apart = { 0 };
+  g_autofree SlDurations *close = g_malloc0 (sizeof (SlDurations) + sizeof (SlSpread));
+  g_autofree SlDurations *apart = g_malloc0 (sizeof (SlDurations) + sizeof (SlSpread));
 
   for (int64_t i = 0; i < 2000; i++)
     {
-      sl_durations_add (&close, INT64_MAX - i % 2 * 10);
-      sl_durations_add (&apart, i % 2 * (INT64_C (1) << 62));
+      sl_durations_add (close, INT64_MAX - i % 2 * 10);
+      sl_durations_add (apart, i % 2 * (INT64_C (1) << 62));
     }
-  g_assert_cmpint (sl_durations_mean (&close), ==, INT64_MAX - 5);
-  g_assert_cmpint (sl_durations_deviation (&close), ==, 5);
-  g_assert_cmpint (sl_durations_deviation (&apart), ==, INT64_C (1) << 61);
-  g_assert_cmpint (sl_durations_percentile (&close, 50), >=, INT64_MAX - 10);
-  g_array_unref (sl_durations_histogram (&close, 10));
-  sl_durations_clear (&close);
-  sl_durations_clear (&apart);
+  g_assert_cmpint (sl_durations_mean (close), ==, INT64_MAX - 5);
+  g_assert_cmpint (sl_durations_deviation (close), ==, 5);
+  g_assert_cmpint (sl_durations_deviation (apart), ==, INT64_C (1) << 61);
+  g_assert_cmpint (sl_durations_percentile (close, 50), >=, INT64_MAX - 10);
+  g_array_unref (sl_durations_histogram (close, 10));
+  sl_durations_clear (close);
+  sl_durations_clear (apart);
   g_assert_cmpint (sl_time_add (INT64_MAX, INT64_MAX), ==, INT64_MAX);
 }
 

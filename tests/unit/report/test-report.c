@@ -1,6 +1,6 @@
 #include "base/error.h"
 #include "base/parallel.h"
-#include "query/aggregate/costs.h"
+#include "query/aggregate/groups.h"
 #include "query/aggregate/summary.h"
 #include "query/report/report.h"
 #include "rows.h"
@@ -260,19 +260,19 @@ test_groups_agree_with_the_summary (void)
 
   for (uint32_t workers = 1; workers <= 3; workers += 2)
     {
-      g_auto (SlCosts) groups = { 0 };
-      const SlCost *of_name[3000] = { 0 };
+      const SlGroup *of_name[3000] = { 0 };
 
       sl_parallel_set_workers (workers);
-      g_assert_true (sl_costs_collect (&groups, scope, SL_ALL_KINDS, by_name, trace, NULL, NULL));
-      g_assert_cmpuint (groups.len, ==, sl_summary_n_groups (summary));
-      for (uint64_t i = 0; i < groups.len; i++)
-        of_name[groups.items[i].key] = &groups.items[i];
-      for (uint64_t i = 0; i < groups.len; i++)
+      g_autoptr (SlGroups) groups = sl_groups_new (&(SlGroupQuery){ scope, SL_ALL_KINDS, by_name, trace }, NULL, NULL);
+      g_assert_cmpuint (sl_groups_count (groups), ==, sl_summary_n_groups (summary));
+      for (uint64_t i = 0; i < sl_groups_count (groups); i++)
+        of_name[sl_groups_get (groups, i)->code] = sl_groups_get (groups, i);
+      for (uint64_t i = 0; i < sl_groups_count (groups); i++)
         {
-          const SlCost *group = of_name[g_ascii_strtoull (sl_summary_value (summary, i, 0).bytes, NULL, 10)];
+          const SlGroup *group = of_name[g_ascii_strtoull (sl_summary_value (summary, i, 0).bytes, NULL, 10)];
           SlGroupTotals totals = sl_summary_totals (summary, i);
-          int64_t got[] = { (int64_t) group->count, group->self, group->total, group->sum, group->longest_time };
+          int64_t got[] = { (int64_t) group->durations.count, group->self, group->total, sl_group_sum (group),
+                            group->durations.max };
           int64_t wanted[] = { (int64_t) totals.count, totals.self, totals.total, totals.sum, totals.max };
 
           g_assert_cmpmem (got, sizeof got, wanted, sizeof wanted);
