@@ -10,6 +10,8 @@ sl_trace_new (void)
   trace->unit = "ns";
   trace->texts = sl_interner_new ();
   trace->arg_stores = g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref);
+  trace->cache = g_new0 (SlCacheSlot, 1);
+  g_mutex_init (&trace->cache->lock);
   return trace;
 }
 
@@ -23,6 +25,11 @@ static void
 clear_trace (gpointer data)
 {
   SlTrace *trace = data;
+
+  if (trace->cache->data)
+    trace->cache->free_data (trace->cache->data);
+  g_mutex_clear (&trace->cache->lock);
+  g_free (trace->cache);
 
   for (uint64_t i = 0; i < trace->rows.len; i++)
     sl_row_clear (&trace->rows.items[i]);

@@ -46,6 +46,15 @@ typedef struct
   int64_t factor;
 } SlScale;
 
+/* A place for what queries work out from a trace, which is freed with it. `data` must hold no reference to the trace.
+ */
+typedef struct
+{
+  GMutex lock;
+  gpointer data;
+  GDestroyNotify free_data;
+} SlCacheSlot;
+
 typedef struct
 {
   const SlProducer *producer; /* sl_producer_other if its files disagree */
@@ -69,6 +78,7 @@ typedef struct
   uint64_t span_counts[SL_N_KINDS];
 
   GPtrArray *arg_stores; /* GBytes that own what `arg_sets` points to */
+  SlCacheSlot *cache;    /* the one part that changes; see query/keys/key-cache.h */
 } SlTrace;
 
 SlTrace *sl_trace_new (void);

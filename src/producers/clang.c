@@ -41,7 +41,7 @@ typedef struct
 struct Subjects
 {
   const SlTrace *trace;
-  const SlKeyValues *details;
+  SlKeyValues *details;
   uint8_t *is_listed; /* by name */
   SlInterner *sets;
   uint32_t *set_of_detail; /* NULL while details are grouped singly */
@@ -50,6 +50,7 @@ struct Subjects
 static void
 subjects_clear (Subjects *subjects)
 {
+  sl_key_values_unref (subjects->details);
   g_free (subjects->is_listed);
   g_free (subjects->set_of_detail);
   sl_interner_free (subjects->sets);
@@ -150,8 +151,8 @@ static SlTable *
 list_subjects (SlReporting *reporting, const Listing *listing, GError **error)
 {
   const SlTrace *trace = reporting->scope->trace;
-  g_auto (Subjects) subjects
-      = { trace, sl_reporting_details (reporting, error), sl_name_roles (trace, listing->names), sl_interner_new () };
+  g_auto (Subjects) subjects = { trace, sl_key_cache_get (trace, "detail", reporting->job, error),
+                                 sl_name_roles (trace, listing->names), sl_interner_new () };
 
   if (!subjects.details || (listing->set_of && !find_sets (reporting, &subjects, listing, error)))
     return NULL;

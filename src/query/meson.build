@@ -20,6 +20,7 @@ core_sources += files(
   'filter/matches.c',
   'filter/pattern.c',
   'filter/span-bits.c',
+  'keys/key-cache.c',
   'keys/key-values.c',
   'keys/key.c',
   'keys/quoting.c',

@@ -4,6 +4,7 @@
 
 #include "model/format.h"
 #include "query/aggregate/key-list.h"
+#include "query/keys/key-cache.h"
 
 struct _SlDocument
 {
@@ -140,6 +141,7 @@ sl_document_new (const SlTrace *trace, const char *const *paths, SlActivity *act
   SlDocument *self = g_object_new (SL_TYPE_DOCUMENT, NULL);
 
   self->trace = sl_trace_ref (trace);
+  sl_key_cache_hold (trace);
   self->paths = g_strdupv ((GStrv) paths);
   self->title = sl_paths_title (paths);
   self->activity = g_object_ref (activity);
@@ -457,6 +459,8 @@ sl_document_set_baseline (SlDocument *self, const SlTrace *baseline, const char 
   SlTrace *old = self->baseline;
   g_strfreev (self->baseline_paths);
   self->baseline = baseline ? sl_trace_ref (baseline) : NULL;
+  if (baseline)
+    sl_key_cache_hold (baseline);
   self->baseline_paths = g_strdupv ((GStrv) paths);
   emit (self, BASELINE_CHANGED);
   sl_clear_later (&old, sl_trace_unref);

@@ -13,7 +13,7 @@ typedef struct
 typedef struct
 {
   const SlTrace *trace;
-  const SlKeyValues *details;
+  SlKeyValues *details;
   SlInterner *texts;
   uint32_t *crates; /* by track: that of its process */
   Named *named;     /* by each detail */
@@ -22,6 +22,7 @@ typedef struct
 static void
 items_clear (Items *items)
 {
+  sl_key_values_unref (items->details);
   sl_interner_free (items->texts);
   g_free (items->crates);
   g_free (items->named);
@@ -159,7 +160,7 @@ sl_rustc_items (SlReporting *reporting, GError **error)
   };
   static const SlTableSource source = { read_cell, read_target, rows_free };
   const SlTrace *trace = reporting->scope->trace;
-  g_auto (Items) items = { trace, sl_reporting_details (reporting, error), sl_interner_new () };
+  g_auto (Items) items = { trace, sl_key_cache_get (trace, "detail", reporting->job, error), sl_interner_new () };
   const SlGroupQuery query = { reporting->scope, SL_KIND_BIT (SL_KIND_THREAD), classify, &items };
 
   if (!items.details)

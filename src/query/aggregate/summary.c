@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "query/aggregate/groups.h"
 #include "query/filter/filter.h"
+#include "query/keys/key-cache.h"
 
 struct SlSummary
 {
@@ -88,7 +89,7 @@ static const SlGroupRank ORDER[] = { sl_group_place, most_spans_first, most_self
 static gboolean
 add_key (SlSummary *summary, const char *key, SlJob *job, GError **error)
 {
-  SlKeyValues *values = sl_key_values_new (summary->scope->trace, key, job, error);
+  SlKeyValues *values = sl_key_cache_get (summary->scope->trace, key, job, error);
 
   if (!values)
     return FALSE;

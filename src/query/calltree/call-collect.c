@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "query/calltree/call-labeller.h"
+#include "query/keys/key-cache.h"
 #include "query/scope/walk.h"
 
 /* Each worker builds a tree of the slices that it happens to get, and the trees are merged. Sums and maxima do not
@@ -192,7 +193,7 @@ evaluate_keys (const SlTrace *trace, const char *const *keys, SlJob *job, GError
 
   for (const char *const *key = keys; *key; key++)
     {
-      SlKeyValues *of_key = sl_key_values_new (trace, *key, job, error);
+      SlKeyValues *of_key = sl_key_cache_get (trace, *key, job, error);
       if (!of_key)
         return NULL;
       g_ptr_array_add (values, of_key);

@@ -263,7 +263,7 @@ build (const SlTrace *trace, const char *key, Builder *builder, GError **error)
     [SL_KEYED_BY_ROW] = trace->rows.len,
   };
 
-  values->trace = sl_trace_ref (trace);
+  values->trace = trace;
   values->texts = sl_interner_new ();
   values->key = sl_key_parse (key, error);
   if (!values->key)
@@ -308,7 +308,6 @@ clear_values (gpointer data)
 {
   SlKeyValues *values = data;
 
-  sl_trace_unref (values->trace);
   sl_key_free (values->key);
   g_free (values->ids);
   sl_array_clear (&values->named);

@@ -26,7 +26,7 @@ typedef struct
 
 typedef struct
 {
-  SlTrace *trace;
+  const SlTrace *trace; /* borrowed, since the trace may own these values; only looking up a span reads it */
   SlKey *key;
   /* The rest is private. */
   SlKeyedBy keyed_by;
@@ -35,6 +35,7 @@ typedef struct
   SlInterner *texts;
 } SlKeyValues;
 
+/* Always works them out. Most callers want sl_key_cache_get(). */
 SlKeyValues *sl_key_values_new (const SlTrace *trace, const char *key, SlJob *job, GError **error);
 SlKeyValues *sl_key_values_ref (const SlKeyValues *values);
 void sl_key_values_unref (SlKeyValues *values);

@@ -4,14 +4,6 @@
 #include "query/aggregate/gaps.h"
 #include "query/aggregate/summary.h"
 
-const SlKeyValues *
-sl_reporting_details (SlReporting *reporting, GError **error)
-{
-  if (!reporting->details)
-    reporting->details = sl_key_values_new (reporting->scope->trace, "detail", reporting->job, error);
-  return reporting->details;
-}
-
 static uint64_t
 code_of (const SlGroup *group)
 {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "query/aggregate/groups.h"
-#include "query/keys/key-values.h"
+#include "query/keys/key-cache.h"
 #include "query/table/table.h"
 
 /* One report in the making. What several tables need is worked out once, when the first asks for it. */
@@ -11,7 +11,6 @@ typedef struct
   const SlScope *scope;
   const char *const *keys;
   SlJob *job;
-  SlKeyValues *details;
   SlTable *summary_by_detail;
 } SlReporting;
 
@@ -28,8 +27,6 @@ struct SlReportPlan
   const SlReportTable *tables;
   char *(*hint) (const SlScope *scope); /* may be NULL; see SlReport */
 };
-
-const SlKeyValues *sl_reporting_details (SlReporting *reporting, GError **error);
 
 /* The scope's spans of these SL_KIND_BIT()s in groups, in order of their codes. */
 SlGroups *sl_reporting_groups (const SlReporting *reporting, uint32_t kinds, SlClassifyFunc classify,

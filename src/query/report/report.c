@@ -58,8 +58,9 @@ sl_report_new (const SlScope *scope, const char *only, const char *const *keys, 
   g_autoptr (SlReport) report = g_new0 (SlReport, 1);
   SlReporting reporting = { scope, keys, job };
 
+  sl_key_cache_hold (scope->trace);
   gboolean ok = add_parts (report, &reporting, only, error);
-  g_clear_pointer (&reporting.details, sl_key_values_unref);
+  sl_key_cache_release (scope->trace);
   g_clear_pointer (&reporting.summary_by_detail, sl_table_unref);
   if (ok && plan_for (scope->trace)->hint)
     report->hint = plan_for (scope->trace)->hint (scope);

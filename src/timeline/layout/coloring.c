@@ -2,6 +2,7 @@
 
 #include "model/args.h"
 #include "model/format.h"
+#include "query/keys/key-cache.h"
 
 enum
 {
@@ -13,7 +14,7 @@ sl_coloring_set_labels (SlColoring *coloring, const SlTrace *trace, const char *
 {
   if (!key)
     return TRUE;
-  coloring->labels = sl_key_values_new (trace, key, job, error);
+  coloring->labels = sl_key_cache_get (trace, key, job, error);
   if (!coloring->labels)
     return FALSE;
 

@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 
 #include "base/parallel.h"
+#include "query/keys/key-cache.h"
 #include "query/scope/walk.h"
 
 enum
@@ -136,7 +137,7 @@ sl_grouping_init (SlGrouping *grouping, const SlTrace *trace, const char *key, c
   *grouping = (SlGrouping){ .trace = trace, .only = only };
   if (!key)
     return TRUE;
-  grouping->values = sl_key_values_new (trace, key, job, error);
+  grouping->values = sl_key_cache_get (trace, key, job, error);
   if (!grouping->values)
     return FALSE;
 

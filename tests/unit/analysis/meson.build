@@ -1,6 +1,7 @@
 unit_tests += {
   'filter': files('test-filter.c'),
   'format': files('test-format.c'),
+  'key-cache': files('test-key-cache.c', 'random-trace.c'),
   'pattern': files('test-pattern.c'),
   'scope': files('test-scope.c', 'random-trace.c'),
   'summary': files('test-summary.c', 'random-trace.c'),
