@@ -23,7 +23,7 @@ subdir('unit/flame')
 subdir('unit/report')
 
 # ThreadSanitizer leaves these out: they test code that starts no threads, and other tests cover the loading they do.
-serial_tests = ['chrome', 'file-cache', 'flame-export', 'format', 'symbols']
+serial_tests = ['chrome', 'file-cache', 'flame-export', 'format', 'json-writer', 'symbols']
 foreach name, sources : unit_tests
   test(name, executable('test-' + name, sources, dependencies: test_dep),
     env: test_env, protocol: 'tap', suite: name in serial_tests ? 'unit' : ['unit', 'threads'], timeout: 300)

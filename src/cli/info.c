@@ -1,9 +1,8 @@
 /* The `info` command. */
 #include <glib/gi18n-lib.h>
-#include <inttypes.h>
 #include <unistd.h>
 
-#include "base/json/text.h"
+#include "base/json/writer.h"
 #include "cli/command.h"
 #include "model/args.h"
 #include "model/format.h"
@@ -52,29 +51,35 @@ gather_facts (const SlTrace *trace, Fact *facts)
 }
 
 static void
-append_metadata (const SlTrace *trace, GString *out)
+add_metadata (GString *out, const char *key, const SlTrace *trace)
 {
-  g_autoptr (GString) compact = g_string_new (NULL);
   SlValue metadata = sl_value_from_json (trace->metadata ? trace->metadata : "{}");
 
-  sl_value_append_json (&metadata, compact);
-  sl_json_append_value (out, (SlText){ compact->str, compact->len });
+  sl_json_add_value (out, key, &metadata);
 }
 
 static void
-append_notes (const SlTrace *trace, GString *out)
+add_notes (GString *out, const char *key, const SlTrace *trace)
 {
-  g_string_append_c (out, '[');
+  sl_json_open (out, key, '[');
   for (uint64_t i = 0; i < trace->notes.len; i++)
     {
       const SlNote *note = &trace->notes.items[i];
 
-      g_string_append_printf (out, "%s{\"code\":\"%s\",\"count\":%" PRIu64 ",\"message\":", i > 0 ? "," : "",
-                              sl_note_code_name (note->code), note->count);
-      sl_json_append_string (out, sl_text (note->message));
-      g_string_append_c (out, '}');
+      sl_json_open (out, NULL, '{');
+      sl_json_add_string (out, "code", sl_note_code_name (note->code));
+      sl_json_add_unsigned (out, "count", note->count);
+      sl_json_add_string (out, "message", note->message);
+      sl_json_close (out, '}');
     }
-  g_string_append_c (out, ']');
+  sl_json_close (out, ']');
+}
+
+static GString *
+on_new_line (GString *out)
+{
+  sl_json_new_line (out);
+  return out;
 }
 
 static void
@@ -82,18 +87,21 @@ write_json (const SlTrace *trace, const Fact *facts, SlOutput *output)
 {
   g_autoptr (GString) out = g_string_new (NULL);
 
-  g_string_printf (out, "{\n\"producer\":\"%s\",\n\"unit\":", trace->producer->name);
-  sl_json_append_string (out, sl_text (trace->unit));
+  sl_json_open (out, NULL, '{');
+  sl_json_add_string (on_new_line (out), "producer", trace->producer->name);
+  sl_json_add_string (on_new_line (out), "unit", trace->unit);
   for (uint32_t i = 0; i < N_FACTS; i++)
     if (!g_str_has_prefix (facts[i].id, "spans."))
-      g_string_append_printf (out, ",\n\"%s\":%" PRId64, facts[i].id, facts[i].value);
+      sl_json_add_integer (on_new_line (out), facts[i].id, facts[i].value);
+  sl_json_open (on_new_line (out), "spans", '{');
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
-    g_string_append_printf (out, "%s\"%s\":%" PRIu64, kind == 0 ? ",\n\"spans\":{" : ",", sl_kind_name (kind),
-                            trace->span_counts[kind]);
-  append_metadata (trace, g_string_append (out, "},\n\"metadata\":"));
-  append_notes (trace, g_string_append (out, ",\n\"notes\":"));
+    sl_json_add_unsigned (out, sl_kind_name (kind), trace->span_counts[kind]);
+  sl_json_close (out, '}');
+  add_metadata (on_new_line (out), "metadata", trace);
+  add_notes (on_new_line (out), "notes", trace);
+  sl_json_close (g_string_append_c (out, '\n'), '}');
   sl_output_write (output, out->str, out->len);
-  sl_output_print (output, "\n}\n");
+  sl_output_print (output, "\n");
 }
 
 /* One row, with the fields of the JSON as columns. */
@@ -110,8 +118,8 @@ as_table (const SlTrace *trace, const Fact *facts)
       columns[2 + i] = (SlColumn){ facts[i].id, "", facts[i].type };
       cells[2 + i] = SL_CELL_INTEGER (facts[i].value);
     }
-  append_metadata (trace, metadata);
-  append_notes (trace, notes);
+  add_metadata (metadata, NULL, trace);
+  add_notes (notes, NULL, trace);
   columns[N_FACTS + 2] = (SlColumn){ "metadata", "", SL_COLUMN_JSON };
   columns[N_FACTS + 3] = (SlColumn){ "notes", "", SL_COLUMN_JSON };
   cells[N_FACTS + 2] = SL_CELL_TEXT (metadata->str);
@@ -147,7 +155,7 @@ write_text (const SlRequest *request, const SlTrace *trace, const Fact *facts)
       if (fact->value != 0 || fact->type == SL_COLUMN_TIME)
         write_line (request, _ (fact->title), value, room);
     }
-  append_metadata (trace, metadata);
+  add_metadata (metadata, NULL, trace);
   if (!g_str_equal (metadata->str, "{}"))
     write_line (request, _ ("Metadata"), metadata->str, room);
   for (uint64_t i = 0; i < trace->notes.len; i++)

@@ -3,6 +3,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "base/json/writer.h"
 #include "cli/command.h"
 
 static char *only;
@@ -39,6 +40,15 @@ write_heading (const SlRequest *request, const SlReportPart *part, gboolean firs
   sl_output_print (request->output, "\n\n");
 }
 
+static void
+write_json_key (const SlRequest *request, const SlReportPart *part, gboolean first)
+{
+  g_autoptr (GString) out = g_string_new (first ? "{" : ",");
+
+  sl_json_add_key (out, sl_text (part->id));
+  sl_output_write (request->output, out->str, out->len);
+}
+
 /* `--sort` orders the tables that have its column, and is a mistake only if none has. */
 static gboolean
 write_part (SlRequest *request, const SlReport *report, uint32_t index, GError **error)
@@ -47,7 +57,7 @@ write_part (SlRequest *request, const SlReport *report, uint32_t index, GError *
   char *sort = request->sort;
 
   if (request->style.format == SL_TABLE_JSON)
-    sl_output_printf (request->output, "%c\"%s\":", index == 0 ? '{' : ',', part->id);
+    write_json_key (request, part, index == 0);
   else if (request->style.format == SL_TABLE_TEXT)
     write_heading (request, part, index == 0);
   if (any_has_sort_column (request, report) && sl_request_sort_column (request, part->table) == SL_NONE)

@@ -1,6 +1,7 @@
 #include "model/args.h"
 
 #include "base/json/text.h"
+#include "base/json/writer.h"
 
 void
 sl_args_iter_init (SlArgsIter *iter, const SlTrace *trace, uint32_t args)
@@ -58,15 +59,9 @@ sl_args_append_json (const SlTrace *trace, uint32_t args, GString *out)
   SlArgsIter iter;
   SlValue key, value;
 
-  g_string_append_c (out, '{');
+  sl_json_open (out, NULL, '{');
   sl_args_iter_init (&iter, trace, args);
-  for (gboolean first = TRUE; sl_args_iter_next (&iter, &key, &value); first = FALSE)
-    {
-      if (!first)
-        g_string_append_c (out, ',');
-      sl_value_append_json (&key, out);
-      g_string_append_c (out, ':');
-      sl_value_append_json (&value, out);
-    }
-  g_string_append_c (out, '}');
+  while (sl_args_iter_next (&iter, &key, &value))
+    sl_json_add_member (out, &key, &value);
+  sl_json_close (out, '}');
 }

@@ -15,5 +15,5 @@ gboolean sl_args_detail (const SlTrace *trace, uint32_t args, const char *span_n
 /* The memory that it takes to read the set as JSON, or any of its values as text. */
 uint64_t sl_args_room (const SlTrace *trace, uint32_t args);
 
-/* Appends the set as a JSON object. */
+/* Appends the set as a JSON object, the way base/json/writer.h adds a value with no key. */
 void sl_args_append_json (const SlTrace *trace, uint32_t args, GString *out);

@@ -1,10 +1,10 @@
 #include "app/window/facts.h"
 
 #include <glib/gi18n-lib.h>
-#include <json-glib/json-glib.h>
 
 #include "app/document/document.h"
 #include "app/widgets/rows.h"
+#include "base/json/writer.h"
 #include "model/format.h"
 
 enum
@@ -179,9 +179,8 @@ static gboolean
 indent_metadata (gpointer data, SlJob *job, GError **error)
 {
   Indenting *indenting = data;
-  g_autoptr (JsonNode) root = json_from_string (indenting->json, NULL);
 
-  indenting->indented = root ? json_to_string (root, TRUE) : g_strdup (indenting->json);
+  indenting->indented = sl_json_indent (indenting->json);
   indenting->excerpt = excerpt_of (indenting->indented);
   return TRUE;
 }

@@ -139,13 +139,3 @@ sl_json_room_for (SlText text)
   /* A GString grows by doubling. */
   return 2 * (text.length + n_escapes * (LONGEST_ESCAPE - 1));
 }
-
-void
-sl_json_append_number (GString *out, double number)
-{
-  char text[G_ASCII_DTOSTR_BUF_SIZE];
-
-  if (g_ascii_strtod (g_ascii_formatd (text, sizeof text, "%.15g", number), NULL) != number)
-    g_ascii_dtostr (text, sizeof text, number);
-  g_string_append (out, text);
-}

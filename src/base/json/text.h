@@ -1,4 +1,4 @@
-/* Converts between plain text and JSON text. */
+/* Converts between plain text and the text of JSON strings. To write JSON, see writer.h. */
 #pragma once
 
 #include "base/interner.h"
@@ -15,6 +15,3 @@ void sl_json_append_value (GString *out, SlText json);
 
 /* The most memory that a GString takes to hold `text` with its escapes, as JSON or as CSV. */
 uint64_t sl_json_room_for (SlText text);
-
-/* Appends a finite number, with as few digits as read back the same. */
-void sl_json_append_number (GString *out, double number);

@@ -3,7 +3,13 @@
 #include <math.h>
 
 #include "base/json/text.h"
-#include "base/json/value.h"
+
+enum
+{
+  INDENT = 2,
+  /* Deeper levels are indented no further, so that the text stays in proportion to the JSON. */
+  DEEPEST_INDENT = 64,
+};
 
 /* g_string_append_len() is a call and several checks, which is half the time of a large export. */
 static inline void
@@ -22,9 +28,10 @@ append (GString *out, const char *bytes, size_t length)
 static inline void
 separate (GString *out)
 {
-  char last = out->len > 0 ? out->str[out->len - 1] : '[';
+  static const uint8_t needs_no_comma[256]
+      = { ['{'] = TRUE, ['['] = TRUE, [':'] = TRUE, [','] = TRUE, ['\n'] = TRUE, [(uint8_t) SL_ARGS_JSON] = TRUE };
 
-  if (last != '{' && last != '[' && last != ':' && last != '\n' && last != SL_ARGS_JSON)
+  if (out->len > 0 && !needs_no_comma[(uint8_t) out->str[out->len - 1]])
     g_string_append_c (out, ',');
 }
 
@@ -138,14 +145,15 @@ sl_json_add_thousandths (GString *out, const char *key, uint64_t thousandths)
   sl_json_add_raw (out, key, (SlText){ at, end - at });
 }
 
+/* With as few digits as read back the same. */
 void
 sl_json_add_number (GString *out, const char *key, double value)
 {
-  start_value (out, key);
-  if (isfinite (value))
-    sl_json_append_number (out, value);
-  else
-    g_string_append (out, "null");
+  char text[G_ASCII_DTOSTR_BUF_SIZE] = "null";
+
+  if (isfinite (value) && g_ascii_strtod (g_ascii_formatd (text, sizeof text, "%.15g", value), NULL) != value)
+    g_ascii_dtostr (text, sizeof text, value);
+  sl_json_add_raw (out, key, sl_text (text));
 }
 
 void
@@ -159,6 +167,66 @@ sl_json_add_raw (GString *out, const char *key, SlText json)
 {
   start_value (out, key);
   append (out, json.bytes, json.length);
+}
+
+void
+sl_json_add_value (GString *out, const char *key, const SlValue *value)
+{
+  start_value (out, key);
+  sl_value_append_json (value, out);
+}
+
+void
+sl_json_add_member (GString *out, const SlValue *key, const SlValue *value)
+{
+  sl_json_add_value (out, NULL, key);
+  g_string_append_c (out, ':');
+  sl_value_append_json (value, out);
+}
+
+static void
+indent_line (GString *out, uint32_t depth)
+{
+  g_string_append_c (out, '\n');
+  for (uint32_t i = 0; i < INDENT * MIN (depth, DEEPEST_INDENT); i++)
+    g_string_append_c (out, ' ');
+}
+
+/* Copies the string that starts at `quote` with only the escapes that it needs, and gives its last byte. */
+static const char *
+copy_string (GString *out, const char *quote)
+{
+  SlValue string = sl_value_from_json (quote);
+
+  sl_value_append_json (&string, out);
+  return string.raw.bytes + string.raw.length;
+}
+
+char *
+sl_json_indent (const char *json)
+{
+  GString *out = g_string_new (NULL);
+  uint32_t depth = 0;
+  char last = '\0';
+
+  for (const char *at = json; *at; at++)
+    {
+      if (g_ascii_isspace (*at))
+        continue;
+
+      gboolean has_opened = last == '{' || last == '[', closes = *at == '}' || *at == ']';
+      depth = depth + has_opened - closes;
+      if (last == ',' || has_opened != closes)
+        indent_line (out, depth);
+      if (*at == '"')
+        at = copy_string (out, at);
+      else if (*at == ':')
+        g_string_append (out, " : ");
+      else
+        g_string_append_c (out, *at);
+      last = *at;
+    }
+  return g_string_free (out, FALSE);
 }
 
 GString *

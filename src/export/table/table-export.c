@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "base/json/text.h"
+#include "base/json/writer.h"
 #include "base/parallel.h"
 #include "export/table/table-text.h"
 #include "model/format.h"
@@ -36,20 +37,6 @@ typedef struct
   uint64_t next_row, n_rows;
 } Writer;
 
-static void
-append_integer (GString *out, int64_t value)
-{
-  char digits[20], *end = digits + sizeof digits, *start = end;
-  uint64_t rest = value < 0 ? -(uint64_t) value : (uint64_t) value;
-
-  do
-    *--start = (char) ('0' + rest % 10);
-  while ((rest /= 10) > 0);
-  if (value < 0)
-    *--start = '-';
-  g_string_append_len (out, start, end - start);
-}
-
 /* A percentage needs no more than ten digits. */
 static void
 append_number (GString *out, double number, SlColumnType type)
@@ -57,11 +44,11 @@ append_number (GString *out, double number, SlColumnType type)
   char text[G_ASCII_DTOSTR_BUF_SIZE];
 
   if (number == rint (number) && fabs (number) < 1e18)
-    append_integer (out, llrint (number));
+    sl_json_add_integer (out, NULL, llrint (number));
   else if (type == SL_COLUMN_PERCENT)
-    g_string_append (out, g_ascii_formatd (text, sizeof text, "%.10g", number));
+    sl_json_add_raw (out, NULL, sl_text (g_ascii_formatd (text, sizeof text, "%.10g", number)));
   else
-    sl_json_append_number (out, number);
+    sl_json_add_number (out, NULL, number);
 }
 
 static void
@@ -99,11 +86,12 @@ append_text (const SlTableStyle *style, SlColumnType type, SlText text, GString 
       append_csv_text (out, safe ? sl_text (safe) : text);
     }
   else if (type == SL_COLUMN_JSON)
-    sl_json_append_value (out, text);
+    sl_json_add_raw (out, NULL, text);
   else
-    sl_json_append_string (out, text);
+    sl_json_add_text (out, NULL, text);
 }
 
+/* CSV has JSON's numbers and booleans. */
 static void
 append_cell (const SlTableStyle *style, const SlColumn *column, SlCell cell, GString *out)
 {
@@ -116,9 +104,9 @@ append_cell (const SlTableStyle *style, const SlColumn *column, SlCell cell, GSt
   else if (is_number)
     append_number (out, cell.number, column->type);
   else if (column->type == SL_COLUMN_BOOL)
-    g_string_append (out, cell.integer ? "true" : "false");
+    sl_json_add_boolean (out, NULL, cell.integer != 0);
   else
-    append_integer (out, cell.integer);
+    sl_json_add_integer (out, NULL, cell.integer);
 }
 
 static gboolean
@@ -168,6 +156,7 @@ append_cells (const Writer *writer, const Batch *batch)
 static gboolean
 append_next_row (const Writer *writer, Batch *batch)
 {
+  gboolean is_json = writer->style->format == SL_TABLE_JSON;
   size_t start = batch->text->len;
 
   if (!has_room (writer, batch, sl_table_row_room (writer->table, batch->next)) || !append_cells (writer, batch))
@@ -176,10 +165,12 @@ append_next_row (const Writer *writer, Batch *batch)
       return FALSE;
     }
   batch->next++;
-  if (writer->style->format == SL_TABLE_CSV)
-    g_string_append_c (batch->text, '\n');
+  if (is_json)
+    sl_json_close (batch->text, '}');
+  if (is_json && batch->next < writer->n_rows)
+    sl_json_new_line (batch->text);
   else
-    g_string_append (batch->text, batch->next < writer->n_rows ? "},\n" : "}\n");
+    g_string_append_c (batch->text, '\n');
   return TRUE;
 }
 
@@ -231,11 +222,14 @@ write_heading (const Writer *writer)
 
   for (uint32_t i = 0; i < sl_table_n_columns (writer->table); i++)
     {
+      SlText id = sl_text (sl_table_column (writer->table, i)->id);
       GString *opening = g_string_new (i > 0 ? "," : json ? "{" : "");
 
-      append_text (writer->style, SL_COLUMN_TEXT, sl_text (sl_table_column (writer->table, i)->id),
-                   json ? opening : g_string_append (heading, opening->str));
-      g_ptr_array_add (writer->openings, g_string_append (opening, json ? ":" : ""));
+      if (json)
+        sl_json_add_key (opening, id);
+      else
+        append_text (writer->style, SL_COLUMN_TEXT, id, g_string_append (heading, opening->str));
+      g_ptr_array_add (writer->openings, opening);
     }
   sl_output_printf (writer->output, "%s%s", heading->str, json && writer->n_rows == 0 ? "" : "\n");
 }

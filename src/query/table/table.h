@@ -12,7 +12,7 @@ typedef enum
 {
   SL_COLUMN_TEXT,        /* cell.text */
   SL_COLUMN_KEY,         /* cell.text: a key's value, shown as "(none)" when empty; the column's id is the key */
-  SL_COLUMN_JSON,        /* cell.text: valid JSON */
+  SL_COLUMN_JSON,        /* cell.text: from base/json/writer.h */
   SL_COLUMN_COUNT,       /* cell.integer */
   SL_COLUMN_TIME,        /* cell.integer: a length of time */
   SL_COLUMN_SIGNED_TIME, /* cell.integer: a change, shown with its sign */

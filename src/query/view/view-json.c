@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/error.h"
+#include "base/json/writer.h"
 #include "model/format.h"
 #include "query/filter/filter.h"
 #include "query/view/view-file.h"
@@ -71,84 +72,78 @@ static const Member track_members[] = {
 #define FIELD(Type, record, member) G_STRUCT_MEMBER (Type, (record), (member)->offset)
 
 static void
-write_text (JsonObject *object, const Member *member, gconstpointer record)
+write_text (GString *out, const Member *member, gconstpointer record)
 {
   if (FIELD (char *, record, member))
-    json_object_set_string_member (object, member->name, FIELD (char *, record, member));
+    sl_json_add_string (out, member->name, FIELD (char *, record, member));
 }
 
 static void
-write_strings (JsonObject *object, const char *name, char *const *strings, guint n_strings)
+write_strings (GString *out, const char *name, char *const *strings, guint n_strings)
 {
   if (n_strings == 0)
     return;
-
-  JsonArray *array = json_array_new ();
+  sl_json_open (out, name, '[');
   for (guint i = 0; i < n_strings; i++)
-    json_array_add_string_element (array, strings[i]);
-  json_object_set_array_member (object, name, array);
+    sl_json_add_string (out, NULL, strings[i]);
+  sl_json_close (out, ']');
 }
 
 static void
-write_tracks (JsonObject *object, const char *name, const GPtrArray *tracks)
+write_tracks (GString *out, const char *name, const GPtrArray *tracks)
 {
   if (tracks->len == 0)
     return;
-
-  JsonArray *array = json_array_new ();
+  sl_json_open (out, name, '[');
   for (guint i = 0; i < tracks->len; i++)
     {
-      JsonObject *track = json_object_new ();
-
+      sl_json_open (out, NULL, '{');
       for (const Member *member = track_members; member->name; member++)
-        write_text (track, member, tracks->pdata[i]);
-      json_array_add_object_element (array, track);
+        write_text (out, member, tracks->pdata[i]);
+      sl_json_close (out, '}');
     }
-  json_object_set_array_member (object, name, array);
+  sl_json_close (out, ']');
 }
 
 static void
-write_member (JsonObject *object, const Member *member, const SlView *view)
+write_member (GString *out, const Member *member, const SlView *view)
 {
   if (member->type == TEXT || member->type == FILTER || member->type == KEY)
-    write_text (object, member, view);
+    write_text (out, member, view);
   else if (member->type == FLAG && FIELD (gboolean, view, member))
-    json_object_set_boolean_member (object, member->name, TRUE);
+    sl_json_add_boolean (out, member->name, TRUE);
   else if ((member->type == FROM && view->range.from > 0) || (member->type == TO && view->range.to < INT64_MAX))
-    json_object_set_int_member (object, member->name, FIELD (int64_t, view, member));
+    sl_json_add_integer (out, member->name, FIELD (int64_t, view, member));
   else if (member->type == WEIGHT && view->weight == SL_WEIGHT_COUNT)
-    json_object_set_string_member (object, member->name, "count");
+    sl_json_add_string (out, member->name, "count");
   else if (member->type == KEYS)
-    write_strings (object, member->name, view->by, g_strv_length (view->by));
+    write_strings (out, member->name, view->by, g_strv_length (view->by));
   else if (member->type == IDENTITIES)
-    write_strings (object, member->name, (char *const *) FIELD (GPtrArray *, view, member)->pdata,
+    write_strings (out, member->name, (char *const *) FIELD (GPtrArray *, view, member)->pdata,
                    FIELD (GPtrArray *, view, member)->len);
   else if (member->type == TRACKS)
-    write_tracks (object, member->name, view->added_tracks);
-}
-
-static char *
-write_view (const SlView *view, gboolean pretty)
-{
-  g_autoptr (JsonObject) object = json_object_new ();
-  g_autoptr (JsonNode) root = json_node_init_object (json_node_alloc (), object);
-
-  json_object_set_int_member (object, "version", VERSION);
-  for (const Member *member = view_members; member->name; member++)
-    write_member (object, member, view);
-  return json_to_string (root, pretty);
-}
-
-char *
-sl_view_to_json (const SlView *view)
-{
-  return write_view (view, TRUE);
+    write_tracks (out, member->name, view->added_tracks);
 }
 
 char *
 sl_view_to_json_line (const SlView *view)
 {
-  return write_view (view, FALSE);
+  GString *out = g_string_new (NULL);
+
+  sl_json_open (out, NULL, '{');
+  sl_json_add_integer (out, "version", VERSION);
+  for (const Member *member = view_members; member->name; member++)
+    write_member (out, member, view);
+  sl_json_close (out, '}');
+  return g_string_free (out, FALSE);
+}
+
+char *
+sl_view_to_json (const SlView *view)
+{
+  g_autofree char *line = sl_view_to_json_line (view);
+
+  return sl_json_indent (line);
 }
 
 static gboolean

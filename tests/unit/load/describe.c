@@ -26,7 +26,10 @@ append_rows (GString *text, const SlTrace *trace, gboolean with_details)
           g_string_append_printf (text, " %s %s %" G_GINT64_FORMAT, sl_trace_name (trace, span)->cat,
                                   sl_trace_track (trace, sl_trace_span_thread (trace, sl_span_ref (r, i)))->id,
                                   sl_row_cpu (row, i));
-          sl_args_append_json (trace, span.args, text);
+
+          g_autoptr (GString) args = g_string_new (NULL);
+          sl_args_append_json (trace, span.args, args);
+          g_string_append (text, args->str);
         }
       g_string_append_c (text, '\n');
     }
