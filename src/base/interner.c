@@ -89,6 +89,12 @@ sl_interner_get (const SlInterner *interner, uint32_t id)
   return (SlText){ copy, length };
 }
 
+void
+sl_interner_redirect (SlInterner *interner, uint32_t id, uint32_t other)
+{
+  interner->copies.items[id] = interner->copies.items[other];
+}
+
 uint32_t
 sl_interner_count (const SlInterner *interner)
 {

@@ -51,6 +51,9 @@ uint32_t sl_interner_guess (const SlInterner *interner, uint32_t hash);
 void sl_interner_add_many (SlInterner *interner, const SlText *texts, const uint32_t *hashes, uint64_t n,
                            uint32_t *ids);
 
+/* From now on `id` gives the text of `other`. Its old text must not be looked up again. */
+void sl_interner_redirect (SlInterner *interner, uint32_t id, uint32_t other);
+
 /* Frees the hash table. After this only sl_interner_get() and sl_interner_count() work. */
 void sl_interner_seal (SlInterner *interner);
 

@@ -15,6 +15,7 @@ core_sources += files(
   'source.c',
   'zstd.c',
   'json/lexer.c',
+  'json/merge.c',
   'json/number.c',
   'json/text.c',
   'json/value.c',

@@ -182,10 +182,17 @@ sl_sink_flow (SlSink *sink, SlFlowPoint point)
   if (point.track == SL_LAST_ASYNC)
     {
       *sl_array_add (&sink->async_points)
-          = (SlAsyncPoint){ (uint32_t) sink->flow_points.len, (uint32_t) sink->async.len - 1 };
+          = (SlEventPoint){ (uint32_t) sink->flow_points.len, (uint32_t) sink->async.len - 1 };
       point.track = sl_array_last (&sink->async)->thread;
     }
-  use_track (sink, point.track, point.time);
+
+  SlDraftTrack *draft = use_track (sink, point.track, point.time);
+  if (point.binding == SL_BIND_LAST_END)
+    {
+      *sl_array_add (&draft->end_points)
+          = (SlEventPoint){ (uint32_t) sink->flow_points.len, (uint32_t) draft->marks.len - 1 };
+      point.binding = SL_BIND_ENCLOSING;
+    }
   *sl_array_add (&sink->flow_points) = point;
 }
 

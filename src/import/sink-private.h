@@ -28,6 +28,12 @@ typedef struct
   double value;
 } SlReading;
 
+/* A flow point, and the mark or async event that it belongs to. */
+typedef struct
+{
+  uint32_t point, event;
+} SlEventPoint;
+
 typedef struct
 {
   SlTrack info;   /* its indexes are of drafts, and a parent comes before its children */
@@ -39,7 +45,8 @@ typedef struct
 
   SlDraftRow spans; /* complete ones, in file order */
   SL_ARRAY (SlMark) marks;
-  SL_ARRAY (int64_t) mark_cpu; /* the thread's CPU clock at each mark, as far as any has it; else SL_NO_TIME */
+  SL_ARRAY (int64_t) mark_cpu;        /* the thread's CPU clock at each mark, as far as any has it; else SL_NO_TIME */
+  SL_ARRAY (SlEventPoint) end_points; /* flow points that bind to the span of an end */
   SlDraftRow instants;
   SL_ARRAY (SlSample) samples;
   SL_ARRAY (SlReading) readings;
@@ -54,11 +61,6 @@ typedef struct
   SlStacks stacks;
   SlDraftRow instants;
 } SlDraftLane;
-
-typedef struct
-{
-  uint32_t point, event;
-} SlAsyncPoint;
 
 struct SlSink
 {
@@ -80,7 +82,7 @@ struct SlSink
   SL_ARRAY (uint32_t) async_routes; /* by id, as far as any has one; else SL_NONE */
   SL_ARRAY (SlDraftLane) lanes;
   SL_ARRAY (SlFlowPoint) flow_points;
-  SL_ARRAY (SlAsyncPoint) async_points; /* flow points whose track is the lane of an event */
+  SL_ARRAY (SlEventPoint) async_points; /* flow points whose track is the lane of an event */
   SL_ARRAY (SlCall) calls;
   SlSparePages spare_pages;
 

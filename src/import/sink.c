@@ -1,4 +1,5 @@
 /* The sink's life, its names and arguments, and what it is told about the trace as a whole. */
+#include "base/json/merge.h"
 #include "base/json/number.h"
 #include "base/json/writer.h"
 #include "import/sink-private.h"
@@ -38,6 +39,7 @@ clear_track (SlDraftTrack *track)
   sl_draft_row_clear (&track->post_order.waiting);
   sl_array_clear (&track->marks);
   sl_array_clear (&track->mark_cpu);
+  sl_array_clear (&track->end_points);
   sl_array_clear (&track->samples);
   sl_array_clear (&track->readings);
   sl_stacks_clear (&track->stacks);
@@ -101,6 +103,21 @@ sl_sink_args_many (SlSink *sink, const SlText *sets, const uint32_t *hashes, uin
   sl_interner_add_many (sink->args, sets, hashes, n, ids);
 }
 
+/* Until it is filled, its text is one that no set can have. */
+uint32_t
+sl_sink_promise_args (SlSink *sink)
+{
+  const uint32_t placeholder[] = { UINT32_MAX, sl_interner_count (sink->args) };
+
+  return sl_interner_add (sink->args, (SlText){ (const char *) placeholder, sizeof placeholder });
+}
+
+void
+sl_sink_fill_args (SlSink *sink, uint32_t id, SlText set)
+{
+  sl_interner_redirect (sink->args, id, sl_interner_add (sink->args, set.length > 0 ? set : SL_TEXT (SL_ARGS_EMPTY)));
+}
+
 uint32_t
 sl_sink_lend_args (SlSink *sink, const char *stored)
 {
@@ -131,6 +148,11 @@ merge_args (SlSink *sink, SlText of_begin, SlText of_end)
   SlArgsIter iter;
   SlValue key, value;
 
+  if (sink->rules & SL_RULE_MERGE_DEEPLY)
+    {
+      sl_json_merge_args (merged, of_begin.bytes, of_end.bytes);
+      return sl_interner_add (sink->args, sl_json_close_args (merged));
+    }
   sink->stamp++;
   for (sl_args_iter_init_stored (&iter, of_end.bytes); sl_args_iter_next (&iter, &key, &value);)
     *stamp_of (sink, &key) = sink->stamp;

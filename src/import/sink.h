@@ -42,7 +42,11 @@ uint32_t sl_sink_args (SlSink *sink, SlText set);
 /* The same for `n` sets, each with its sl_text_hash(), and much faster. */
 void sl_sink_args_many (SlSink *sink, const SlText *sets, const uint32_t *hashes, uint64_t n, uint32_t *ids);
 
-/* In place of those two, for a format that has its sets in memory already: the set stays where it is, in a store that
+/* For a set that can be written only later: the id comes first, and must get its set before the loader returns. */
+uint32_t sl_sink_promise_args (SlSink *sink);
+void sl_sink_fill_args (SlSink *sink, uint32_t id, SlText set);
+
+/* In place of all those, for a format that has its sets in memory already: the set stays where it is, in a store that
  * the format gives the trace to keep. */
 uint32_t sl_sink_lend_args (SlSink *sink, const char *stored);
 void sl_sink_keep_store (SlSink *sink, GBytes *store);
@@ -97,10 +101,13 @@ typedef enum
 {
   /* No time is rounded, and of two complete spans with the same times the first is the parent. */
   SL_RULE_EXACT = 1 << 0,
-  /* Begins and ends pair in order of time, and an end with a name closes only a begin of that name. */
+  /* A track's begins and ends pair in order of time, on one stack. An end with a name closes only a begin of that name,
+   * and one with just a category prefers a begin of that category. Begins that are still open inside it end with it. */
   SL_RULE_PAIR_BY_TIME = 1 << 1,
   /* The loader goes from the file's last event to its first. */
   SL_RULE_BACKWARDS = 1 << 2,
+  /* Where a begin and its end have an object under one key, it gets the members of both. */
+  SL_RULE_MERGE_DEEPLY = 1 << 3,
 } SlRules;
 
 void sl_sink_add_rules (SlSink *sink, SlRules rules);
@@ -171,6 +178,7 @@ typedef enum
   SL_BIND_ENCLOSING, /* the innermost span at `span_time`, or else an instant there */
   SL_BIND_NEXT,      /* the first span to start from `span_time` on */
   SL_BIND_OWN,       /* the span or instant called `span_name` that starts at `span_time` */
+  SL_BIND_LAST_END,  /* the span that the track's last sl_sink_end() closes, or else as SL_BIND_ENCLOSING */
 } SlFlowBinding;
 
 /* In place of a flow point's track: the lane of the last async event. */

@@ -7,7 +7,7 @@ typedef struct
   SlPairer *pairer;
   const SlMark *marks;
   uint32_t n;
-  gboolean any_name_closes;
+  gboolean any_name_closes, is_strict;
 } Pairing;
 
 static inline uint32_t *
@@ -28,14 +28,40 @@ open_begin (const Pairing *pairing, uint32_t mark)
   *innermost = (uint32_t) pairer->open.len;
 }
 
+/* As in `innermost`. It looks only so far, to stay linear. */
+static uint32_t
+innermost_in_category (const Pairing *pairing, uint32_t cat_text)
+{
+  const uint32_t most_levels = 64;
+  const SlPairer *pairer = pairing->pairer;
+
+  for (uint64_t place = pairer->open.len; place > 0 && pairer->open.len - place < most_levels; place--)
+    if (pairer->trace->names.items[pairing->marks[pairer->open.items[place - 1].mark].name].cat_text == cat_text)
+      return (uint32_t) place;
+  return 0;
+}
+
+/* Leaves the begins above `place` unfinished. */
+static void
+abandon_above (const Pairing *pairing, uint32_t place)
+{
+  SlPairer *pairer = pairing->pairer;
+
+  for (pairer->is_stack = FALSE; pairer->open.len > place; pairer->open.len--)
+    *innermost_of (pairing, sl_array_last (&pairer->open)->mark) = sl_array_last (&pairer->open)->same_name_below;
+}
+
 /* A begin that is closed out of turn stays in `open` until those above it are closed too. */
 static inline void
 close_begin (const Pairing *pairing, uint32_t end)
 {
   SlPairer *pairer = pairing->pairer;
-  gboolean named = pairer->trace->names.items[pairing->marks[end].name].name_text != 0;
+  const SlName *name = &pairer->trace->names.items[pairing->marks[end].name];
+  gboolean named = name->name_text != 0;
   uint32_t place = named ? *innermost_of (pairing, end) : 0;
 
+  if (G_UNLIKELY (pairing->is_strict && !named && name->cat_text != 0))
+    place = innermost_in_category (pairing, name->cat_text);
   if (place == 0 && (!named || pairing->any_name_closes))
     place = (uint32_t) pairer->open.len;
   if (place == 0)
@@ -43,6 +69,8 @@ close_begin (const Pairing *pairing, uint32_t end)
       pairer->n_unmatched++;
       return;
     }
+  if (G_UNLIKELY (pairing->is_strict && place < pairer->open.len))
+    abandon_above (pairing, place);
 
   SlOpenMark begin = pairer->open.items[place - 1];
   *innermost_of (pairing, begin.mark) = begin.same_name_below;
@@ -171,7 +199,7 @@ sl_pair_marks (SlPairer *pairer, const SlMark *marks, uint32_t n, gboolean stric
   sl_array_reserve (&pairer->partners, (uint64_t) n + 1);
   pairer->order.len = 0;
 
-  const Pairing pairing = { pairer, marks, n, !strict && 2 * n_ends == n };
+  const Pairing pairing = { pairer, marks, n, !strict && 2 * n_ends == n, strict };
   if (strict && !in_time_order)
     pair_by_time (&pairing);
   else

@@ -32,7 +32,7 @@ typedef struct
 } SlPairer;
 
 /* Unless it is `strict`, the file's order is preferred to that of time, and an end whose name is not open closes the
- * innermost begin if there are as many ends as begins. */
+ * innermost begin if there are as many ends as begins. If it is, the rules are those of SL_RULE_PAIR_BY_TIME. */
 void sl_pair_marks (SlPairer *pairer, const SlMark *marks, uint32_t n, gboolean strict);
 
 /* The most memory that pairing these marks takes. */

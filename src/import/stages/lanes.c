@@ -84,7 +84,7 @@ pair_events (Lanes *lanes, const uint32_t *events, uint32_t n, gboolean last_cha
       *sl_array_add (&lanes->marks)
           = (SlMark){ event->time, sl_label_name (event->label), event->step == SL_ASYNC_END };
     }
-  sl_pair_marks (lanes->pairer, lanes->marks.items, n, (lanes->sink->rules & SL_RULE_PAIR_BY_TIME) != 0);
+  sl_pair_marks (lanes->pairer, lanes->marks.items, n, FALSE);
 
   for (uint32_t i = 0; i < n; i++)
     {
@@ -298,7 +298,7 @@ sl_stage_lanes (SlSink *sink, SlPairer *pairer)
   /* The lanes are about to become the next tracks. */
   for (uint64_t i = 0; i < sink->async_points.len; i++)
     {
-      SlAsyncPoint point = sink->async_points.items[i];
+      SlEventPoint point = sink->async_points.items[i];
       if (lanes.event_lanes[point.event] != SL_NONE)
         sink->flow_points.items[point.point].track = (uint32_t) sink->tracks.len + lanes.event_lanes[point.event];
     }

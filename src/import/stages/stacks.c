@@ -57,6 +57,22 @@ note_unpaired (const Work *work)
 }
 
 static void
+bind_end_points (const Work *work)
+{
+  for (uint64_t i = 0; i < work->track->end_points.len; i++)
+    {
+      SlFlowPoint *point = &work->sink->flow_points.items[work->track->end_points.items[i].point];
+      uint32_t begin = work->pairer->partners.items[work->track->end_points.items[i].event];
+      if (begin == SL_NONE)
+        continue;
+
+      point->binding = SL_BIND_OWN;
+      point->span_time = work->track->marks.items[begin].time;
+      point->name = point->span_name = work->track->marks.items[begin].name;
+    }
+}
+
+static void
 stack_marks (const Work *work)
 {
   SlStack *stack = sl_stacks_at (&work->track->stacks, 0);
@@ -240,6 +256,7 @@ nest_spans (Work *work)
     return;
   sl_pair_marks (work->pairer, track->marks.items, (uint32_t) n_marks, strict);
   note_unpaired (work);
+  bind_end_points (work);
 
   gboolean children_first = !(work->sink->rules & SL_RULE_EXACT) && has_children_first (&track->spans);
   if (untouched && n_spans == 0 && work->pairer->is_stack)
