@@ -4,6 +4,7 @@ core_sources += files(
   'swift.c',
   'chrome/chunks.c',
   'chrome/converted.c',
+  'chrome/counters.c',
   'chrome/event.c',
   'chrome/fields.c',
   'chrome/import.c',

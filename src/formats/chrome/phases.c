@@ -1,8 +1,8 @@
 /* What each phase of a Chrome trace event becomes. */
 #include <glib/gi18n-lib.h>
-#include <math.h>
 
 #include "base/json/number.h"
+#include "formats/chrome/counters.h"
 #include "formats/chrome/import.h"
 
 /* An event, with its local ids turned into the sink's. */
@@ -190,44 +190,15 @@ add_instant (SlImport *import, const Arrival *arrival)
     add_profile_event (import, arrival);
 }
 
-static gboolean
-read_number (const SlValue *value, double *number)
-{
-  char *end = NULL;
-
-  if (value->type != SL_VALUE_NUMBER && value->type != SL_VALUE_STRING)
-    return FALSE;
-  *number = g_ascii_strtod (value->raw.bytes, &end);
-  return value->raw.length > 0 && end == value->raw.bytes + value->raw.length && isfinite (*number);
-}
-
 static void
 add_counter (SlImport *import, const Arrival *arrival)
 {
-  SlSink *sink = import->sink;
-  gboolean has_track = arrival->track != SL_NONE && sl_sink_get_track (sink, arrival->track)->type == SL_TRACK_COUNTER;
-  SlArgsIter iter;
-  SlValue key, value;
-  double number;
+  gboolean has_track
+      = arrival->track != SL_NONE && sl_sink_get_track (import->sink, arrival->track)->type == SL_TRACK_COUNTER;
 
-  if (arrival->event->args.length == 0)
-    sl_sink_note (sink, SL_NOTE_BAD_EVENT, place_of (arrival), _ ("a counter has no values"));
-  for (sl_args_iter_init_stored (&iter, stored_args (arrival).bytes); sl_args_iter_next (&iter, &key, &value);)
-    {
-      SlText series = sl_value_text (&key, import->scratch[0]);
-
-      if (sl_text_equal (series, SL_TEXT (".file")) || sl_text_equal (series, SL_TEXT (".line")))
-        continue;
-      if (!read_number (&value, &number))
-        sl_sink_note (sink, SL_NOTE_BAD_EVENT, place_of (arrival), _ ("a counter’s value is not a number"));
-      else
-        sl_sink_counter (sink,
-                         has_track
-                             ? arrival->track
-                             : sl_sink_counter_track (sink, process_of (arrival), sl_text (name_of (arrival).name),
-                                                      bare_id (arrival), series),
-                         arrival->event->time, number);
-    }
+  sl_chrome_add_counter (import->sink, place_of (arrival), has_track ? arrival->track : SL_NONE,
+                         sl_text (name_of (arrival).name), bare_id (arrival), stored_args (arrival).bytes,
+                         import->scratch[0]);
 }
 
 /* Where time alone would not find the span, a converted file gives [start in nanoseconds, name, category]. */
