@@ -20,4 +20,5 @@ core_sources += files(
   'json/text.c',
   'json/value.c',
   'json/writer.c',
+  'protobuf/reader.c',
 )

@@ -8,5 +8,8 @@ void sl_load_chrome_json (SlSource *source, SlSink *sink);
 
 void sl_load_measureme (SlSource *source, SlSink *sink);
 
+gboolean sl_is_perfetto (SlText head);
+void sl_load_perfetto (SlSource *source, SlSink *sink);
+
 gboolean sl_may_have_swift_counters (SlText head);
 void sl_load_swift_counters (SlSource *source, SlSink *sink);

@@ -70,31 +70,6 @@ is_all_zeroes (SlText head)
   return head.bytes[0] == '\0' && memcmp (head.bytes, head.bytes + 1, head.length - 1) == 0;
 }
 
-/* A trace is a series of field 1, each a length and a packet. */
-static gboolean
-is_perfetto (SlText head)
-{
-  const uint8_t *bytes = (const uint8_t *) head.bytes;
-  uint64_t at = 0, packets = 0;
-
-  for (; at < head.length && bytes[at] == 0x0A; packets++)
-    {
-      uint64_t length = 0;
-      for (uint32_t shift = 0; ++at < head.length && shift < 35; shift += 7)
-        {
-          length |= (uint64_t) (bytes[at] & 0x7F) << shift;
-          if (bytes[at] < 0x80)
-            break;
-        }
-      at += 1 + length;
-    }
-
-  gboolean has_control_bytes = FALSE;
-  for (size_t i = 0; i < head.length; i++)
-    has_control_bytes |= bytes[i] < '\t' || (bytes[i] > '\r' && bytes[i] < 0x1B);
-  return packets > 0 && at >= head.length && has_control_bytes;
-}
-
 #define SIGNATURE(bytes)                                                                                               \
   {                                                                                                                    \
     bytes, sizeof (bytes) - 1                                                                                          \
@@ -127,8 +102,6 @@ static const Kind REFUSED[] = {
     .refusal = N_ ("it is a program or an object file, not a trace") },
   { .matches = has_text_before_json,
     .refusal = N_ ("not a Chrome trace as it stands: other text comes before the JSON") },
-  { .matches = is_perfetto,
-    .refusal = N_ ("it is a Perfetto protobuf trace; convert it with Perfetto’s “traceconv json”") },
 };
 
 static const Kind *

@@ -187,7 +187,8 @@ class Containers(Case):
         self.assertEqual(self.notes(path), {"skipped-file": 1})
 
     def test_other_files_are_named(self):
-        for data, cause in [(b"\n\x04\x08\x01\x10\x02" * 9, "Perfetto"), (b'{"name": "x"}', "no events"),
+        for data, cause in [(b"\n\x04\x08\x01\x10\x02" * 9, "not a Chrome trace"), (b"\n\x02\x50\x01" * 9, "no events"),
+                            (b'{"name": "x"}', "no events"),
                             (b"[1, 2]", "not a Chrome trace"), (b"// saved\n" + self.plain, "before the JSON"),
                             (zip_of({"a": b"b"}), "no traces"), (zip_of({}), "archive is empty"),
                             (tar_of({}), "empty tar"), (gzip.compress(tar_of({})), "empty tar"),

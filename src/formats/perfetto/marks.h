@@ -1,0 +1,65 @@
+/* Puts an event's begin, end, instant or state on its track, and its flows on that. */
+#pragma once
+
+#include "formats/perfetto/import.h"
+
+typedef struct
+{
+  const SlPfPacket *packet;
+  int64_t time, cpu;
+  uint32_t track;  /* an index of SlPfTracks, or SL_NONE */
+  uint32_t thread; /* the sink's, which takes the event if it has no track; or SL_NONE */
+} SlPfEvent;
+
+static inline SlLabel
+sl_pf_event_label (SlPfImport *import, const SlPfEvent *event)
+{
+  return sl_pf_labels_get (import->labels, &import->sequence->labels, import->sequence->generation, event->packet);
+}
+
+/* The sink's track for it. */
+static inline uint32_t
+sl_pf_event_track (SlPfImport *import, const SlPfEvent *event, SlLabel label)
+{
+  if (G_LIKELY (event->track != SL_NONE))
+    return sl_pf_track_events (&import->tracks, event->track, label);
+  return event->thread != SL_NONE ? event->thread
+                                  : sl_pf_track_events (&import->tracks, sl_pf_track (&import->tracks, 0), label);
+}
+
+/* A flow point that lacks only its id and its direction. */
+static inline SlFlowPoint
+sl_pf_point_at (const SlPfEvent *event, uint32_t track, SlLabel label, SlFlowBinding binding)
+{
+  uint32_t name = sl_label_name (label);
+
+  return (SlFlowPoint){ event->time, event->time, .track = track, name, name, (uint8_t) binding };
+}
+
+static inline void
+sl_pf_add_flow_point (SlPfImport *import, SlFlowPoint point, uint64_t id)
+{
+  point.id
+      = sl_sink_flow_id (import->sink, (SlScopedId){ { SL_NONE, (uint32_t) (id >> 32), (uint32_t) id }, SL_TEXT ("") });
+  sl_sink_flow (import->sink, point);
+}
+
+static inline SlFlowPoint
+sl_pf_add_mark (SlPfImport *import, const SlPfEvent *event, uint32_t type)
+{
+  SlLabel label = sl_pf_event_label (import, event);
+  uint32_t index
+      = event->track == SL_NONE && type == SL_PF_TYPE_STATE ? sl_pf_track (&import->tracks, 0) : event->track;
+  uint32_t track = sl_pf_event_track (import, event, label);
+  int64_t cpu = index == SL_NONE || import->tracks.all.items[index].may_have_cpu_time ? event->cpu : SL_NO_TIME;
+
+  if (type == SL_PF_TYPE_BEGIN)
+    sl_sink_begin (import->sink, track, event->time, label, cpu);
+  else if (type == SL_PF_TYPE_END)
+    sl_sink_end (import->sink, track, event->time, label, cpu);
+  else if (type == SL_PF_TYPE_INSTANT)
+    sl_sink_instant (import->sink, track, event->time, label, SL_NONE);
+  else
+    sl_pf_add_state (&import->tracks, index, event->time, label);
+  return sl_pf_point_at (event, track, label, type == SL_PF_TYPE_END ? SL_BIND_LAST_END : SL_BIND_OWN);
+}
