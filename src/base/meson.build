@@ -21,4 +21,5 @@ core_sources += files(
   'json/value.c',
   'json/writer.c',
   'protobuf/reader.c',
+  'protobuf/writer.c',
 )
