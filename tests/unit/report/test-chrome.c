@@ -7,7 +7,7 @@
 #include "query/aggregate/span-table.h"
 #include "query/aggregate/summary.h"
 #include "query/report/report.h"
-#include "rows.h"
+#include "round-trip.h"
 
 /* Past this size, json-glib would take longer than all the rest. */
 #define LARGEST_VALIDATED 400000
@@ -30,37 +30,6 @@ convert (const SlScope *scope)
   SlTrace *trace = sl_load_bytes (bytes, "converted.json", NULL, &error);
   g_assert_no_error (error);
   return trace;
-}
-
-static int
-compare_lines (gconstpointer a, gconstpointer b)
-{
-  return strcmp (*(char *const *) a, *(char *const *) b);
-}
-
-static GPtrArray *
-sorted_lines (char *text)
-{
-  GPtrArray *lines = g_ptr_array_new ();
-
-  for (char *line = strsep (&text, "\n"); line; line = strsep (&text, "\n"))
-    g_ptr_array_add (lines, line);
-  g_ptr_array_sort (lines, compare_lines);
-  return lines;
-}
-
-/* Takes both texts. */
-static void
-assert_same_lines (char *original, char *converted)
-{
-  g_autoptr (GPtrArray) wanted = sorted_lines (original);
-  g_autoptr (GPtrArray) got = sorted_lines (converted);
-
-  for (guint i = 0; i < MIN (wanted->len, got->len); i++)
-    g_assert_cmpstr (got->pdata[i], ==, wanted->pdata[i]);
-  g_assert_cmpuint (got->len, ==, wanted->len);
-  g_free (original);
-  g_free (converted);
 }
 
 static char *
@@ -149,89 +118,7 @@ assert_round_trip (const SlTrace *trace)
   g_autoptr (SlScope) again = sl_test_scope (converted, NULL, SL_ALL_TIME);
 
   for (size_t i = 0; i < G_N_ELEMENTS (views); i++)
-    assert_same_lines (views[i](scope), views[i](again));
-}
-
-static void
-test_file (gconstpointer path)
-{
-  g_autoptr (SlTrace) trace = sl_load ((const char *[]){ path, NULL }, NULL, NULL);
-
-  /* Some of the cases are there to be refused. */
-  if (trace)
-    assert_round_trip (trace);
-  else
-    g_assert_nonnull (strstr (path, "/cases/"));
-}
-
-static void
-add_files (const char *folder)
-{
-  g_autofree char *path = g_test_build_filename (G_TEST_DIST, "data", folder, NULL);
-  g_autoptr (GDir) dir = g_dir_open (path, 0, NULL);
-
-  g_assert_nonnull (dir);
-  for (const char *name; (name = g_dir_read_name (dir));)
-    if (!g_str_equal (name, "expected.json") && !g_str_has_suffix (name, ".md"))
-      {
-        g_autofree char *test = g_strconcat ("/chrome/", folder, "/", name, NULL);
-        g_test_add_data_func_full (test, g_build_filename (path, name, NULL), test_file, g_free);
-      }
-}
-
-/* So few distinct times that ties, crossings and spans of no length are everywhere. */
-static void
-test_random_ties (void)
-{
-  g_autoptr (GRand) random = g_rand_new_with_seed (5);
-
-  for (int round = 0; round < 1500; round++)
-    {
-      g_autoptr (GString) json = g_string_new ("[");
-      /* With steps of one tick, some crossings are taken for rounding. */
-      int step = round % 3 ? 1 : 10;
-
-      for (int i = g_rand_int_range (random, 1, 10); i > 0; i--)
-        {
-          int start = g_rand_int_range (random, 0, 5) * step, length = g_rand_int_range (random, 0, 6) * step;
-
-          if (round % 2)
-            g_string_append_printf (json, "{'ph':'X','name':'%d','ts':%d,'dur':%d},", i, start, length);
-          else
-            g_string_append_printf (json,
-                                    "{'ph':'b','name':'a','id':%d,'ts':%d,'args':{'i':%d}},"
-                                    "{'ph':'e','name':'a','id':%d,'ts':%d},",
-                                    i, start, i, i, start + length);
-        }
-
-      g_autoptr (SlTrace) trace = sl_test_trace (json->str);
-      g_test_message ("%s", json->str);
-      assert_round_trip (trace);
-    }
-}
-
-/* Here the order of the file, and not the times, says which spans of no length are inside which. */
-static void
-test_random_begins_and_ends (void)
-{
-  g_autoptr (GRand) random = g_rand_new_with_seed (6);
-
-  for (int round = 0; round < 300; round++)
-    {
-      g_autoptr (GString) json = g_string_new ("[");
-
-      for (int i = 0, depth = 0, time = 0; i < 12; i++, time += g_rand_int_range (random, 0, 2))
-        {
-          gboolean begins = depth == 0 || g_rand_boolean (random);
-
-          g_string_append_printf (json, "{'ph':'%c','name':'%d','ts':%d,'tts':%d},", begins ? 'B' : 'E',
-                                  begins ? depth++ : --depth, time, i);
-        }
-
-      g_autoptr (SlTrace) trace = sl_test_trace (json->str);
-      g_test_message ("%s", json->str);
-      assert_round_trip (trace);
-    }
+    sl_test_assert_same_lines (views[i](scope), views[i](again));
 }
 
 static void
@@ -253,7 +140,7 @@ test_a_range_has_the_same_summary (void)
   g_autoptr (SlTrace) converted = convert (scope);
   g_autoptr (SlScope) again = sl_test_scope (converted, NULL, SL_ALL_TIME);
 
-  assert_same_lines (summary_rows (scope), summary_rows (again));
+  sl_test_assert_same_lines (summary_rows (scope), summary_rows (again));
   g_assert_cmpint (converted->origin, ==, trace->origin + 200000123);
   g_assert_cmpuint (converted->span_counts[SL_KIND_TOTAL], ==, 0);
 }
@@ -284,7 +171,7 @@ test_parts_of_crossing_spans (void)
       g_autoptr (SlScope) again = sl_test_scope (converted, NULL, SL_ALL_TIME);
 
       g_test_message ("%s", json->str);
-      assert_same_lines (summary_rows (scope), summary_rows (again));
+      sl_test_assert_same_lines (summary_rows (scope), summary_rows (again));
     }
 }
 
@@ -311,34 +198,16 @@ test_filter_and_range (void)
   g_assert_cmpuint (converted->edges.len + converted->notes.len, ==, 0);
 }
 
-static void
-test_cancelled (void)
-{
-  g_autoptr (GError) error = NULL;
-  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
-  g_autoptr (SlJob) job = sl_job_new (cancellable);
-  g_autoptr (SlTrace) trace = sl_test_load ("cases/recursion.json");
-  g_autoptr (SlScope) scope = sl_test_scope (trace, NULL, SL_ALL_TIME);
-  g_autoptr (GString) json = g_string_new (NULL);
-  g_autoptr (SlOutput) output = sl_output_to_string (json);
-
-  g_cancellable_cancel (cancellable);
-  g_assert_false (sl_chrome_write (scope, output, job, &error));
-  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
-}
-
 int
 main (int argc, char **argv)
 {
+  static const SlRoundTrips suite = { "chrome", sl_chrome_write, assert_round_trip };
+
   g_test_init (&argc, &argv, NULL);
-  add_files ("cases");
-  add_files ("traces");
-  g_test_add_func ("/chrome/random-ties", test_random_ties);
-  g_test_add_func ("/chrome/random-begins-and-ends", test_random_begins_and_ends);
+  sl_test_add_round_trips (&suite);
   g_test_add_func ("/chrome/clashing-pids", test_clashing_pids);
   g_test_add_func ("/chrome/a-range-has-the-same-summary", test_a_range_has_the_same_summary);
   g_test_add_func ("/chrome/parts-of-crossing-spans", test_parts_of_crossing_spans);
   g_test_add_func ("/chrome/filter-and-range", test_filter_and_range);
-  g_test_add_func ("/chrome/cancelled", test_cancelled);
   return g_test_run ();
 }
