@@ -17,7 +17,8 @@ from support import CLI, DATA, MIRI, CliTest
 
 MARKUP = DATA / "cases/markup-in-names.json"
 CONTROLS = r"[\x00-\x09\x0b-\x1f\x7f-\x9f]"
-WRITERS = (["spans", "--format", "json"], ["flamegraph"], ["convert"], ["timeline", "--format", "png"])
+WRITERS = (["spans", "--format", "json"], ["flamegraph"], ["convert"], ["convert", "--format", "perfetto"],
+           ["timeline", "--format", "png"])
 SANITIZED = any(mark in Path(CLI).read_bytes() for mark in (b"__asan_init", b"__tsan_init"))
 
 
@@ -67,6 +68,7 @@ class Text(CliTest):
         self.assertNotRegex(self.on_terminal("timeline", trace, "--format", "svg"), CONTROLS)
         for form in ("png", "pdf"):
             self.assertEqual(self.on_terminal("timeline", trace, "--format", form, status=2), "")
+        self.assertEqual(self.on_terminal("convert", trace, "--format", "perfetto", status=2), "")
 
     def test_svg_is_well_formed(self):
         for command in ("flamegraph", "timeline"):
@@ -74,6 +76,16 @@ class Text(CliTest):
 
 
 class Files(CliTest):
+    def test_format_of_a_conversion(self):
+        trace = self.write_trace([{"ph": "X", "name": "run", "ts": 0, "dur": 1}])
+        for first_byte, cases in ((b"\n", ("a.pftrace", "a.perfetto-trace", "A.PB", "a.json --format perfetto")),
+                                  (b"{", ("b.json", "b", "b.perfetto", "b.pb.txt", "b.pb --format json"))):
+            for name, *options in map(str.split, cases):
+                with self.subTest(name):
+                    self.cli("convert", trace, "-o", name, *options)
+                    self.assertEqual((self.folder / name).read_bytes()[:1], first_byte)
+                    self.assertEqual([row["name"] for row in self.result("spans", name)], ["run"])
+
     def setUp(self):
         super().setUp()
         self.old = self.folder / "old"

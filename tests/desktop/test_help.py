@@ -74,6 +74,7 @@ class CompletionTest(unittest.TestCase):
     def test_values(self):
         self.assertEqual(complete(CLI, "summary", "--format", ""), {"table", "json", "csv"})
         self.assertEqual(complete(CLI, "flamegraph", "--format", "f"), {"folded"})
+        self.assertEqual(complete(CLI, "convert", "--format", ""), {"json", "perfetto"})
         self.assertEqual(complete(CLI, "summary", "--by", "cat,de"), {"cat,detail", "cat,depth"})
         self.assertEqual(complete(CLI, "summary", "--limit", ""), set())
         self.assertEqual(complete(SPANLANE, "--view", "clang-h"), {"clang-headers"})

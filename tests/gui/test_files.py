@@ -64,6 +64,18 @@ class Files(harness.WindowTest):
         app.find(lambda text: "is an open trace" in text)
         self.assertEqual(path.read_text(), kept)
 
+    def test_saving_for_perfetto(self):
+        app = self.start(write_trace(self.desktop.home / "run.json", 6))
+        app.action("win.filter", "name=job1")
+        app.wait_state(matches=3)
+        for name, action, first_byte in (("part.json", "win.save-selection", b"{"),
+                                         ("part.pb", "win.save-selection", b"\n"),
+                                         ("part.pftrace", "win.save-for-perfetto", b"\n")):
+            path = app.save(name, lambda: app.action(action))
+            self.assertEqual(path.read_bytes()[:1], first_byte)
+        self.desktop.run(harness.SPANLANE, path)
+        app.wait_state(page="trace", title="part.pftrace", matches=3)
+
     def test_second_trace_folder_and_compare(self):
         app = self.start(harness.trace_path("clang-after.json.gz"))
         app.action("win.answer-chooser", harness.trace_path("clang-before.json.gz"))

@@ -5,6 +5,8 @@
 #include "app/document/document.h"
 #include "app/widgets/toast.h"
 #include "base/error.h"
+#include "export/chrome/chrome.h"
+#include "export/perfetto/perfetto.h"
 
 #define ANSWER_KEY "sl-chooser-answer"
 #define QUESTION_KEY "sl-chooser-question"
@@ -214,4 +216,18 @@ sl_files_save (GtkWidget *parent, SlDocument *document, const char *title, const
       return;
     }
   ask (GTK_WINDOW (gtk_widget_get_root (parent)), title, GTK_FILE_CHOOSER_ACTION_SAVE, name, start_save, save);
+}
+
+static gboolean
+write_trace (gpointer data, const char *path, SlOutput *output, SlJob *job, GError **error)
+{
+  return (sl_perfetto_suits_path (path) ? sl_perfetto_write : sl_chrome_write) (data, output, job, error);
+}
+
+void
+sl_files_save_trace (GtkWidget *parent, SlDocument *document, const char *title, const char *suffix)
+{
+  static const SlWriter writer = { write_trace, (GDestroyNotify) sl_scope_unref };
+
+  sl_files_save (parent, document, title, suffix, &writer, sl_scope_ref (sl_document_get_scope (document)));
 }

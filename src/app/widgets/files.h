@@ -23,6 +23,9 @@ typedef struct
 void sl_files_save (GtkWidget *parent, SlDocument *document, const char *title, const char *suffix,
                     const SlWriter *writer, gpointer data);
 
+/* The same for the document's scope, as a trace. The name that the user settles on chooses the format. */
+void sl_files_save_trace (GtkWidget *parent, SlDocument *document, const char *title, const char *suffix);
+
 /* `paths` ends with NULL. It is not called if the user cancels or the window closes. */
 typedef void (*SlChosenFunc) (GtkWindow *window, const char *const *paths);
 

@@ -231,6 +231,12 @@ export_folded (SlWindow *self)
 }
 
 static void
+save_for_perfetto (SlWindow *self)
+{
+  sl_files_save_trace (GTK_WIDGET (self), self->document, _ ("Save Selection for Perfetto"), "-selection.pftrace");
+}
+
+static void
 copy_pane (SlWindow *self)
 {
   sl_pane_area_activate (panes (self), "pane.copy");
@@ -276,6 +282,7 @@ static const Action action_table[] = {
   { "export-timeline", WITH_TRACE, .with_text = sl_window_export_timeline },
   { "copy-timeline", WITH_TRACE, sl_window_copy_timeline },
   { "save-selection", WITH_TRACE, sl_window_save_selection },
+  { "save-for-perfetto", WITH_TRACE, save_for_perfetto },
   { "copy-command", WITH_TRACE, sl_window_copy_command },
   { "copy-text", ALWAYS, .with_text = copy_text },
 

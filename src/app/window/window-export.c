@@ -4,7 +4,6 @@
 #include <glib/gi18n-lib.h>
 
 #include "app/widgets/files.h"
-#include "export/chrome/chrome.h"
 #include "export/timeline/picture.h"
 
 typedef struct
@@ -92,17 +91,8 @@ sl_window_copy_timeline (SlWindow *self)
   sl_runner_start_labelled (self->picture_copier, &work, picture_new (self), _ ("Drawing the timeline"));
 }
 
-static gboolean
-write_selection (gpointer data, const char *path, SlOutput *output, SlJob *job, GError **error)
-{
-  return sl_chrome_write (data, output, job, error);
-}
-
 void
 sl_window_save_selection (SlWindow *self)
 {
-  static const SlWriter writer = { write_selection, (GDestroyNotify) sl_scope_unref };
-
-  sl_files_save (GTK_WIDGET (self), self->document, _ ("Save Selection As"), "-selection.json", &writer,
-                 sl_scope_ref (sl_document_get_scope (self->document)));
+  sl_files_save_trace (GTK_WIDGET (self), self->document, _ ("Save Selection As"), "-selection.json");
 }
