@@ -282,8 +282,8 @@ sl_application_init (SlApplication *self)
   g_set_application_name ("Spanlane");
   g_application_add_main_option_entries (G_APPLICATION (self), option_table);
   g_application_set_option_context_summary (
-      G_APPLICATION (self), _ ("Shows Chrome trace JSON and rustc’s .mm_profdata. Several files, or a folder, open as "
-                               "one trace, and “-” reads standard input."));
+      G_APPLICATION (self), _ ("Shows Chrome trace JSON, Perfetto traces and rustc’s .mm_profdata. Several files, or "
+                               "a folder, open as one trace, and “-” reads standard input."));
 }
 
 GApplication *

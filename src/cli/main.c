@@ -21,9 +21,9 @@ static const SlCommand *const commands[] = {
 static void
 write_help (SlOutput *output)
 {
-  sl_output_printf (output, "%s\n  spanlane-cli %s\n\n%s\n\n%s\n", _ ("Usage:"),
-                    _ ("COMMAND [OPTION...] FILE|FOLDER..."),
-                    _ ("Analyse Chrome trace JSON and rustc's .mm_profdata profiles."), _ ("Commands:"));
+  sl_output_printf (
+      output, "%s\n  spanlane-cli %s\n\n%s\n\n%s\n", _ ("Usage:"), _ ("COMMAND [OPTION...] FILE|FOLDER..."),
+      _ ("Analyse Chrome trace JSON, Perfetto traces and rustc's .mm_profdata profiles."), _ ("Commands:"));
   for (size_t i = 0; i < G_N_ELEMENTS (commands); i++)
     sl_output_printf (output, "  %-12s%s\n", commands[i]->name, _ (commands[i]->summary));
   sl_output_printf (output, "\n%s\n  %-12s%s\n  %-12s%s\n\n%s\n", _ ("Options:"), "-h, --help", _ ("Show this help"),

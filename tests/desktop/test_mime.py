@@ -10,9 +10,11 @@ from pathlib import Path
 
 from support import APP_ID, SOURCE, TRACES, require, run
 
+CLI = os.environ["SPANLANE_CLI"]
 PROFILE = "application/x-measureme-profile"
 TRACE = "application/x-chrome-trace+json"
 CPU_PROFILE = "application/x-v8-cpuprofile+json"
+PERFETTO = "application/x-perfetto-trace"
 
 
 def recording(name):
@@ -56,6 +58,24 @@ class MimeTest(unittest.TestCase):
                 self.assertEqual(self.type_of("some.json", recording(name)), TRACE)
         self.assertEqual(self.type_of("node.cpuprofile", recording("node.cpuprofile")), CPU_PROFILE)
 
+    def test_perfetto_trace_is_told_by_name(self):
+        for name in "cut.pftrace", "cut.perfetto-trace":
+            self.assertEqual(self.type_of(name, b"\0\1"), PERFETTO)
+
+    def test_pb_is_told_by_content_alone(self):
+        run(CLI, "convert", TRACES / "rustc.mm_profdata", "-o", self.home / "converted.pb")
+        for writer, content in (("Spanlane", (self.home / "converted.pb").read_bytes()),
+                                ("Chromium", bytes.fromhex("0a5e325510030a09080610ccf3feb2d215")),
+                                ("a snapshot", bytes.fromhex("0a1632100a05080310e8070a05080610f855100340005001")),
+                                ("a script", bytes.fromhex("0a11e2030e08011a0a08643206736572766572"))):
+            with self.subTest(writer):
+                self.assertEqual(self.type_of("trace.pb", content), PERFETTO)
+        for other, content in (("a graph", b"\x0a\x10\x0a\x01x\x12\x0bPlaceholder"),
+                               ("pprof", bytes.fromhex("0a04080110020a0408031004")),
+                               ("PureBasic", b"\n\n20 ; a comment\nDebug 1\n")):
+            with self.subTest(other):
+                self.assertNotEqual(self.type_of("other.pb", content), PERFETTO)
+
     def test_other_json_stays_json(self):
         for content in b'{"name": "package"}', b"[1, 2]", b'[{"ph": 7.2, "lake": "Erie"}]':
             with self.subTest(content):
@@ -63,7 +83,7 @@ class MimeTest(unittest.TestCase):
         self.assertNotIn(APP_ID, run("gio", "mime", "application/json", env=self.env))
 
     def test_spanlane_is_offered_for_its_types(self):
-        for mime_type in PROFILE, TRACE, CPU_PROFILE:
+        for mime_type in PROFILE, TRACE, CPU_PROFILE, PERFETTO:
             self.assertIn(APP_ID, run("gio", "mime", mime_type, env=self.env))
 
     def test_gio_open_passes_the_path(self):
