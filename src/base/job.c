@@ -17,8 +17,17 @@ enum
 struct SlJob
 {
   GCancellable *cancellable;
+  GCancellable *reading;
+  gulong handler; /* on `cancellable` */
+  uint64_t read_limit;
   _Atomic uint64_t expected, done;
 };
+
+static void
+end_reading (GCancellable *cancellable, gpointer reading)
+{
+  g_cancellable_cancel (reading);
+}
 
 SlJob *
 sl_job_new (GCancellable *cancellable)
@@ -26,6 +35,11 @@ sl_job_new (GCancellable *cancellable)
   SlJob *job = g_atomic_rc_box_new0 (SlJob);
 
   g_set_object (&job->cancellable, cancellable);
+  job->reading = g_cancellable_new ();
+  job->read_limit = UINT64_MAX;
+  if (cancellable)
+    job->handler
+        = g_cancellable_connect (cancellable, G_CALLBACK (end_reading), g_object_ref (job->reading), g_object_unref);
   return job;
 }
 
@@ -38,7 +52,11 @@ sl_job_ref (SlJob *job)
 static void
 clear_job (gpointer data)
 {
-  g_clear_object (&((SlJob *) data)->cancellable);
+  SlJob *job = data;
+
+  g_cancellable_disconnect (job->cancellable, job->handler);
+  g_clear_object (&job->cancellable);
+  g_clear_object (&job->reading);
 }
 
 void
@@ -58,6 +76,33 @@ gboolean
 sl_job_cancelled (const SlJob *job)
 {
   return job && g_cancellable_is_cancelled (job->cancellable);
+}
+
+void
+sl_job_stop (SlJob *job)
+{
+  if (job)
+    g_cancellable_cancel (job->reading);
+}
+
+void
+sl_job_limit_reading (SlJob *job, uint64_t bytes)
+{
+  job->read_limit = bytes;
+}
+
+uint64_t
+sl_job_bytes_allowed (const SlJob *job)
+{
+  if (job && g_cancellable_is_cancelled (job->reading))
+    return 0;
+  return !job || job->read_limit == UINT64_MAX ? UINT64_MAX : job->read_limit - MIN (job->done, job->read_limit);
+}
+
+GCancellable *
+sl_job_read_cancellable (const SlJob *job)
+{
+  return job ? job->reading : NULL;
 }
 
 gboolean
@@ -102,11 +147,17 @@ sl_job_advance (SlJob *job, uint64_t units)
     job->done += units;
 }
 
+uint64_t
+sl_job_done (const SlJob *job)
+{
+  return job ? job->done : 0;
+}
+
 double
 sl_job_fraction (const SlJob *job)
 {
   uint64_t expected = job ? job->expected : 0;
-  uint64_t done = job ? job->done : 0;
+  uint64_t done = sl_job_done (job);
 
   return done >= expected ? -1 : (double) done / (double) expected;
 }

@@ -22,7 +22,7 @@ struct SlSource
   GDestroyNotify free_state;
   char head[HEAD_BYTES];
   uint64_t head_length, head_used;
-  gboolean ended, cut;
+  gboolean ended, cut, stopped;
   int fd;
   uint64_t file_size;
 };
@@ -99,6 +99,18 @@ sl_source_set_cut (SlSource *source)
   source->cut = TRUE;
 }
 
+gboolean
+sl_source_was_stopped (const SlSource *source)
+{
+  return source->stopped;
+}
+
+void
+sl_source_set_stopped (SlSource *source)
+{
+  source->cut = source->stopped = TRUE;
+}
+
 int
 sl_source_file (const SlSource *source, uint64_t *size)
 {
@@ -110,16 +122,30 @@ typedef struct
 {
   GInputStream *stream;
   SlJob *job;
+  SlSource *source;
 } Plain;
 
 static int64_t
 read_plain (gpointer state, char *buffer, uint64_t size, GError **error)
 {
   const Plain *plain = state;
-  int64_t length = g_input_stream_read (plain->stream, buffer, size, sl_job_cancellable (plain->job), error);
+  uint64_t allowed = sl_job_bytes_allowed (plain->job);
+  GError *failure = NULL;
+  int64_t length = allowed == 0 ? -1
+                                : g_input_stream_read (plain->stream, buffer, MIN (size, allowed),
+                                                       sl_job_read_cancellable (plain->job), &failure);
 
   sl_job_advance (plain->job, (uint64_t) MAX (length, 0));
-  return length;
+  if (length >= 0)
+    return length;
+  if (failure && !g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    {
+      g_propagate_error (error, failure);
+      return -1;
+    }
+  g_clear_error (&failure);
+  sl_source_set_stopped (plain->source);
+  return g_cancellable_set_error_if_cancelled (sl_job_cancellable (plain->job), error) ? -1 : 0;
 }
 
 static void
@@ -132,7 +158,9 @@ free_plain (gpointer state)
 static SlSource *
 source_from_stream (GInputStream *stream, SlJob *job)
 {
-  return sl_source_new (read_plain, g_memdup2 (&(Plain){ stream, job }, sizeof (Plain)), free_plain);
+  Plain *plain = g_memdup2 (&(Plain){ stream, job }, sizeof (Plain));
+
+  return plain->source = sl_source_new (read_plain, plain, free_plain);
 }
 
 SlSource *

@@ -37,5 +37,9 @@ gboolean sl_source_skip_rest (SlSource *source, GError **error);
 gboolean sl_source_was_cut (const SlSource *source);
 void sl_source_set_cut (SlSource *source);
 
+/* A file whose job is stopped ends as if it were cut there, and says so here too. */
+gboolean sl_source_was_stopped (const SlSource *source);
+void sl_source_set_stopped (SlSource *source);
+
 /* A descriptor for pread() and the size, if the source is a whole regular file; else −1. */
 int sl_source_file (const SlSource *source, uint64_t *size);

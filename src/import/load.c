@@ -28,9 +28,10 @@ typedef struct
 typedef struct
 {
   SlJob *job;
+  uint64_t allowed; /* bytes, at the start */
   SL_ARRAY (Entry) entries;
   gboolean has_folder;
-  _Atomic gboolean failed;
+  _Atomic gboolean failed, stopped;
 } Loading;
 
 static void
@@ -131,6 +132,12 @@ load_entry (Loading *loading, Entry *entry)
   g_autoptr (SlSource) source = sl_source_open (entry->path, loading->job, &entry->error);
   if (source)
     sl_input_read (&entry->input, source, entry->name, &entry->error);
+  /* What is wrong with a file that was not read to its end may be just that. */
+  if (source && (sl_source_was_stopped (source) || g_error_matches (entry->error, G_IO_ERROR, G_IO_ERROR_CANCELLED)))
+    {
+      loading->stopped = TRUE;
+      g_clear_error (&entry->error);
+    }
   if (entry->error && !sl_input_can_skip (entry->error, entry->input.named_directly))
     loading->failed = TRUE;
 }
@@ -201,9 +208,32 @@ name_after_file (SlTrace *trace)
       }
 }
 
+/* The notes that an early end causes say nothing about the files. */
+static void
+mark_unread (const Loading *loading, SlLoadedFile *whole)
+{
+  static const SlNoteCode caused[]
+      = { SL_NOTE_TRUNCATED, SL_NOTE_UNFINISHED, SL_NOTE_UNMATCHED_END, SL_NOTE_UNBOUND_FLOW };
+  uint64_t size = 0;
+
+  for (size_t i = 0; i < G_N_ELEMENTS (caused); i++)
+    whole->repairs[caused[i]].count = 0;
+  for (uint64_t i = 0; i < loading->entries.len; i++)
+    size += loading->entries.items[i].size;
+
+  uint64_t n_read = MAX (MIN (sl_job_done (loading->job), loading->allowed), 1);
+  whole->trace->unread = SL_UNREAD_END;
+  whole->trace->read_share = n_read < size ? (double) n_read / (double) size : 1;
+}
+
 static SlTrace *
 combine (const Loading *loading, const SlInput *all, GError **error)
 {
+  if (all->files->len == 0 && loading->stopped)
+    {
+      g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_CANCELLED, _ ("it was stopped before any event was read"));
+      return NULL;
+    }
   if (all->files->len == 0)
     {
       g_set_error (error, SL_ERROR, SL_ERROR_NOT_A_TRACE,
@@ -223,6 +253,8 @@ combine (const Loading *loading, const SlInput *all, GError **error)
   SlLoadedFile *whole = g_ptr_array_index (all->files, 0);
   whole->repairs[SL_NOTE_SKIPPED_FILE]
       = (SlRepair){ all->n_skipped, sl_place_in_file (SL_NO_OFFSET), g_strdup (all->first_skipped), SL_NONE };
+  if (loading->stopped)
+    mark_unread (loading, whole);
   sl_loaded_file_write_notes (whole);
   if (g_getenv ("SPANLANE_CHECK"))
     sl_trace_assert_invariants (whole->trace);
@@ -263,7 +295,7 @@ record_disk_files (const Loading *loading, SlTrace *trace)
 SlTrace *
 sl_load (const char *const *paths, SlJob *job, GError **error)
 {
-  g_auto (Loading) loading = { job };
+  g_auto (Loading) loading = { job, sl_job_bytes_allowed (job) };
 
   g_return_val_if_fail (paths[0] != NULL, NULL);
   for (const char *const *path = paths; *path; path++)
@@ -283,7 +315,7 @@ sl_load (const char *const *paths, SlJob *job, GError **error)
 SlTrace *
 sl_load_bytes (GBytes *bytes, const char *name, SlJob *job, GError **error)
 {
-  g_auto (Loading) loading = { job };
+  g_auto (Loading) loading = { job, sl_job_bytes_allowed (job) };
   g_autoptr (SlSource) source = sl_source_from_bytes (bytes);
   Entry *entry = add_entry (&loading, name, name, 0, TRUE);
 

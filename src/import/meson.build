@@ -5,6 +5,7 @@ core_sources += files(
   'load.c',
   'loaded-file.c',
   'notes.c',
+  'previews.c',
   'sink-events.c',
   'sink-notes.c',
   'sink-tokens.c',

@@ -8,6 +8,7 @@ sl_trace_new (void)
   SlTrace *trace = g_atomic_rc_box_new0 (SlTrace);
 
   trace->unit = "ns";
+  trace->read_share = 1;
   trace->texts = sl_interner_new ();
   trace->arg_stores = g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref);
   trace->cache = g_new0 (SlCacheSlot, 1);

@@ -39,6 +39,12 @@ typedef struct
   uint64_t value;
 } SlTally;
 
+typedef enum
+{
+  SL_UNREAD_NONE,
+  SL_UNREAD_END, /* it is a preview, or its load was stopped: it has only the first part of its files */
+} SlUnread;
+
 /* A multiple of the trace's unit, such as "ms" and 1000000. */
 typedef struct
 {
@@ -62,7 +68,9 @@ typedef struct
   SL_ARRAY (SlScale) scales;  /* ascending from factor 1, for showing values */
   int64_t origin;             /* the earliest event's time on the file's own clock */
   int64_t duration;           /* totals add up several threads, so they alone can end later */
-  char *metadata;             /* a JSON object; with several files, one member for each that has any */
+  SlUnread unread;
+  double read_share; /* of its files' bytes: above 0, and 1 if that is all or their size is unknown */
+  char *metadata;    /* a JSON object; with several files, one member for each that has any */
 
   SlInterner *texts;
   SL_ARRAY (SlName) names;

@@ -13,11 +13,18 @@ enum
   PAGE_HEADER_BYTES = 5,
   USUAL_PAGE = 256 << 10, /* the most that measureme writes */
   LARGEST_PAGE = 16 << 20,
+  /* A load of the first events alone still reads all names, unless it may read less than one part in so many. */
+  WORTH_ALL_NAMES = 40,
 };
 
 static gboolean
 read_file (const SlPages *pages, uint64_t offset, char *buffer, uint64_t size)
 {
+  GError *error = NULL;
+
+  /* Names come first and events backwards, so a load that is stopped has nothing to give. */
+  if (g_cancellable_set_error_if_cancelled (sl_job_read_cancellable (sl_sink_job (pages->sink)), &error))
+    return sl_sink_fail (pages->sink, error);
   for (uint64_t done = 0; done < size;)
     {
       ssize_t length = pread (pages->fd, buffer + done, size - done, (off_t) (offset + done));
@@ -123,18 +130,26 @@ take_page (Walk *walk, char *buffer, uint64_t length)
   return found;
 }
 
+/* It leaves out the events past `allowed`, and with `all_names` nothing else. */
 static void
-list_pages (Walk *walk)
+list_pages (Walk *walk, uint64_t allowed, gboolean all_names)
 {
   SlStreamTag tag;
 
   for (uint64_t length; read_page_header (walk, &tag, &length);)
     {
       SlStream *stream = &walk->pages->streams[tag];
+      gboolean is_wanted = walk->offset <= allowed || (all_names && tag != SL_STREAM_EVENTS);
 
-      if (length > 0)
+      if (length > 0 && is_wanted)
         *sl_array_add (&stream->pages) = (SlPage){ stream->length, walk->offset };
-      stream->length += take_page (walk, NULL, length);
+      length = take_page (walk, NULL, length);
+      stream->length += is_wanted ? length : 0;
+      if (is_wanted)
+        continue;
+      sl_source_set_stopped (walk->source);
+      if (!all_names)
+        return;
     }
 }
 
@@ -210,12 +225,13 @@ gboolean
 sl_pages_open (SlPages *pages, SlSource *source, SlSink *sink, SlPageFollower follower)
 {
   Walk walk = { pages, source, follower };
+  uint64_t allowed = sl_job_bytes_allowed (sl_sink_job (sink));
 
   *pages = (SlPages){ sink, sl_source_file (source, &walk.file_size) };
   if (!read_header (&walk))
     return FALSE;
   if (pages->fd >= 0)
-    list_pages (&walk);
+    list_pages (&walk, allowed, allowed >= walk.file_size / WORTH_ALL_NAMES);
   else
     unpack_pages (&walk);
   return !sl_sink_failed (sink) && check_stream (pages, SL_STREAM_EVENTS) && check_stream (pages, SL_STREAM_STRINGS)

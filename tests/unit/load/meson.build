@@ -1,5 +1,5 @@
 describe_source = files('describe.c')
-foreach name : ['oddities', 'properties', 'scanner', 'sink']
+foreach name : ['oddities', 'properties', 'scanner', 'sink', 'stopping']
   unit_tests += {'load-' + name: files(name + '.c') + describe_source}
 endforeach
 foreach name : ['measureme', 'runs']
