@@ -6,6 +6,7 @@
 
 enum
 {
+  SHORT_KEY = 16,
   INDENT = 2,
   /* Deeper levels are indented no further, so that the text stays in proportion to the JSON. */
   DEEPEST_INDENT = 64,
@@ -60,13 +61,27 @@ sl_json_add_key (GString *out, SlText key)
   g_string_append_c (out, ':');
 }
 
+/* Most keys are a few small letters, which are copied as they are checked. */
 static inline void
 start_value (GString *out, const char *key)
 {
-  if (key)
-    sl_json_add_key (out, sl_text (key));
-  else
-    separate (out);
+  char *at = NULL;
+  size_t n = 0;
+
+  separate (out);
+  if (!key)
+    return;
+  if (out->len + SHORT_KEY + sizeof "\"\":" <= out->allocated_len)
+    for (at = out->str + out->len + 1; n < SHORT_KEY && key[n] >= 'a' && key[n] <= 'z'; n++)
+      at[n] = key[n];
+  if (!at || key[n] != '\0')
+    {
+      sl_json_add_key (out, sl_text (key));
+      return;
+    }
+  at[-1] = '"';
+  memcpy (at + n, "\":", sizeof "\":");
+  out->len += n + 3;
 }
 
 void
