@@ -2,8 +2,9 @@
  * sink pairs and nests them into a trace.
  *
  * Call it from one thread at a time, except where it says otherwise. Text is valid UTF-8 with no NUL, and is copied.
- * Times are on the file's own clock, strictly within SL_MAX_TIME of zero. No call gives an error: the sink remembers
- * the first failure, so a loader calls sl_sink_check() after each batch of events, and returns once that is FALSE. */
+ * Times are on the file's own clock, and the loader keeps them strictly within SL_MAX_TIME of zero. No call gives an
+ * error: the sink remembers the first failure, so a loader calls sl_sink_check() after each batch of events, and
+ * returns once that is FALSE. */
 #pragma once
 
 #include "base/bounds.h"
@@ -23,7 +24,7 @@ typedef struct
   const char *format;    /* what producers know it by */
   const char *signature; /* the file's first bytes, or NULL to ask `recognises` about its first 4 KiB */
   gboolean (*recognises) (SlText head);
-  void (*load) (SlSource *source, SlSink *sink);
+  void (*load) (SlSource *source, SlSink *sink); /* the source starts at the first byte, signature included */
   gboolean only_if_named; /* it takes so much that it is tried last, and not on a file in a folder or an archive */
 } SlLoader;
 
@@ -54,7 +55,11 @@ void sl_sink_keep_store (SlSink *sink, GBytes *store);
 /* ---- Tracks ---- */
 
 /* These give the track that earlier calls with the same arguments gave, or a new one. `parent` may be SL_NONE. A track
- * is in the trace if it or one below it has an event, or is touched. */
+ * is in the trace if it or one below it has an event, or is touched.
+ *
+ * A track's type gives its spans their kind: thread, sample or total on a track of that type, and async on any other,
+ * even under a thread. `id` tells tracks of one name apart, and `series` the values of one counter; both may be
+ * empty. */
 uint32_t sl_sink_track (SlSink *sink, uint32_t parent, SlTrackType type, SlText name, SlText id);
 uint32_t sl_sink_process (SlSink *sink, SlText pid);
 uint32_t sl_sink_thread (SlSink *sink, SlText pid, SlText tid);
