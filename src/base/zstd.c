@@ -31,8 +31,9 @@ static int64_t
 read_unpacked (gpointer state, char *buffer, uint64_t size, GError **error)
 {
   Unpacking *self = state;
-  ZSTD_outBuffer output = { buffer, size };
+  ZSTD_outBuffer output = { .size = size };
 
+  output.dst = buffer;
   for (;;)
     {
       if (self->in_frame || self->input.pos < self->input.size)

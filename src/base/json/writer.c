@@ -65,16 +65,15 @@ sl_json_add_key (GString *out, SlText key)
 static inline void
 start_value (GString *out, const char *key)
 {
-  char *at = NULL;
-  size_t n = 0;
-
   separate (out);
   if (!key)
     return;
-  if (out->len + SHORT_KEY + sizeof "\"\":" <= out->allocated_len)
-    for (at = out->str + out->len + 1; n < SHORT_KEY && key[n] >= 'a' && key[n] <= 'z'; n++)
-      at[n] = key[n];
-  if (!at || key[n] != '\0')
+
+  char *at = out->str + out->len + 1;
+  size_t n = 0, most = out->len + SHORT_KEY + sizeof "\"\":" <= out->allocated_len ? SHORT_KEY : 0;
+  for (; n < most && key[n] >= 'a' && key[n] <= 'z'; n++)
+    at[n] = key[n];
+  if (n == 0 || key[n] != '\0')
     {
       sl_json_add_key (out, sl_text (key));
       return;
