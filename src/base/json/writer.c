@@ -36,21 +36,48 @@ separate (GString *out)
     g_string_append_c (out, ',');
 }
 
+/* Whether one of eight bytes is a control character, beyond ASCII, a quote or a backslash. */
+static inline gboolean
+needs_care (const char *bytes)
+{
+  const uint64_t ones = UINT64_MAX / 0xFF;
+  uint64_t word;
+
+  memcpy (&word, bytes, sizeof word);
+  return ((word | (word + ones) | (word - ones * ' ') | ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones))
+          & ones << 7)
+         != 0;
+}
+
+static inline gboolean
+is_plain (SlText text)
+{
+  gboolean plain = TRUE;
+
+  if (text.length < 8)
+    {
+      for (size_t i = 0; i < text.length; i++)
+        plain &= (uint8_t) (text.bytes[i] - ' ') < 0x7F - ' ' && text.bytes[i] != '"' && text.bytes[i] != '\\';
+      return plain;
+    }
+  for (size_t i = 0; i + 8 < text.length; i += 8)
+    plain &= !needs_care (text.bytes + i);
+  return plain && !needs_care (text.bytes + text.length - 8);
+}
+
 static inline void
 append_quoted (GString *out, SlText text)
 {
-  uint8_t needs_care = 0;
-
-  for (size_t i = 0; i < text.length; i++)
-    needs_care |= ((uint8_t) (text.bytes[i] - ' ') >= 0x7F - ' ') | (text.bytes[i] == '"') | (text.bytes[i] == '\\');
-  if (needs_care || text.length == 0)
+  if (!is_plain (text) || text.length == 0 || out->len + text.length + 2 >= out->allocated_len)
     {
       sl_json_append_string (out, text);
       return;
     }
-  g_string_append_c (out, '"');
-  append (out, text.bytes, text.length);
-  g_string_append_c (out, '"');
+
+  char *at = out->str + out->len;
+  out->len += text.length + 2;
+  *at = '"';
+  memcpy (mempcpy (at + 1, text.bytes, text.length), "\"", 2);
 }
 
 void
@@ -160,11 +187,36 @@ sl_json_add_thousandths (GString *out, const char *key, uint64_t thousandths)
 }
 
 /* With as few digits as read back the same. */
+/* What "%.15g" gives for a number below a billion with at most six decimals, as most are, in a tenth of the time. */
+static gboolean
+add_short_number (GString *out, const char *key, double value)
+{
+  const uint64_t million = 1000000;
+  double size = fabs (value);
+  uint64_t millionths = size >= 1e-4 && size < 1e9 ? (uint64_t) llround (size * (double) million) : 0;
+  uint64_t decimals = million + millionths % million;
+  char digits[24], *end = digits + sizeof digits, *at = end;
+
+  if ((double) millionths / (double) million != size)
+    return FALSE;
+  while (decimals % 10 == 0)
+    decimals /= 10;
+  if (decimals > 1)
+    *(at = put_digits (end, decimals)) = '.';
+  at = put_digits (at, millionths / million);
+  if (signbit (value))
+    *--at = '-';
+  sl_json_add_raw (out, key, (SlText){ at, end - at });
+  return TRUE;
+}
+
 void
 sl_json_add_number (GString *out, const char *key, double value)
 {
   char text[G_ASCII_DTOSTR_BUF_SIZE] = "null";
 
+  if (add_short_number (out, key, value))
+    return;
   if (isfinite (value) && g_ascii_strtod (g_ascii_formatd (text, sizeof text, "%.15g", value), NULL) != value)
     g_ascii_dtostr (text, sizeof text, value);
   sl_json_add_raw (out, key, sl_text (text));
