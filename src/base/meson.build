@@ -10,6 +10,7 @@ core_sources += files(
   'locale.c',
   'memory.c',
   'output.c',
+  'pair-index.c',
   'parallel.c',
   'sort.c',
   'source.c',

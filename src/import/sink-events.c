@@ -196,6 +196,13 @@ sl_sink_flow (SlSink *sink, SlFlowPoint point)
   *sl_array_add (&sink->flow_points) = point;
 }
 
+void
+sl_sink_numbered_flow (SlSink *sink, const SlFlowPoint *point, uint64_t number)
+{
+  *sl_array_add (&sink->numbered_points) = (SlNumberedPoint){ number, (uint32_t) sink->flow_points.len };
+  sl_sink_flow (sink, *point);
+}
+
 uint32_t
 sl_sink_stack (SlSink *sink, uint32_t caller, SlLabel label)
 {

@@ -62,6 +62,12 @@ typedef struct
   SlDraftRow instants;
 } SlDraftLane;
 
+typedef struct
+{
+  uint64_t number;
+  uint32_t point;
+} SlNumberedPoint;
+
 struct SlSink
 {
   SlLoadedFile *file;
@@ -82,7 +88,8 @@ struct SlSink
   SL_ARRAY (uint32_t) async_routes; /* by id, as far as any has one; else SL_NONE */
   SL_ARRAY (SlDraftLane) lanes;
   SL_ARRAY (SlFlowPoint) flow_points;
-  SL_ARRAY (SlEventPoint) async_points; /* flow points whose track is the lane of an event */
+  SL_ARRAY (SlEventPoint) async_points;       /* flow points whose track is the lane of an event */
+  SL_ARRAY (SlNumberedPoint) numbered_points; /* those that have no id yet */
   SL_ARRAY (SlCall) calls;
   SlSparePages spare_pages;
 

@@ -67,6 +67,7 @@ sl_sink_free (SlSink *sink)
   sl_array_clear (&sink->lanes);
   sl_array_clear (&sink->flow_points);
   sl_array_clear (&sink->async_points);
+  sl_array_clear (&sink->numbered_points);
   sl_array_clear (&sink->calls);
   sl_array_clear (&sink->key_stamps);
   g_string_free (sink->metadata, TRUE);
@@ -97,19 +98,27 @@ sl_sink_args (SlSink *sink, SlText set)
   return sl_interner_add (sink->args, set);
 }
 
+const char *
+sl_sink_get_args (const SlSink *sink, uint32_t id)
+{
+  return id == 0 ? SL_ARGS_EMPTY : sl_interner_get (sink->args, id).bytes;
+}
+
 void
 sl_sink_args_many (SlSink *sink, const SlText *sets, const uint32_t *hashes, uint64_t n, uint32_t *ids)
 {
   sl_interner_add_many (sink->args, sets, hashes, n, ids);
 }
 
-/* Until it is filled, its text is one that no set can have. */
+/* Until it is filled, it is an empty set with its id after it. */
 uint32_t
 sl_sink_promise_args (SlSink *sink)
 {
-  const uint32_t placeholder[] = { UINT32_MAX, sl_interner_count (sink->args) };
+  uint32_t id = sl_interner_count (sink->args);
+  char placeholder[2 + sizeof id] = SL_ARGS_EMPTY;
 
-  return sl_interner_add (sink->args, (SlText){ (const char *) placeholder, sizeof placeholder });
+  memcpy (placeholder + 2, &id, sizeof id);
+  return sl_interner_add (sink->args, (SlText){ placeholder, sizeof placeholder });
 }
 
 void

@@ -39,6 +39,7 @@ SlName sl_sink_get_name (const SlSink *sink, uint32_t name);
 
 /* `set` is from sl_json_close_args(). The empty set is 0. */
 uint32_t sl_sink_args (SlSink *sink, SlText set);
+const char *sl_sink_get_args (const SlSink *sink, uint32_t id);
 
 /* The same for `n` sets, each with its sl_text_hash(), and much faster. */
 void sl_sink_args_many (SlSink *sink, const SlText *sets, const uint32_t *hashes, uint64_t n, uint32_t *ids);
@@ -202,6 +203,9 @@ typedef struct
 } SlFlowPoint;
 
 void sl_sink_flow (SlSink *sink, SlFlowPoint point);
+
+/* Faster, for an id that is a number and holds in the whole file. The point's own `id` is not used. */
+void sl_sink_numbered_flow (SlSink *sink, const SlFlowPoint *point, uint64_t number);
 
 /* ---- Samples, counters and tallies ---- */
 

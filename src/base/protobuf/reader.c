@@ -1,14 +1,5 @@
 #include "base/protobuf/reader.h"
 
-gboolean
-sl_proto_find (SlProtoReader *reader, uint32_t number, SlProtoField *field)
-{
-  while (sl_proto_next (reader, field))
-    if (field->number == number)
-      return TRUE;
-  return FALSE;
-}
-
 SlProtoField
 sl_proto_get (SlText message, uint32_t number)
 {

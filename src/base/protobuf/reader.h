@@ -82,11 +82,22 @@ sl_proto_number (SlProtoReader *reader, SlWireType type, uint64_t *value)
 }
 
 /* Reads a field up to its bytes, whose length it leaves in `value`. They need not be there. */
-static inline gboolean
+G_ALWAYS_INLINE static inline gboolean
 sl_proto_header (SlProtoReader *reader, SlProtoField *field)
 {
   uint64_t tag;
 
+  /* Most fields have a number below 16, and a value or a length below 128. */
+  if (G_LIKELY (reader->end - reader->at >= 2))
+    {
+      uint32_t first = (uint8_t) reader->at[0], second = (uint8_t) reader->at[1];
+      if (G_LIKELY (((first | second << 8) & 0x8085) == 0 && first >= 8))
+        {
+          *field = (SlProtoField){ first >> 3, (SlWireType) (first & SL_WIRE_BYTES), second, SL_TEXT ("") };
+          reader->at += 2;
+          return TRUE;
+        }
+    }
   if (!sl_proto_varint (reader, &tag) || tag < 8 || tag > UINT32_MAX)
     return FALSE;
   *field = (SlProtoField){ (uint32_t) tag >> 3, (SlWireType) (tag & 7), 0, SL_TEXT ("") };
@@ -94,7 +105,7 @@ sl_proto_header (SlProtoReader *reader, SlProtoField *field)
 }
 
 /* Gives FALSE, and stays where it is, unless a whole field follows. */
-static inline __attribute__ ((always_inline)) gboolean
+G_ALWAYS_INLINE static inline gboolean
 sl_proto_next (SlProtoReader *reader, SlProtoField *field)
 {
   SlProtoReader rest = *reader;
@@ -114,7 +125,14 @@ sl_proto_next (SlProtoReader *reader, SlProtoField *field)
 }
 
 /* Advances to the next field with this number. */
-gboolean sl_proto_find (SlProtoReader *reader, uint32_t number, SlProtoField *field);
+static inline gboolean
+sl_proto_find (SlProtoReader *reader, uint32_t number, SlProtoField *field)
+{
+  while (sl_proto_next (reader, field))
+    if (field->number == number)
+      return TRUE;
+  return FALSE;
+}
 
 /* The last field with this number. */
 SlProtoField sl_proto_get (SlText message, uint32_t number);

@@ -9,6 +9,13 @@ typedef struct
   uint32_t top_row;
 } Candidate;
 
+/* What a point looks for. Each row walks all of these, so they lie together and in order. */
+typedef struct
+{
+  int64_t time;
+  uint32_t name;
+} Wanted;
+
 typedef struct
 {
   const SlTrace *trace;
@@ -16,6 +23,7 @@ typedef struct
   const uint32_t *order;
   uint64_t n;
   SlSpanRef *spans;
+  Wanted *wanted;
   SL_ARRAY (Candidate) candidates; /* the spans with a point inside */
 } Binder;
 
@@ -43,9 +51,9 @@ span_at (const Binder *binder, uint64_t place)
 static inline gboolean
 is_before_span (const Binder *binder, uint64_t place, int64_t time, uint32_t name)
 {
-  const SlFlowPoint *point = point_at (binder, place);
+  const Wanted *wanted = &binder->wanted[place];
 
-  return point->span_time != time ? point->span_time < time : point->span_name < name;
+  return wanted->time != time ? wanted->time < time : wanted->name < name;
 }
 
 /* The first place from `known` on that is not before this time and name. Near `known` it is quick. */
@@ -173,6 +181,9 @@ sl_bind_points (const SlTrace *trace, uint32_t track, const SlFlowPoint *points,
   if (n == 0 || info->n_rows == 0)
     return;
   sl_merge_sort (order, n, is_before, points);
+  binder.wanted = sl_new (Wanted, n);
+  for (uint64_t place = 0; place < n; place++)
+    binder.wanted[place] = (Wanted){ point_at (&binder, place)->span_time, point_at (&binder, place)->span_name };
   for (uint32_t row = info->first_row; row < info->first_row + info->n_rows; row++)
     offer_row (&binder, row);
   if (binder.candidates.len > 0)
@@ -184,4 +195,5 @@ sl_bind_points (const SlTrace *trace, uint32_t track, const SlFlowPoint *points,
       *span_at (&binder, place)
           = find_instant (trace, info->first_row + info->n_rows - 1, point_at (&binder, place)->span_time);
   sl_array_clear (&binder.candidates);
+  g_free (binder.wanted);
 }

@@ -1,5 +1,6 @@
 /* Binds flow points to spans, and joins those of one id into edges. */
 #include "base/merge-sort.h"
+#include "base/pair-index.h"
 #include "base/parallel.h"
 #include "import/stages/bind.h"
 #include "import/stages/stages.h"
@@ -141,6 +142,25 @@ link_all (SlSink *sink)
       link_points (&linking, of_id, n_points);
     }
   g_free (linking.buckets.ends);
+}
+
+void
+sl_stage_flow_ids (SlSink *sink)
+{
+  const uint64_t ahead = 16, n = sink->numbered_points.len;
+  const SlNumberedPoint *numbered = sink->numbered_points.items;
+  uint32_t first_id = sl_interner_count (sink->flow_ids);
+  g_auto (SlPairIndex) ids = { 0 };
+
+  g_clear_pointer (&sink->flow_ids, sl_interner_free);
+  if (!sl_sink_reserve (sink, n * 4 * sizeof (SlPairSlot)))
+    return;
+  for (uint64_t i = 0; i < n; i++)
+    {
+      sl_pair_index_prefetch (&ids, 0, numbered[MIN (i + ahead, n - 1)].number);
+      sink->flow_points.items[numbered[i].point].id = first_id + sl_pair_index_add (&ids, 0, numbered[i].number);
+    }
+  sl_array_clear (&sink->numbered_points);
 }
 
 void

@@ -109,6 +109,7 @@ nest_one (uint64_t task, uint32_t worker, gpointer data)
   pairer->trace = nesting->sink->trace;
   if (task == 0)
     {
+      sl_stage_flow_ids (nesting->sink);
       sl_stage_lanes (nesting->sink, pairer);
       return;
     }
@@ -122,7 +123,6 @@ nest_all (SlSink *sink)
   g_autofree SlPairer *pairers = g_new0 (SlPairer, sl_parallel_workers ());
 
   g_clear_pointer (&sink->async_ids, sl_interner_free);
-  g_clear_pointer (&sink->flow_ids, sl_interner_free);
   sl_parallel_for (sink->tracks.len + 1, nest_one, &(Nesting){ sink, pairers });
   for (uint32_t worker = 0; worker < sl_parallel_workers (); worker++)
     sl_pairer_clear (&pairers[worker]);

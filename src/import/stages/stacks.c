@@ -73,10 +73,18 @@ bind_end_points (const Work *work)
 }
 
 static void
+forget_marks (const Work *work, uint64_t n)
+{
+  sl_memory_forget (work->track->marks.items, n * sizeof (SlMark));
+  sl_memory_forget (work->pairer->partners.items, n * sizeof (uint32_t));
+  sl_memory_forget (work->track->mark_cpu.items, MIN (n, work->track->mark_cpu.len) * sizeof (int64_t));
+}
+
+static void
 stack_marks (const Work *work)
 {
   SlStack *stack = sl_stacks_at (&work->track->stacks, 0);
-  uint32_t depth = 0;
+  uint32_t depth = 0, highest = 0, forgotten = 0;
 
   for (uint32_t step = 0; step < work->track->marks.len && sl_stage_may_go_on (work->sink, step); step++)
     {
@@ -86,9 +94,10 @@ stack_marks (const Work *work)
       else
         sl_draft_row_add (sl_stack_row (stack, depth++), span_of (work, mark, partner),
                           cpu_between (work->track, mark, partner));
-      /* The marks go as the rows grow. */
-      if (work->pairer->order.len == 0 && step % MARKS_PER_RELEASE == 0)
-        sl_memory_forget (work->track->marks.items, step * sizeof (SlMark));
+      /* The marks go as the rows grow, whenever those that have been taken are the first ones. */
+      highest = MAX (highest, mark);
+      if (highest == step && step - forgotten >= MARKS_PER_RELEASE)
+        forget_marks (work, forgotten = step);
     }
 }
 
