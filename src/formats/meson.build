@@ -28,6 +28,7 @@ core_sources += files(
   'perfetto/ftrace.c',
   'perfetto/import.c',
   'perfetto/interned.c',
+  'perfetto/labeller.c',
   'perfetto/labels.c',
   'perfetto/legacy.c',
   'perfetto/loader.c',

@@ -27,7 +27,7 @@ typedef struct
 struct SlPfClocks
 {
   SlSink *sink;
-  SlInterner *keys;
+  SlPairIndex keys;
   SL_ARRAY (Clock) all;
   SL_ARRAY (Reading) readings; /* of one snapshot */
   uint32_t base;               /* the trace's clock, or SL_NONE */
@@ -45,7 +45,7 @@ sl_pf_clocks_new (SlSink *sink)
 {
   SlPfClocks *clocks = g_new (SlPfClocks, 1);
 
-  *clocks = (SlPfClocks){ sink, sl_interner_new (), .base = SL_NONE };
+  *clocks = (SlPfClocks){ sink, .base = SL_NONE };
   return clocks;
 }
 
@@ -56,7 +56,7 @@ sl_pf_clocks_free (SlPfClocks *clocks)
     sl_array_clear (&clocks->all.items[i].ties);
   sl_array_clear (&clocks->all);
   sl_array_clear (&clocks->readings);
-  sl_interner_free (clocks->keys);
+  sl_pair_index_clear (&clocks->keys);
   g_free (clocks);
 }
 
@@ -66,8 +66,18 @@ is_local (uint32_t id)
   return id >= SL_PF_CLOCK_ID_FIRST_LOCAL && id <= SL_PF_CLOCK_ID_LAST_LOCAL;
 }
 
+G_NO_INLINE static uint32_t
+add_clock (SlPfClocks *clocks, uint64_t key)
+{
+  uint32_t index = sl_pair_index_add (&clocks->keys, 0, key);
+
+  if (index == clocks->all.len)
+    *sl_array_add (&clocks->all) = (Clock){ (uint32_t) key, SL_NONE, .unit = 1 };
+  return index;
+}
+
 /* `id` is not 0. */
-static inline uint32_t
+G_ALWAYS_INLINE static inline uint32_t
 find_clock (SlPfClocks *clocks, uint32_t sequence, uint32_t id)
 {
   uint64_t key = (uint64_t) (is_local (id) ? sequence : 0) << 32 | id;
@@ -76,11 +86,8 @@ find_clock (SlPfClocks *clocks, uint32_t sequence, uint32_t id)
   if (G_LIKELY (clocks->recent[slot].key == key))
     return clocks->recent[slot].clock;
 
-  uint32_t index = sl_pf_index (clocks->keys, key, 0);
-  if (index == clocks->all.len)
-    *sl_array_add (&clocks->all) = (Clock){ id, SL_NONE, .unit = 1 };
   clocks->recent[slot].key = key;
-  return clocks->recent[slot].clock = index;
+  return clocks->recent[slot].clock = add_clock (clocks, key);
 }
 
 static uint32_t

@@ -100,8 +100,9 @@ add_counter (SlPfImport *import, SlPfEvent *event)
 }
 
 static void
-add_flows (SlPfImport *import, const SlPfEvent *event, SlFlowPoint point)
+add_flows (SlPfImport *import, const SlPfEvent *event, SlPfMark mark)
 {
+  SlFlowPoint point = sl_pf_point_at (event, mark);
   SlProtoField field;
 
   point.arrives = point.may_be_alone = TRUE;
@@ -110,20 +111,19 @@ add_flows (SlPfImport *import, const SlPfEvent *event, SlFlowPoint point)
       gboolean is_old = field.number == SL_PF_EVENT_OLD_FLOW || field.number == SL_PF_EVENT_OLD_ENDING_FLOW;
       SlProtoReader packed = sl_proto_reader (field.bytes);
 
-      point.closes = field.number == SL_PF_EVENT_ENDING_FLOW || field.number == SL_PF_EVENT_OLD_ENDING_FLOW;
-      point.leaves = field.number == SL_PF_EVENT_FLOW || field.number == SL_PF_EVENT_OLD_FLOW;
-      if (!point.closes && !point.leaves)
+      if (!is_old && field.number != SL_PF_EVENT_FLOW && field.number != SL_PF_EVENT_ENDING_FLOW)
         continue;
+      point.leaves = field.number == SL_PF_EVENT_FLOW || field.number == SL_PF_EVENT_OLD_FLOW;
+      point.closes = !point.leaves;
       if (field.type != SL_WIRE_BYTES)
-        sl_pf_add_flow_point (import, point, field.value);
+        sl_sink_numbered_flow (import->sink, &point, field.value);
       while (sl_proto_number (&packed, is_old ? SL_WIRE_VARINT : SL_WIRE_FIXED64, &field.value))
-        sl_pf_add_flow_point (import, point, field.value);
+        sl_sink_numbered_flow (import->sink, &point, field.value);
     }
 }
 
-/* Gives FALSE if it became nothing that a flow could bind to. */
-static inline gboolean
-add_by_type (SlPfImport *import, SlPfEvent *event, SlFlowPoint *point)
+G_ALWAYS_INLINE static inline SlPfMark
+add_by_type (SlPfImport *import, SlPfEvent *event)
 {
   uint32_t type = event->packet->type;
 
@@ -134,18 +134,28 @@ add_by_type (SlPfImport *import, SlPfEvent *event, SlFlowPoint *point)
   else if (G_UNLIKELY (type > SL_PF_TYPE_STATE))
     sl_pf_count_unsupported (import->sink, event->packet->offset, "TrackEvent.Type", type, 1);
   else
-    {
-      *point = sl_pf_add_mark (import, event, type);
-      return TRUE;
-    }
-  return FALSE;
+    return sl_pf_add_mark (import, event, type);
+  return SL_PF_NO_MARK;
+}
+
+static void
+add_with_flows (SlPfImport *import, SlPfEvent *event)
+{
+  gboolean is_legacy = (event->packet->flags & SL_PF_HAS_LEGACY) != 0;
+  SlPfMark mark
+      = is_legacy && sl_pf_read_legacy (import, event) ? sl_pf_add_legacy (import, event) : add_by_type (import, event);
+
+  if (mark.track == SL_NONE)
+    return;
+  add_flows (import, event, mark);
+  if (is_legacy)
+    sl_pf_add_bound_flow (import, event, mark);
 }
 
 void
 sl_pf_add_event (SlPfImport *import, const SlPfPacket *packet, int64_t time)
 {
   SlPfEvent event = { packet, time, SL_NO_TIME, import->sequence->track, import->sequence->thread };
-  SlFlowPoint point;
 
   if (G_UNLIKELY (packet->flags & SL_PF_HAS_OLD_TIMES))
     take_old_times (import, &event);
@@ -163,12 +173,8 @@ sl_pf_add_event (SlPfImport *import, const SlPfPacket *packet, int64_t time)
     add_extras (import, &event);
   if ((packet->flags & SL_PF_HAS_TRACK) && !(packet->flags & SL_PF_HAS_LEGACY))
     event.thread = SL_NONE;
-
-  gboolean is_placed = G_UNLIKELY (packet->flags & SL_PF_HAS_LEGACY) && sl_pf_read_legacy (import, &event)
-                           ? sl_pf_add_legacy (import, &event, &point)
-                           : add_by_type (import, &event, &point);
-  if (is_placed && (packet->flags & SL_PF_HAS_FLOWS))
-    add_flows (import, &event, point);
-  if (is_placed && G_UNLIKELY (packet->flags & SL_PF_HAS_LEGACY))
-    sl_pf_add_bound_flow (import, &event, point);
+  if (packet->flags & (SL_PF_HAS_FLOWS | SL_PF_HAS_LEGACY))
+    add_with_flows (import, &event);
+  else
+    add_by_type (import, &event);
 }

@@ -26,7 +26,7 @@ struct SlPfFtrace
   SlPfClocks *clocks;
   SlPfProcesses *processes;
   SlPfAtrace *atrace;
-  SlInterner *cpu_keys;
+  SlPairIndex cpu_keys;
   SL_ARRAY (Cpu) cpus;
   SL_ARRAY (SlText) names; /* of one compact bundle */
 };
@@ -45,7 +45,7 @@ sl_pf_ftrace_new (SlSink *sink, SlPfClocks *clocks, SlPfProcesses *processes)
 {
   SlPfFtrace *ftrace = g_new (SlPfFtrace, 1);
 
-  *ftrace = (SlPfFtrace){ sink, clocks, processes, sl_pf_atrace_new (sink, processes), sl_interner_new () };
+  *ftrace = (SlPfFtrace){ sink, clocks, processes, sl_pf_atrace_new (sink, processes) };
   return ftrace;
 }
 
@@ -56,7 +56,7 @@ sl_pf_ftrace_free (SlPfFtrace *ftrace)
     sl_array_clear (&ftrace->cpus.items[i].switches);
   sl_array_clear (&ftrace->cpus);
   sl_array_clear (&ftrace->names);
-  sl_interner_free (ftrace->cpu_keys);
+  sl_pair_index_clear (&ftrace->cpu_keys);
   sl_pf_atrace_free (ftrace->atrace);
   g_free (ftrace);
 }
@@ -186,7 +186,7 @@ sl_pf_ftrace_add (SlPfFtrace *ftrace, SlText message, uint64_t offset)
 {
   SlProtoField field, fields[SL_PF_BUNDLE_FIELDS];
   gboolean is_whole = sl_proto_get_all (message, fields, G_N_ELEMENTS (fields));
-  uint32_t number = (uint32_t) fields[SL_PF_BUNDLE_CPU].value, cpu = sl_pf_index (ftrace->cpu_keys, number, 0);
+  uint32_t number = (uint32_t) fields[SL_PF_BUNDLE_CPU].value, cpu = sl_pair_index_add (&ftrace->cpu_keys, number, 0);
 
   if (cpu == ftrace->cpus.len)
     *sl_array_add (&ftrace->cpus) = (Cpu){ number };

@@ -10,7 +10,7 @@ SlPfFtrace *sl_pf_ftrace_new (SlSink *sink, SlPfClocks *clocks, SlPfProcesses *p
 void sl_pf_ftrace_free (SlPfFtrace *ftrace);
 
 /* Takes an FtraceEventBundle. */
-void sl_pf_ftrace_add (SlPfFtrace *ftrace, SlText bundle, uint64_t offset);
+void sl_pf_ftrace_add (SlPfFtrace *ftrace, SlText message, uint64_t offset);
 
 /* Gives the sink all the events, now that threads' processes are known. */
 void sl_pf_ftrace_finish (SlPfFtrace *ftrace);

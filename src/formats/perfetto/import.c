@@ -6,15 +6,12 @@ void
 sl_pf_import_init (SlPfImport *import, SlSink *sink)
 {
   *import = (SlPfImport){ sink, sl_pf_clocks_new (sink) };
-  sl_pf_interned_init (&import->interned);
-  sl_pf_schema_init (&import->schema);
-  import->labels = sl_pf_labels_new (sink, &import->interned, &import->schema);
+  sl_pf_labels_init (&import->labels, sink);
   import->processes = sl_pf_processes_new (sink);
   sl_pf_tracks_init (&import->tracks, sink, import->processes);
   import->ftrace = sl_pf_ftrace_new (sink, import->clocks, import->processes);
   import->samples = sl_samples_new (sink);
   import->scratch = g_string_new (NULL);
-  import->sequence_keys = sl_interner_new ();
 }
 
 void
@@ -24,18 +21,15 @@ sl_pf_import_clear (SlPfImport *import)
     {
       sl_array_clear (&import->sequences.items[i].counters);
       sl_array_clear (&import->sequences.items[i].double_counters);
-      sl_pf_label_cache_clear (&import->sequences.items[i].labels);
     }
   sl_array_clear (&import->sequences);
-  sl_interner_free (import->sequence_keys);
+  sl_pair_index_clear (&import->sequence_keys);
   g_string_free (import->scratch, TRUE);
   sl_samples_free (import->samples);
   sl_pf_ftrace_free (import->ftrace);
   sl_pf_tracks_clear (&import->tracks);
   sl_pf_processes_free (import->processes);
-  sl_pf_labels_free (import->labels);
-  sl_pf_schema_clear (&import->schema);
-  sl_pf_interned_clear (&import->interned);
+  sl_pf_labels_clear (&import->labels);
   sl_pf_clocks_free (import->clocks);
 }
 
@@ -43,7 +37,7 @@ sl_pf_import_clear (SlPfImport *import)
 static gboolean
 find_sequence (SlPfImport *import, uint32_t id)
 {
-  uint32_t index = sl_pf_index (import->sequence_keys, id, 0);
+  uint32_t index = sl_pair_index_add (&import->sequence_keys, id, 0);
   gboolean is_new = index == import->sequences.len;
 
   if (is_new)
@@ -83,7 +77,6 @@ reset (SlPfImport *import)
   import->sequence->generation = import->n_generations++;
   import->sequence->has_lost_state = FALSE;
   set_defaults (import, SL_TEXT (""));
-  sl_pf_label_cache_clear (&import->sequence->labels);
 }
 
 /* Writers mark the start of each sequence as a loss, so that alone is not worth a note. */
@@ -109,9 +102,6 @@ add_state (SlPfImport *import, const SlPfPacket *packet)
       set_defaults (import, field.bytes);
     else if (field.number == SL_PF_PACKET_CLOCK_SNAPSHOT)
       sl_pf_clocks_add_snapshot (import->clocks, sequence->id, field.bytes);
-    else if (field.number == SL_PF_PACKET_INTERNED
-             && sl_pf_interned_add (&import->interned, sequence->generation, field.bytes))
-      sl_pf_label_cache_clear (&sequence->labels);
 }
 
 void
@@ -131,7 +121,6 @@ sl_pf_import_enter (SlPfImport *import, const SlPfPacket *packet)
 void
 sl_pf_import_finish (SlPfImport *import)
 {
-  sl_pf_labels_finish (import->labels);
   sl_pf_ftrace_finish (import->ftrace);
   sl_pf_place_tracks (&import->tracks);
   sl_pf_processes_finish (import->processes);

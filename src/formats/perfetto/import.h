@@ -19,23 +19,20 @@ typedef struct
   SlPfTrackList counters, double_counters; /* the default tracks of an event's extra values */
   uint32_t thread;                         /* that it described last, or SL_NONE */
   int64_t old_time, old_cpu;               /* that deltas in microseconds add to, or SL_NO_TIME */
-  SlPfLabelCache labels;
 } SlPfSequence;
 
 typedef struct
 {
   SlSink *sink;
   SlPfClocks *clocks;
-  SlPfInterned interned;
-  SlPfSchema schema;
-  SlPfLabels *labels;
+  SlPfLabels labels;
   SlPfProcesses *processes;
   SlPfTracks tracks;
   SlPfFtrace *ftrace;
   SlSampleReader *samples;
   GString *scratch;
 
-  SlInterner *sequence_keys;
+  SlPairIndex sequence_keys;
   SL_ARRAY (SlPfSequence) sequences;
   SlPfSequence *sequence; /* of the packet at hand */
   uint32_t n_generations;
@@ -44,7 +41,7 @@ typedef struct
 void sl_pf_import_init (SlPfImport *import, SlSink *sink);
 void sl_pf_import_clear (SlPfImport *import);
 
-/* Makes the packet's sequence the one at hand, and applies its loss, reset, defaults, interned data and clocks. */
+/* Makes the packet's sequence the one at hand, and applies its loss, reset, defaults and clocks. */
 void sl_pf_import_enter (SlPfImport *import, const SlPfPacket *packet);
 
 /* Gives the sink all that had to wait for the end of the file. */

@@ -1,20 +1,28 @@
 #include "formats/perfetto/interned.h"
 
-static const uint64_t TABLES_USED = 1 << SL_PF_INTERNED_CATEGORY | 1 << SL_PF_INTERNED_NAME
-                                    | 1 << SL_PF_INTERNED_ANNOTATION_NAME | 1 << SL_PF_INTERNED_LOCATION
-                                    | 1 << SL_PF_INTERNED_LOG_BODY | 1 << SL_PF_INTERNED_HISTOGRAM
-                                    | 1 << SL_PF_INTERNED_TYPE_NAME | 1 << SL_PF_INTERNED_STRING;
+/* The tables that are used, numbered from 1. */
+static const uint8_t TABLES[] = {
+  [SL_PF_INTERNED_CATEGORY] = 1,  [SL_PF_INTERNED_NAME] = 2,     [SL_PF_INTERNED_ANNOTATION_NAME] = 3,
+  [SL_PF_INTERNED_LOCATION] = 4,  [SL_PF_INTERNED_LOG_BODY] = 5, [SL_PF_INTERNED_HISTOGRAM] = 6,
+  [SL_PF_INTERNED_TYPE_NAME] = 7, [SL_PF_INTERNED_STRING] = 8,
+};
+
+static inline uint32_t
+key_of (uint32_t generation, uint32_t table)
+{
+  return generation * 8 + TABLES[table] - 1;
+}
 
 void
 sl_pf_interned_init (SlPfInterned *interned)
 {
-  *interned = (SlPfInterned){ sl_interner_new (), sl_interner_new () };
+  *interned = (SlPfInterned){ sl_interner_new () };
 }
 
 void
 sl_pf_interned_clear (SlPfInterned *interned)
 {
-  sl_interner_free (interned->keys);
+  sl_pair_index_clear (&interned->keys);
   sl_interner_free (interned->texts);
   sl_array_clear (&interned->entries);
 }
@@ -26,7 +34,7 @@ add_entry (SlPfInterned *interned, uint32_t generation, uint32_t table, SlText e
 
   sl_proto_get_all (entry, fields, G_N_ELEMENTS (fields));
 
-  uint32_t index = sl_pf_index (interned->keys, (uint64_t) generation << 32 | table, fields[SL_PF_ENTRY_IID].value);
+  uint32_t index = sl_pair_index_add (&interned->keys, key_of (generation, table), fields[SL_PF_ENTRY_IID].value);
   uint32_t text
       = sl_interner_add (interned->texts, table == SL_PF_INTERNED_LOCATION ? entry : fields[SL_PF_ENTRY_TEXT].bytes);
   if (index == interned->entries.len)
@@ -44,7 +52,7 @@ sl_pf_interned_add (SlPfInterned *interned, uint32_t generation, SlText data)
   SlProtoField field;
 
   for (SlProtoReader reader = sl_proto_reader (data); sl_proto_next (&reader, &field);)
-    if (field.number < 64 && (TABLES_USED >> field.number & 1))
+    if (field.number < G_N_ELEMENTS (TABLES) && TABLES[field.number])
       changes |= add_entry (interned, generation, field.number, field.bytes);
   return changes;
 }
@@ -52,9 +60,9 @@ sl_pf_interned_add (SlPfInterned *interned, uint32_t generation, SlText data)
 gboolean
 sl_pf_interned_find (const SlPfInterned *interned, uint32_t generation, uint32_t table, uint64_t iid, SlText *entry)
 {
-  uint32_t index = sl_pf_find_index (interned->keys, (uint64_t) generation << 32 | table, iid);
+  uint32_t index = sl_pair_index_find (&interned->keys, key_of (generation, table), iid);
 
-  if (index != SL_NONE)
+  if (index != SL_NO_INDEX)
     *entry = sl_interner_get (interned->texts, interned->entries.items[index]);
-  return index != SL_NONE;
+  return index != SL_NO_INDEX;
 }

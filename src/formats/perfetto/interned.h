@@ -8,7 +8,8 @@
 
 typedef struct
 {
-  SlInterner *keys, *texts;
+  SlInterner *texts;
+  SlPairIndex keys;            /* of a generation with a table, and an iid */
   SL_ARRAY (uint32_t) entries; /* ids in `texts`, by index in `keys` */
 } SlPfInterned;
 

@@ -1,39 +1,24 @@
-/* Gives events their names, categories and arguments.
- *
- * Within a generation equal bytes mean an equal label, so each is worked out once. Arguments with a field that is not
- * known wait for the end of the file, because Chromium describes its fields after it has used them. */
+/* Turns the labeller's numbers into the sink's. */
 #pragma once
 
-#include "formats/perfetto/args.h"
-#include "formats/perfetto/packet.h"
+#include "formats/perfetto/labeller.h"
 
-typedef struct SlPfLabels SlPfLabels;
-
+/* By number. */
 typedef struct
 {
-  SlLabel label;
-  uint32_t flaws; /* SlPfFlaws */
-  uint32_t late;  /* its index among the sets that wait, or SL_NONE */
-} SlPfLabel;
+  SL_ARRAY (uint32_t) names;
+  SL_ARRAY (uint32_t) args;
+} SlPfLabels;
 
-/* The labels that one sequence has used lately. All zeroes is empty. */
-typedef struct
-{
-  SlInterner *keys;
-  SL_ARRAY (SlPfLabel) labels;
-  uint64_t bytes;
-} SlPfLabelCache;
-
-void sl_pf_label_cache_clear (SlPfLabelCache *cache);
-
-SlPfLabels *sl_pf_labels_new (SlSink *sink, const SlPfInterned *interned, SlPfSchema *schema);
-void sl_pf_labels_free (SlPfLabels *labels);
+void sl_pf_labels_init (SlPfLabels *labels, SlSink *sink);
+void sl_pf_labels_clear (SlPfLabels *labels);
+void sl_pf_labels_add (SlPfLabels *labels, SlSink *sink, const SlPfNews *news);
 
 /* It also makes the notes that the label needs. */
-SlLabel sl_pf_labels_get (SlPfLabels *labels, SlPfLabelCache *cache, uint32_t generation, const SlPfPacket *packet);
-
-/* The same for an event whose arguments are read, not kept. They are a stored set that lasts until the next call. */
-uint32_t sl_pf_labels_read (SlPfLabels *labels, uint32_t generation, const SlPfPacket *packet, SlText *args);
-
-/* Writes the arguments that have waited. */
-void sl_pf_labels_finish (SlPfLabels *labels);
+static inline SlLabel
+sl_pf_labels_get (const SlPfLabels *labels, SlSink *sink, const SlPfPacket *packet)
+{
+  if (G_UNLIKELY (packet->label.flaws))
+    sl_pf_note_flaws (sink, packet->offset, packet->label.flaws);
+  return sl_label (labels->names.items[packet->label.name], labels->args.items[packet->label.set]);
+}

@@ -103,19 +103,22 @@ id_of (const Legacy *legacy, uint32_t first, uint32_t second)
 
 /* For an event that becomes no span. `args` is a stored set. */
 static uint32_t
-read_label (const Legacy *legacy, SlText *args)
+read_label (const Legacy *legacy, const char **args)
 {
-  return sl_pf_labels_read (legacy->import->labels, legacy->import->sequence->generation, legacy->event->packet, args);
+  SlLabel label = sl_pf_event_label (legacy->import, legacy->event);
+
+  *args = sl_sink_get_args (legacy->import->sink, sl_label_args (label));
+  return sl_label_name (label);
 }
 
-static void
-add_begin_or_end (const Legacy *legacy, SlFlowPoint *point)
+static SlPfMark
+add_begin_or_end (const Legacy *legacy)
 {
-  *point = sl_pf_add_mark (legacy->import, legacy->event, legacy->phase == 'B' ? SL_PF_TYPE_BEGIN : SL_PF_TYPE_END);
+  return sl_pf_add_mark (legacy->import, legacy->event, legacy->phase == 'B' ? SL_PF_TYPE_BEGIN : SL_PF_TYPE_END);
 }
 
-static void
-add_complete (const Legacy *legacy, SlFlowPoint *point)
+static SlPfMark
+add_complete (const Legacy *legacy)
 {
   const SlProtoField *duration = &legacy->fields[SL_PF_LEGACY_DURATION_US];
   const SlProtoField *cpu = &legacy->fields[SL_PF_LEGACY_CPU_DURATION_US];
@@ -126,7 +129,7 @@ add_complete (const Legacy *legacy, SlFlowPoint *point)
 
   sl_sink_span (legacy->import->sink, track, start, is_endless ? SL_MAX_TIME : end, label,
                 cpu->number ? sl_pf_add_time (0, (int64_t) cpu->value, 1000) : SL_NO_TIME);
-  *point = sl_pf_point_at (legacy->event, track, label, SL_BIND_OWN);
+  return (SlPfMark){ track, sl_label_name (label), SL_BIND_OWN };
 }
 
 static gboolean
@@ -136,45 +139,55 @@ is_profile (const char *name)
 }
 
 static void
-add_sample (const Legacy *legacy, SlFlowPoint *point)
-{
-  SlPfImport *import = legacy->import;
-  SlText args;
-  uint32_t name = read_label (legacy, &args);
-  const char *text = sl_sink_get_name (import->sink, name).name;
-
-  if (is_profile (text))
-    sl_samples_add_chunk (import->samples, place_of (legacy), sl_text (legacy->id), strcmp (text, "ProfileChunk") != 0,
-                          args.bytes);
-  else
-    sl_samples_add_named (import->samples, thread_of (legacy), legacy->event->time, name,
-                          sl_text_equal (args, SL_TEXT (SL_ARGS_EMPTY)) ? 0 : sl_sink_args (import->sink, args));
-}
-
-static void
-add_instant (const Legacy *legacy, SlFlowPoint *point)
+add_profile (const Legacy *legacy, SlLabel label)
 {
   SlSink *sink = legacy->import->sink;
-  uint64_t scope = legacy->fields[SL_PF_LEGACY_INSTANT_SCOPE].value;
 
-  if (scope == SL_PF_SCOPE_GLOBAL || scope == SL_PF_SCOPE_PROCESS)
-    {
-      gboolean is_global = scope == SL_PF_SCOPE_GLOBAL;
-      SlLabel label = sl_pf_event_label (legacy->import, legacy->event);
-      uint32_t track
-          = sl_sink_track (sink, is_global ? SL_NONE : process_of (legacy),
-                           is_global ? SL_TRACK_GLOBAL_EVENTS : SL_TRACK_PROCESS_EVENTS, SL_TEXT (""), SL_TEXT (""));
-      sl_sink_instant (sink, track, legacy->event->time, label, legacy->event->thread);
-      *point = sl_pf_point_at (legacy->event, track, label, SL_BIND_OWN);
-    }
-  else
-    *point = sl_pf_add_mark (legacy->import, legacy->event, SL_PF_TYPE_INSTANT);
-  if (is_profile (sl_sink_get_name (sink, point->name).name))
-    add_sample (legacy, point);
+  sl_samples_add_chunk (legacy->import->samples, place_of (legacy), sl_text (legacy->id),
+                        strcmp (sl_sink_get_name (sink, sl_label_name (label)).name, "ProfileChunk") != 0,
+                        sl_sink_get_args (sink, sl_label_args (label)));
 }
 
-static void
-add_async (const Legacy *legacy, SlFlowPoint *point)
+static SlPfMark
+add_sample (const Legacy *legacy)
+{
+  SlLabel label = sl_pf_event_label (legacy->import, legacy->event);
+
+  if (is_profile (sl_sink_get_name (legacy->import->sink, sl_label_name (label)).name))
+    add_profile (legacy, label);
+  else
+    sl_samples_add_named (legacy->import->samples, thread_of (legacy), legacy->event->time, sl_label_name (label),
+                          sl_label_args (label));
+  return SL_PF_NO_MARK;
+}
+
+static SlPfMark
+add_wide_instant (const Legacy *legacy, uint32_t parent, SlTrackType type)
+{
+  SlSink *sink = legacy->import->sink;
+  SlLabel label = sl_pf_event_label (legacy->import, legacy->event);
+  uint32_t track = sl_sink_track (sink, parent, type, SL_TEXT (""), SL_TEXT (""));
+
+  sl_sink_instant (sink, track, legacy->event->time, label, legacy->event->thread);
+  return (SlPfMark){ track, sl_label_name (label), SL_BIND_OWN };
+}
+
+static SlPfMark
+add_instant (const Legacy *legacy)
+{
+  uint64_t scope = legacy->fields[SL_PF_LEGACY_INSTANT_SCOPE].value;
+  SlPfMark mark = scope == SL_PF_SCOPE_GLOBAL ? add_wide_instant (legacy, SL_NONE, SL_TRACK_GLOBAL_EVENTS)
+                  : scope == SL_PF_SCOPE_PROCESS
+                      ? add_wide_instant (legacy, process_of (legacy), SL_TRACK_PROCESS_EVENTS)
+                      : sl_pf_add_mark (legacy->import, legacy->event, SL_PF_TYPE_INSTANT);
+
+  if (is_profile (sl_sink_get_name (legacy->import->sink, mark.name).name))
+    add_profile (legacy, sl_pf_event_label (legacy->import, legacy->event));
+  return mark;
+}
+
+static SlPfMark
+add_async (const Legacy *legacy)
 {
   SlSink *sink = legacy->import->sink;
   SlAsyncStep step = legacy->phase == 'b' || legacy->phase == 'S'   ? SL_ASYNC_BEGIN
@@ -186,11 +199,11 @@ add_async (const Legacy *legacy, SlFlowPoint *point)
       = sl_sink_async_id (sink, id_of (legacy, sl_sink_get_name (sink, sl_label_name (label)).cat_text, is_global));
 
   sl_sink_async (sink, (SlAsyncEvent){ legacy->event->time, label, id, thread_of (legacy), step, is_global });
-  *point = sl_pf_point_at (legacy->event, SL_LAST_ASYNC, label, step == SL_ASYNC_END ? SL_BIND_ENCLOSING : SL_BIND_OWN);
+  return (SlPfMark){ SL_LAST_ASYNC, sl_label_name (label), step == SL_ASYNC_END ? SL_BIND_ENCLOSING : SL_BIND_OWN };
 }
 
-static void
-add_flow (const Legacy *legacy, SlFlowPoint *point)
+static SlPfMark
+add_flow (const Legacy *legacy)
 {
   SlSink *sink = legacy->import->sink;
   gboolean finishes = legacy->phase == 'f',
@@ -198,40 +211,44 @@ add_flow (const Legacy *legacy, SlFlowPoint *point)
   SlLabel label = sl_pf_event_label (legacy->import, legacy->event);
   SlName name = sl_sink_get_name (sink, sl_label_name (label));
 
-  *point = sl_pf_point_at (legacy->event, sl_pf_event_track (legacy->import, legacy->event, label), label,
-                           binds_next ? SL_BIND_NEXT : SL_BIND_ENCLOSING);
-  point->id = sl_sink_flow_id (sink, id_of (legacy, name.cat_text, name.name_text));
-  point->arrives = legacy->phase != 's';
-  point->leaves = !finishes;
-  point->closes = finishes;
-  sl_sink_flow (sink, *point);
+  SlPfMark mark = { sl_pf_event_track (legacy->import, legacy->event, label), sl_label_name (label),
+                    binds_next ? SL_BIND_NEXT : SL_BIND_ENCLOSING };
+  SlFlowPoint point = sl_pf_point_at (legacy->event, mark);
+
+  point.id = sl_sink_flow_id (sink, id_of (legacy, name.cat_text, name.name_text));
+  point.arrives = legacy->phase != 's';
+  point.leaves = !finishes;
+  point.closes = finishes;
+  sl_sink_flow (sink, point);
+  return SL_PF_NO_MARK;
 }
 
-static void
-add_counter (const Legacy *legacy, SlFlowPoint *point)
+static SlPfMark
+add_counter (const Legacy *legacy)
 {
   SlSink *sink = legacy->import->sink;
-  SlText args;
+  const char *args;
   SlName name = sl_sink_get_name (sink, read_label (legacy, &args));
 
-  sl_chrome_add_counter (sink, place_of (legacy), SL_NONE, sl_text (name.name), sl_text (legacy->id), args.bytes,
+  sl_chrome_add_counter (sink, place_of (legacy), SL_NONE, sl_text (name.name), sl_text (legacy->id), args,
                          legacy->import->scratch);
+  return SL_PF_NO_MARK;
 }
 
-static void
-add_metadata (const Legacy *legacy, SlFlowPoint *point)
+static SlPfMark
+add_metadata (const Legacy *legacy)
 {
   SlPfImport *import = legacy->import;
-  SlText args;
+  const char *args;
   const char *name = sl_sink_get_name (import->sink, read_label (legacy, &args)).name;
   gboolean of_thread = g_str_has_prefix (name, "thread_");
   SlValue key, value;
   SlArgsIter iter;
   int64_t rank;
 
-  sl_args_iter_init_stored (&iter, args.bytes);
+  sl_args_iter_init_stored (&iter, args);
   if (!(of_thread || g_str_has_prefix (name, "process_")) || !sl_args_iter_next (&iter, &key, &value))
-    return;
+    return SL_PF_NO_MARK;
 
   const char *what = strchr (name, '_') + 1;
   uint32_t track = of_thread ? thread_of (legacy) : process_of (legacy);
@@ -242,36 +259,18 @@ add_metadata (const Legacy *legacy, SlFlowPoint *point)
     sl_sink_set_text (import->sink, track, SL_TRACK_LABELS, text);
   else if (strcmp (what, "sort_index") == 0 && sl_decimal_parse (value.raw, 0, &rank))
     sl_sink_set_rank (import->sink, track, rank);
+  return SL_PF_NO_MARK;
 }
 
-static const struct
-{
-  void (*add) (const Legacy *legacy, SlFlowPoint *point);
-  gboolean takes_flows;
-} PHASES[128] = {
-  ['X'] = { add_complete, TRUE },
-  ['B'] = { add_begin_or_end, TRUE },
-  ['E'] = { add_begin_or_end, TRUE },
-  ['b'] = { add_async, TRUE },
-  ['e'] = { add_async, TRUE },
-  ['n'] = { add_async, TRUE },
-  ['S'] = { add_async, TRUE },
-  ['F'] = { add_async, TRUE },
-  ['T'] = { add_async, TRUE },
-  ['p'] = { add_async, TRUE },
-  ['i'] = { add_instant, TRUE },
-  ['I'] = { add_instant, TRUE },
-  ['R'] = { add_instant, TRUE },
-  ['s'] = { add_flow },
-  ['t'] = { add_flow },
-  ['f'] = { add_flow },
-  ['C'] = { add_counter },
-  ['M'] = { add_metadata },
-  ['P'] = { add_sample },
+static SlPfMark (*const PHASES[128]) (const Legacy *legacy) = {
+  ['X'] = add_complete, ['B'] = add_begin_or_end, ['E'] = add_begin_or_end, ['b'] = add_async,  ['e'] = add_async,
+  ['n'] = add_async,    ['S'] = add_async,        ['F'] = add_async,        ['T'] = add_async,  ['p'] = add_async,
+  ['i'] = add_instant,  ['I'] = add_instant,      ['R'] = add_instant,      ['s'] = add_flow,   ['t'] = add_flow,
+  ['f'] = add_flow,     ['C'] = add_counter,      ['M'] = add_metadata,     ['P'] = add_sample,
 };
 
-gboolean
-sl_pf_add_legacy (SlPfImport *import, const SlPfEvent *event, SlFlowPoint *point)
+SlPfMark
+sl_pf_add_legacy (SlPfImport *import, const SlPfEvent *event)
 {
   static const uint32_t IDS[] = { SL_PF_LEGACY_ID, SL_PF_LEGACY_LOCAL_ID, SL_PF_LEGACY_GLOBAL_ID };
   Legacy legacy = { import, event };
@@ -282,23 +281,21 @@ sl_pf_add_legacy (SlPfImport *import, const SlPfEvent *event, SlFlowPoint *point
   for (size_t i = 0; i < G_N_ELEMENTS (IDS); i++)
     if (legacy.fields[IDS[i]].number)
       g_snprintf (legacy.id, sizeof legacy.id, "0x%" G_GINT64_MODIFIER "x", legacy.fields[IDS[i]].value);
-  if (legacy.phase < G_N_ELEMENTS (PHASES) && PHASES[legacy.phase].add)
-    {
-      PHASES[legacy.phase].add (&legacy, point);
-      return PHASES[legacy.phase].takes_flows;
-    }
+  if (legacy.phase < G_N_ELEMENTS (PHASES) && PHASES[legacy.phase])
+    return PHASES[legacy.phase](&legacy);
   g_snprintf (kind, sizeof kind, "“%c”", legacy.phase > ' ' && legacy.phase < 127 ? (char) legacy.phase : '?');
   sl_sink_unsupported (import->sink, sl_place_in_file (event->packet->offset), kind, 1);
-  return FALSE;
+  return SL_PF_NO_MARK;
 }
 
 void
-sl_pf_add_bound_flow (SlPfImport *import, const SlPfEvent *event, SlFlowPoint point)
+sl_pf_add_bound_flow (SlPfImport *import, const SlPfEvent *event, SlPfMark mark)
 {
+  SlFlowPoint point = sl_pf_point_at (event, mark);
   uint64_t direction = sl_proto_get (legacy_of (event), SL_PF_LEGACY_FLOW_DIRECTION).value;
 
   point.arrives = (direction & SL_PF_FLOW_IN) != 0;
   point.leaves = (direction & SL_PF_FLOW_OUT) != 0;
   if (point.arrives || point.leaves)
-    sl_pf_add_flow_point (import, point, sl_proto_get (legacy_of (event), SL_PF_LEGACY_BIND_ID).value);
+    sl_sink_numbered_flow (import->sink, &point, sl_proto_get (legacy_of (event), SL_PF_LEGACY_BIND_ID).value);
 }

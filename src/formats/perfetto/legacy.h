@@ -6,8 +6,7 @@
 /* Settles the event's thread and track. Gives TRUE if it has a phase, which then counts in place of its type. */
 gboolean sl_pf_read_legacy (SlPfImport *import, SlPfEvent *event);
 
-/* Gives FALSE if it became nothing that a flow could bind to. */
-gboolean sl_pf_add_legacy (SlPfImport *import, const SlPfEvent *event, SlFlowPoint *point);
+SlPfMark sl_pf_add_legacy (SlPfImport *import, const SlPfEvent *event);
 
 /* The flow of its bind id, if it has one. */
-void sl_pf_add_bound_flow (SlPfImport *import, const SlPfEvent *event, SlFlowPoint point);
+void sl_pf_add_bound_flow (SlPfImport *import, const SlPfEvent *event, SlPfMark mark);

@@ -1,5 +1,6 @@
-/* Loads Perfetto's protobuf traces. Batches of packets are cut from the file one at a time, their events are decoded in
- * parallel, and then they are imported in order, since each packet depends on those before it. */
+/* Loads Perfetto's protobuf traces. Each packet depends on those before it, so batches cannot be read side by side.
+ * They go through two steps instead, each in the order of the file: while one batch is decoded and labelled, an earlier
+ * one is imported. */
 #include <glib/gi18n-lib.h>
 
 #include "base/parallel.h"
@@ -8,11 +9,25 @@
 #include "formats/perfetto/metadata.h"
 #include "formats/perfetto/stream.h"
 
+/* Asking how much memory is left takes longer than importing a batch. */
+enum
+{
+  BATCHES_BETWEEN_CHECKS = 32
+};
+
+typedef struct
+{
+  SlPfBatch batch;
+  SlPfNews news;
+} Slot;
+
 typedef struct
 {
   SlPfStream *stream;
-  SlPfBatch *batches;
+  SlPfLabeller *labeller;
+  Slot *slots;
   SlPfImport import;
+  uint64_t n_batches;
 } Load;
 
 static void
@@ -69,9 +84,6 @@ add_other (SlPfImport *import, const SlProtoField *field, uint64_t offset)
     case SL_PF_PACKET_FTRACE:
       sl_pf_ftrace_add (import->ftrace, field->bytes, offset);
       break;
-    case SL_PF_PACKET_EXTENSIONS:
-      sl_pf_schema_add (&import->schema, field->bytes);
-      break;
     case SL_PF_PACKET_CHROME_EVENTS:
     case SL_PF_PACKET_CHROME_METADATA:
     case SL_PF_PACKET_SYSTEM_INFO:
@@ -120,46 +132,63 @@ add_packet (SlPfImport *import, const SlPfPacket *packet)
 }
 
 static gboolean
-fetch (uint32_t slot, gpointer data)
+fetch (uint32_t index, gpointer data)
 {
   const Load *load = data;
+  Slot *slot = &load->slots[index];
 
-  return sl_pf_stream_next (load->stream, &load->batches[slot]);
-}
-
-static void
-decode (uint32_t slot, gpointer data)
-{
-  sl_pf_batch_read_events (&((const Load *) data)->batches[slot]);
+  if (!sl_pf_stream_next (load->stream, &slot->batch))
+    return FALSE;
+  sl_pf_labeller_read (load->labeller, slot->batch.packets.items, slot->batch.packets.len, &slot->news);
+  return TRUE;
 }
 
 static gboolean
-merge (uint32_t slot, gpointer data)
+merge (uint32_t index, gpointer data)
 {
   Load *load = data;
   SlPfImport *import = &load->import;
-  const SlPfBatch *batch = &load->batches[slot];
+  const Slot *slot = &load->slots[index];
 
-  for (uint64_t i = 0; i < batch->packets.len; i++)
-    add_packet (import, &batch->packets.items[i]);
-  return sl_sink_check (import->sink)
-         && sl_sink_check_table (import->sink,
-                                 import->interned.entries.len + import->tracks.all.len + import->n_generations);
+  if (!sl_sink_reserve (import->sink, slot->news.bytes.len))
+    return FALSE;
+  sl_pf_labels_add (&import->labels, import->sink, &slot->news);
+  for (uint64_t i = 0; i < slot->batch.packets.len; i++)
+    add_packet (import, &slot->batch.packets.items[i]);
+  return ++load->n_batches % BATCHES_BETWEEN_CHECKS != 0
+         || (sl_sink_check (import->sink)
+             && sl_sink_check_table (import->sink, 2 * import->tracks.all.len + import->labels.args.len / 4));
+}
+
+static void
+read_all (Load *load, SlSource *source, SlSink *sink)
+{
+  static const SlPipeline pipeline = { fetch, NULL, merge, .runs_ahead = TRUE };
+
+  load->stream = sl_pf_stream_new (source, sink);
+  load->labeller = sl_pf_labeller_new (sink);
+  load->slots = g_new0 (Slot, sl_parallel_slots ());
+  sl_parallel_pipeline (&pipeline, load);
+  if (!sl_sink_failed (sink))
+    sl_pf_labeller_finish (load->labeller, load->import.labels.args.items);
+  for (uint32_t i = 0; i < sl_parallel_slots (); i++)
+    {
+      sl_pf_batch_clear (&load->slots[i].batch);
+      sl_pf_news_clear (&load->slots[i].news);
+    }
+  g_free (load->slots);
+  sl_pf_labeller_free (load->labeller);
+  sl_pf_stream_free (load->stream);
 }
 
 void
 sl_load_perfetto (SlSource *source, SlSink *sink)
 {
-  static const SlPipeline pipeline = { fetch, decode, merge, .runs_ahead = TRUE };
-  Load load = { sl_pf_stream_new (source, sink), g_new0 (SlPfBatch, sl_parallel_slots ()) };
+  Load load = { 0 };
 
   sl_sink_add_rules (sink, SL_RULE_EXACT | SL_RULE_PAIR_BY_TIME | SL_RULE_MERGE_DEEPLY);
   sl_pf_import_init (&load.import, sink);
-  sl_parallel_pipeline (&pipeline, &load);
-  for (uint32_t slot = 0; slot < sl_parallel_slots (); slot++)
-    sl_pf_batch_clear (&load.batches[slot]);
-  g_free (load.batches);
-  sl_pf_stream_free (load.stream);
+  read_all (&load, source, sink);
   if (sl_sink_check (sink))
     sl_pf_import_finish (&load.import);
   sl_pf_import_clear (&load.import);

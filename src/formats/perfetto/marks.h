@@ -11,10 +11,20 @@ typedef struct
   uint32_t thread; /* the sink's, which takes the event if it has no track; or SL_NONE */
 } SlPfEvent;
 
+/* What an event became, for its flows to bind to. */
+typedef struct
+{
+  uint32_t track; /* the sink's, or SL_NONE if flows have nothing to bind to */
+  uint32_t name;
+  SlFlowBinding binding;
+} SlPfMark;
+
+#define SL_PF_NO_MARK ((SlPfMark){ SL_NONE })
+
 static inline SlLabel
 sl_pf_event_label (SlPfImport *import, const SlPfEvent *event)
 {
-  return sl_pf_labels_get (import->labels, &import->sequence->labels, import->sequence->generation, event->packet);
+  return sl_pf_labels_get (&import->labels, import->sink, event->packet);
 }
 
 /* The sink's track for it. */
@@ -27,24 +37,14 @@ sl_pf_event_track (SlPfImport *import, const SlPfEvent *event, SlLabel label)
                                   : sl_pf_track_events (&import->tracks, sl_pf_track (&import->tracks, 0), label);
 }
 
-/* A flow point that lacks only its id and its direction. */
+/* It lacks its id and its direction. */
 static inline SlFlowPoint
-sl_pf_point_at (const SlPfEvent *event, uint32_t track, SlLabel label, SlFlowBinding binding)
+sl_pf_point_at (const SlPfEvent *event, SlPfMark mark)
 {
-  uint32_t name = sl_label_name (label);
-
-  return (SlFlowPoint){ event->time, event->time, .track = track, name, name, (uint8_t) binding };
+  return (SlFlowPoint){ event->time, event->time, .track = mark.track, mark.name, mark.name, (uint8_t) mark.binding };
 }
 
-static inline void
-sl_pf_add_flow_point (SlPfImport *import, SlFlowPoint point, uint64_t id)
-{
-  point.id
-      = sl_sink_flow_id (import->sink, (SlScopedId){ { SL_NONE, (uint32_t) (id >> 32), (uint32_t) id }, SL_TEXT ("") });
-  sl_sink_flow (import->sink, point);
-}
-
-static inline SlFlowPoint
+G_ALWAYS_INLINE static inline SlPfMark
 sl_pf_add_mark (SlPfImport *import, const SlPfEvent *event, uint32_t type)
 {
   SlLabel label = sl_pf_event_label (import, event);
@@ -61,5 +61,5 @@ sl_pf_add_mark (SlPfImport *import, const SlPfEvent *event, uint32_t type)
     sl_sink_instant (import->sink, track, event->time, label, SL_NONE);
   else
     sl_pf_add_state (&import->tracks, index, event->time, label);
-  return sl_pf_point_at (event, track, label, type == SL_PF_TYPE_END ? SL_BIND_LAST_END : SL_BIND_OWN);
+  return (SlPfMark){ track, sl_label_name (label), type == SL_PF_TYPE_END ? SL_BIND_LAST_END : SL_BIND_OWN };
 }

@@ -94,8 +94,10 @@ take_packet_field (SlPfPacket *packet, const SlProtoField *field)
       return field->value ? SL_PF_FOLLOWS_LOSS : 0;
     case SL_PF_PACKET_FIRST:
       return field->value ? SL_PF_IS_FIRST : 0;
-    case SL_PF_PACKET_DEFAULTS:
     case SL_PF_PACKET_INTERNED:
+    case SL_PF_PACKET_EXTENSIONS:
+      return SL_PF_HAS_DEFINITIONS;
+    case SL_PF_PACKET_DEFAULTS:
     case SL_PF_PACKET_CLOCK_SNAPSHOT:
       return SL_PF_HAS_STATE;
     case SL_PF_PACKET_ZLIB:
@@ -116,6 +118,8 @@ sl_pf_packet_read (SlPfPacket *packet, SlText bytes, uint64_t offset)
   packet->bytes = bytes;
   packet->offset = offset;
   packet->sequence = packet->clock = 0;
+  packet->label_bytes.length = 0;
+  packet->label = (SlPfLabel){ 0 };
   while (sl_proto_next (&reader, &field))
     flags |= take_packet_field (packet, &field);
   packet->flags = sl_proto_is_done (&reader) ? flags : SL_PF_IS_BROKEN;
@@ -171,13 +175,18 @@ sl_pf_packet_read_event (SlPfPacket *packet, char *room)
   SlProtoReader reader = sl_proto_reader (packet->event);
   SlProtoField field;
   char *end = room;
+  const char *run = reader.at; /* the label's fields since here are not copied yet */
 
   packet->type = 0;
   for (const char *start = reader.at; sl_proto_next (&reader, &field); start = reader.at)
-    if (!take_event_field (packet, &field))
-      end = mempcpy (end, start, (size_t) (reader.at - start));
-  packet->label = (SlText){ room, (size_t) (end - room) };
-  packet->label_hash = end > room ? sl_text_hash (packet->label) : 0;
+    if (take_event_field (packet, &field))
+      {
+        end = start > run ? mempcpy (end, run, (size_t) (start - run)) : end;
+        run = reader.at;
+      }
+  end = reader.at > run ? mempcpy (end, run, (size_t) (reader.at - run)) : end;
+  packet->label_bytes = (SlText){ room, (size_t) (end - room) };
+
   if (!sl_proto_is_done (&reader))
     packet->flags |= SL_PF_IS_BROKEN;
 }

@@ -12,18 +12,25 @@ typedef enum
   SL_PF_IS_FIRST = 1 << 3,
   SL_PF_IS_BROKEN = 1 << 4,
   SL_PF_HAS_TIME = 1 << 5,
-  SL_PF_HAS_STATE = 1 << 6, /* defaults, interned data or clocks */
-  SL_PF_HAS_OTHER = 1 << 7, /* neither state nor an event */
-  SL_PF_IS_PACKED = 1 << 8,
-  SL_PF_HAS_EVENT = 1 << 9,
+  SL_PF_HAS_STATE = 1 << 6,       /* defaults or clocks */
+  SL_PF_HAS_DEFINITIONS = 1 << 7, /* interned data or extensions */
+  SL_PF_HAS_OTHER = 1 << 8,       /* none of those, and no event */
+  SL_PF_IS_PACKED = 1 << 9,
+  SL_PF_HAS_EVENT = 1 << 10,
 
-  SL_PF_HAS_TRACK = 1 << 10,
-  SL_PF_HAS_FLOWS = 1 << 11,
-  SL_PF_HAS_LEGACY = 1 << 12,
-  SL_PF_HAS_OLD_TIMES = 1 << 13,
-  SL_PF_HAS_EXTRA = 1 << 14,
-  SL_PF_HAS_MORE_EXTRAS = 1 << 15, /* than `extra`, which is one integer for the first of the default counters */
+  SL_PF_HAS_TRACK = 1 << 11,
+  SL_PF_HAS_FLOWS = 1 << 12,
+  SL_PF_HAS_LEGACY = 1 << 13,
+  SL_PF_HAS_OLD_TIMES = 1 << 14,
+  SL_PF_HAS_EXTRA = 1 << 15,
+  SL_PF_HAS_MORE_EXTRAS = 1 << 16, /* than `extra`, which is one integer for the first of the default counters */
 } SlPfFlags;
+
+/* In the numbers of labeller.h, where 0 is no name or no arguments. */
+typedef struct
+{
+  uint32_t name, set, flaws;
+} SlPfLabel;
 
 typedef struct
 {
@@ -31,8 +38,9 @@ typedef struct
   uint64_t offset; /* in the file; a compressed packet has that of the packet around it */
   uint64_t time, track, extra;
   uint32_t sequence, clock, flags, type;
-  SlText label; /* the event's fields that make its name, category and arguments, as a message */
-  uint32_t label_hash;
+  SlText label_bytes;  /* the event's fields that make its name, category and arguments, as a message */
+  uint32_t label_hash; /* set by the batch */
+  SlPfLabel label;
 } SlPfPacket;
 
 /* Reads the packet's own fields. */

@@ -18,7 +18,8 @@ struct SlPfProcesses
 {
   SlSink *sink;
   GString *scratch;
-  SlInterner *keys, *task_keys, *names;
+  SlInterner *names;
+  SlPairIndex keys, task_keys;
   SL_ARRAY (uint32_t) current; /* by index in `keys`, whose pairs are a parent and an id */
   SL_ARRAY (Member) members;   /* by track */
   SL_ARRAY (Task) tasks;       /* by index in `task_keys` */
@@ -29,7 +30,7 @@ sl_pf_processes_new (SlSink *sink)
 {
   SlPfProcesses *processes = g_new (SlPfProcesses, 1);
 
-  *processes = (SlPfProcesses){ sink, g_string_new (NULL), sl_interner_new (), sl_interner_new (), sl_interner_new () };
+  *processes = (SlPfProcesses){ sink, g_string_new (NULL), sl_interner_new () };
   return processes;
 }
 
@@ -37,8 +38,8 @@ void
 sl_pf_processes_free (SlPfProcesses *processes)
 {
   g_string_free (processes->scratch, TRUE);
-  sl_interner_free (processes->keys);
-  sl_interner_free (processes->task_keys);
+  sl_pair_index_clear (&processes->keys);
+  sl_pair_index_clear (&processes->task_keys);
   sl_interner_free (processes->names);
   sl_array_clear (&processes->current);
   sl_array_clear (&processes->members);
@@ -50,7 +51,7 @@ sl_pf_processes_free (SlPfProcesses *processes)
 static uint32_t
 find_member (SlPfProcesses *processes, uint32_t parent, int64_t id, gboolean anew)
 {
-  uint32_t index = sl_pf_index (processes->keys, parent, (uint64_t) id);
+  uint32_t index = sl_pair_index_add (&processes->keys, parent, (uint64_t) id);
   char text[sizeof "-9223372036854775808"];
 
   if (index < processes->current.len && !anew)
@@ -198,7 +199,7 @@ sl_pf_claim_thread (SlPfProcesses *processes, uint32_t thread, gboolean alone)
 static Task *
 add_task (SlPfProcesses *processes, int32_t tid)
 {
-  uint32_t index = sl_pf_index (processes->task_keys, (uint64_t) tid, 0);
+  uint32_t index = sl_pair_index_add (&processes->task_keys, 0, (uint64_t) tid);
 
   if (index == processes->tasks.len)
     *sl_array_add (&processes->tasks) = (Task){ 0 };
@@ -208,9 +209,9 @@ add_task (SlPfProcesses *processes, int32_t tid)
 static Task
 get_task (const SlPfProcesses *processes, int64_t tid)
 {
-  uint32_t index = sl_pf_find_index (processes->task_keys, (uint64_t) tid, 0);
+  uint32_t index = sl_pair_index_find (&processes->task_keys, 0, (uint64_t) tid);
 
-  return index == SL_NONE ? (Task){ 0 } : processes->tasks.items[index];
+  return index == SL_NO_INDEX ? (Task){ 0 } : processes->tasks.items[index];
 }
 
 void

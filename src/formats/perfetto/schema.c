@@ -119,7 +119,7 @@ sl_pf_schema_type (SlPfSchema *schema, SlText name)
 static void
 add_field (SlPfSchema *schema, uint32_t type, uint64_t number, SlPfField field)
 {
-  if (sl_pf_index (schema->keys, type, number) < schema->fields.len)
+  if (sl_pair_index_add (&schema->keys, type, number) < schema->fields.len)
     return;
   field.name = sl_interner_get (schema->texts, sl_interner_add (schema->texts, field.name));
   *sl_array_add (&schema->fields) = field;
@@ -136,7 +136,7 @@ known_type (SlPfSchema *schema, const char *name)
 void
 sl_pf_schema_init (SlPfSchema *schema)
 {
-  *schema = (SlPfSchema){ sl_interner_new (), sl_interner_new () };
+  *schema = (SlPfSchema){ sl_interner_new () };
   schema->event = known_type (schema, "TrackEvent");
   schema->location = known_type (schema, "SourceLocation");
   schema->annotation = known_type (schema, "DebugAnnotation");
@@ -152,16 +152,16 @@ void
 sl_pf_schema_clear (SlPfSchema *schema)
 {
   sl_interner_free (schema->texts);
-  sl_interner_free (schema->keys);
+  sl_pair_index_clear (&schema->keys);
   sl_array_clear (&schema->fields);
 }
 
 const SlPfField *
 sl_pf_schema_find (const SlPfSchema *schema, uint32_t type, uint64_t number)
 {
-  uint32_t index = sl_pf_find_index (schema->keys, type, number);
+  uint32_t index = sl_pair_index_find (&schema->keys, type, number);
 
-  return index == SL_NONE ? NULL : &schema->fields.items[index];
+  return index == SL_NO_INDEX ? NULL : &schema->fields.items[index];
 }
 
 /* `message` is the type that the field is in, unless it extends another. */

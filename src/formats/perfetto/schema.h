@@ -44,7 +44,8 @@ typedef struct
 
 typedef struct
 {
-  SlInterner *texts, *keys; /* a type's id is that of its full name in `texts` */
+  SlInterner *texts; /* a type's id is that of its full name */
+  SlPairIndex keys;  /* of a type and a number */
   SL_ARRAY (SlPfField) fields;
   uint32_t event, location, annotation; /* those types */
 } SlPfSchema;

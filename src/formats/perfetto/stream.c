@@ -189,6 +189,24 @@ take_packets (SlPfStream *stream, Level *level, SlPfBatch *batch)
   return batch->packets.len > 0;
 }
 
+static void
+read_events (SlPfBatch *batch)
+{
+  sl_array_reserve (&batch->labels, g_bytes_get_size (batch->window));
+
+  char *room = batch->labels.items;
+  for (SlPfPacket *packet = batch->packets.items; packet <= sl_array_last (&batch->packets); packet++)
+    if (packet->flags & SL_PF_HAS_EVENT)
+      {
+        sl_pf_packet_read_event (packet, room);
+        room += packet->label_bytes.length;
+      }
+  /* Hashing a label right after it is copied would wait for the copy. */
+  for (SlPfPacket *packet = batch->packets.items; packet <= sl_array_last (&batch->packets); packet++)
+    if (packet->label_bytes.length > 0)
+      packet->label_hash = sl_text_hash (packet->label_bytes);
+}
+
 gboolean
 sl_pf_stream_next (SlPfStream *stream, SlPfBatch *batch)
 {
@@ -200,25 +218,12 @@ sl_pf_stream_next (SlPfStream *stream, SlPfBatch *batch)
       if (take_packets (stream, level, batch))
         {
           batch->window = g_bytes_ref (level->window);
+          read_events (batch);
           return TRUE;
         }
       move_on (stream, level);
     }
   return FALSE;
-}
-
-void
-sl_pf_batch_read_events (SlPfBatch *batch)
-{
-  sl_array_reserve (&batch->labels, g_bytes_get_size (batch->window));
-
-  char *room = batch->labels.items;
-  for (SlPfPacket *packet = batch->packets.items; packet <= sl_array_last (&batch->packets); packet++)
-    if (packet->flags & SL_PF_HAS_EVENT)
-      {
-        sl_pf_packet_read_event (packet, room);
-        room += packet->label.length;
-      }
 }
 
 void

@@ -19,6 +19,4 @@ void sl_pf_stream_free (SlPfStream *stream);
 /* Gives FALSE when there is no more. It may run while another thread calls the sink. */
 gboolean sl_pf_stream_next (SlPfStream *stream, SlPfBatch *batch);
 
-/* Reads the events of its packets, on any thread. */
-void sl_pf_batch_read_events (SlPfBatch *batch);
 void sl_pf_batch_clear (SlPfBatch *batch);

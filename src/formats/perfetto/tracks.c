@@ -5,9 +5,7 @@
 void
 sl_pf_tracks_init (SlPfTracks *tracks, SlSink *sink, SlPfProcesses *processes)
 {
-  *tracks = (SlPfTracks){
-    sink, processes, sl_interner_new (), sl_interner_new (), sl_interner_new (), g_string_new (NULL)
-  };
+  *tracks = (SlPfTracks){ sink, processes, sl_interner_new (), g_string_new (NULL) };
 }
 
 void
@@ -18,8 +16,8 @@ sl_pf_tracks_clear (SlPfTracks *tracks)
       sl_array_clear (&tracks->all.items[i].counter.readings);
       sl_array_clear (&tracks->all.items[i].states);
     }
-  sl_interner_free (tracks->keys);
-  sl_interner_free (tracks->clock_keys);
+  sl_pair_index_clear (&tracks->keys);
+  sl_pair_index_clear (&tracks->clock_keys);
   sl_interner_free (tracks->texts);
   g_string_free (tracks->scratch, TRUE);
   sl_array_clear (&tracks->all);
@@ -29,7 +27,7 @@ sl_pf_tracks_clear (SlPfTracks *tracks)
 uint32_t
 sl_pf_track (SlPfTracks *tracks, uint64_t uuid)
 {
-  uint32_t index = sl_pf_index (tracks->keys, uuid, 0);
+  uint32_t index = sl_pair_index_add (&tracks->keys, 0, uuid);
 
   if (index == tracks->all.len)
     *sl_array_add (&tracks->all) = (SlPfTrack){ .uuid = uuid,
@@ -171,9 +169,9 @@ sl_pf_track_events (SlPfTracks *tracks, uint32_t index, SlLabel label)
 }
 
 void
-sl_pf_add_double_value (SlPfTracks *tracks, uint32_t track, uint32_t generation, int64_t time, double value)
+sl_pf_add_double_value (SlPfTracks *tracks, uint32_t index, uint32_t generation, int64_t time, double value)
 {
-  *sl_array_add (&tracks->all.items[track].counter.readings) = (SlPfReading){ time, value, generation };
+  *sl_array_add (&tracks->all.items[index].counter.readings) = (SlPfReading){ time, value, generation };
 }
 
 int64_t
@@ -189,7 +187,7 @@ sl_pf_add_value (SlPfTracks *tracks, uint32_t index, uint32_t generation, int64_
   if (G_UNLIKELY (track->clock_generation != generation))
     {
       track->clock_generation = generation;
-      track->clock = sl_pf_index (tracks->clock_keys, index, generation);
+      track->clock = sl_pair_index_add (&tracks->clock_keys, index, generation);
       if (track->clock == tracks->clocks.len)
         *sl_array_add (&tracks->clocks) = 0;
     }
@@ -199,8 +197,8 @@ sl_pf_add_value (SlPfTracks *tracks, uint32_t index, uint32_t generation, int64_
 }
 
 void
-sl_pf_add_state (SlPfTracks *tracks, uint32_t track, int64_t time, SlLabel label)
+sl_pf_add_state (SlPfTracks *tracks, uint32_t index, int64_t time, SlLabel label)
 {
-  sl_pf_track_events (tracks, track, label);
-  *sl_array_add (&tracks->all.items[track].states) = (SlPfState){ time, label };
+  sl_pf_track_events (tracks, index, label);
+  *sl_array_add (&tracks->all.items[index].states) = (SlPfState){ time, label };
 }

@@ -46,9 +46,10 @@ typedef struct
 {
   SlSink *sink;
   SlPfProcesses *processes;
-  SlInterner *keys, *clock_keys;
+
   SlInterner *texts; /* of names, units and keys */
   GString *scratch;
+  SlPairIndex keys, clock_keys;
   SL_ARRAY (SlPfTrack) all;
   SL_ARRAY (int64_t) clocks; /* by index in `clock_keys`, whose pairs are a track and a generation */
 } SlPfTracks;
@@ -63,11 +64,11 @@ uint32_t sl_pf_track (SlPfTracks *tracks, uint64_t uuid);
 uint32_t sl_pf_describe_track (SlPfTracks *tracks, SlText descriptor, uint64_t offset);
 
 /* The sink's track for a span or an instant, which may give the track its name. */
-uint32_t sl_pf_track_events (SlPfTracks *tracks, uint32_t track, SlLabel label);
+uint32_t sl_pf_track_events (SlPfTracks *tracks, uint32_t index, SlLabel label);
 
 /* Takes a counter's value. If the counter is a thread's CPU clock, it gives that clock, and else SL_NO_TIME. */
-int64_t sl_pf_add_value (SlPfTracks *tracks, uint32_t track, uint32_t generation, int64_t time, int64_t value);
-void sl_pf_add_double_value (SlPfTracks *tracks, uint32_t track, uint32_t generation, int64_t time, double value);
+int64_t sl_pf_add_value (SlPfTracks *tracks, uint32_t index, uint32_t generation, int64_t time, int64_t value);
+void sl_pf_add_double_value (SlPfTracks *tracks, uint32_t index, uint32_t generation, int64_t time, double value);
 
 /* A state lasts until the next, and one with no name is none. */
-void sl_pf_add_state (SlPfTracks *tracks, uint32_t track, int64_t time, SlLabel label);
+void sl_pf_add_state (SlPfTracks *tracks, uint32_t index, int64_t time, SlLabel label);

@@ -13,7 +13,7 @@ typedef struct
   SlSink *sink;
   uint32_t *places; /* by track: where its children go */
   SL_ARRAY (uint32_t) path;
-  SlInterner *keys;
+  SlPairIndex keys;
   SL_ARRAY (uint32_t) keyed; /* by index in `keys`: merged tracks, and how many counters have one name */
 } Tree;
 
@@ -34,7 +34,7 @@ name_of (const Tree *tree, const SlPfTrack *track)
 static uint32_t *
 keyed_entry (Tree *tree, uint32_t parent, KeyKind kind, uint32_t text)
 {
-  uint32_t index = sl_pf_index (tree->keys, (uint64_t) parent << 32 | kind, text);
+  uint32_t index = sl_pair_index_add (&tree->keys, parent, (uint64_t) kind << 32 | text);
 
   if (index == tree->keyed.len)
     *sl_array_add (&tree->keyed) = SL_NONE;
@@ -155,7 +155,7 @@ add_counter_track (Tree *tree, const SlPfTrack *track, uint32_t parent)
 static void
 add_readings (SlSink *sink, const SlPfCounter *counter, uint32_t track)
 {
-  g_autoptr (SlInterner) generations = sl_interner_new ();
+  g_auto (SlPairIndex) generations = { 0 };
   SL_ARRAY (double) totals = { 0 };
 
   for (uint64_t i = 0; i < counter->readings.len; i++)
@@ -163,7 +163,7 @@ add_readings (SlSink *sink, const SlPfCounter *counter, uint32_t track)
       SlPfReading reading = counter->readings.items[i];
       if (counter->is_incremental && isfinite (reading.value))
         {
-          uint32_t index = sl_pf_index (generations, reading.generation, 0);
+          uint32_t index = sl_pair_index_add (&generations, reading.generation, 0);
           while (totals.len <= index)
             *sl_array_add (&totals) = 0;
           reading.value = totals.items[index] += reading.value;
@@ -197,8 +197,7 @@ void
 sl_pf_place_tracks (SlPfTracks *tracks)
 {
   g_autofree uint32_t *places = sl_new (uint32_t, tracks->all.len);
-  g_autoptr (SlInterner) keys = sl_interner_new ();
-  Tree tree = { tracks, tracks->sink, places, .keys = keys };
+  Tree tree = { tracks, tracks->sink, places };
 
   for (uint64_t i = 0; i < tracks->all.len; i++)
     places[i] = UNPLACED;
@@ -206,4 +205,5 @@ sl_pf_place_tracks (SlPfTracks *tracks)
     finish_track (&tree, i);
   sl_array_clear (&tree.path);
   sl_array_clear (&tree.keyed);
+  sl_pair_index_clear (&tree.keys);
 }

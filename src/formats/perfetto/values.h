@@ -1,15 +1,33 @@
-/* Makes a file's raw values safe to use: its text valid, its times bounded, and its ids dense. */
+/* Makes a file's raw values safe to use: its text valid and its times bounded. */
 #pragma once
 
+#include "base/pair-index.h"
 #include "base/protobuf/perfetto-fields.h"
 #include "base/protobuf/reader.h"
 #include "import/sink.h"
+
+static inline gboolean
+sl_pf_is_ascii (SlText text)
+{
+  const uint64_t ones = UINT64_MAX / 0xFF;
+  uint64_t others = 0, word;
+
+  /* Taking 1 from a NUL sets its high bit too. The last word overlaps the one before. */
+  for (size_t i = 0; i < text.length && text.length < sizeof word; i++)
+    others |= (uint8_t) (text.bytes[i] | (text.bytes[i] - 1));
+  for (size_t i = 0; i < text.length && text.length >= sizeof word; i += sizeof word)
+    {
+      memcpy (&word, text.bytes + MIN (i, text.length - sizeof word), sizeof word);
+      others |= word | (word - ones);
+    }
+  return (others & ones << 7) == 0;
+}
 
 /* Gives `text` itself if it is valid. Else it gives a copy in `scratch` with U+FFFD for each byte that is not. */
 static inline SlText
 sl_pf_valid_text (SlText text, GString *scratch)
 {
-  if (G_LIKELY (g_utf8_validate_len (text.bytes, text.length, NULL)))
+  if (G_LIKELY (sl_pf_is_ascii (text)) || g_utf8_validate_len (text.bytes, text.length, NULL))
     return text;
 
   g_autofree char *valid = g_utf8_make_valid (text.bytes, (gssize) text.length);
@@ -47,25 +65,6 @@ sl_pf_add_time (int64_t base, int64_t count, int64_t unit)
   if (base == SL_NO_TIME || __builtin_mul_overflow (count, unit, &time) || __builtin_add_overflow (time, base, &time))
     return SL_NO_TIME;
   return time > -SL_MAX_TIME && time < SL_MAX_TIME ? time : SL_NO_TIME;
-}
-
-/* Numbers each distinct pair from 0, in order of first sight. */
-static inline uint32_t
-sl_pf_index (SlInterner *keys, uint64_t first, uint64_t second)
-{
-  const uint64_t key[] = { first, second };
-
-  return sl_interner_add (keys, (SlText){ (const char *) key, sizeof key }) - 1;
-}
-
-/* SL_NONE for a pair that has no number yet. */
-static inline uint32_t
-sl_pf_find_index (const SlInterner *keys, uint64_t first, uint64_t second)
-{
-  const uint64_t key[] = { first, second };
-  uint32_t id;
-
-  return sl_interner_find (keys, (SlText){ (const char *) key, sizeof key }, &id) ? id - 1 : SL_NONE;
 }
 
 /* For g_qsort_with_data(), which is stable, on records whose first member is their time. */
