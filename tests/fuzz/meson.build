@@ -3,6 +3,7 @@ fuzz_targets = {
   'json': ['loader.c', '"["'],
   'measureme': ['loader.c', '"MMPD"'],
   'swift': ['loader.c', '"log\\n"'],
+  'perfetto': ['loader.c', '""'],
   'container': ['loader.c', '""'],
   'filter': ['filter.c', '""'],
 }

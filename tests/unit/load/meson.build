@@ -5,6 +5,7 @@ endforeach
 foreach name : ['measureme', 'runs']
   unit_tests += {'load-' + name: files(name + '.c', 'profile.c') + describe_source}
 endforeach
+unit_tests += {'load-perfetto': files('perfetto.c', 'wire.c') + describe_source}
 unit_tests += {'file-cache': files('file-cache.c')}
 
 test('load-inputs', python, args: files('test_inputs.py'), env: test_env, depends: spanlane_cli, suite: 'cli',
