@@ -3,18 +3,33 @@
 
     recorded.py SPANLANE_CLI [FOLDER]
 
-It needs clang++, uftrace, jq and rustup's nightly rustc, and names a recording that it cannot make. The traces are
-deleted afterwards, unless a folder is given to keep them in.
+It needs clang++, uftrace, Chromium, jq and rustup's nightly rustc, and names a recording that it cannot make. The
+traces are deleted afterwards, unless a folder is given to keep them in.
 """
 import json
 import os
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
 from commands import against_md5sum
+
+sys.path.append(str(Path(__file__).resolve().parent.parent / "browser"))
+import chromium
+
+BUSY_PAGE = """<!doctype html><div id=box></div><script>
+let n = 0;
+const channel = new MessageChannel();
+channel.port1.onmessage = () => {
+  box.innerHTML = Array.from({length: 20}, (_, i) => `<p style="width:${(n + i) % 300}px">row ${n + i}</p>`).join("");
+  n += 1 + box.offsetHeight % 2;
+  channel.port2.postMessage(0);
+};
+channel.port2.postMessage(0);
+</script>"""
 
 
 def run(folder: Path, *command: str, output: Path | None = None) -> None:
@@ -60,6 +75,28 @@ def record_uftrace(folder: Path) -> Iterator[tuple[str, Path]]:
     yield "uftrace, on a recursive function", folder / "uftrace.json"
 
 
+def record_chromium(folder: Path) -> Iterator[tuple[str, Path]]:
+    """Every category for 70 s, which gives over 200 MB. The file gets its name when it is complete."""
+    trace, page, config = folder / "chromium.pftrace", folder / "busy.html", folder / "chromium-config.json"
+    if not chromium.find():
+        raise OSError("Chromium is not installed")
+    trace.unlink(missing_ok=True)
+    page.write_text(BUSY_PAGE)
+    config.write_text(json.dumps({"startup_duration": 70, "result_file": str(trace), "trace_config": {
+        "record_mode": "record-as-much-as-possible", "trace_buffer_size_in_kb": 400_000, "included_categories": ["*"]}}))
+    browser = chromium.Browser(f"--trace-config-file={config}", "--trace-startup-format=proto")
+    try:
+        browser.open(page)
+        deadline = time.monotonic() + 70 + chromium.PATIENCE_SECONDS
+        while not trace.exists() and time.monotonic() < deadline:
+            time.sleep(1)
+    finally:
+        browser.close()
+    if not trace.exists():
+        raise OSError("Chromium wrote no trace")
+    yield "Chromium's protobuf, with every category", trace
+
+
 def write_distinct(folder: Path) -> Iterator[tuple[str, Path]]:
     with (folder / "distinct.json").open("w") as file:
         for i in range(3_000_000):
@@ -78,7 +115,7 @@ def print_row(cli: str, label: str, path: Path) -> None:
 def main() -> None:
     cli, *kept = sys.argv[1:]
     print("| Input | Size | Spans | `summary` | ÷ `md5sum` | Peak memory |\n|---|---|---|---|---|---|")
-    for record in (record_clang, record_rustc, record_uftrace, write_distinct):
+    for record in (record_clang, record_rustc, record_uftrace, record_chromium, write_distinct):
         with tempfile.TemporaryDirectory() as scratch:
             folder = Path(kept[0] if kept else scratch).resolve()
             folder.mkdir(parents=True, exist_ok=True)

@@ -29,13 +29,13 @@ def find():
 class Browser:
     """One page. `events` holds what it has reported since it was opened."""
 
-    def __init__(self):
+    def __init__(self, *more_flags):
         self.profile = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         self.events = []
         self.received = b""
         self.last_id = 0
         self.session = None
-        command = [find(), *FLAGS, f"--user-data-dir={self.profile.name}"]
+        command = [find(), *FLAGS, *more_flags, f"--user-data-dir={self.profile.name}"]
         if os.geteuid() == 0:
             command.append("--no-sandbox")
         # Chromium reads from descriptor 3 and writes to 4. The suite's fatal warnings are not meant for it.
