@@ -89,12 +89,16 @@ flush_ended (SlSink *sink, SlDraftTrack *draft)
 static void
 plan_pages (SlSink *sink, uint64_t n)
 {
-  if (!sl_spare_pages_close_period (&sink->spare_pages, n))
+  SlSparePages *spare = &sink->spare_pages;
+
+  if (!sl_spare_pages_count (spare, n))
     return;
-  for (uint64_t i = 0; i < sink->tracks.len; i++)
-    if (sink->tracks.items[i].stacks.len > 0)
-      sl_spare_pages_offer (&sink->spare_pages, sink->tracks.items[i].stacks.items);
-  sl_spare_pages_open_period (&sink->spare_pages);
+  pthread_mutex_lock (&spare->lock);
+  if (sl_spare_pages_start_period (spare, n))
+    for (uint64_t i = 0; i < sink->tracks.len; i++)
+      if (sink->tracks.items[i].stacks.len > 0)
+        sl_spare_pages_offer (spare, sink->tracks.items[i].stacks.items);
+  pthread_mutex_unlock (&spare->lock);
 }
 
 void

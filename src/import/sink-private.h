@@ -7,7 +7,7 @@
 #include "import/nest/pair.h"
 #include "import/nest/post-order.h"
 #include "import/nest/spare-pages.h"
-#include "import/sink.h"
+#include "import/sink-bulk.h"
 
 typedef struct
 {

@@ -4,6 +4,11 @@
 #include "base/json/writer.h"
 #include "import/sink-private.h"
 
+enum
+{
+  SETS_BETWEEN_CHECKS = 1024
+};
+
 SlSink *
 sl_sink_new (const char *format, SlJob *job)
 {
@@ -178,13 +183,15 @@ merge_args (SlSink *sink, SlText of_begin, SlText of_end)
 uint32_t
 sl_sink_merge_args (SlSink *sink, uint32_t of_begin, uint32_t of_end)
 {
-  if (of_begin == of_end || of_begin == 0 || of_end == 0)
+  if (of_begin == of_end || of_begin == 0 || of_end == 0 || sink->failed)
     return MAX (of_begin, of_end);
 
   pthread_mutex_lock (&sink->lock);
   uint32_t merged = merge_args (sink, sl_interner_get (sink->args, of_begin), sl_interner_get (sink->args, of_end));
   pthread_mutex_unlock (&sink->lock);
-  return merged % 1024 != 0 || sl_sink_reserve (sink, 0) ? merged : of_begin;
+  if (merged % SETS_BETWEEN_CHECKS == 0)
+    sl_sink_reserve (sink, 0);
+  return merged;
 }
 
 void
@@ -249,6 +256,7 @@ sl_sink_set_format (SlSink *sink, const char *format)
 void
 sl_sink_set_producer (SlSink *sink, SlText name)
 {
+  /* Producers that have no name of their own share that of the last, which then stands for them. */
   sink->trace->producer = &sl_producer_other;
   for (const SlProducer *const *producer = sl_producers; *producer; producer++)
     if (sl_text_equal (name, sl_text ((*producer)->name)))

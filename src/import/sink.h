@@ -41,18 +41,6 @@ SlName sl_sink_get_name (const SlSink *sink, uint32_t name);
 uint32_t sl_sink_args (SlSink *sink, SlText set);
 const char *sl_sink_get_args (const SlSink *sink, uint32_t id);
 
-/* The same for `n` sets, each with its sl_text_hash(), and much faster. */
-void sl_sink_args_many (SlSink *sink, const SlText *sets, const uint32_t *hashes, uint64_t n, uint32_t *ids);
-
-/* For a set that can be written only later: the id comes first, and must get its set before the loader returns. */
-uint32_t sl_sink_promise_args (SlSink *sink);
-void sl_sink_fill_args (SlSink *sink, uint32_t id, SlText set);
-
-/* In place of all those, for a format that has its sets in memory already: the set stays where it is, in a store that
- * the format gives the trace to keep. */
-uint32_t sl_sink_lend_args (SlSink *sink, const char *stored);
-void sl_sink_keep_store (SlSink *sink, GBytes *store);
-
 /* ---- Tracks ---- */
 
 /* These give the track that earlier calls with the same arguments gave, or a new one. `parent` may be SL_NONE. A track
@@ -127,21 +115,6 @@ void sl_sink_end (SlSink *sink, uint32_t track, int64_t time, SlLabel label, int
 
 /* `thread` is the one that wrote it on a track that several threads share, or SL_NONE. */
 void sl_sink_instant (SlSink *sink, uint32_t track, int64_t time, SlLabel label, uint32_t thread);
-
-/* The fastest way in, for a format that writes each span as it ends: `n` spans in the order of the file, none of which
- * ends before it starts. They go straight into rows. */
-void sl_sink_ended_spans (SlSink *sink, uint32_t track, const SlPackedSpan *spans, uint64_t n);
-
-/* A format that learns its names last gives its spans and instants tokens of its own in place of labels: any numbers
- * without SL_UNFINISHED. At the end it turns them all into labels, a batch at a time. */
-typedef struct
-{
-  void (*look_up) (uint32_t slot, const uint64_t *tokens, uint64_t n, gpointer data); /* in parallel */
-  gboolean (*label) (uint32_t slot, SlLabel *labels, gpointer data); /* then one at a time; FALSE stops */
-} SlResolver;
-
-/* A slot is below sl_parallel_slots(). Each token advances the job by one. */
-void sl_sink_resolve_tokens (SlSink *sink, const SlResolver *resolver, gpointer data);
 
 /* ---- Async events and flows ---- */
 
@@ -273,9 +246,6 @@ gboolean sl_sink_reserve (SlSink *sink, uint64_t bytes);
 
 /* The same, for one of a loader's hash tables: it can double, and its ids have room to grow. */
 gboolean sl_sink_check_table (SlSink *sink, uint64_t entries);
-
-/* Does some of the work of sl_sink_ended_spans(), for a thread that has time between two batches. */
-void sl_sink_help (SlSink *sink);
 
 /* For progress. Reading the source advances it by itself. */
 SlJob *sl_sink_job (const SlSink *sink);

@@ -10,9 +10,6 @@ enum
   PROGRESS_STEP = 65536
 };
 
-/* A visit's mark is the CPU clock at its begin, with this bit if it or a span around it is going to end. */
-#define WILL_END (UINT64_C (1) << 63)
-
 typedef struct
 {
   SlSequence *sequence;
@@ -21,6 +18,7 @@ typedef struct
   SlJob *job;
   GString *scratch;
   uint64_t n_spans;
+  uint32_t n_staying_open; /* of the spans that the walk is in, from the outermost on */
   gboolean left_any_open;
   int64_t cpu_clock; /* the trace has only each span's CPU time, so this adds those up */
 } SpanWriter;
@@ -90,13 +88,13 @@ cpu_time (const SpanWriter *self, const SlVisit *visit)
   return is_whole ? sl_row_cpu (sl_trace_row (self->scope->trace, visit->ref), sl_span_ref_index (visit->ref)) : -1;
 }
 
+/* A visit's mark is the CPU clock at its begin. */
 static void
 enter_span (SpanWriter *self, SlVisit *visit)
 {
-  visit->mark = visit[-1].mark & WILL_END;
-  if (!visit->span.unfinished || !sl_perfetto_stays_open (self->scope, visit->ref, visit->mark == 0))
-    visit->mark = WILL_END;
-  visit->mark |= (uint64_t) self->cpu_clock;
+  if (visit->span.unfinished)
+    self->n_staying_open += sl_perfetto_stays_open (self->scope, visit->ref, visit->depth == self->n_staying_open);
+  visit->mark = (uint64_t) self->cpu_clock;
   if (visit->passes)
     write_first_event (self, SL_PF_TYPE_BEGIN, visit->ref, visit->start,
                        cpu_time (self, visit) >= 0 ? self->cpu_clock : -1);
@@ -105,13 +103,16 @@ enter_span (SpanWriter *self, SlVisit *visit)
 static void
 leave_span (SpanWriter *self, const SlVisit *visit)
 {
-  self->left_any_open |= visit->passes && !(visit->mark & WILL_END);
-  if (!visit->passes || !(visit->mark & WILL_END))
+  gboolean stays_open = visit->depth < self->n_staying_open;
+
+  self->n_staying_open -= stays_open;
+  self->left_any_open |= visit->passes && stays_open;
+  if (!visit->passes || stays_open)
     return;
 
   int64_t cpu = cpu_time (self, visit);
   if (cpu >= 0)
-    self->cpu_clock = sl_time_add ((int64_t) (visit->mark & ~WILL_END), cpu);
+    self->cpu_clock = sl_time_add ((int64_t) visit->mark, cpu);
   write_end (self, visit->ref, visit->end, cpu >= 0 ? self->cpu_clock : -1);
 }
 

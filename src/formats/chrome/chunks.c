@@ -177,6 +177,7 @@ sl_load_chrome_json (SlSource *source, SlSink *sink)
   g_auto (SlImport) import = { 0 };
   g_auto (SlJsonReader) reader = { &import };
 
+  sl_fields_prepare ();
   sl_import_init (&import, sink);
   read_chunks (source, &reader);
   if (!sl_sink_failed (sink))

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "formats/chrome/fields.h"
-#include "formats/local-ids.h"
+#include "formats/shared/local-ids.h"
 
 typedef enum
 {

@@ -1,5 +1,7 @@
 #include "formats/chrome/fields.h"
 
+#include <pthread.h>
+
 static const char FIELD_KEYS[SL_N_FIELDS][9] = {
   "",   "ph",  "ts",    "dur", "tts", "tdur",    "pid",     "tid",      "name", "cat",   "args",
   "id", "id2", "scope", "s",   "bp",  "bind_id", "flow_in", "flow_out", "sf",   "stack", "sl",
@@ -18,7 +20,7 @@ slot_of (uint64_t key)
   return (uint8_t) (key * 0x9e3779b97f4a7c15 >> 56);
 }
 
-__attribute__ ((constructor)) static void
+static void
 fill_field_table (void)
 {
   for (SlField field = SL_FIELD_PH; field < SL_N_FIELDS; field++)
@@ -30,6 +32,14 @@ fill_field_table (void)
       field_table[slot].key = key;
       field_table[slot].field = field;
     }
+}
+
+void
+sl_fields_prepare (void)
+{
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+  pthread_once (&once, fill_field_table);
 }
 
 static inline SlField

@@ -71,6 +71,9 @@ typedef struct
   gboolean has_phase; /* also known of an object that failed */
 } SlScan;
 
+/* Call it before anything is scanned. */
+void sl_fields_prepare (void);
+
 /* Scans the object that opens at `at`. */
 SlScan sl_scan_fields (SlLexer *lexer, const char *at, SlFields *fields);
 

@@ -3,7 +3,7 @@
 
 #include "formats/chrome/converted.h"
 #include "formats/chrome/event.h"
-#include "formats/chrome/samples.h"
+#include "formats/shared/samples.h"
 
 typedef struct
 {

@@ -2,8 +2,9 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/json/number.h"
-#include "formats/chrome/counters.h"
 #include "formats/chrome/import.h"
+#include "formats/shared/counters.h"
+#include "import/sink-bulk.h"
 
 /* An event, with its local ids turned into the sink's. */
 typedef struct

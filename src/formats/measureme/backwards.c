@@ -3,6 +3,7 @@
 #include "base/file-cache.h"
 #include "base/parallel.h"
 #include "formats/measureme/naming.h"
+#include "import/sink-bulk.h"
 
 typedef struct
 {

@@ -1,8 +1,8 @@
 /* Looks up the names and arguments of a run of events. Decoders work in parallel. */
 #pragma once
 
-#include "formats/local-ids.h"
 #include "formats/measureme/string-table.h"
+#include "formats/shared/local-ids.h"
 
 #define SL_KNOWN_LABEL_BITS 13
 

@@ -1,5 +1,7 @@
 #include "formats/measureme/events.h"
 
+#include "import/sink-bulk.h"
+
 void
 sl_runs_read (SlRuns *runs, const char *records, uint64_t n, uint32_t word)
 {

@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "formats/measureme/naming.h"
 #include "formats/measureme/records.h"
+#include "import/sink-bulk.h"
 
 typedef struct
 {

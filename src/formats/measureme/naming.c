@@ -2,6 +2,7 @@
 
 #include "base/json/value.h"
 #include "formats/measureme/records.h"
+#include "import/sink-bulk.h"
 
 enum
 {

@@ -1,11 +1,11 @@
 /* The state of one load, which the packets change in the order of the file. */
 #pragma once
 
-#include "formats/chrome/samples.h"
 #include "formats/perfetto/clocks.h"
 #include "formats/perfetto/ftrace.h"
 #include "formats/perfetto/labels.h"
 #include "formats/perfetto/tracks.h"
+#include "formats/shared/samples.h"
 
 typedef SL_ARRAY (uint32_t) SlPfTrackList;
 

@@ -2,6 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "import/sink-bulk.h"
+
 enum
 {
   MAX_CACHE_BYTES = 256 << 10,

@@ -1,5 +1,7 @@
 #include "formats/perfetto/labels.h"
 
+#include "import/sink-bulk.h"
+
 void
 sl_pf_labels_init (SlPfLabels *labels, SlSink *sink)
 {

@@ -3,7 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/json/number.h"
-#include "formats/chrome/counters.h"
+#include "formats/shared/counters.h"
 
 typedef struct
 {

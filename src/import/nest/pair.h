@@ -18,7 +18,8 @@ typedef struct
   uint32_t same_name_below; /* as in `innermost` */
 } SlOpenMark;
 
-/* Holds the result of the last sl_pair() and its working memory. All zeroes, with `trace` set, is ready for use. */
+/* Holds the result of the last sl_pair_marks() and its working memory. All zeroes, with `trace` set, is ready for use.
+ */
 typedef struct
 {
   const SlTrace *trace;

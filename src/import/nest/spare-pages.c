@@ -11,18 +11,18 @@ enum
 };
 
 gboolean
-sl_spare_pages_close_period (SlSparePages *spare, uint64_t n)
+sl_spare_pages_count (SlSparePages *spare, uint64_t n)
 {
   spare->n_spans += n;
-  if (spare->n_spans <= spare->period_end)
-    return FALSE;
-  pthread_mutex_lock (&spare->lock);
+  return spare->n_spans > spare->period_end;
+}
+
+gboolean
+sl_spare_pages_start_period (SlSparePages *spare, uint64_t n)
+{
   spare->stretches.len = 0;
   spare->period_end = spare->n_spans + SPANS_PER_PERIOD;
-  if (spare->n_spans > FIRST_PERIOD * SPANS_PER_PERIOD && n <= SPANS_PER_PERIOD)
-    return TRUE;
-  pthread_mutex_unlock (&spare->lock);
-  return FALSE;
+  return spare->n_spans > FIRST_PERIOD * SPANS_PER_PERIOD && n <= SPANS_PER_PERIOD;
 }
 
 void
@@ -39,12 +39,6 @@ sl_spare_pages_offer (SlSparePages *spare, SlStack *stack)
       sl_array_reserve (&row->spans, row->spans.len + MAX (2 * SPANS_PER_PERIOD, (1 + PERIODS_AHEAD) * pace));
       *sl_array_add (&spare->stretches) = (SlStretch){ row->spans.items + row->spans.len + pace, PERIODS_AHEAD * pace };
     }
-}
-
-void
-sl_spare_pages_open_period (SlSparePages *spare)
-{
-  pthread_mutex_unlock (&spare->lock);
 }
 
 void

@@ -23,10 +23,12 @@ typedef struct
   uint64_t n_spans, period_end;
 } SlSparePages;
 
-/* For the writer, before it adds `n` spans. If this gives TRUE a period starts: offer each stack, and then open it. */
-gboolean sl_spare_pages_close_period (SlSparePages *spare, uint64_t n);
+/* For the writer, before it adds `n` spans. Gives TRUE if they end the period. */
+gboolean sl_spare_pages_count (SlSparePages *spare, uint64_t n);
+
+/* With the lock held, it then starts the next, and if that gives TRUE offers each stack. */
+gboolean sl_spare_pages_start_period (SlSparePages *spare, uint64_t n);
 void sl_spare_pages_offer (SlSparePages *spare, SlStack *stack);
-void sl_spare_pages_open_period (SlSparePages *spare);
 
 /* For any other thread, as long as the rows are being written. */
 void sl_spare_pages_prepare (SlSparePages *spare);

@@ -6,11 +6,23 @@
 #include "import/stages/stages.h"
 
 static void
+cover_span (SlSink *sink, const SlPackedSpan *span)
+{
+  if (span->end < SL_MAX_TIME)
+    sl_sink_cover (sink, span->start, span->end);
+}
+
+static void
 cover_row (SlSink *sink, const SlDraftRow *row, gboolean in_order)
 {
-  for (uint64_t i = 0; i < row->spans.len; i = in_order && i == 0 ? MAX (row->spans.len - 1, 1) : i + 1)
-    if (row->spans.items[i].end < SL_MAX_TIME)
-      sl_sink_cover (sink, row->spans.items[i].start, row->spans.items[i].end);
+  if (in_order && row->spans.len > 0)
+    {
+      cover_span (sink, &row->spans.items[0]);
+      cover_span (sink, &row->spans.items[row->spans.len - 1]);
+      return;
+    }
+  for (uint64_t i = 0; i < row->spans.len; i++)
+    cover_span (sink, &row->spans.items[i]);
 }
 
 /* Spans that went straight into rows were not looked at one by one. */
@@ -133,6 +145,8 @@ keep_args (SlSink *sink)
 {
   SlInterner *args = sink->args;
 
+  /* Lent sets and interned ones would share their ids. */
+  g_assert (sink->trace->arg_sets.len == 1 || sl_interner_count (args) == 1);
   if (!sl_sink_reserve (sink, 2 * sizeof (char *) * sl_interner_count (args)))
     return;
   for (uint32_t id = 1; id < sl_interner_count (args); id++)

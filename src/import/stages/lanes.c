@@ -139,7 +139,8 @@ place_instant (Lanes *lanes, const SlAsyncEvent *event)
       uint64_t middle = low + (high - low) / 2;
       *(spans[middle].span.start <= event->time ? &low : &high) = middle;
     }
-  if (high > 0 && lanes->sink->trace->names.items[sl_label_name (event->label)].name_text == 0)
+  if (high > 0 && lanes->route == SL_NONE
+      && lanes->sink->trace->names.items[sl_label_name (event->label)].name_text == 0)
     instant.label = sl_label (sl_packed_name (&spans[spans[low].span.end >= event->time ? low : spans[low].root].span),
                               sl_label_args (event->label));
 

@@ -1,4 +1,4 @@
-/* The stages of sl_sink_finish(), in order. A stage that fails says so through sl_sink_fail(). */
+/* The stages that sl_sink_finish() runs. A stage that fails says so through sl_sink_fail(). */
 #pragma once
 
 #include "import/sink-private.h"

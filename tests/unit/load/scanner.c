@@ -318,6 +318,7 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
+  sl_fields_prepare ();
   g_test_add_func ("/scanner/against-json-glib", test_against_json_glib);
   g_test_add_func ("/scanner/exact-times", test_exact_times);
   g_test_add_func ("/scanner/lexed-times", test_lexed_times);

@@ -1,6 +1,7 @@
 /* The sink as a format uses it: its tree of tracks, tracks that join others, and edges. */
 #include "base/error.h"
 #include "describe.h"
+#include "import/sink-bulk.h"
 #include "import/sink-private.h"
 
 #define NO_ID SL_TEXT ("")

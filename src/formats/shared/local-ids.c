@@ -1,4 +1,4 @@
-#include "formats/local-ids.h"
+#include "formats/shared/local-ids.h"
 
 enum
 {

@@ -1,4 +1,4 @@
-#include "formats/chrome/samples.h"
+#include "formats/shared/samples.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -1,4 +1,4 @@
-#include "formats/chrome/counters.h"
+#include "formats/shared/counters.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
