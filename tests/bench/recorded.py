@@ -76,7 +76,7 @@ def record_uftrace(folder: Path) -> Iterator[tuple[str, Path]]:
 
 
 def record_chromium(folder: Path) -> Iterator[tuple[str, Path]]:
-    """Every category for 70 s, which gives over 200 MB. The file gets its name when it is complete."""
+    """Every category for 70 s, which gives about 200 MB on two idle cores. The file appears once it is complete."""
     trace, page, config = folder / "chromium.pftrace", folder / "busy.html", folder / "chromium-config.json"
     if not chromium.find():
         raise OSError("Chromium is not installed")
