@@ -2,7 +2,7 @@
 fuzz_targets = {
   'json': ['loader.c', '"["'],
   'measureme': ['loader.c', '"MMPD"'],
-  'swift': ['loader.c', '"log\\n"'],
+  'swift': ['loader.c', '"log "'],
   'perfetto': ['loader.c', '""'],
   'container': ['loader.c', '""'],
   'filter': ['filter.c', '""'],

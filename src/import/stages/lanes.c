@@ -73,6 +73,19 @@ add_span (Lanes *lanes, uint32_t begin_index, uint32_t end_index)
   *sl_array_add (&lanes->spans) = loose;
 }
 
+static uint32_t
+begin_of (const SlLoose *span)
+{
+  return UINT32_MAX - span->closing;
+}
+
+/* SL_NONE if it has no end. */
+static uint32_t
+end_of (const SlLoose *span)
+{
+  return span->rank > INT32_MAX ? UINT32_MAX - span->rank : SL_NONE;
+}
+
 /* Unless this is their `last_chance`, events that find no partner become leftovers. */
 static void
 pair_events (Lanes *lanes, const uint32_t *events, uint32_t n, gboolean last_chance)
@@ -166,8 +179,8 @@ assign_lanes (Lanes *lanes)
                                           : lanes->span_lanes.items[spans[i].root];
       SlLoose *copy = sl_array_add (&lanes->lane_spans.items[lane]);
       *sl_array_add (&lanes->span_lanes) = lane;
-      record_lane (lanes, UINT32_MAX - spans[i].closing, lane);
-      record_lane (lanes, spans[i].rank > INT32_MAX ? UINT32_MAX - spans[i].rank : SL_NONE, lane);
+      record_lane (lanes, begin_of (&spans[i]), lane);
+      record_lane (lanes, end_of (&spans[i]), lane);
       *copy = spans[i];
       copy->root += lanes->n_roots;
     }
@@ -264,9 +277,45 @@ nests_by_time (const SlLooseArray *spans)
   return nests;
 }
 
-static void
-lay_out (SlSink *sink, SlLooseArray *spans, uint32_t *root_stacks)
+static gint
+compare_begins (gconstpointer a, gconstpointer b)
 {
+  return compare_indexes (&(uint32_t){ begin_of (a) }, &(uint32_t){ begin_of (b) });
+}
+
+/* If the events form one stack as they stand in the file, that also places spans of no length, which times cannot. */
+static gboolean
+nest_as_written (SlLooseArray *spans)
+{
+  g_autofree uint32_t *open = sl_new (uint32_t, spans->len), *depths = sl_new (uint32_t, spans->len);
+  int64_t now = INT64_MIN;
+
+  qsort (spans->items, spans->len, sizeof (SlLoose), compare_begins);
+  for (uint32_t i = 0, n_open = 0; i < spans->len; i++)
+    {
+      const SlLoose *next = &spans->items[i];
+
+      for (; n_open > 0 && end_of (&spans->items[open[n_open - 1]]) < begin_of (next); n_open--)
+        now = MAX (now, spans->items[open[n_open - 1]].span.end);
+      if (next->span.start < now || (n_open > 0 && next->span.end > spans->items[open[n_open - 1]].span.end))
+        return FALSE;
+      now = next->span.start;
+      depths[i] = n_open;
+      open[n_open++] = i;
+    }
+  for (uint32_t i = 0; i < spans->len; i++)
+    {
+      spans->items[i].stack = 0;
+      spans->items[i].depth = depths[i];
+    }
+  return TRUE;
+}
+
+static void
+lay_out (SlSink *sink, SlLooseArray *spans, gboolean is_routed, uint32_t *root_stacks)
+{
+  if (is_routed && spans->len > 0 && nest_as_written (spans))
+    return;
   sl_loose_sort (spans->items, spans->len);
   if (sink->trace->producer->lanes_are_stacks || nests_by_time (spans))
     {
@@ -317,7 +366,7 @@ sl_stage_lanes (SlSink *sink, SlPairer *pairer)
       SlLooseArray *spans = &lanes.lane_spans.items[lane];
       if (sl_sink_reserve (sink, spans->len * sizeof (SlLoose)))
         {
-          lay_out (sink, spans, root_stacks);
+          lay_out (sink, spans, sink->lanes.items[lane].track != SL_NONE, root_stacks);
           sl_fill_stacks (sink, spans->items, spans->len, TRUE, &sink->lanes.items[lane].stacks);
         }
       sl_array_clear (spans);

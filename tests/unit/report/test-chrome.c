@@ -175,6 +175,24 @@ test_parts_of_crossing_spans (void)
     }
 }
 
+/* By times alone, `first` would be inside `next`, `last` outside `outer`, and the instant would take a span's name. */
+static void
+test_order_on_a_declared_track (void)
+{
+  g_autoptr (SlTrace) trace = sl_test_trace (
+      "{'spanlane':{'version':1,'tracks':[{'type':'track','above':0,'name':'t','rank':0}]},'traceEvents':["
+      "{'ph':'b','name':'outer','id':1,'ts':0,'sl':8},"
+      "{'ph':'b','name':'first','id':1,'ts':1,'sl':8},{'ph':'e','name':'first','id':1,'ts':1,'sl':8},"
+      "{'ph':'b','name':'next','id':1,'ts':1,'sl':8},{'ph':'e','name':'next','id':1,'ts':2,'sl':8},"
+      "{'ph':'b','name':'last','id':1,'ts':4,'sl':8},{'ph':'e','name':'last','id':1,'ts':4,'sl':8},"
+      "{'ph':'e','name':'outer','id':1,'ts':4,'sl':8},{'ph':'n','name':'','id':1,'ts':3,'sl':8}]}");
+  g_autoptr (SlScope) scope = sl_test_scope (trace, NULL, SL_ALL_TIME);
+  g_autoptr (SlTable) spans = sl_span_table_new (scope, NULL, NULL);
+
+  assert_rows (spans, "name depth", "outer|0\nfirst|1\nnext|1\n|0\nlast|1\n");
+  assert_round_trip (trace);
+}
+
 static void
 test_filter_and_range (void)
 {
@@ -208,6 +226,7 @@ main (int argc, char **argv)
   g_test_add_func ("/chrome/clashing-pids", test_clashing_pids);
   g_test_add_func ("/chrome/a-range-has-the-same-summary", test_a_range_has_the_same_summary);
   g_test_add_func ("/chrome/parts-of-crossing-spans", test_parts_of_crossing_spans);
+  g_test_add_func ("/chrome/order-on-a-declared-track", test_order_on_a_declared_track);
   g_test_add_func ("/chrome/filter-and-range", test_filter_and_range);
   return g_test_run ();
 }
