@@ -83,7 +83,7 @@ struct SlSink
 
   SL_ARRAY (SlDraftTrack) tracks;
   SL_ARRAY (uint32_t) keyed_tracks; /* by id in `track_keys` */
-  uint32_t n_threads;
+  uint32_t n_threads, n_unnamed_tracks;
   SL_ARRAY (SlAsyncEvent) async;
   SL_ARRAY (uint32_t) async_routes; /* by id, as far as any has one; else SL_NONE */
   SL_ARRAY (SlDraftLane) lanes;

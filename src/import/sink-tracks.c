@@ -5,19 +5,16 @@ uint32_t
 sl_sink_add_track (SlSink *sink, uint32_t parent, SlTrackType type, SlText name, SlText id)
 {
   uint32_t index = (uint32_t) sink->tracks.len;
-  const SlTrack *above = parent == SL_NONE ? NULL : &sink->tracks.items[parent].info;
+  SlTrack above
+      = parent == SL_NONE ? (SlTrack){ .process = SL_NONE, .thread = SL_NONE } : sink->tracks.items[parent].info;
   SlTrack info = { .type = type,
                    .name = sl_trace_keep (sink->trace, name),
                    .id = sl_trace_keep (sink->trace, id),
                    .labels = "",
                    .unit = "",
                    .parent = parent,
-                   .process = type == SL_TRACK_PROCESS ? index
-                              : above                  ? above->process
-                                                       : SL_NONE,
-                   .thread = type == SL_TRACK_THREAD ? index
-                             : above                 ? above->thread
-                                                     : SL_NONE,
+                   .process = type == SL_TRACK_PROCESS ? index : above.process,
+                   .thread = type == SL_TRACK_THREAD ? index : above.thread,
                    .counter = SL_NONE };
 
   sink->n_threads += type == SL_TRACK_THREAD;

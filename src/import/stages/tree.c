@@ -1,5 +1,6 @@
 /* Moves the tracks that have events into the trace, named and in the order to show them. */
 #include <glib/gi18n-lib.h>
+#include <inttypes.h>
 
 #include "base/error.h"
 #include "import/stages/stages.h"
@@ -113,8 +114,9 @@ mark_listed (SlSink *sink, int64_t *starts)
 
 /* Scripts match these names, so they are not translated. */
 static void
-give_name (SlTrace *trace, SlTrack *track)
+give_name (SlSink *sink, SlTrack *track)
 {
+  SlTrace *trace = sink->trace;
   static const char *const words[SL_N_TRACK_TYPES] = {
     [SL_TRACK_GLOBAL_EVENTS] = "Global events",
     [SL_TRACK_PROCESS_EVENTS] = "Process events",
@@ -130,6 +132,11 @@ give_name (SlTrace *trace, SlTrack *track)
     {
       track->name = trace->tracks.items[track->thread].name;
       track->named = trace->tracks.items[track->thread].named;
+    }
+  else if (!track->named && track->type == SL_TRACK_OWN && !*track->id)
+    {
+      g_autofree char *name = g_strdup_printf ("Unnamed track %" PRIu32, ++sink->n_unnamed_tracks);
+      track->name = sl_trace_keep (trace, sl_text (name));
     }
   else if (!track->named && words[track->type])
     {
@@ -148,7 +155,7 @@ list_track (SlSink *sink, uint32_t draft)
   track.parent = sl_final_track (sink, track.parent);
   track.process = sl_final_track (sink, track.process);
   track.thread = sl_final_track (sink, track.thread);
-  give_name (trace, &track);
+  give_name (sink, &track);
   *sl_array_add (&trace->tracks) = track;
 }
 
