@@ -191,7 +191,10 @@ sl_sink_flow (SlSink *sink, SlFlowPoint point)
     }
 
   SlDraftTrack *draft = use_track (sink, point.track, point.time);
-  if (point.binding == SL_BIND_LAST_END)
+  point.asked_binding = point.binding;
+  if (point.binding == SL_BIND_CLOSEST)
+    point.binding = SL_BIND_OWN;
+  else if (point.binding == SL_BIND_LAST_BEGIN || point.binding == SL_BIND_LAST_END)
     {
       *sl_array_add (&draft->end_points)
           = (SlEventPoint){ (uint32_t) sink->flow_points.len, (uint32_t) draft->marks.len - 1 };

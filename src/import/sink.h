@@ -154,14 +154,20 @@ void sl_sink_route_async (SlSink *sink, uint32_t id, uint32_t track);
 
 typedef enum
 {
-  SL_BIND_ENCLOSING, /* the innermost span at `span_time`, or else an instant there */
-  SL_BIND_NEXT,      /* the first span to start from `span_time` on */
-  SL_BIND_OWN,       /* the span or instant called `span_name` that starts at `span_time` */
-  SL_BIND_LAST_END,  /* the span that the track's last sl_sink_end() closes, or else as SL_BIND_ENCLOSING */
+  SL_BIND_ENCLOSING,  /* the innermost span at `span_time`, or else an instant there */
+  SL_BIND_NEXT,       /* the first span to start from `span_time` on */
+  SL_BIND_OWN,        /* the span or instant called `span_name` that starts at `span_time` */
+  SL_BIND_CLOSEST,    /* as SL_BIND_OWN; of several, the one with `span_length`, and then with `span_label` */
+  SL_BIND_LAST_BEGIN, /* the span that the track's last sl_sink_begin() opens, which was given `span_label` */
+  SL_BIND_LAST_END,   /* the span that the track's last sl_sink_end() closes, or else as SL_BIND_ENCLOSING */
 } SlFlowBinding;
 
 /* In place of a flow point's track: the lane of the last async event. */
 #define SL_LAST_ASYNC (SL_NONE - 1)
+
+/* In place of a span's length. One that is not known is SL_NO_TIME. */
+#define SL_LENGTH_OF_INSTANT (-1)
+#define SL_LENGTH_UNFINISHED INT64_MAX
 
 /* In order of time, each point that arrives gets an arrow from the last of its id that left. */
 typedef struct
@@ -173,6 +179,9 @@ typedef struct
   uint8_t arrives, leaves; /* both for a step */
   uint8_t closes;          /* the id is free afterwards */
   uint8_t may_be_alone;    /* with no other end, it is not worth a note */
+  uint8_t asked_binding;   /* set by the sink, which reduces `binding` to one of the first three */
+  int64_t span_length;
+  SlLabel span_label;
 } SlFlowPoint;
 
 void sl_sink_flow (SlSink *sink, SlFlowPoint point);

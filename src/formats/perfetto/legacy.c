@@ -129,7 +129,7 @@ add_complete (const Legacy *legacy)
 
   sl_sink_span (legacy->import->sink, track, start, is_endless ? SL_MAX_TIME : end, label,
                 cpu->number ? sl_pf_add_time (0, (int64_t) cpu->value, 1000) : SL_NO_TIME);
-  return (SlPfMark){ track, sl_label_name (label), SL_BIND_OWN };
+  return (SlPfMark){ track, SL_BIND_CLOSEST, label, is_endless ? SL_LENGTH_UNFINISHED : MAX (end, start) - start };
 }
 
 static gboolean
@@ -169,7 +169,7 @@ add_wide_instant (const Legacy *legacy, uint32_t parent, SlTrackType type)
   uint32_t track = sl_sink_track (sink, parent, type, SL_TEXT (""), SL_TEXT (""));
 
   sl_sink_instant (sink, track, legacy->event->time, label, legacy->event->thread);
-  return (SlPfMark){ track, sl_label_name (label), SL_BIND_OWN };
+  return (SlPfMark){ track, SL_BIND_CLOSEST, label, SL_LENGTH_OF_INSTANT };
 }
 
 static SlPfMark
@@ -181,7 +181,7 @@ add_instant (const Legacy *legacy)
                       ? add_wide_instant (legacy, process_of (legacy), SL_TRACK_PROCESS_EVENTS)
                       : sl_pf_add_mark (legacy->import, legacy->event, SL_PF_TYPE_INSTANT);
 
-  if (is_profile (sl_sink_get_name (legacy->import->sink, mark.name).name))
+  if (is_profile (sl_sink_get_name (legacy->import->sink, sl_label_name (mark.label)).name))
     add_profile (legacy, sl_pf_event_label (legacy->import, legacy->event));
   return mark;
 }
@@ -199,7 +199,8 @@ add_async (const Legacy *legacy)
       = sl_sink_async_id (sink, id_of (legacy, sl_sink_get_name (sink, sl_label_name (label)).cat_text, is_global));
 
   sl_sink_async (sink, (SlAsyncEvent){ legacy->event->time, label, id, thread_of (legacy), step, is_global });
-  return (SlPfMark){ SL_LAST_ASYNC, sl_label_name (label), step == SL_ASYNC_END ? SL_BIND_ENCLOSING : SL_BIND_OWN };
+  return (SlPfMark){ SL_LAST_ASYNC, step == SL_ASYNC_END ? SL_BIND_ENCLOSING : SL_BIND_CLOSEST, label,
+                     step == SL_ASYNC_INSTANT ? SL_LENGTH_OF_INSTANT : SL_NO_TIME };
 }
 
 static SlPfMark
@@ -211,8 +212,8 @@ add_flow (const Legacy *legacy)
   SlLabel label = sl_pf_event_label (legacy->import, legacy->event);
   SlName name = sl_sink_get_name (sink, sl_label_name (label));
 
-  SlPfMark mark = { sl_pf_event_track (legacy->import, legacy->event, label), sl_label_name (label),
-                    binds_next ? SL_BIND_NEXT : SL_BIND_ENCLOSING };
+  SlPfMark mark = { sl_pf_event_track (legacy->import, legacy->event, label),
+                    binds_next ? SL_BIND_NEXT : SL_BIND_ENCLOSING, label };
   SlFlowPoint point = sl_pf_point_at (legacy->event, mark);
 
   point.id = sl_sink_flow_id (sink, id_of (legacy, name.cat_text, name.name_text));

@@ -15,8 +15,9 @@ typedef struct
 typedef struct
 {
   uint32_t track; /* the sink's, or SL_NONE if flows have nothing to bind to */
-  uint32_t name;
   SlFlowBinding binding;
+  SlLabel label;
+  int64_t length; /* for SL_BIND_CLOSEST */
 } SlPfMark;
 
 #define SL_PF_NO_MARK ((SlPfMark){ SL_NONE })
@@ -41,7 +42,12 @@ sl_pf_event_track (SlPfImport *import, const SlPfEvent *event, SlLabel label)
 static inline SlFlowPoint
 sl_pf_point_at (const SlPfEvent *event, SlPfMark mark)
 {
-  return (SlFlowPoint){ event->time, event->time, .track = mark.track, mark.name, mark.name, (uint8_t) mark.binding };
+  uint32_t name = sl_label_name (mark.label);
+
+  return (SlFlowPoint){
+    event->time, event->time, .track = mark.track, name, name, (uint8_t) mark.binding, .span_length = mark.length,
+    mark.label
+  };
 }
 
 G_ALWAYS_INLINE static inline SlPfMark
@@ -61,5 +67,9 @@ sl_pf_add_mark (SlPfImport *import, const SlPfEvent *event, uint32_t type)
     sl_sink_instant (import->sink, track, event->time, label, SL_NONE);
   else
     sl_pf_add_state (&import->tracks, index, event->time, label);
-  return (SlPfMark){ track, sl_label_name (label), type == SL_PF_TYPE_END ? SL_BIND_LAST_END : SL_BIND_OWN };
+
+  SlFlowBinding binding = type == SL_PF_TYPE_BEGIN ? SL_BIND_LAST_BEGIN
+                          : type == SL_PF_TYPE_END ? SL_BIND_LAST_END
+                                                   : SL_BIND_CLOSEST;
+  return (SlPfMark){ track, binding, label, type == SL_PF_TYPE_INSTANT ? SL_LENGTH_OF_INSTANT : SL_NO_TIME };
 }

@@ -13,8 +13,19 @@ typedef struct
 typedef struct
 {
   int64_t time;
-  uint32_t name;
+  uint32_t name, args;
+  int64_t length;
 } Wanted;
+
+/* How much of that a span has. Each includes those before it, and points are sorted by them in this order. */
+typedef enum
+{
+  MATCH_NONE,
+  MATCH_TIME,
+  MATCH_NAME,
+  MATCH_LENGTH,
+  MATCH_ARGS,
+} Match;
 
 typedef struct
 {
@@ -24,16 +35,33 @@ typedef struct
   uint64_t n;
   SlSpanRef *spans;
   Wanted *wanted;
+  uint8_t *matches;                /* by place: the Match of the span that it has so far */
   SL_ARRAY (Candidate) candidates; /* the spans with a point inside */
 } Binder;
+
+static inline Wanted
+wanted_by (const SlFlowPoint *point)
+{
+  return (Wanted){ point->span_time, point->span_name, sl_label_args (point->span_label), point->span_length };
+}
+
+/* Looks only as far as `match`. */
+static inline gboolean
+is_less (const Wanted *a, const Wanted *b, Match match)
+{
+  if (a->time != b->time || match == MATCH_TIME)
+    return a->time < b->time;
+  if (a->name != b->name || match == MATCH_NAME)
+    return a->name < b->name;
+  return a->length != b->length || match == MATCH_LENGTH ? a->length < b->length : a->args < b->args;
+}
 
 static inline gboolean
 is_before (uint32_t a, uint32_t b, gconstpointer data)
 {
-  const SlFlowPoint *first = (const SlFlowPoint *) data + a, *second = (const SlFlowPoint *) data + b;
+  const Wanted first = wanted_by ((const SlFlowPoint *) data + a), second = wanted_by ((const SlFlowPoint *) data + b);
 
-  return first->span_time != second->span_time ? first->span_time < second->span_time
-                                               : first->span_name < second->span_name;
+  return is_less (&first, &second, MATCH_ARGS);
 }
 
 static inline const SlFlowPoint *
@@ -48,21 +76,13 @@ span_at (const Binder *binder, uint64_t place)
   return &binder->spans[binder->order[place]];
 }
 
-static inline gboolean
-is_before_span (const Binder *binder, uint64_t place, int64_t time, uint32_t name)
-{
-  const Wanted *wanted = &binder->wanted[place];
-
-  return wanted->time != time ? wanted->time < time : wanted->name < name;
-}
-
-/* The first place from `known` on that is not before this time and name. Near `known` it is quick. */
+/* The first place from `known` on that is not less than `span`. Near `known` it is quick. */
 static inline uint64_t
-seek (const Binder *binder, uint64_t known, int64_t time, uint32_t name)
+seek (const Binder *binder, uint64_t known, const Wanted *span, Match match)
 {
   uint64_t low = known, high = known;
 
-  for (uint64_t step = 1; high < binder->n && is_before_span (binder, high, time, name); step *= 2)
+  for (uint64_t step = 1; high < binder->n && is_less (&binder->wanted[high], span, match); step *= 2)
     {
       low = high + 1;
       high = MIN (high + step, binder->n);
@@ -70,7 +90,7 @@ seek (const Binder *binder, uint64_t known, int64_t time, uint32_t name)
   while (low < high)
     {
       uint64_t middle = low + (high - low) / 2;
-      if (is_before_span (binder, middle, time, name))
+      if (is_less (&binder->wanted[middle], span, match))
         low = middle + 1;
       else
         high = middle;
@@ -78,16 +98,35 @@ seek (const Binder *binder, uint64_t known, int64_t time, uint32_t name)
   return low;
 }
 
-static void
-offer_own (const Binder *binder, uint64_t place, SlSpanRef ref, SlSpan span)
+/* Gives the span to the points that it matches so far, unless an earlier span did as well. They lie together, so the
+ * first of them speaks for all. Gives FALSE if there are none. */
+static inline gboolean
+offer_match (const Binder *binder, uint64_t known, SlSpanRef ref, const Wanted *span, Match match)
 {
-  uint32_t name = span.name;
+  uint64_t place = seek (binder, known, span, match);
 
-  for (place = seek (binder, place, span.start, name);
-       place < binder->n && is_before_span (binder, place, span.start, name + 1)
-       && *span_at (binder, place) == SL_NO_SPAN;
-       place++)
-    *span_at (binder, place) = ref;
+  if (place == binder->n || is_less (span, &binder->wanted[place], match))
+    return FALSE;
+  for (; place < binder->n && binder->matches[place] < match && !is_less (span, &binder->wanted[place], match); place++)
+    {
+      binder->matches[place] = (uint8_t) match;
+      *span_at (binder, place) = ref;
+    }
+  return TRUE;
+}
+
+static void
+offer_own (const Binder *binder, uint64_t place, SlSpanRef ref, SlSpan span, gboolean is_instant)
+{
+  int64_t length = is_instant ? SL_LENGTH_OF_INSTANT : span.unfinished ? SL_LENGTH_UNFINISHED : span.end - span.start;
+  const Wanted own = { span.start, span.name, span.args, length };
+  const Wanted of_any_length = { span.start, span.name, span.args, SL_NO_TIME };
+
+  if (!offer_match (binder, place, ref, &own, MATCH_NAME))
+    return;
+  offer_match (binder, place, ref, &own, MATCH_LENGTH);
+  offer_match (binder, place, ref, &own, MATCH_ARGS);
+  offer_match (binder, place, ref, &of_any_length, MATCH_ARGS);
 }
 
 static int64_t
@@ -114,13 +153,13 @@ offer_row (Binder *binder, uint32_t index)
     {
       SlSpan span = sl_row_span (row, i);
 
-      place = seek (binder, place, span.start + (binding == SL_BIND_NEXT), 0);
+      place = seek (binder, place, &(Wanted){ span.start + (binding == SL_BIND_NEXT) }, MATCH_TIME);
       if (binding == SL_BIND_NEXT)
         offer_next (binder, place, sl_span_ref (index, i));
       if (place == binder->n)
         return;
       if (binding == SL_BIND_OWN)
-        offer_own (binder, place, sl_span_ref (index, i), span);
+        offer_own (binder, place, sl_span_ref (index, i), span, row->kind == SL_KIND_INSTANT);
       else if (binding == SL_BIND_ENCLOSING && point_at (binder, place)->span_time <= span.end)
         *sl_array_add (&binder->candidates)
             = (Candidate){ span.start, span.end, sl_span_ref (index, i), index - row->depth };
@@ -182,8 +221,9 @@ sl_bind_points (const SlTrace *trace, uint32_t track, const SlFlowPoint *points,
     return;
   sl_merge_sort (order, n, is_before, points);
   binder.wanted = sl_new (Wanted, n);
+  binder.matches = sl_new0 (uint8_t, n);
   for (uint64_t place = 0; place < n; place++)
-    binder.wanted[place] = (Wanted){ point_at (&binder, place)->span_time, point_at (&binder, place)->span_name };
+    binder.wanted[place] = wanted_by (point_at (&binder, place));
   for (uint32_t row = info->first_row; row < info->first_row + info->n_rows; row++)
     offer_row (&binder, row);
   if (binder.candidates.len > 0)
@@ -195,5 +235,6 @@ sl_bind_points (const SlTrace *trace, uint32_t track, const SlFlowPoint *points,
       *span_at (&binder, place)
           = find_instant (trace, info->first_row + info->n_rows - 1, point_at (&binder, place)->span_time);
   sl_array_clear (&binder.candidates);
+  g_free (binder.matches);
   g_free (binder.wanted);
 }

@@ -116,6 +116,27 @@ link_points (const Linking *linking, uint32_t *order, uint64_t n)
     }
 }
 
+/* Sets what tells a point's span from others of its start and name. Where pairing found a partner for the point's begin
+ * or end, it has left SL_BIND_OWN, and the partner's time and name. */
+static void
+describe_span (SlFlowPoint *point)
+{
+  gboolean is_paired = point->binding == SL_BIND_OWN;
+
+  if (point->asked_binding == SL_BIND_LAST_BEGIN)
+    {
+      point->span_length = is_paired ? point->span_time - point->time : SL_LENGTH_UNFINISHED;
+      point->span_time = point->time;
+      point->name = point->span_name = sl_label_name (point->span_label);
+      point->binding = SL_BIND_OWN;
+    }
+  else if (point->asked_binding != SL_BIND_CLOSEST)
+    {
+      point->span_length = point->asked_binding == SL_BIND_LAST_END ? point->time - point->span_time : SL_NO_TIME;
+      point->span_label = sl_label (point->span_name, SL_NONE);
+    }
+}
+
 static void
 link_all (SlSink *sink)
 {
@@ -127,6 +148,7 @@ link_all (SlSink *sink)
 
   for (uint64_t i = 0; i < n; i++)
     {
+      describe_span (&linking.points[i]);
       linking.points[i].span_time -= sink->start;
       n_ids = MAX (n_ids, linking.points[i].id + 1);
     }

@@ -307,6 +307,44 @@ test_case (gconstpointer data)
     g_assert_cmpstr (all, ==, expected->also);
 }
 
+/* Each trace has two spans `a` that start at 0, and a flow from one of them. */
+static void
+test_flows_from_twins (void)
+{
+  /* clang-format off */
+  static const struct
+  {
+    const char *trace, *source;
+  } TWINS[] = {
+    { BEGIN (0, 1, a) EVENT (0, "9:1 11:1 23:'a' 47#7") EVENT (2, "9:2 11:1 4{10:'n' 4:2}") END (5, 1), "2 {\"n\":2}" },
+    { EVENT (0, "9:1 11:1 23:'a' 47#7") SPAN (0, 2, 1, a) END (5, 1), "5 {}" },
+    { BEGIN (0, 1, a) BEGIN (0, 1, a) EVENT (2, "9:2 11:1 47#7") END (5, 1), "2 {}" },
+    { BEGIN (0, 1, a) EVENT (0, "9:1 11:1 23:'a' 47#7 4{10:'n' 4:2}") END (5, 1) END (5, 1), "5 {\"n\":2}" },
+    { SPAN (0, 5, 1, a) EVENT (0, "9:3 11:1 23:'a' 47#7"), "0 {}" },
+    { SPAN (0, 5, 1, a) EVENT (0, "9:1 11:2 23:'a' 47#7") END (2, 2), "2 {}" },
+    { SPAN (0, 5, 1, a) EVENT (0, "9:1 11:2 23:'a' 47#7"), "9000 {}" },
+    { LEGACY (0, a, "2:88 3:5", "") LEGACY (0, a, "2:88 3:2", "47#7"), "2000 {}" },
+    { LEGACY (0, a, "2:98 6:1", "") LEGACY (0, a, "2:98 6:2", "47#7 4{10:'n' 4:2}") LEGACY (5, a, "2:101 6:1", "")
+        LEGACY (2, a, "2:101 6:2", ""), "2 {\"n\":2}" },
+  };
+  /* clang-format on */
+
+  for (size_t i = 0; i < G_N_ELEMENTS (TWINS); i++)
+    {
+      g_autofree char *text = g_strconcat (TWINS[i].trace, EVENT (9000, "9:3 23:'b' 48#7"), NULL);
+      g_autoptr (SlTrace) trace = load_wire (text, NULL);
+      g_autoptr (GString) args = g_string_new (NULL);
+
+      g_assert_cmpuint (trace->edges.len, ==, 1);
+
+      SlSpan span = sl_trace_span (trace, trace->edges.items[0].from);
+      sl_args_append_json (trace, span.args, args);
+
+      g_autofree char *source = g_strdup_printf ("%" G_GINT64_FORMAT " %s", span.end, args->str);
+      g_assert_cmpstr (source, ==, TWINS[i].source);
+    }
+}
+
 static char *
 repeat (const char *before, const char *opening, const char *middle, const char *closing, const char *after, uint32_t n)
 {
@@ -484,6 +522,7 @@ main (int argc, char **argv)
       g_autofree char *path = g_strconcat ("/perfetto/", CASES[i].name, NULL);
       g_test_add_data_func (path, &CASES[i], test_case);
     }
+  g_test_add_func ("/perfetto/flows-from-twins", test_flows_from_twins);
   g_test_add_func ("/perfetto/cut-at-every-byte", test_cut_at_every_byte);
   g_test_add_func ("/perfetto/damage-at-every-byte", test_damage_at_every_byte);
   g_test_add_func ("/perfetto/depths", test_depths);
