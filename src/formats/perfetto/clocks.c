@@ -1,5 +1,7 @@
 #include "formats/perfetto/clocks.h"
 
+#include <glib/gi18n-lib.h>
+
 enum
 {
   MAX_STEPS = 8, /* from a clock to the trace's; also the distance of one that is not tied to it */
@@ -13,7 +15,7 @@ typedef struct
 typedef struct
 {
   uint32_t id, target;
-  gboolean is_incremental;
+  gboolean is_incremental, is_guessed;
   int64_t unit, last; /* in nanoseconds */
   SL_ARRAY (Tie) ties;
 } Clock;
@@ -30,6 +32,7 @@ struct SlPfClocks
   SlPairIndex keys;
   SL_ARRAY (Clock) all;
   SL_ARRAY (Reading) readings; /* of one snapshot */
+  SL_ARRAY (Reading) guesses;  /* the first time that was left as it is, of each clock that is still not tied */
   uint32_t base;               /* the trace's clock, or SL_NONE */
   uint32_t implied_id;         /* of timestamps that name no clock, or 0 while that is open */
   struct
@@ -56,6 +59,7 @@ sl_pf_clocks_free (SlPfClocks *clocks)
     sl_array_clear (&clocks->all.items[i].ties);
   sl_array_clear (&clocks->all);
   sl_array_clear (&clocks->readings);
+  sl_array_clear (&clocks->guesses);
   sl_pair_index_clear (&clocks->keys);
   g_free (clocks);
 }
@@ -201,8 +205,16 @@ take_date (SlPfClocks *clocks, Reading reading)
     sl_sink_set_date (clocks->sink, reading.value - time);
 }
 
-void
-sl_pf_clocks_add_snapshot (SlPfClocks *clocks, uint32_t sequence, SlText snapshot)
+static gboolean
+is_shared (SlText reading)
+{
+  uint32_t id = (uint32_t) sl_proto_get (reading, SL_PF_CLOCK_ID).value;
+
+  return id != 0 && !is_local (id);
+}
+
+static void
+add_snapshot (SlPfClocks *clocks, uint32_t sequence, SlText snapshot, gboolean only_shared)
 {
   uint32_t primary = (uint32_t) sl_proto_get (snapshot, SL_PF_SNAPSHOT_PRIMARY).value;
   SlProtoField field;
@@ -213,7 +225,8 @@ sl_pf_clocks_add_snapshot (SlPfClocks *clocks, uint32_t sequence, SlText snapsho
     clocks->base = find_clock (clocks, sequence, primary);
   clocks->readings.len = 0;
   for (SlProtoReader reader = sl_proto_reader (snapshot); sl_proto_find (&reader, SL_PF_SNAPSHOT_CLOCK, &field);)
-    add_reading (clocks, sequence, field.bytes);
+    if (!only_shared || is_shared (field.bytes))
+      add_reading (clocks, sequence, field.bytes);
   if (clocks->readings.len == 0)
     return;
 
@@ -225,6 +238,43 @@ sl_pf_clocks_add_snapshot (SlPfClocks *clocks, uint32_t sequence, SlText snapsho
       tie (clocks, clocks->readings.items[i], anchor);
       take_date (clocks, clocks->readings.items[i]);
     }
+}
+
+static void
+check_guesses (SlPfClocks *clocks, uint64_t offset)
+{
+  for (uint64_t i = clocks->guesses.len; i-- > 0;)
+    {
+      Reading guess = clocks->guesses.items[i];
+      if (distance_of (clocks, guess.clock) == MAX_STEPS)
+        continue;
+
+      if (to_base (clocks, guess.clock, guess.value) != guess.value)
+        sl_sink_note (clocks->sink, SL_NOTE_BAD_EVENT, sl_place_in_file (offset),
+                      _ ("a clock snapshot comes too late, so events before it are at the wrong time"));
+      clocks->guesses.items[i] = clocks->guesses.items[--clocks->guesses.len];
+    }
+}
+
+void
+sl_pf_clocks_add_snapshot (SlPfClocks *clocks, uint32_t sequence, SlText snapshot, uint64_t offset)
+{
+  add_snapshot (clocks, sequence, snapshot, FALSE);
+  check_guesses (clocks, offset);
+}
+
+gboolean
+sl_pf_clocks_foresee (SlPfClocks *clocks, SlText snapshot)
+{
+  uint32_t primary = (uint32_t) sl_proto_get (snapshot, SL_PF_SNAPSHOT_PRIMARY).value, n_shared = 0;
+  SlProtoField field;
+
+  for (SlProtoReader reader = sl_proto_reader (snapshot); sl_proto_find (&reader, SL_PF_SNAPSHOT_CLOCK, &field);)
+    n_shared += is_shared (field.bytes);
+  if (is_local (primary) || (primary == 0 && n_shared < 2))
+    return FALSE;
+  add_snapshot (clocks, 0, snapshot, TRUE);
+  return TRUE;
 }
 
 static inline int64_t
@@ -242,7 +292,14 @@ sl_pf_clocks_convert (SlPfClocks *clocks, uint32_t id, int64_t time)
 
   if (G_UNLIKELY (clocks->base == SL_NONE))
     clocks->base = clock;
-  return distance_of (clocks, clock) < MAX_STEPS ? to_base (clocks, clock, time) : time;
+  if (G_LIKELY (distance_of (clocks, clock) < MAX_STEPS))
+    return to_base (clocks, clock, time);
+  if (!clocks->all.items[clock].is_guessed && time != SL_NO_TIME)
+    {
+      clocks->all.items[clock].is_guessed = TRUE;
+      *sl_array_add (&clocks->guesses) = (Reading){ clock, time };
+    }
+  return time;
 }
 
 int64_t

@@ -164,7 +164,7 @@ sl_pf_add_event (SlPfImport *import, const SlPfPacket *packet, int64_t time)
       if (import->sequence->has_lost_state)
         sl_sink_note (import->sink, SL_NOTE_LOST_DATA, sl_place_in_file (packet->offset), NULL);
       else
-        note_bad (import, &event, _ ("an event has no time on a clock that is known"));
+        note_bad (import, &event, _ ("an event has no valid time, or no snapshot of its clock comes before it"));
       return;
     }
   if (packet->flags & SL_PF_HAS_TRACK)

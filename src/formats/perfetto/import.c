@@ -101,7 +101,7 @@ add_state (SlPfImport *import, const SlPfPacket *packet)
     if (field.number == SL_PF_PACKET_DEFAULTS)
       set_defaults (import, field.bytes);
     else if (field.number == SL_PF_PACKET_CLOCK_SNAPSHOT)
-      sl_pf_clocks_add_snapshot (import->clocks, sequence->id, field.bytes);
+      sl_pf_clocks_add_snapshot (import->clocks, sequence->id, field.bytes, packet->offset);
 }
 
 void

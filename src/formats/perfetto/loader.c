@@ -9,10 +9,10 @@
 #include "formats/perfetto/metadata.h"
 #include "formats/perfetto/stream.h"
 
-/* Asking how much memory is left takes longer than importing a batch. */
 enum
 {
-  BATCHES_BETWEEN_CHECKS = 32
+  BATCHES_BETWEEN_CHECKS = 32, /* asking how much memory is left takes longer than importing a batch */
+  MAX_HELD_BYTES = 16 << 20,
 };
 
 typedef struct
@@ -28,6 +28,11 @@ typedef struct
   Slot *slots;
   SlPfImport import;
   uint64_t n_batches;
+
+  /* The first batches wait for a snapshot of the clocks, which their times may need. */
+  gboolean is_holding;
+  SL_ARRAY (SlPfBatch) held;
+  uint64_t held_bytes;
 } Load;
 
 static void
@@ -131,6 +136,51 @@ add_packet (SlPfImport *import, const SlPfPacket *packet)
                                             : SL_NO_TIME);
 }
 
+static void
+add_batch (SlPfImport *import, const SlPfBatch *batch)
+{
+  for (uint64_t i = 0; i < batch->packets.len; i++)
+    add_packet (import, &batch->packets.items[i]);
+}
+
+static gboolean
+foresee_clocks (SlPfClocks *clocks, const SlPfBatch *batch)
+{
+  for (uint64_t i = 0; i < batch->packets.len; i++)
+    {
+      const SlPfPacket *packet = &batch->packets.items[i];
+      if ((packet->flags & SL_PF_HAS_STATE)
+          && sl_pf_clocks_foresee (clocks, sl_proto_get (packet->bytes, SL_PF_PACKET_CLOCK_SNAPSHOT).bytes))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+static void
+release_held (Load *load)
+{
+  for (uint64_t i = 0; i < load->held.len; i++)
+    {
+      if (sl_sink_reserve (load->import.sink, 0))
+        add_batch (&load->import, &load->held.items[i]);
+      sl_pf_batch_clear (&load->held.items[i]);
+    }
+  sl_array_clear (&load->held);
+  load->is_holding = FALSE;
+}
+
+/* Takes what the batch holds. */
+static void
+hold (Load *load, SlPfBatch *batch)
+{
+  sl_array_clear (&batch->labels);
+  load->held_bytes += g_bytes_get_size (batch->window) + batch->packets.len * sizeof (SlPfPacket);
+  *sl_array_add (&load->held) = *batch;
+  *batch = (SlPfBatch){ 0 };
+  if (foresee_clocks (load->import.clocks, sl_array_last (&load->held)) || load->held_bytes > MAX_HELD_BYTES)
+    release_held (load);
+}
+
 static gboolean
 fetch (uint32_t index, gpointer data)
 {
@@ -148,13 +198,15 @@ merge (uint32_t index, gpointer data)
 {
   Load *load = data;
   SlPfImport *import = &load->import;
-  const Slot *slot = &load->slots[index];
+  Slot *slot = &load->slots[index];
 
   if (!sl_sink_reserve (import->sink, slot->news.bytes.len))
     return FALSE;
   sl_pf_labels_add (&import->labels, import->sink, &slot->news);
-  for (uint64_t i = 0; i < slot->batch.packets.len; i++)
-    add_packet (import, &slot->batch.packets.items[i]);
+  if (load->is_holding)
+    hold (load, &slot->batch);
+  else
+    add_batch (import, &slot->batch);
   return ++load->n_batches % BATCHES_BETWEEN_CHECKS != 0
          || (sl_sink_check (import->sink)
              && sl_sink_check_table (import->sink, 2 * import->tracks.all.len + import->labels.args.len / 4));
@@ -169,6 +221,7 @@ read_all (Load *load, SlSource *source, SlSink *sink)
   load->labeller = sl_pf_labeller_new (sink);
   load->slots = g_new0 (Slot, sl_parallel_slots ());
   sl_parallel_pipeline (&pipeline, load);
+  release_held (load);
   if (!sl_sink_failed (sink))
     sl_pf_labeller_finish (load->labeller, load->import.labels.args.items);
   for (uint32_t i = 0; i < sl_parallel_slots (); i++)
@@ -184,7 +237,7 @@ read_all (Load *load, SlSource *source, SlSink *sink)
 void
 sl_load_perfetto (SlSource *source, SlSink *sink)
 {
-  Load load = { 0 };
+  Load load = { .is_holding = TRUE };
 
   sl_sink_add_rules (sink, SL_RULE_EXACT | SL_RULE_PAIR_BY_TIME | SL_RULE_MERGE_DEEPLY);
   sl_pf_import_init (&load.import, sink);

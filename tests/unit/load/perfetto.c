@@ -111,6 +111,12 @@ static const Case CASES[] = {
       IN (2, "59{58:64} 6{1{1:3 2:0} 1{1:64 2:0 3:1}}") IN (1, "8:1 11{9:3 23:'a'}") IN (1, "8:2 60{1:5}")
       IN (1, "58:3 8:5000 11{9:3 23:'b'}") IN (2, "8:4 11{9:3 23:'c'}") IN (1, "8:3 11{9:3 23:'d'}"),
     "Global events instant 0: c 1004 a 3010 d 3060 b 6000", "" },
+  { "late-snapshot", MAIN PACKET ("58:3 8:10 11{9:3 11:1 23:'a'}") CPU (0, PRINT (1020, 1, "I|1|b"))
+      PACKET ("50z{" PACKET ("58:6 8:1030 11{9:3 11:1 23:'c'}") "}") PACKET ("6{1{1:6 2:1000} 1{1:3 2:0}}"),
+    "P > T instant 0: a 1010 b 1020 c 1030", "" },
+  { "late-second-snapshot", MAIN PACKET ("6{1{1:3 2:0} 1{1:5 2:0}}") CPU (0, PRINT (1020, 1, "I|1|a"))
+      PACKET ("6{1{1:6 2:1000} 1{1:3 2:0}}") CPU (0, PRINT (1030, 1, "I|1|b")),
+    "P > T instant 0: b 30 a 1020", "bad-event×1", "a clock snapshot comes too late" },
   { "clock-with-no-snapshot", PACKET ("58:3 8:1 11{9:3 23:'a'}") PACKET ("58:64 8:2 11{9:3 23:'b'}"),
     "Global events instant 0: a 1", "bad-event×1" },
   { "bad-times", MARK (1, 0, a) MARK (9223372036854775807, 0, b) PACKET ("11{9:3 23:'c'}"), "Global events instant 0: a 1", "bad-event×2" },
