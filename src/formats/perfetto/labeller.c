@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "formats/perfetto/legacy.h"
 #include "import/sink-bulk.h"
 
 enum
@@ -231,6 +232,22 @@ make_label (SlPfLabeller *labeller, uint32_t generation, const SlPfPacket *packe
   return (Cached){ { name, labeller->late.items[late].set, flaws & ~SL_PF_FLAW_UNKNOWN }, late };
 }
 
+/* The import cannot read a set that waits, so an event whose set it reads gets the fields that are known by now. The
+ * one that waits still counts the others. */
+static void
+use_late_set (SlPfLabeller *labeller, uint32_t generation, SlPfPacket *packet, uint32_t late)
+{
+  uint32_t flaws = 0;
+
+  labeller->late.items[late].n_events++;
+  if (!(packet->flags & SL_PF_HAS_LEGACY)
+      || !sl_pf_legacy_reads_args (packet, sl_interner_get (labeller->names, packet->label.name).bytes))
+    return;
+
+  SlText set = sl_pf_args_write (labeller->args, packet->label_bytes, generation, &flaws);
+  packet->label.set = set.length > 0 ? number_set (labeller, set) : 0;
+}
+
 static inline void
 label_event (SlPfLabeller *labeller, Sequence *sequence, SlPfPacket *packet)
 {
@@ -251,7 +268,7 @@ label_event (SlPfLabeller *labeller, Sequence *sequence, SlPfPacket *packet)
   const Cached *cached = &sequence->cache.items[index];
   packet->label = cached->label;
   if (G_UNLIKELY (cached->late != SL_NONE))
-    labeller->late.items[cached->late].n_events++;
+    use_late_set (labeller, sequence->generation, packet, cached->late);
 }
 
 static Sequence *

@@ -270,6 +270,17 @@ static SlPfMark (*const PHASES[128]) (const Legacy *legacy) = {
   ['f'] = add_flow,     ['C'] = add_counter,      ['M'] = add_metadata,     ['P'] = add_sample,
 };
 
+gboolean
+sl_pf_legacy_reads_args (const SlPfPacket *packet, const char *name)
+{
+  uint64_t phase = sl_proto_get (sl_proto_get (packet->event, SL_PF_EVENT_LEGACY).bytes, SL_PF_LEGACY_PHASE).value;
+
+  if (phase >= G_N_ELEMENTS (PHASES))
+    return FALSE;
+  return PHASES[phase] == add_counter || PHASES[phase] == add_metadata
+         || ((PHASES[phase] == add_sample || PHASES[phase] == add_instant) && is_profile (name));
+}
+
 SlPfMark
 sl_pf_add_legacy (SlPfImport *import, const SlPfEvent *event)
 {

@@ -186,6 +186,12 @@ static const Case CASES[] = {
   { "legacy-counters-and-names", MAIN LEGACY (1, n, "2:67", "4{10:'x' 4:3}") LEGACY (0, thread_name, "2:77", "4{10:'name' 6:'U'}")
       LEGACY (0, process_name, "2:77", "4{10:'name' 6:'Q'}") MARK (1, 1, a),
     "Q > U instant 0: a 1\nQ > n : 1=3", "" },
+  { "legacy-with-unknown-fields", MAIN LEGACY (1, n, "2:73", "4{10:'x' 4:3} 2000:1") LEGACY (1, n, "2:67", "4{10:'x' 4:3} 2000:1")
+      LEGACY (0, thread_name, "2:77", "4{10:'name' 6:'U'} 2000:1")
+      LEGACY (1000, Profile, "2:80 6:1", "4{10:'data' 9:'{\"startTime\":1}'} 2000:1")
+      LEGACY (9000, ProfileChunk, "2:80 6:1", "2000:1 4{10:'data' 9:'{\"timeDeltas\":[1,1],\"cpuProfile\":{\"samples\":[1,1],"
+              "\"nodes\":[{\"id\":1,\"callFrame\":{\"functionName\":\"f\"}}]}}'}"),
+    "P > U instant 0: n 1 {\"x\":3}\nP > U sample 0: f 2000-4000\nP > n : 1=3", "unsupported-event×5" },
   { "legacy-samples", MAIN LEGACY (1000, Profile, "2:80 6:1", "4{10:'data' 9:'{\"startTime\":1}'}")
       LEGACY (9000, ProfileChunk, "2:80 6:1", "4{10:'data' 9:'{\"timeDeltas\":[1,1],\"cpuProfile\":{\"samples\":[1,1],"
               "\"nodes\":[{\"id\":1,\"callFrame\":{\"functionName\":\"f\"}}]}}'}"),
