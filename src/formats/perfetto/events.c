@@ -95,8 +95,10 @@ add_counter (SlPfImport *import, SlPfEvent *event)
     note_bad (import, event, _ ("a counter’s value has no track"));
   else if (value.number == 0)
     note_bad (import, event, _ ("a counter has no values"));
-  else
+  else if (value.type == SL_WIRE_FIXED64)
     add_value (import, event, event->track, value.type, value.value);
+  else
+    sl_pf_add_reading (&import->tracks, event->track, import->sequence->generation, event->time, (int64_t) value.value);
 }
 
 static void

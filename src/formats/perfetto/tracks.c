@@ -1,6 +1,7 @@
 #include "formats/perfetto/tracks.h"
 
 #include <glib/gi18n-lib.h>
+#include <math.h>
 
 void
 sl_pf_tracks_init (SlPfTracks *tracks, SlSink *sink, SlPfProcesses *processes)
@@ -194,6 +195,17 @@ sl_pf_add_value (SlPfTracks *tracks, uint32_t index, uint32_t generation, int64_
 
   int64_t *clock = &tracks->clocks.items[track->clock];
   return *clock = sl_pf_add_time (track->counter.is_incremental ? *clock : 0, value, track->counter.multiplier);
+}
+
+void
+sl_pf_add_reading (SlPfTracks *tracks, uint32_t index, uint32_t generation, int64_t time, int64_t value)
+{
+  SlPfCounter *counter = &tracks->all.items[index].counter;
+  int64_t cpu = sl_pf_add_value (tracks, index, generation, time, value);
+
+  if (counter->is_thread_time)
+    *sl_array_add (&counter->readings)
+        = (SlPfReading){ time, cpu == SL_NO_TIME ? NAN : (double) cpu, generation, TRUE };
 }
 
 void

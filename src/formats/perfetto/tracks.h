@@ -11,6 +11,7 @@ typedef struct
   int64_t time;
   double value;
   uint32_t generation;
+  gboolean is_final; /* it is added up and multiplied already */
 } SlPfReading;
 
 typedef struct
@@ -69,6 +70,9 @@ uint32_t sl_pf_track_events (SlPfTracks *tracks, uint32_t index, SlLabel label);
 /* Takes a counter's value. If the counter is a thread's CPU clock, it gives that clock, and else SL_NO_TIME. */
 int64_t sl_pf_add_value (SlPfTracks *tracks, uint32_t index, uint32_t generation, int64_t time, int64_t value);
 void sl_pf_add_double_value (SlPfTracks *tracks, uint32_t index, uint32_t generation, int64_t time, double value);
+
+/* For a counter event: as sl_pf_add_value(), but a CPU clock keeps the reading too. */
+void sl_pf_add_reading (SlPfTracks *tracks, uint32_t index, uint32_t generation, int64_t time, int64_t value);
 
 /* A state lasts until the next, and one with no name is none. */
 void sl_pf_add_state (SlPfTracks *tracks, uint32_t index, int64_t time, SlLabel label);

@@ -161,14 +161,14 @@ add_readings (SlSink *sink, const SlPfCounter *counter, uint32_t track)
   for (uint64_t i = 0; i < counter->readings.len; i++)
     {
       SlPfReading reading = counter->readings.items[i];
-      if (counter->is_incremental && isfinite (reading.value))
+      if (counter->is_incremental && !reading.is_final && isfinite (reading.value))
         {
           uint32_t index = sl_pair_index_add (&generations, reading.generation, 0);
           while (totals.len <= index)
             *sl_array_add (&totals) = 0;
           reading.value = totals.items[index] += reading.value;
         }
-      reading.value *= (double) counter->multiplier;
+      reading.value *= reading.is_final ? 1 : (double) counter->multiplier;
       if (isfinite (reading.value))
         sl_sink_counter (sink, track, reading.time, reading.value);
       else

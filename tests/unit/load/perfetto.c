@@ -134,6 +134,9 @@ static const Case CASES[] = {
   { "extra-counters", TRACK (1, "2:'x' 8{}") TRACK (2, "2:'y' 8{}") PACKET ("59{11{31[1 2] 45:2}}")
       EVENT (1, "9:3 23:'a' 12[1 2]") EVENT (2, "9:3 23:'b' 31:2 12:3 12:4") EVENT (3, "9:3 23:'c' 46=1.5"),
     "Global events instant 0: a 1 b 2 c 3\nx : 1=1\ny : 1=2 2=3 3=1.5", "bad-event×1" },
+  { "thread-time-as-a-counter", MAIN TRACK (2, "5:1 8{1:1 4:10 5:1}") EVENT (1, "9:1 11:1 23:'a' 31:2 12:5") VALUE (2, 2, 2) VALUE (3, 2, 1)
+      EVENT (90, "9:2 11:1 31:2 12:1"),
+    "P > T thread 0: a 1-90 cpu 40\nP > T > thread_time ns: 2=70 3=80", "" },
   { "thread-time", MAIN TRACK (2, "5:1 8{1:1 4:1000 5:1}") PACKET ("59{11{11:1 31:2}}") EVENT (1, "9:1 23:'a' 12:50")
       EVENT (2, "9:3 23:'b' 12:1") PACKET ("13:1 59{11{11:1 31:2}}") EVENT (9000, "9:2 12:54"),
     "P > T thread 0: a 1-9000 cpu 4000\nP > T instant 0: b 2", "" },
