@@ -71,7 +71,8 @@ give_up_level (SlPfStream *stream, const Level *level, const char *cause)
   SlNotePlace place = sl_place_in_file (offset_of (stream, level));
 
   if (level->packed)
-    sl_sink_note (stream->sink, SL_NOTE_BAD_EVENT, place, _ ("compressed packets are damaged"));
+    sl_sink_note (stream->sink, SL_NOTE_LOST_DATA, place,
+                  _ ("compressed packets are damaged, and any number of their events may be missing"));
   else
     sl_sink_note (stream->sink, SL_NOTE_TRUNCATED, place, cause);
   leave_level (stream);
