@@ -25,6 +25,7 @@ sl_pf_interned_clear (SlPfInterned *interned)
   sl_pair_index_clear (&interned->keys);
   sl_interner_free (interned->texts);
   sl_array_clear (&interned->entries);
+  sl_array_clear (&interned->changes);
 }
 
 static gboolean
@@ -39,10 +40,11 @@ add_entry (SlPfInterned *interned, uint32_t generation, uint32_t table, SlText e
       = sl_interner_add (interned->texts, table == SL_PF_INTERNED_LOCATION ? entry : fields[SL_PF_ENTRY_TEXT].bytes);
   if (index == interned->entries.len)
     *sl_array_add (&interned->entries) = text;
-
-  gboolean changes = interned->entries.items[index] != text;
+  if (interned->entries.items[index] == text)
+    return FALSE;
+  *sl_array_add (&interned->changes) = (SlPfChange){ index, interned->entries.items[index], text };
   interned->entries.items[index] = text;
-  return changes;
+  return TRUE;
 }
 
 gboolean
@@ -55,6 +57,19 @@ sl_pf_interned_add (SlPfInterned *interned, uint32_t generation, SlText data)
     if (field.number < G_N_ELEMENTS (TABLES) && TABLES[field.number])
       changes |= add_entry (interned, generation, field.number, field.bytes);
   return changes;
+}
+
+void
+sl_pf_interned_go_to (SlPfInterned *interned, uint64_t n_changes)
+{
+  const SlPfChange *changes = interned->changes.items;
+  uint64_t n_done = interned->changes.len - interned->n_undone;
+
+  for (; n_done > n_changes; n_done--)
+    interned->entries.items[changes[n_done - 1].entry] = changes[n_done - 1].before;
+  for (; n_done < n_changes; n_done++)
+    interned->entries.items[changes[n_done].entry] = changes[n_done].after;
+  interned->n_undone = interned->changes.len - n_done;
 }
 
 gboolean

@@ -31,6 +31,7 @@ typedef struct
   uint64_t offset, n_events;
   uint32_t generation, event; /* in `late_events` */
   uint32_t set, noted_flaws;
+  uint32_t n_changes; /* that interned entries had gone through */
 } LateSet;
 
 struct SlPfLabeller
@@ -108,7 +109,8 @@ sl_pf_labeller_free (SlPfLabeller *labeller)
 static void
 count_bytes (SlPfLabeller *labeller, uint64_t bytes)
 {
-  uint64_t entries = labeller->interned.entries.len + labeller->late.len + sl_interner_count (labeller->names);
+  uint64_t entries = labeller->interned.entries.len + labeller->interned.changes.len + labeller->late.len
+                     + sl_interner_count (labeller->names);
 
   labeller->unchecked_bytes += bytes;
   if (labeller->unchecked_bytes > BYTES_BETWEEN_CHECKS
@@ -208,11 +210,12 @@ static uint32_t
 put_off (SlPfLabeller *labeller, uint32_t generation, const SlPfPacket *packet, uint32_t flaws)
 {
   uint32_t event = sl_interner_add_hashed (labeller->late_events, packet->label_bytes, packet->label_hash);
-  uint32_t index = sl_pair_index_add (&labeller->late_keys, generation, event);
+  uint32_t n_changes = (uint32_t) labeller->interned.changes.len;
+  uint32_t index = sl_pair_index_add (&labeller->late_keys, generation, (uint64_t) n_changes << 32 | event);
 
   if (index == labeller->late.len)
     *sl_array_add (&labeller->late)
-        = (LateSet){ packet->offset, 0, generation, event, number_set (labeller, SL_TEXT ("")), flaws };
+        = (LateSet){ packet->offset, 0, generation, event, number_set (labeller, SL_TEXT ("")), flaws, n_changes };
   count_bytes (labeller, packet->label_bytes.length);
   return index;
 }
@@ -345,8 +348,10 @@ sl_pf_labeller_finish (SlPfLabeller *labeller, const uint32_t *args)
       const LateSet *late = &labeller->late.items[i];
       SlText event = sl_interner_get (labeller->late_events, late->event);
       uint32_t flaws = 0;
-      SlText set = sl_pf_args_write (labeller->args, event, late->generation, &flaws);
 
+      sl_pf_interned_go_to (&labeller->interned, late->n_changes);
+
+      SlText set = sl_pf_args_write (labeller->args, event, late->generation, &flaws);
       if (!sl_sink_reserve (sink, set.length))
         return;
       sl_sink_fill_args (sink, args[late->set], set);

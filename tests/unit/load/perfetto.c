@@ -170,6 +170,9 @@ static const Case CASES[] = {
       PACKET ("13:1") DESCRIPTION WITH ("4{10:'m' 16:'.p.Job' 14{2:8}}"),
     "Global events instant 0: a 0 {\"job\":{\"size\":-2,\"mood\":\"GLAD\",\"ids\":[1,2,3],\"at_location\":{\"src_file\":\"a.c\"},\"k\":5}} "
     "a 0 {\"m\":{\"mood\":8}}", "" },
+  { "iid-defined-again-while-fields-wait", PACKET ("12{29{1:1 2:'x'}}") WITH ("4{10:'k' 17:1} 2000:1") PACKET ("12{29{1:1 2:'y'}}")
+      WITH ("4{10:'k' 17:1} 2000:1") PACKET ("12{29{1:1 2:'z'}}"),
+    "Global events instant 0: a 0 {\"k\":\"x\"} a 0 {\"k\":\"y\"}", "unsupported-event×2" },
   { "bad-text", EVENT (0, "9:3 23:'a\xFF'") EVENT (0, "9:3 23:'a\xFF'") WITH ("4{10:'k' 6{'12345678' %00}}"),
     "Global events instant 0: a� 0 a� 0 a 0 {\"k\":\"12345678�\"}", "bad-text×3" },
 
