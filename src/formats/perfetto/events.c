@@ -107,7 +107,7 @@ add_flows (SlPfImport *import, const SlPfEvent *event, SlPfMark mark)
   SlFlowPoint point = sl_pf_point_at (event, mark);
   SlProtoField field;
 
-  point.arrives = point.may_be_alone = TRUE;
+  point.arrives = TRUE;
   for (SlProtoReader reader = sl_proto_reader (event->packet->event); sl_proto_next (&reader, &field);)
     {
       gboolean is_old = field.number == SL_PF_EVENT_OLD_FLOW || field.number == SL_PF_EVENT_OLD_ENDING_FLOW;
@@ -117,6 +117,7 @@ add_flows (SlPfImport *import, const SlPfEvent *event, SlPfMark mark)
         continue;
       point.leaves = field.number == SL_PF_EVENT_FLOW || field.number == SL_PF_EVENT_OLD_FLOW;
       point.closes = !point.leaves;
+      point.may_be_alone = point.leaves;
       if (field.type != SL_WIRE_BYTES)
         sl_sink_numbered_flow (import->sink, &point, field.value);
       while (sl_proto_number (&packed, is_old ? SL_WIRE_VARINT : SL_WIRE_FIXED64, &field.value))

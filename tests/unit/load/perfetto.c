@@ -145,6 +145,7 @@ static const Case CASES[] = {
   { "flows", EVENT (1, "9:3 23:'a' 47#1") EVENT (3, "9:3 23:'c' 48#1") EVENT (2, "9:3 23:'b' 47#1") EVENT (4, "9:3 23:'d' 36[1 2]")
       EVENT (5, "9:3 23:'e' 42:1 47:'\x02' 47#9"),
     "Global events instant 0: a 1 b 2 c 3 d 4 e 5\nflow a>b\nflow b>c\nflow d>e", "" },
+  { "flows-alone", EVENT (1, "9:3 23:'a' 47#1") EVENT (2, "9:3 23:'b' 48#2"), "Global events instant 0: a 1 b 2", "unbound-flow×1" },
   { "flow-on-an-end", BEGIN (1, 0, a) SPAN (2, 3, 0, inner) EVENT (3, "9:2 47{%07%00%00%00%00%00%00%00}") SPAN (3, 4, 0, next)
       EVENT (5, "9:3 23:'b' 48#7"),
     "Global events async 0: a 1-3 next 3-4\nGlobal events async 1: inner 2-3\nGlobal events instant 0: b 5\nflow a>b", "" },
