@@ -36,7 +36,7 @@ take_old_times (SlPfImport *import, SlPfEvent *event)
 static inline void
 add_value (SlPfImport *import, SlPfEvent *event, uint32_t track, SlWireType type, uint64_t value)
 {
-  uint32_t generation = import->sequence->generation;
+  uint32_t generation = event->packet->generation;
 
   if (type == SL_WIRE_FIXED64)
     {
@@ -98,7 +98,7 @@ add_counter (SlPfImport *import, SlPfEvent *event)
   else if (value.type == SL_WIRE_FIXED64)
     add_value (import, event, event->track, value.type, value.value);
   else
-    sl_pf_add_reading (&import->tracks, event->track, import->sequence->generation, event->time, (int64_t) value.value);
+    sl_pf_add_reading (&import->tracks, event->track, event->packet->generation, event->time, (int64_t) value.value);
 }
 
 static void

@@ -41,9 +41,8 @@ find_sequence (SlPfImport *import, uint32_t id)
   gboolean is_new = index == import->sequences.len;
 
   if (is_new)
-    *sl_array_add (&import->sequences) = (SlPfSequence){
-      id, import->n_generations++, .track = SL_NONE, .thread = SL_NONE, .old_time = SL_NO_TIME, .old_cpu = SL_NO_TIME
-    };
+    *sl_array_add (&import->sequences)
+        = (SlPfSequence){ id, .track = SL_NONE, .thread = SL_NONE, .old_time = SL_NO_TIME, .old_cpu = SL_NO_TIME };
   import->sequence = &import->sequences.items[index];
   return is_new;
 }
@@ -74,7 +73,6 @@ set_defaults (SlPfImport *import, SlText defaults)
 static void
 reset (SlPfImport *import)
 {
-  import->sequence->generation = import->n_generations++;
   import->sequence->has_lost_state = FALSE;
   set_defaults (import, SL_TEXT (""));
 }

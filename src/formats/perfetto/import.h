@@ -12,7 +12,7 @@ typedef SL_ARRAY (uint32_t) SlPfTrackList;
 /* One writer's packets. Tracks are indexes of SlPfTracks, and `thread` is the sink's. */
 typedef struct
 {
-  uint32_t id, generation;
+  uint32_t id;
   gboolean has_lost_state;
   uint32_t clock;                          /* the default, or 0 */
   uint32_t track;                          /* the default, or SL_NONE */
@@ -35,7 +35,6 @@ typedef struct
   SlPairIndex sequence_keys;
   SL_ARRAY (SlPfSequence) sequences;
   SlPfSequence *sequence; /* of the packet at hand */
-  uint32_t n_generations;
 } SlPfImport;
 
 void sl_pf_import_init (SlPfImport *import, SlSink *sink);

@@ -238,7 +238,7 @@ make_label (SlPfLabeller *labeller, uint32_t generation, const SlPfPacket *packe
 /* The import cannot read a set that waits, so an event whose set it reads gets the fields that are known by now. The
  * one that waits still counts the others. */
 static void
-use_late_set (SlPfLabeller *labeller, uint32_t generation, SlPfPacket *packet, uint32_t late)
+use_late_set (SlPfLabeller *labeller, SlPfPacket *packet, uint32_t late)
 {
   uint32_t flaws = 0;
 
@@ -247,7 +247,7 @@ use_late_set (SlPfLabeller *labeller, uint32_t generation, SlPfPacket *packet, u
       || !sl_pf_legacy_reads_args (packet, sl_interner_get (labeller->names, packet->label.name).bytes))
     return;
 
-  SlText set = sl_pf_args_write (labeller->args, packet->label_bytes, generation, &flaws);
+  SlText set = sl_pf_args_write (labeller->args, packet->label_bytes, packet->generation, &flaws);
   packet->label.set = set.length > 0 ? number_set (labeller, set) : 0;
 }
 
@@ -271,7 +271,7 @@ label_event (SlPfLabeller *labeller, Sequence *sequence, SlPfPacket *packet)
   const Cached *cached = &sequence->cache.items[index];
   packet->label = cached->label;
   if (G_UNLIKELY (cached->late != SL_NONE))
-    use_late_set (labeller, sequence->generation, packet, cached->late);
+    use_late_set (labeller, packet, cached->late);
 }
 
 static Sequence *
@@ -317,6 +317,7 @@ sl_pf_labeller_read (SlPfLabeller *labeller, SlPfPacket *packets, uint64_t n, Sl
         sequence = find_sequence (labeller, packet->sequence);
       if (G_UNLIKELY (packet->flags & (SL_PF_RESETS | SL_PF_HAS_DEFINITIONS)))
         add_state (labeller, sequence, packet);
+      packet->generation = sequence->generation;
       if (packet->label_bytes.length > 0)
         label_event (labeller, sequence, packet);
     }

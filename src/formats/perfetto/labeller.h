@@ -24,7 +24,8 @@ void sl_pf_news_clear (SlPfNews *news);
 SlPfLabeller *sl_pf_labeller_new (SlSink *sink);
 void sl_pf_labeller_free (SlPfLabeller *labeller);
 
-/* Takes the file's next packets, and sets their labels. It may run while another thread calls the sink. */
+/* Takes the file's next packets, and sets their generations and labels. It may run while another thread calls the sink.
+ */
 void sl_pf_labeller_read (SlPfLabeller *labeller, SlPfPacket *packets, uint64_t n, SlPfNews *news);
 
 /* Writes the sets that have waited. `args` has the sink's id for each set's number. */

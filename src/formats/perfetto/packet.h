@@ -41,6 +41,7 @@ typedef struct
   SlText label_bytes;  /* the event's fields that make its name, category and arguments, as a message */
   uint32_t label_hash; /* set by the batch */
   SlPfLabel label;
+  uint32_t generation; /* of its sequence, as in interned.h; set by the labeller */
 } SlPfPacket;
 
 /* Reads the packet's own fields. */
