@@ -2,7 +2,6 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "formats/perfetto/legacy.h"
 #include "import/sink-bulk.h"
 
 enum
@@ -244,7 +243,7 @@ use_late_set (SlPfLabeller *labeller, SlPfPacket *packet, uint32_t late)
 
   labeller->late.items[late].n_events++;
   if (!(packet->flags & SL_PF_HAS_LEGACY)
-      || !sl_pf_legacy_reads_args (packet, sl_interner_get (labeller->names, packet->label.name).bytes))
+      || !sl_pf_packet_needs_args (packet, sl_interner_get (labeller->names, packet->label.name).bytes))
     return;
 
   SlText set = sl_pf_args_write (labeller->args, packet->label_bytes, packet->generation, &flaws);

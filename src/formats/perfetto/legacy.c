@@ -132,12 +132,6 @@ add_complete (const Legacy *legacy)
   return (SlPfMark){ track, SL_BIND_CLOSEST, label, is_endless ? SL_LENGTH_UNFINISHED : MAX (end, start) - start };
 }
 
-static gboolean
-is_profile (const char *name)
-{
-  return strcmp (name, "Profile") == 0 || strcmp (name, "ProfileChunk") == 0 || strcmp (name, "CpuProfile") == 0;
-}
-
 static void
 add_profile (const Legacy *legacy, SlLabel label)
 {
@@ -153,7 +147,7 @@ add_sample (const Legacy *legacy)
 {
   SlLabel label = sl_pf_event_label (legacy->import, legacy->event);
 
-  if (is_profile (sl_sink_get_name (legacy->import->sink, sl_label_name (label)).name))
+  if (sl_pf_is_profile (sl_sink_get_name (legacy->import->sink, sl_label_name (label)).name))
     add_profile (legacy, label);
   else
     sl_samples_add_named (legacy->import->samples, thread_of (legacy), legacy->event->time, sl_label_name (label),
@@ -181,7 +175,7 @@ add_instant (const Legacy *legacy)
                       ? add_wide_instant (legacy, process_of (legacy), SL_TRACK_PROCESS_EVENTS)
                       : sl_pf_add_mark (legacy->import, legacy->event, SL_PF_TYPE_INSTANT);
 
-  if (is_profile (sl_sink_get_name (legacy->import->sink, sl_label_name (mark.label)).name))
+  if (sl_pf_is_profile (sl_sink_get_name (legacy->import->sink, sl_label_name (mark.label)).name))
     add_profile (legacy, sl_pf_event_label (legacy->import, legacy->event));
   return mark;
 }
@@ -263,23 +257,13 @@ add_metadata (const Legacy *legacy)
   return SL_PF_NO_MARK;
 }
 
+/* sl_pf_packet_needs_args() knows which of these look into their arguments. */
 static SlPfMark (*const PHASES[128]) (const Legacy *legacy) = {
   ['X'] = add_complete, ['B'] = add_begin_or_end, ['E'] = add_begin_or_end, ['b'] = add_async,  ['e'] = add_async,
   ['n'] = add_async,    ['S'] = add_async,        ['F'] = add_async,        ['T'] = add_async,  ['p'] = add_async,
   ['i'] = add_instant,  ['I'] = add_instant,      ['R'] = add_instant,      ['s'] = add_flow,   ['t'] = add_flow,
   ['f'] = add_flow,     ['C'] = add_counter,      ['M'] = add_metadata,     ['P'] = add_sample,
 };
-
-gboolean
-sl_pf_legacy_reads_args (const SlPfPacket *packet, const char *name)
-{
-  uint64_t phase = sl_proto_get (sl_proto_get (packet->event, SL_PF_EVENT_LEGACY).bytes, SL_PF_LEGACY_PHASE).value;
-
-  if (phase >= G_N_ELEMENTS (PHASES))
-    return FALSE;
-  return PHASES[phase] == add_counter || PHASES[phase] == add_metadata
-         || ((PHASES[phase] == add_sample || PHASES[phase] == add_instant) && is_profile (name));
-}
 
 SlPfMark
 sl_pf_add_legacy (SlPfImport *import, const SlPfEvent *event)

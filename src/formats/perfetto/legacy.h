@@ -8,8 +8,5 @@ gboolean sl_pf_read_legacy (SlPfImport *import, SlPfEvent *event);
 
 SlPfMark sl_pf_add_legacy (SlPfImport *import, const SlPfEvent *event);
 
-/* Whether sl_pf_add_legacy() looks into the arguments of this event. It needs no state, so any thread may ask. */
-gboolean sl_pf_legacy_reads_args (const SlPfPacket *packet, const char *name);
-
 /* The flow of its bind id, if it has one. */
 void sl_pf_add_bound_flow (SlPfImport *import, const SlPfEvent *event, SlPfMark mark);

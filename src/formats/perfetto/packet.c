@@ -190,3 +190,18 @@ sl_pf_packet_read_event (SlPfPacket *packet, char *room)
   if (!sl_proto_is_done (&reader))
     packet->flags |= SL_PF_IS_BROKEN;
 }
+
+gboolean
+sl_pf_is_profile (const char *name)
+{
+  return strcmp (name, "Profile") == 0 || strcmp (name, "ProfileChunk") == 0 || strcmp (name, "CpuProfile") == 0;
+}
+
+gboolean
+sl_pf_packet_needs_args (const SlPfPacket *packet, const char *name)
+{
+  uint64_t phase = sl_proto_get (sl_proto_get (packet->event, SL_PF_EVENT_LEGACY).bytes, SL_PF_LEGACY_PHASE).value;
+
+  return phase == 'C' || phase == 'M'
+         || ((phase == 'P' || phase == 'i' || phase == 'I' || phase == 'R') && sl_pf_is_profile (name));
+}

@@ -50,5 +50,11 @@ void sl_pf_packet_read (SlPfPacket *packet, SlText bytes, uint64_t offset);
 /* Then reads those of its event. The label is written at `room`, which holds as much as the event. */
 void sl_pf_packet_read_event (SlPfPacket *packet, char *room);
 
+/* Whether a legacy event of this name is a part of V8's profile. */
+gboolean sl_pf_is_profile (const char *name);
+
+/* Whether the import looks into the arguments of this legacy event. */
+gboolean sl_pf_packet_needs_args (const SlPfPacket *packet, const char *name);
+
 /* The name of a packet's field that is a message, "" if it never holds events, or NULL if it is not known. */
 const char *sl_pf_packet_kind (uint32_t number);
