@@ -110,7 +110,7 @@ add_others (SlPfImport *import, const SlPfPacket *packet)
 }
 
 /* After a loss only events are dropped: a descriptor is as good as before. */
-static inline void
+G_ALWAYS_INLINE static inline void
 add_packet (SlPfImport *import, const SlPfPacket *packet)
 {
   uint32_t flags = packet->flags;

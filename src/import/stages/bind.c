@@ -77,7 +77,7 @@ span_at (const Binder *binder, uint64_t place)
 }
 
 /* The first place from `known` on that is not less than `span`. Near `known` it is quick. */
-static inline uint64_t
+G_ALWAYS_INLINE static inline uint64_t
 seek (const Binder *binder, uint64_t known, const Wanted *span, Match match)
 {
   uint64_t low = known, high = known;
@@ -99,20 +99,19 @@ seek (const Binder *binder, uint64_t known, const Wanted *span, Match match)
 }
 
 /* Gives the span to the points that it matches so far, unless an earlier span did as well. They lie together, so the
- * first of them speaks for all. Gives FALSE if there are none. */
-static inline gboolean
+ * first of them speaks for all. Gives the place where they are, or would be. */
+G_ALWAYS_INLINE static inline uint64_t
 offer_match (const Binder *binder, uint64_t known, SlSpanRef ref, const Wanted *span, Match match)
 {
-  uint64_t place = seek (binder, known, span, match);
+  uint64_t first = seek (binder, known, span, match);
 
-  if (place == binder->n || is_less (span, &binder->wanted[place], match))
-    return FALSE;
-  for (; place < binder->n && binder->matches[place] < match && !is_less (span, &binder->wanted[place], match); place++)
+  for (uint64_t place = first;
+       place < binder->n && binder->matches[place] < match && !is_less (span, &binder->wanted[place], match); place++)
     {
       binder->matches[place] = (uint8_t) match;
       *span_at (binder, place) = ref;
     }
-  return TRUE;
+  return first;
 }
 
 static void
@@ -122,11 +121,12 @@ offer_own (const Binder *binder, uint64_t place, SlSpanRef ref, SlSpan span, gbo
   const Wanted own = { span.start, span.name, span.args, length };
   const Wanted of_any_length = { span.start, span.name, span.args, SL_NO_TIME };
 
-  if (!offer_match (binder, place, ref, &own, MATCH_NAME))
+  if (binder->wanted[place].time != span.start)
     return;
-  offer_match (binder, place, ref, &own, MATCH_LENGTH);
-  offer_match (binder, place, ref, &own, MATCH_ARGS);
+  place = offer_match (binder, place, ref, &own, MATCH_NAME);
   offer_match (binder, place, ref, &of_any_length, MATCH_ARGS);
+  place = offer_match (binder, place, ref, &own, MATCH_LENGTH);
+  offer_match (binder, place, ref, &own, MATCH_ARGS);
 }
 
 static int64_t
