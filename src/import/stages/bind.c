@@ -215,11 +215,12 @@ sl_bind_points (const SlTrace *trace, uint32_t track, const SlFlowPoint *points,
                 SlSpanRef *spans)
 {
   const SlTrack *info = &trace->tracks.items[track];
-  Binder binder = { trace, points, order, n, spans };
+  Binder binder = { trace, points, order, n };
 
   if (n == 0 || info->n_rows == 0)
     return;
   sl_merge_sort (order, n, is_before, points);
+  binder.spans = spans;
   binder.wanted = sl_new (Wanted, n);
   binder.matches = sl_new0 (uint8_t, n);
   for (uint64_t place = 0; place < n; place++)
