@@ -38,8 +38,7 @@ sentence_for (SlNoteCode code, uint64_t n)
       return g_dngettext (GETTEXT_PACKAGE, "%s event or field is of a kind that is not shown.",
                           "%s events or fields are of kinds that are not shown.", n);
     case SL_NOTE_LOST_DATA:
-      return g_dngettext (GETTEXT_PACKAGE, "Data was lost while recording, at %s place.",
-                          "Data was lost while recording, at %s places.", n);
+      return g_dngettext (GETTEXT_PACKAGE, "Data is lost at %s place.", "Data is lost at %s places.", n);
     default:
       return g_dngettext (GETTEXT_PACKAGE, "%s file is no trace or cannot be read, and was skipped.",
                           "%s files are no traces or cannot be read, and were skipped.", n);

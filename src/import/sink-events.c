@@ -191,15 +191,18 @@ sl_sink_flow (SlSink *sink, SlFlowPoint point)
     }
 
   SlDraftTrack *draft = use_track (sink, point.track, point.time);
-  point.asked_binding = point.binding;
-  if (point.binding == SL_BIND_CLOSEST)
-    point.binding = SL_BIND_OWN;
-  else if (point.binding == SL_BIND_LAST_BEGIN || point.binding == SL_BIND_LAST_END)
+  if (point.binding == SL_BIND_LAST_BEGIN || point.binding == SL_BIND_LAST_END)
+    *sl_array_add (&draft->mark_points)
+        = (SlEventPoint){ (uint32_t) sink->flow_points.len, (uint32_t) draft->marks.len - 1 };
+  /* Until its mark finds a partner, a begin is unfinished and an end has no span of its own. */
+  if (point.binding == SL_BIND_LAST_BEGIN)
+    point.span_length = SL_LENGTH_UNFINISHED;
+  else if (point.binding != SL_BIND_CLOSEST)
     {
-      *sl_array_add (&draft->end_points)
-          = (SlEventPoint){ (uint32_t) sink->flow_points.len, (uint32_t) draft->marks.len - 1 };
-      point.binding = SL_BIND_ENCLOSING;
+      point.span_length = SL_NO_TIME;
+      point.span_args = SL_NONE;
     }
+  point.binding = point.binding == SL_BIND_LAST_END ? SL_BIND_ENCLOSING : MIN (point.binding, SL_BIND_OWN);
   *sl_array_add (&sink->flow_points) = point;
 }
 

@@ -45,8 +45,8 @@ typedef struct
 
   SlDraftRow spans; /* complete ones, in file order */
   SL_ARRAY (SlMark) marks;
-  SL_ARRAY (int64_t) mark_cpu;        /* the thread's CPU clock at each mark, as far as any has it; else SL_NO_TIME */
-  SL_ARRAY (SlEventPoint) end_points; /* flow points that bind to the span of an end */
+  SL_ARRAY (int64_t) mark_cpu;         /* the thread's CPU clock at each mark, as far as any has it; else SL_NO_TIME */
+  SL_ARRAY (SlEventPoint) mark_points; /* flow points that bind to the span of a begin or an end */
   SlDraftRow instants;
   SL_ARRAY (SlSample) samples;
   SL_ARRAY (SlReading) readings;

@@ -44,7 +44,7 @@ clear_track (SlDraftTrack *track)
   sl_draft_row_clear (&track->post_order.waiting);
   sl_array_clear (&track->marks);
   sl_array_clear (&track->mark_cpu);
-  sl_array_clear (&track->end_points);
+  sl_array_clear (&track->mark_points);
   sl_array_clear (&track->samples);
   sl_array_clear (&track->readings);
   sl_stacks_clear (&track->stacks);

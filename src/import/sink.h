@@ -157,8 +157,8 @@ typedef enum
   SL_BIND_ENCLOSING,  /* the innermost span at `span_time`, or else an instant there */
   SL_BIND_NEXT,       /* the first span to start from `span_time` on */
   SL_BIND_OWN,        /* the span or instant called `span_name` that starts at `span_time` */
-  SL_BIND_CLOSEST,    /* as SL_BIND_OWN; of several, the one with `span_length`, and then with `span_label` */
-  SL_BIND_LAST_BEGIN, /* the span that the track's last sl_sink_begin() opens, which was given `span_label` */
+  SL_BIND_CLOSEST,    /* as SL_BIND_OWN; of several, the one with `span_length`, and then with `span_args` */
+  SL_BIND_LAST_BEGIN, /* the span that the track's last sl_sink_begin() opens, with `span_name` and `span_args` */
   SL_BIND_LAST_END,   /* the span that the track's last sl_sink_end() closes, or else as SL_BIND_ENCLOSING */
 } SlFlowBinding;
 
@@ -172,16 +172,13 @@ typedef enum
 /* In order of time, each point that arrives gets an arrow from the last of its id that left. */
 typedef struct
 {
-  int64_t time, span_time;
+  int64_t time, span_time, span_length;
   uint32_t id, track;
-  uint32_t name, span_name;
-  uint8_t binding;         /* an SlFlowBinding */
-  uint8_t arrives, leaves; /* both for a step */
-  uint8_t closes;          /* the id is free afterwards */
-  uint8_t may_be_alone;    /* with no other end, it is not worth a note */
-  uint8_t asked_binding;   /* set by the sink, which reduces `binding` to one of the first three */
-  int64_t span_length;
-  SlLabel span_label;
+  uint32_t name, span_name, span_args;
+  uint8_t binding;                 /* an SlFlowBinding; the sink reduces it to one of the first three */
+  uint8_t arrives : 1, leaves : 1; /* both for a step */
+  uint8_t closes : 1;              /* the id is free afterwards */
+  uint8_t may_be_alone : 1;        /* with no other end, it is not worth a note */
 } SlFlowPoint;
 
 void sl_sink_flow (SlSink *sink, SlFlowPoint point);

@@ -45,8 +45,8 @@ sl_pf_point_at (const SlPfEvent *event, SlPfMark mark)
   uint32_t name = sl_label_name (mark.label);
 
   return (SlFlowPoint){
-    event->time, event->time, .track = mark.track, name, name, (uint8_t) mark.binding, .span_length = mark.length,
-    mark.label
+    event->time,           event->time, mark.length, .track = mark.track, name, name, sl_label_args (mark.label),
+    (uint8_t) mark.binding
   };
 }
 

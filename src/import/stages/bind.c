@@ -42,7 +42,7 @@ typedef struct
 static inline Wanted
 wanted_by (const SlFlowPoint *point)
 {
-  return (Wanted){ point->span_time, point->span_name, sl_label_args (point->span_label), point->span_length };
+  return (Wanted){ point->span_time, point->span_name, point->span_args, point->span_length };
 }
 
 /* Looks only as far as `match`. */

@@ -63,12 +63,38 @@ id_of (const SlSink *sink, const SlFlowPoint *point)
 }
 
 static void
+number_ids (SlSink *sink)
+{
+  const uint64_t ahead = 16, n = sink->numbered_points.len;
+  const SlNumberedPoint *numbered = sink->numbered_points.items;
+  uint32_t first_id = sl_interner_count (sink->flow_ids);
+  g_auto (SlPairIndex) ids = { 0 };
+
+  g_clear_pointer (&sink->flow_ids, sl_interner_free);
+  if (!sl_sink_reserve (sink, n * 4 * sizeof (SlPairSlot)))
+    return;
+  for (uint64_t i = 0; i < n; i++)
+    {
+      sl_pair_index_prefetch (&ids, 0, numbered[MIN (i + ahead, n - 1)].number);
+      sink->flow_points.items[numbered[i].point].id = first_id + sl_pair_index_add (&ids, 0, numbered[i].number);
+    }
+  sl_array_clear (&sink->numbered_points);
+}
+
+/* Binding needs no ids, so they are worked out meanwhile. */
+static void
 bind_bucket (uint64_t task, uint32_t worker, gpointer data)
 {
   const Linking *linking = data;
   uint64_t n;
-  uint32_t *order = bucket_at (&linking->buckets, task, &n);
 
+  if (task-- == 0)
+    {
+      number_ids (linking->sink);
+      return;
+    }
+
+  uint32_t *order = bucket_at (&linking->buckets, task, &n);
   if (n > 0 && sl_sink_reserve (linking->sink, 0))
     sl_bind_points (linking->sink->trace, (uint32_t) (task / N_BINDINGS), linking->points, order, n, linking->spans);
 }
@@ -116,27 +142,6 @@ link_points (const Linking *linking, uint32_t *order, uint64_t n)
     }
 }
 
-/* Sets what tells a point's span from others of its start and name. Where pairing found a partner for the point's begin
- * or end, it has left SL_BIND_OWN, and the partner's time and name. */
-static void
-describe_span (SlFlowPoint *point)
-{
-  gboolean is_paired = point->binding == SL_BIND_OWN;
-
-  if (point->asked_binding == SL_BIND_LAST_BEGIN)
-    {
-      point->span_length = is_paired ? point->span_time - point->time : SL_LENGTH_UNFINISHED;
-      point->span_time = point->time;
-      point->name = point->span_name = sl_label_name (point->span_label);
-      point->binding = SL_BIND_OWN;
-    }
-  else if (point->asked_binding != SL_BIND_CLOSEST)
-    {
-      point->span_length = point->asked_binding == SL_BIND_LAST_END ? point->time - point->span_time : SL_NO_TIME;
-      point->span_label = sl_label (point->span_name, SL_NONE);
-    }
-}
-
 static void
 link_all (SlSink *sink)
 {
@@ -147,15 +152,13 @@ link_all (SlSink *sink)
   uint32_t n_ids = 0;
 
   for (uint64_t i = 0; i < n; i++)
-    {
-      describe_span (&linking.points[i]);
-      linking.points[i].span_time -= sink->start;
-      n_ids = MAX (n_ids, linking.points[i].id + 1);
-    }
+    linking.points[i].span_time -= sink->start;
   fill_buckets (&linking, ((uint32_t) sink->trace->tracks.len + 1) * N_BINDINGS, place_of);
-  sl_parallel_for (sink->trace->tracks.len * N_BINDINGS, bind_bucket, &linking);
+  sl_parallel_for (1 + sink->trace->tracks.len * N_BINDINGS, bind_bucket, &linking);
   g_free (linking.buckets.ends);
 
+  for (uint64_t i = 0; i < n; i++)
+    n_ids = MAX (n_ids, linking.points[i].id + 1);
   fill_buckets (&linking, n_ids, id_of);
   for (uint32_t id = 0; id < n_ids && sl_stage_may_go_on (sink, id); id++)
     {
@@ -164,25 +167,6 @@ link_all (SlSink *sink)
       link_points (&linking, of_id, n_points);
     }
   g_free (linking.buckets.ends);
-}
-
-void
-sl_stage_flow_ids (SlSink *sink)
-{
-  const uint64_t ahead = 16, n = sink->numbered_points.len;
-  const SlNumberedPoint *numbered = sink->numbered_points.items;
-  uint32_t first_id = sl_interner_count (sink->flow_ids);
-  g_auto (SlPairIndex) ids = { 0 };
-
-  g_clear_pointer (&sink->flow_ids, sl_interner_free);
-  if (!sl_sink_reserve (sink, n * 4 * sizeof (SlPairSlot)))
-    return;
-  for (uint64_t i = 0; i < n; i++)
-    {
-      sl_pair_index_prefetch (&ids, 0, numbered[MIN (i + ahead, n - 1)].number);
-      sink->flow_points.items[numbered[i].point].id = first_id + sl_pair_index_add (&ids, 0, numbered[i].number);
-    }
-  sl_array_clear (&sink->numbered_points);
 }
 
 void

@@ -121,7 +121,6 @@ nest_one (uint64_t task, uint32_t worker, gpointer data)
   pairer->trace = nesting->sink->trace;
   if (task == 0)
     {
-      sl_stage_flow_ids (nesting->sink);
       sl_stage_lanes (nesting->sink, pairer);
       return;
     }

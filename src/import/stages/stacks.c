@@ -57,19 +57,24 @@ note_unpaired (const Work *work)
 }
 
 static void
-bind_end_points (const Work *work)
+bind_mark_points (const Work *work)
 {
-  for (uint64_t i = 0; i < work->track->end_points.len; i++)
+  const SlMark *marks = work->track->marks.items;
+
+  for (uint64_t i = 0; i < work->track->mark_points.len; i++)
     {
-      SlFlowPoint *point = &work->sink->flow_points.items[work->track->end_points.items[i].point];
-      uint32_t begin = work->pairer->partners.items[work->track->end_points.items[i].event];
-      if (begin == SL_NONE)
+      uint32_t own = work->track->mark_points.items[i].event, partner = work->pairer->partners.items[own];
+      SlFlowPoint *point = &work->sink->flow_points.items[work->track->mark_points.items[i].point];
+      if (partner == SL_NONE)
         continue;
 
+      const SlMark *begin = &marks[marks[own].is_end ? partner : own], *end = &marks[marks[own].is_end ? own : partner];
       point->binding = SL_BIND_OWN;
-      point->span_time = work->track->marks.items[begin].time;
-      point->name = point->span_name = work->track->marks.items[begin].name;
+      point->span_time = begin->time;
+      point->span_length = end->time - begin->time;
+      point->name = point->span_name = begin->name;
     }
+  sl_array_clear (&work->track->mark_points);
 }
 
 static void
@@ -265,7 +270,7 @@ nest_spans (Work *work)
     return;
   sl_pair_marks (work->pairer, track->marks.items, (uint32_t) n_marks, strict);
   note_unpaired (work);
-  bind_end_points (work);
+  bind_mark_points (work);
 
   gboolean children_first = !(work->sink->rules & SL_RULE_EXACT) && has_children_first (&track->spans);
   if (untouched && n_spans == 0 && work->pairer->is_stack)

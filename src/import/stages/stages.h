@@ -9,7 +9,6 @@ void sl_stage_sample_times (SlSink *sink);
 /* These fill stacks side by side, and each frees the events that it has used. */
 void sl_stage_spans (SlSink *sink, uint32_t track, SlPairer *pairer);
 void sl_stage_samples (SlSink *sink, uint32_t track);
-void sl_stage_flow_ids (SlSink *sink);
 void sl_stage_lanes (SlSink *sink, SlPairer *pairer);
 
 /* Makes a track of each lane. */

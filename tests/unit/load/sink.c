@@ -77,6 +77,18 @@ test_tree (void)
 }
 
 static void
+test_unnamed_tracks (void)
+{
+  g_autoptr (SlSink) sink = sl_sink_new ("test", NULL);
+
+  for (int i = 0; i < 2; i++)
+    add_filled (sink, sl_sink_add_track (sink, SL_NONE, SL_TRACK_OWN, SL_TEXT (""), NO_ID), "a", 0);
+
+  g_autoptr (SlTrace) trace = finish (sink);
+  assert_paths (trace, "Unnamed track 1, Unnamed track 1 > a, Unnamed track 2, Unnamed track 2 > a");
+}
+
+static void
 test_orders (void)
 {
   static const char *const expected[] = {
@@ -278,6 +290,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/sink/tree", test_tree);
+  g_test_add_func ("/sink/unnamed-tracks", test_unnamed_tracks);
   g_test_add_func ("/sink/orders", test_orders);
   g_test_add_func ("/sink/too-deep", test_too_deep);
   g_test_add_func ("/sink/join", test_join);
