@@ -10,6 +10,14 @@ def span(name, start, duration, **fields):
     return {"ph": "X", "pid": 1, "tid": 1, "name": name, "ts": start, "dur": duration, **fields}
 
 
+def instant(name, time):
+    return {"ph": "i", "pid": 1, "tid": 1, "name": name, "ts": time}
+
+
+def named(kind, name, pid, tid=0):
+    return {"ph": "M", "pid": pid, "tid": tid, "name": f"{kind}_name", "args": {"name": name}}
+
+
 def counter(time, value):
     return {"ph": "C", "pid": 1, "name": "heap", "ts": time, "args": {"bytes": value}}
 
@@ -157,6 +165,12 @@ class SmallTrace(PaneTest):
 
 
 class OtherTraces(PaneTest):
+    def open_details(self, name, events):
+        self.start(self.write("details.json", events))
+        self.app.click(self.cell(name), repeat=2)
+        self.app.wait_state(lambda state: state["selection"])
+        self.app.action("win.pane", "details")
+
     def test_every_row_is_reached_from_the_keyboard(self):
         self.start(self.write("many.json", [span(f"s{i}", i * 10, 1 + i % 7) for i in range(5000)]))
         self.app.click("Spans")
@@ -181,6 +195,11 @@ class OtherTraces(PaneTest):
         self.app.wait_state(lambda state: state["selection"])
         self.app.action("win.pane", "details")
         self.expect_details("leaf", "… 99,985 more parents")
+
+    def test_parents_of_an_instant(self):
+        self.open_details("send", [span("task", 0, 50), span("over", 1, 2), span("step", 10, 20), instant("send", 15)])
+        self.expect_details("send", "step", "task")
+        self.assertNotIn("over", self.app.texts("SlDetailsPane"))
 
     def test_report(self):
         trace = harness.trace_path("clang19.json")

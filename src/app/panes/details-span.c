@@ -183,21 +183,34 @@ add_skipped_parents (GArray *column, SlSpanRef nearest, uint32_t count)
   sl_details_add (column, SL_DETAIL_LINK, "", text)->span = nearest;
 }
 
+/* The model gives an instant no parent, so it takes the innermost span around it in its track's first stack. */
+static SlSpanRef
+nearest_parent (const SlTrace *trace, SlSpanRef ref)
+{
+  const SlRow *row = sl_trace_row (trace, ref);
+  uint32_t first_row = sl_trace_track (trace, row->track)->first_row;
+
+  if (row->kind != SL_KIND_INSTANT || first_row == sl_span_ref_row (ref))
+    return sl_trace_parent (trace, ref);
+  return sl_trace_enclosing (trace, first_row, sl_trace_span (trace, ref).start);
+}
+
 /* Innermost first. The middle of a long chain is one link, which leads further up. */
 static void
 add_parents (GArray *column, const SlTrace *trace, SlSpanRef ref)
 {
-  uint32_t count = sl_trace_row (trace, ref)->depth;
+  SlSpanRef parent = nearest_parent (trace, ref);
+  uint32_t count = parent == SL_NO_SPAN ? 0 : sl_trace_row (trace, parent)->depth + 1;
   gboolean is_long = count > NEAREST_PARENTS + OUTERMOST_PARENTS + 1;
 
   sl_details_add (column, SL_DETAIL_HEADING, _ ("Parents"), NULL);
   if (count == 0)
     sl_details_add (column, SL_DETAIL_NOTE, _ ("No parent"), NULL);
-  for (uint32_t i = 0; (ref = sl_trace_parent (trace, ref)) != SL_NO_SPAN; i++)
+  for (uint32_t i = 0; i < count; i++, parent = sl_trace_parent (trace, parent))
     if (!is_long || i < NEAREST_PARENTS || i >= count - OUTERMOST_PARENTS)
-      add_link (column, trace, ref, "");
+      add_link (column, trace, parent, "");
     else if (i == NEAREST_PARENTS)
-      add_skipped_parents (column, ref, count - NEAREST_PARENTS - OUTERMOST_PARENTS);
+      add_skipped_parents (column, parent, count - NEAREST_PARENTS - OUTERMOST_PARENTS);
 }
 
 static void
