@@ -201,6 +201,15 @@ class OtherTraces(PaneTest):
         self.expect_details("send", "step", "task")
         self.assertNotIn("over", self.app.texts("SlDetailsPane"))
 
+    def test_flows_give_their_delay_and_place(self):
+        flow = {"name": "hand", "cat": "q", "id": 1}
+        self.open_details("post", [
+            span("post", 0, 10), span("run", 40, 7, pid=2, tid=5), named("process", "server", 2), named("thread", "io", 2, 5),
+            {**flow, "ph": "s", "pid": 1, "tid": 1, "ts": 5}, {**flow, "ph": "f", "pid": 2, "tid": 5, "ts": 40, "bp": "e"}])
+        self.expect_details("→ run", "35.0 µs later", "io · server")
+        self.app.click("→ run", within="SlDetailsPane")
+        self.expect_details("← post", "35.0 µs earlier")
+
     def test_report(self):
         trace = harness.trace_path("clang19.json")
         self.start(trace)

@@ -166,16 +166,31 @@ value_row_new (const SlDetail *detail, GtkSizeGroup *titles)
 }
 
 static GtkWidget *
+place_new (const char *text)
+{
+  GtkWidget *place = label_new (text, "dim-label");
+
+  gtk_widget_add_css_class (place, "caption");
+  g_object_set (place, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "max-width-chars", 12, "margin-start", INDENT,
+                "tooltip-text", text, NULL);
+  return place;
+}
+
+static GtkWidget *
 link_row_new (const SlDetail *detail)
 {
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12);
-  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child", box, "has-frame", FALSE, NULL);
+  GtkWidget *lines = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child", lines, "has-frame", FALSE, NULL);
   GtkWidget *label = label_new (detail->value, "accent");
   GtkWidget *figure = label_new (detail->title, "numeric");
 
   g_object_set (label, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "hexpand", TRUE, "max-width-chars", 12, NULL);
   gtk_box_append (GTK_BOX (box), label);
   gtk_box_append (GTK_BOX (box), figure);
+  gtk_box_append (GTK_BOX (lines), box);
+  if (detail->place)
+    gtk_box_append (GTK_BOX (lines), place_new (detail->place));
   gtk_widget_add_css_class (button, "detail");
   name_control (button, detail->value);
   gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "t", (guint64) detail->span);

@@ -158,20 +158,31 @@ add_argument_column (GArray *column, const SlTrace *trace, uint32_t args)
     sl_details_add (column, SL_DETAIL_NOTE, _ ("No arguments"), NULL);
 }
 
-static void
-add_link (GArray *column, const SlTrace *trace, SlSpanRef ref, const char *prefix)
+static SlDetail *
+add_link (GArray *column, const SlTrace *trace, SlSpanRef ref, const char *prefix, const char *figure)
 {
   SlSpan span = sl_trace_span (trace, ref);
   const char *name = sl_trace_name (trace, span)->name;
   g_autoptr (GString) scratch = g_string_new (NULL);
-  g_autofree char *duration = sl_format_time (trace, span.end - span.start);
   GString *label = g_string_new (prefix);
   SlValue subject;
 
   sl_append_line (label, sl_text (name), MAX_LABEL);
   if (sl_args_detail (trace, span.args, name, &subject))
     sl_append_value (g_string_append_c (label, ' '), sl_value_text (&subject, scratch), MAX_LABEL);
-  sl_details_add (column, SL_DETAIL_LINK, duration, g_string_free (label, FALSE))->span = ref;
+
+  SlDetail *link = sl_details_add (column, SL_DETAIL_LINK, figure, g_string_free (label, FALSE));
+  link->span = ref;
+  return link;
+}
+
+static void
+add_parent (GArray *column, const SlTrace *trace, SlSpanRef ref)
+{
+  SlSpan span = sl_trace_span (trace, ref);
+  g_autofree char *duration = sl_format_time (trace, span.end - span.start);
+
+  add_link (column, trace, ref, "", duration);
 }
 
 static void
@@ -208,9 +219,55 @@ add_parents (GArray *column, const SlTrace *trace, SlSpanRef ref)
     sl_details_add (column, SL_DETAIL_NOTE, _ ("No parent"), NULL);
   for (uint32_t i = 0; i < count; i++, parent = sl_trace_parent (trace, parent))
     if (!is_long || i < NEAREST_PARENTS || i >= count - OUTERMOST_PARENTS)
-      add_link (column, trace, parent, "");
+      add_parent (column, trace, parent);
     else if (i == NEAREST_PARENTS)
       add_skipped_parents (column, parent, count - NEAREST_PARENTS - OUTERMOST_PARENTS);
+}
+
+static char *
+format_delay (const SlTrace *trace, int64_t delay)
+{
+  g_autofree char *time = sl_format_time (trace, ABS (delay));
+
+  if (delay == 0)
+    return g_strdup (_ ("same time"));
+  return g_strdup_printf (delay > 0 ? _ ("%s later") : _ ("%s earlier"), time);
+}
+
+/* A span's thread, or its track if it has none. */
+static uint32_t
+home_of (const SlTrace *trace, SlSpanRef ref)
+{
+  uint32_t thread = sl_trace_span_thread (trace, ref);
+
+  return thread != SL_NONE ? thread : sl_trace_row (trace, ref)->track;
+}
+
+/* The thread and the process of `there`, as far as they are not those of `here`, or NULL. */
+static char *
+describe_place (const SlTrace *trace, SlSpanRef here, SlSpanRef there)
+{
+  uint32_t process = sl_span_process (trace, there);
+
+  if (home_of (trace, there) == home_of (trace, here))
+    return NULL;
+
+  GString *place = g_string_new (NULL);
+  sl_append_line (place, sl_text (sl_trace_track (trace, home_of (trace, there))->name), MAX_LABEL);
+  if (process != SL_NONE && process != sl_span_process (trace, here))
+    sl_append_line (g_string_append (place, " · "), sl_text (sl_trace_track (trace, process)->name), MAX_LABEL);
+  return g_string_free (place, FALSE);
+}
+
+static void
+add_flow (GArray *column, const SlTrace *trace, SlSpanRef ref, const SlEdge *edge, SlDirection direction)
+{
+  SlSpanRef there = sl_edge_other_end (edge, direction);
+  int64_t delay = edge->to_time - edge->from_time;
+  g_autofree char *figure = format_delay (trace, direction == SL_LEAVING ? delay : -delay);
+
+  add_link (column, trace, there, direction == SL_LEAVING ? "→ " : "← ", figure)->place
+      = describe_place (trace, ref, there);
 }
 
 static void
@@ -224,9 +281,9 @@ add_flows (GArray *column, const SlTrace *trace, SlSpanRef ref)
     sl_details_add (column, SL_DETAIL_HEADING, _ ("Flows"), NULL);
   for (uint64_t i = 0; i < MIN (n, MAX_FLOWS); i++)
     if (i < arriving.n)
-      add_link (column, trace, trace->edges.items[arriving.indexes[i]].from, "← ");
+      add_flow (column, trace, ref, &trace->edges.items[arriving.indexes[i]], SL_ARRIVING);
     else
-      add_link (column, trace, trace->edges.items[leaving.indexes[i - arriving.n]].to, "→ ");
+      add_flow (column, trace, ref, &trace->edges.items[leaving.indexes[i - arriving.n]], SL_LEAVING);
   if (n > MAX_FLOWS)
     sl_details_add (column, SL_DETAIL_NOTE, _ ("Further flows are left out here"), NULL);
 }

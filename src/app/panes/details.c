@@ -21,6 +21,7 @@ detail_clear (gpointer data)
   g_free (detail->key);
   g_free (detail->at_least);
   g_free (detail->location);
+  g_free (detail->place);
 }
 
 SlDetails *
@@ -126,7 +127,8 @@ append_line (GString *text, const SlDetail *detail)
   if (detail->type == SL_DETAIL_HEADING)
     g_string_append_printf (text, "%s%s\n", text->len ? "\n" : "", detail->title);
   else if (detail->type == SL_DETAIL_LINK)
-    g_string_append_printf (text, "%s\t%s\n", detail->value, detail->title);
+    g_string_append_printf (text, "%s\t%s%s%s\n", detail->value, detail->title, detail->place ? "\t" : "",
+                            detail->place ? detail->place : "");
   else if (detail->type == SL_DETAIL_VALUE)
     g_string_append_printf (text, "%*s%s: %s\n", (int) detail->depth * 2, "", detail->title,
                             detail->has_members ? "" : detail->value);

@@ -19,6 +19,7 @@ typedef struct
   char *key;            /* the key that has this value, or NULL */
   char *at_least;       /* a filter for the spans with this figure or more, or NULL */
   char *location;       /* a place in source code, or NULL */
+  char *place;          /* where a link leads, if that is another thread or process; else NULL */
   uint32_t depth;       /* of a nested argument */
   gboolean has_members; /* an object or array, whose members are the next lines */
   SlSpanRef span;
