@@ -119,6 +119,18 @@ class Files(harness.WindowTest):
         app.click("Cancel")
         app.wait_state(page="welcome")
 
+    def test_note_with_no_span_leads_to_its_track(self):
+        path = self.desktop.home / "stray-end.json"
+        events = [{"ph": "X", "pid": 1, "tid": 1, "name": "busy", "ts": time, "dur": 1} for time in range(0, 1000, 2)]
+        path.write_text(json.dumps([*events, {"ph": "E", "pid": 1, "tid": 2, "ts": 500},
+                                    {"ph": "X", "pid": 1, "tid": 2, "name": "near", "ts": 501, "dur": 2}]))
+        app = self.start(path)
+        app.click("1 Note")
+        app.click(app.find(kind="text-row", within="SlFacts"))
+        app.wait_state(lambda state: state["viewport"][0] > 400000)
+        app.key("ctrl+f", "Escape", "Down")
+        self.assertEqual(app.wait_state(lambda state: state["selection"])["selection"]["name"], "near")
+
     def test_note_leads_to_its_place_and_settings_last(self):
         self.desktop.write_settings("window-size=(1000, 700)")
         self.addCleanup(self.desktop.write_settings)

@@ -42,6 +42,7 @@ typedef enum
   KEYS_CHANGED,
   REVEAL_SPAN,
   REVEAL_RANGE,
+  REVEAL_TRACK,
   SHOW_PANE,
   TOAST,
   N_SIGNALS,
@@ -64,6 +65,7 @@ static const struct
   [KEYS_CHANGED] = { "keys-changed" },
   [REVEAL_SPAN] = { "reveal-span", 1, G_TYPE_UINT64 },
   [REVEAL_RANGE] = { "reveal-range", 2, G_TYPE_INT64 },
+  [REVEAL_TRACK] = { "reveal-track", 1, G_TYPE_UINT },
   [SHOW_PANE] = { "show-pane", 1, G_TYPE_STRING },
   [TOAST] = { "toast", 1, G_TYPE_STRING },
 };
@@ -472,6 +474,12 @@ sl_document_reveal_span (SlDocument *self, SlSpanRef span)
   sl_document_select (self, span);
   if (span != SL_NO_SPAN)
     g_signal_emit (self, signals[REVEAL_SPAN], 0, (guint64) span);
+}
+
+void
+sl_document_reveal_track (SlDocument *self, uint32_t track)
+{
+  g_signal_emit (self, signals[REVEAL_TRACK], 0, (guint) track);
 }
 
 void

@@ -13,6 +13,7 @@
  * Requests:
  *   reveal-span (guint64 span)               to the timeline: bring it into sight
  *   reveal-range (gint64 from, gint64 to)    to the timeline: zoom to it
+ *   reveal-track (guint track)               to the timeline: scroll to it
  *   show-pane (const char *name)             to the window
  *   toast (const char *text)                 to the window */
 #pragma once
@@ -79,6 +80,7 @@ void sl_document_set_baseline (SlDocument *self, const SlTrace *baseline, const 
 /* Selects the span, and asks the timeline to show it. */
 void sl_document_reveal_span (SlDocument *self, SlSpanRef span);
 void sl_document_reveal_range (SlDocument *self, SlRange range);
+void sl_document_reveal_track (SlDocument *self, uint32_t track);
 
 /* "details", "summary", "flamegraph", "spans", "gaps", "counters", "report" or "compare". */
 void sl_document_show_pane (SlDocument *self, const char *name);

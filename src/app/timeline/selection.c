@@ -185,6 +185,33 @@ sl_timeline_reveal_span (SlTimeline *self, SlSpanRef ref)
     pan_to (self, span);
 }
 
+/* The place of the first span on a track or under it. */
+static SlPlace
+locate_track (const SlLayout *layout, uint32_t index)
+{
+  const SlTrack *tracks = layout->trace->tracks.items;
+
+  for (uint32_t i = index; i < tracks[index].after; i++)
+    if (tracks[i].n_rows > 0)
+      return sl_layout_locate (layout, sl_span_ref (tracks[i].first_row, 0));
+  return SL_NOWHERE;
+}
+
+/* A track with nothing to draw has no place, so the nearest above it that has one stands in. */
+void
+sl_timeline_reveal_track (SlTimeline *self, uint32_t track)
+{
+  SlPlace place = SL_NOWHERE;
+
+  for (; self->layout && track != SL_NONE && place.entry == SL_NONE;
+       track = sl_trace_track (self->layout->trace, track)->parent)
+    place = locate_track (self->layout, track);
+  if (place.entry == SL_NONE)
+    return;
+  sl_timeline_set_current_entry (self, place.entry);
+  scroll_to_place (self, place);
+}
+
 /* A range on some of the tracks, such as a gap, brings the first of them into sight. */
 static void
 scroll_to_selected_tracks (SlTimeline *self)

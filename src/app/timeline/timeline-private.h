@@ -89,6 +89,7 @@ void sl_timeline_place_first (SlTimeline *self);
 void sl_timeline_update_selection (SlTimeline *self);
 void sl_timeline_select (SlTimeline *self, SlPlace place);
 void sl_timeline_reveal_span (SlTimeline *self, SlSpanRef ref);
+void sl_timeline_reveal_track (SlTimeline *self, uint32_t track);
 void sl_timeline_reveal_range (SlTimeline *self, int64_t from, int64_t to);
 
 /* A range of no length comes to the middle, eight times closer. */

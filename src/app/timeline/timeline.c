@@ -320,6 +320,7 @@ sl_timeline_new (SlDocument *document)
     { "marks-changed", G_CALLBACK (on_range_changed) },
     { "viewport-changed", G_CALLBACK (on_viewport_changed) },
     { "reveal-span", G_CALLBACK (sl_timeline_reveal_span) },
+    { "reveal-track", G_CALLBACK (sl_timeline_reveal_track) },
     { "reveal-range", G_CALLBACK (sl_timeline_reveal_range) },
   };
   SlTimeline *self = g_object_new (SL_TYPE_TIMELINE, NULL);

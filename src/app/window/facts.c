@@ -89,6 +89,8 @@ go_to_note (SlFacts *self, GtkListBoxRow *row)
   if (span == SL_NO_SPAN || sl_trace_span (trace, span).start != note->time)
     sl_document_reveal_range (self->document, (SlRange){ MAX (note->time - reach, 0),
                                                          note->time + MIN (reach, trace->duration - note->time) });
+  if (span == SL_NO_SPAN)
+    sl_document_reveal_track (self->document, note->track);
 }
 
 static void
