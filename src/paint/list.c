@@ -5,6 +5,7 @@
 #include "model/format.h"
 
 #define CHART_ALPHA 0.35f
+#define MAX_KEPT_CHARS 1024u /* of a text whose end is to be shown */
 
 void
 sl_draw_list_clear (SlDrawList *list)
@@ -113,6 +114,8 @@ sl_draw_text (SlDrawList *list, SlRect rect, const SlTextStyle *style, SlText st
   SlItem *item = add_item (list, SL_ITEM_TEXT, rect, style->color);
   uint32_t room = (uint32_t) (rect.width / 3) + 2; /* no letter is narrower */
 
+  if (style->keeps_end)
+    room = MAX (room, MAX_KEPT_CHARS);
   item->text = *style;
   item->first = (uint32_t) list->text.len;
   room = append_text (list, strong, room);

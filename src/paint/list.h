@@ -44,6 +44,7 @@ typedef struct
   SlColor color;
   gboolean boxed; /* on a patch of `backdrop` that just fits it */
   SlColor backdrop;
+  gboolean keeps_end;  /* a strong part that does not fit loses its middle, and the faint part is left out */
   gboolean has_figure; /* as its faint part, which is left out of pixels unless it fits: half a figure would mislead */
 } SlTextStyle;
 

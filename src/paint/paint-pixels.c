@@ -325,6 +325,40 @@ extend_run (SlPainter *painter, SlFont font, SlText text, int32_t width, int32_t
   return width;
 }
 
+/* Makes the run `n_kept` characters from the two ends of `text`, around an ellipsis, and gives its width. The start
+ * gets more, since the names of a pool's threads share their first and last words. */
+static int32_t
+run_of_ends (SlPainter *painter, SlFont font, SlText text, glong n_kept)
+{
+  const char *end = text.bytes + text.length;
+  glong n_head = (n_kept * 3 + 2) / 5;
+  const char *head_end = g_utf8_offset_to_pointer (text.bytes, n_head);
+  const char *tail = g_utf8_offset_to_pointer (end, n_head - n_kept);
+
+  painter->run.len = 0;
+  int32_t width = extend_run (painter, font, (SlText){ text.bytes, (size_t) (head_end - text.bytes) }, 0, INT32_MAX);
+  width = extend_run (painter, font, SL_TEXT ("…"), width, INT32_MAX);
+  return extend_run (painter, font, (SlText){ tail, (size_t) (end - tail) }, width, INT32_MAX);
+}
+
+/* The same with as many characters as fit. */
+static int32_t
+run_without_middle (SlPainter *painter, SlFont font, SlText text, int32_t room)
+{
+  glong fitting = 0, too_many = g_utf8_strlen (text.bytes, (gssize) text.length);
+
+  while (too_many - fitting > 1)
+    {
+      glong n_kept = (fitting + too_many) / 2;
+
+      if (run_of_ends (painter, font, text, n_kept) <= room)
+        fitting = n_kept;
+      else
+        too_many = n_kept;
+    }
+  return run_of_ends (painter, font, text, fitting);
+}
+
 static void
 paint_text (SlPainter *painter, const SlItem *item)
 {
@@ -337,7 +371,12 @@ paint_text (SlPainter *painter, const SlItem *item)
   uint64_t n_strong = painter->run.len;
   int32_t width = extend_run (painter, item->text.font,
                               (SlText){ bytes + item->n_strong, item->count - item->n_strong }, strong_width, room);
-  if (item->text.has_figure && width > room)
+  if (item->text.keeps_end && strong_width > room)
+    {
+      width = run_without_middle (painter, item->text.font, (SlText){ bytes, item->n_strong }, room);
+      n_strong = painter->run.len;
+    }
+  else if (item->text.has_figure && width > room)
     {
       painter->run.len = n_strong;
       width = strong_width;

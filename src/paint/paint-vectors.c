@@ -91,6 +91,21 @@ paint_chart (Pen *pen, const SlItem *item)
   fill_columns (pen, item, TRUE);
 }
 
+static void
+set_text (Pen *pen, const SlItem *item, uint32_t n_bytes, PangoEllipsizeMode ellipsize)
+{
+  pango_layout_set_ellipsize (pen->layout, ellipsize);
+  pango_layout_set_text (pen->layout, pen->list->text.items + item->first, (int) n_bytes);
+}
+
+/* FALSE if the strong part fits whole. */
+static gboolean
+lay_out_without_middle (Pen *pen, const SlItem *item)
+{
+  set_text (pen, item, item->n_strong, PANGO_ELLIPSIZE_MIDDLE);
+  return pango_layout_is_ellipsized (pen->layout);
+}
+
 static PangoRectangle
 lay_out (Pen *pen, const SlItem *item)
 {
@@ -104,7 +119,8 @@ lay_out (Pen *pen, const SlItem *item)
   pango_attr_list_unref (attributes);
   pango_layout_set_font_description (pen->layout, pen->fonts[item->text.font]);
   pango_layout_set_width (pen->layout, (int) (item->rect.width * PANGO_SCALE));
-  pango_layout_set_text (pen->layout, pen->list->text.items + item->first, (int) item->count);
+  if (!item->text.keeps_end || !lay_out_without_middle (pen, item))
+    set_text (pen, item, item->count, PANGO_ELLIPSIZE_END);
   pango_layout_get_pixel_extents (pen->layout, NULL, &size);
   return size;
 }
@@ -155,7 +171,6 @@ sl_paint_vectors (const SlDrawList *list, const char *font_family, cairo_t *cr, 
 
   pango_layout_set_single_paragraph_mode (layout, TRUE);
   pango_layout_set_auto_dir (layout, FALSE);
-  pango_layout_set_ellipsize (layout, PANGO_ELLIPSIZE_END);
   for (SlFont font = 0; font < SL_N_FONTS; font++)
     pen.fonts[font] = sl_font_describe (font, font_family, 1);
   for (uint64_t i = 0; i < list->items.len && !sl_job_cancelled (job); i++)

@@ -52,7 +52,8 @@ draw_title (SlDrawing *drawing, const SlSlot *slot, float top, gboolean has_pin)
   gboolean is_heading = entry->type == SL_ENTRY_HEADING,
            two_lines = slot->height >= SL_LINE_HEIGHT + SL_DISPLAY_ROW_HEIGHT;
   float left = title_left (slot), right = scene->header_width - MARGIN;
-  SlTextStyle style = { is_heading && slot->level == 0 ? SL_FONT_BOLD : SL_FONT_LABEL, .color = drawing->theme->text };
+  SlTextStyle style = { is_heading && slot->level == 0 ? SL_FONT_BOLD : SL_FONT_LABEL, .color = drawing->theme->text,
+                        .keeps_end = TRUE };
   SlText tag = sl_text (tag_of (scene->layout, slot));
 
   if (two_lines)

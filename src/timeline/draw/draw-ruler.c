@@ -185,7 +185,7 @@ draw_corner (SlDrawing *drawing, float top)
   else if (slot < shelf->slots.len && shelf->slots.items[slot].level > 0 && scene->ports[SL_SHELF_PINNED].height == 0)
     {
       const SlSlot *above = &shelf->slots.items[shelf->slots.items[slot].parent];
-      style = (SlTextStyle){ SL_FONT_BOLD, SL_ALIGN_START, drawing->theme->faint_text };
+      style = (SlTextStyle){ SL_FONT_BOLD, SL_ALIGN_START, drawing->theme->faint_text, .keeps_end = TRUE };
       sl_draw_text (drawing->list, rect, &style, sl_text (sl_layout_entry (scene->layout, above->entry)->title),
                     SL_TEXT (""));
     }

@@ -351,6 +351,30 @@ test_figure_is_whole_or_absent (void)
     }
 }
 
+static gboolean
+headers_look_alike (const char *name, const char *other)
+{
+  static const char thread[] = "[{'ph':'M','name':'thread_name','pid':1,'tid':1,'args':{'name':'%s'}},"
+                               "{'ph':'X','name':'a','pid':1,'tid':1,'ts':0,'dur':9}]";
+  g_autofree char *first = g_strdup_printf (thread, name);
+  g_autofree char *second = g_strdup_printf (thread, other);
+  g_auto (Picture) a = picture_of (sl_test_trace (first), NULL, (SlRange){ 0 }, 1);
+  g_auto (Picture) b = picture_of (sl_test_trace (second), NULL, (SlRange){ 0 }, 1);
+
+  return memcmp (a.image.pixels, b.image.pixels, sizeof (uint32_t) * WIDTH * HEIGHT) == 0;
+}
+
+#define FILLER "Startup.BrowserWindow.FirstContentfulPaint."
+
+static void
+test_long_name_keeps_its_ends (void)
+{
+  g_assert_false (headers_look_alike (FILLER FILLER "Cold", FILLER FILLER "Warm"));
+  g_assert_false (headers_look_alike ("é" FILLER FILLER "ä", "é" FILLER FILLER "ö"));
+  g_assert_false (headers_look_alike ("Cold" FILLER FILLER, "Warm" FILLER FILLER));
+  g_assert_true (headers_look_alike (FILLER "Cold" FILLER, FILLER "Warm" FILLER));
+}
+
 static void
 test_every_case_draws (void)
 {
@@ -420,6 +444,7 @@ main (int argc, char **argv)
   g_test_add_func ("/scene/contrast", test_contrast);
   g_test_add_func ("/scene/strips", test_display_rows);
   g_test_add_func ("/scene/figure-is-whole-or-absent", test_figure_is_whole_or_absent);
+  g_test_add_func ("/scene/long-name-keeps-its-ends", test_long_name_keeps_its_ends);
   g_test_add_func ("/scene/every-case-draws", test_every_case_draws);
   g_test_add_func ("/scene/export", test_export);
   return g_test_run ();
