@@ -208,7 +208,7 @@ class OtherTraces(PaneTest):
             {**flow, "ph": "s", "pid": 1, "tid": 1, "ts": 5}, {**flow, "ph": "f", "pid": 2, "tid": 5, "ts": 40, "bp": "e"}])
         self.expect_details("→ run", "35.0 µs later", "io · server")
         self.app.click("→ run", within="SlDetailsPane")
-        self.expect_details("← post", "35.0 µs earlier")
+        self.expect_details("← post", "35.0 µs earlier", "Thread ID", "5")
 
     def test_report(self):
         trace = harness.trace_path("clang19.json")

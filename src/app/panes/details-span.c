@@ -84,6 +84,8 @@ add_facts (GArray *column, const SlTrace *trace, SlSpanRef ref)
   add_times (column, trace, ref);
   if (sl_trace_span_thread (trace, ref) != SL_NONE)
     add_key (column, trace, ref, SL_KEY_THREAD);
+  if (*sl_trace_track (trace, sl_trace_span_thread (trace, ref))->id)
+    add_key (column, trace, ref, SL_KEY_TID);
   if (sl_span_process (trace, ref) != SL_NONE && sl_trace_count_tracks (trace, SL_TRACK_PROCESS) > 1)
     add_key (column, trace, ref, SL_KEY_PROCESS);
   if (type == SL_TRACK_OWN || type == SL_TRACK_CPU)
