@@ -210,6 +210,11 @@ class OtherTraces(PaneTest):
         self.app.click("→ run", within="SlDetailsPane")
         self.expect_details("← post", "35.0 µs earlier", "Thread ID", "5")
 
+    def test_heading_of_an_object_has_the_row(self):
+        self.open_details("send", [span("send", 0, 9, args={"chrome_mojo_event_info": {"size": 3}})])
+        heading = self.app.find("chrome_mojo_event_info", kind="GtkLabel")
+        self.assertGreater(heading.width, heading.ancestor("detail").width * 0.8)
+
     def test_report(self):
         trace = harness.trace_path("clang19.json")
         self.start(trace)

@@ -96,6 +96,12 @@ label_new (const char *text, const char *css_class)
   return label;
 }
 
+static int
+indent_of (const SlDetail *detail)
+{
+  return (int) MIN (detail->depth, MAX_INDENT) * INDENT;
+}
+
 static GtkWidget *
 title_new (const SlDetail *detail, GtkSizeGroup *titles)
 {
@@ -107,9 +113,24 @@ title_new (const SlDetail *detail, GtkSizeGroup *titles)
   if (length > MAX_TITLE)
     g_object_set (title, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "width-chars", MAX_TITLE, "max-width-chars", MAX_TITLE,
                   "tooltip-text", detail->title, NULL);
-  gtk_widget_set_margin_start (title, (int) MIN (detail->depth, MAX_INDENT) * INDENT);
+  gtk_widget_set_margin_start (title, indent_of (detail));
   gtk_box_append (GTK_BOX (box), title);
   gtk_size_group_add_widget (titles, box);
+  return box;
+}
+
+/* An object or an array has no value beside it, so its title has the row. */
+static GtkWidget *
+wide_title_new (const SlDetail *detail)
+{
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
+  GtkWidget *title = label_new (detail->title, "dim-label");
+
+  g_object_set (title, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "hexpand", TRUE, "max-width-chars", 12, "margin-start",
+                indent_of (detail), NULL);
+  if (g_utf8_strlen (detail->title, -1) > MAX_TITLE)
+    gtk_widget_set_tooltip_text (title, detail->title);
+  gtk_box_append (GTK_BOX (box), title);
   return box;
 }
 
@@ -154,8 +175,9 @@ value_row_new (const SlDetail *detail, GtkSizeGroup *titles)
   GtkWidget *menu_button = menu_button_new (detail);
 
   gtk_widget_add_css_class (row, "detail");
-  gtk_box_append (GTK_BOX (row), title_new (detail, titles));
-  gtk_box_append (GTK_BOX (row), value_new (detail, detail->has_members ? "" : shown));
+  gtk_box_append (GTK_BOX (row), detail->has_members ? wide_title_new (detail) : title_new (detail, titles));
+  if (!detail->has_members)
+    gtk_box_append (GTK_BOX (row), value_new (detail, shown));
   if (!detail->has_members && !g_str_equal (shown, detail->value))
     gtk_box_append (GTK_BOX (row), whole_button_new (detail));
   if (detail->location)
