@@ -215,6 +215,13 @@ class OtherTraces(PaneTest):
         heading = self.app.find("chrome_mojo_event_info", kind="GtkLabel")
         self.assertGreater(heading.width, heading.ancestor("detail").width * 0.8)
 
+    def test_counters_of_namesakes(self):
+        self.start(self.write("twins.json", [event for pid in (11, 12) for event in (
+            named("process", "Renderer", pid), span("run", 0, 9, pid=pid), {**counter(0, 7), "pid": pid})]))
+        self.app.click("Counters")
+        self.cell("12")
+        self.assertEqual([row["pid"] for row in self.export()], ["11", "12"])
+
     def test_report(self):
         trace = harness.trace_path("clang19.json")
         self.start(trace)

@@ -68,6 +68,7 @@ sl_details_format_exact (const SlTrace *trace, int64_t time)
 static char *
 counter_title (const SlTrace *trace, const SlTrack *counter)
 {
+  const SlTrack *process = sl_trace_track (trace, counter->process);
   GString *title = g_string_new (counter->name);
 
   if (*counter->id)
@@ -75,7 +76,8 @@ counter_title (const SlTrace *trace, const SlTrack *counter)
   if (*counter->labels && !g_str_equal (counter->labels, counter->name))
     g_string_append_printf (title, " · %s", counter->labels);
   if (counter->process != SL_NONE && !sl_counters_are_of_one_process (trace))
-    g_string_append_printf (title, " (%s)", sl_trace_track (trace, counter->process)->name);
+    g_string_append_printf (title, " (%s%s%s)", process->name, process->named ? " " : "",
+                            process->named ? process->id : "");
   return g_string_free (title, FALSE);
 }
 

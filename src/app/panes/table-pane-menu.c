@@ -16,7 +16,7 @@ enum
 static const char *const origin_columns[] = { "kind", "process", "thread", "id", NULL };
 
 /* A terminal has no room for these. The window has, unless the texts are long. */
-static const char *const roomy_columns[] = { "cat", "p50_ns", "p99_ns", "cpu_ns", "samples", NULL };
+static const char *const roomy_columns[] = { "cat", "p50_ns", "p99_ns", "cpu_ns", "samples", "under", NULL };
 
 static const SlTable *
 shown_table (SlTablePane *self)
@@ -64,6 +64,20 @@ sl_table_pane_shows_column (SlTablePane *self, uint32_t column)
          && (!about->minor || (g_strv_contains (roomy_columns, about->id) && has_room (priv->state->tree_table)));
 }
 
+/* A pid tells processes of one name apart, so it stands beside the name wherever the table has it. */
+static void
+move_pid_to_process (const SlTable *table, GArray *columns)
+{
+  uint32_t process = sl_table_find_column (table, "process"), pid = sl_table_find_column (table, "pid");
+  guint place = 0;
+
+  for (guint i = 0; i < columns->len; i++)
+    if (g_array_index (columns, uint32_t, i) == process)
+      place = i + 1;
+    else if (g_array_index (columns, uint32_t, i) == pid && place > 0 && !is_chosen_key (table, pid))
+      g_array_insert_val (g_array_remove_index (columns, i), place, pid);
+}
+
 GArray *
 sl_table_pane_list_columns (SlTablePane *self)
 {
@@ -75,6 +89,7 @@ sl_table_pane_list_columns (SlTablePane *self)
       g_array_append_val (columns, i);
   if (columns->len == 0)
     g_array_set_size (columns, 1);
+  move_pid_to_process (table, columns);
 
   /* A row is known by its name, so the kind follows the other texts. */
   uint32_t *shown = &g_array_index (columns, uint32_t, 0);

@@ -100,8 +100,9 @@ show_text (SlTableCell *self, const SlTreeTableRow *row, uint32_t column)
   sl_table_append_cell (row->table, row->row, column, MAX_CHARS, g_string_truncate (text, 0));
   gtk_label_set_text (GTK_LABEL (self->label), text->str);
   gtk_label_set_xalign (GTK_LABEL (self->label), is_text ? 0.0F : 1.0F);
-  gtk_label_set_ellipsize (GTK_LABEL (self->label),
-                           sl_text_is_path (sl_text (text->str)) ? PANGO_ELLIPSIZE_START : PANGO_ELLIPSIZE_END);
+
+  gboolean is_path = g_str_equal (about->id, "under") || sl_text_is_path (sl_text (text->str));
+  gtk_label_set_ellipsize (GTK_LABEL (self->label), is_path ? PANGO_ELLIPSIZE_START : PANGO_ELLIPSIZE_END);
   sl_set_css_class (self->label, "numeric", !is_text);
   sl_set_css_class (self->label, "dim-label", is_blank);
 }

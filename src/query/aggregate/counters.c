@@ -77,6 +77,7 @@ add_row (SlTable *table, const SlTrace *trace, const SlCounter *counter, const S
     SL_CELL_NUMBER (sl_counter_change (stats->first, stats->last)),
     SL_CELL_TEXT (track->unit),
     SL_CELL_TEXT (path->str),
+    SL_CELL_TEXT (sl_trace_track (trace, track->process)->id),
   };
 
   sl_table_add_row (table, cells, (SlTarget){ SL_NO_SPAN, { stats->max_time, stats->max_time }, SL_NONE });
@@ -85,7 +86,7 @@ add_row (SlTable *table, const SlTrace *trace, const SlCounter *counter, const S
 SlTable *
 sl_counter_table_new (const SlTrace *trace, SlRange range, SlJob *job, GError **error)
 {
-  static const SlColumn columns[] = {
+  const SlColumn columns[] = {
     { "process", N_ ("Process"), SL_COLUMN_TEXT, .minor = TRUE },
     { "counter", N_ ("Counter"), SL_COLUMN_TEXT },
     { "id", N_ ("Id"), SL_COLUMN_TEXT, .minor = TRUE },
@@ -98,6 +99,7 @@ sl_counter_table_new (const SlTrace *trace, SlRange range, SlJob *job, GError **
     { "change", N_ ("Change"), SL_COLUMN_NUMBER },
     { "unit", N_ ("Unit"), SL_COLUMN_TEXT },
     { "under", N_ ("Under"), SL_COLUMN_TEXT, .minor = TRUE },
+    { "pid", N_ ("Pid"), SL_COLUMN_TEXT, .minor = sl_counters_are_of_one_process (trace) },
   };
   /* Every series gets a row and those with a value are selected, so that a source row is a counter's index. */
   g_autoptr (SlTable) all = sl_table_new (trace, columns, G_N_ELEMENTS (columns));
