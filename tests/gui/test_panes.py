@@ -222,6 +222,14 @@ class OtherTraces(PaneTest):
         self.cell("12")
         self.assertEqual([row["pid"] for row in self.export()], ["11", "12"])
 
+    def test_narrow_window(self):
+        self.desktop.write_settings("window-size=(660, 800)")
+        self.addCleanup(self.desktop.write_settings, "window-size=(1280, 800)")
+        self.open_details("send", [span("send", 0, 9)])
+        harness.wait(lambda: self.app.find("Parents").x == self.app.find("Span", within="SlDetailsPane").x, "one column")
+        self.app.action("win.pane", "summary")
+        harness.wait(lambda: self.app.find(kind="side-panel").width < 220, "a slim panel")
+
     def test_report(self):
         trace = harness.trace_path("clang19.json")
         self.start(trace)

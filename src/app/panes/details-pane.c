@@ -16,7 +16,7 @@ typedef struct
   GtkScrolledWindow *scroller;
   GtkBox *box;
   GtkSizeGroup *titles;
-  const GArray *lines;
+  GPtrArray *lines; /* of SlDetail, which the pane's details own */
   guint n_shown;
 } Column;
 
@@ -41,13 +41,14 @@ column_extend (Column *column)
   guint end = MIN (column->n_shown + ROWS_AT_ONCE, column->lines->len);
 
   for (; column->n_shown < end; column->n_shown++)
-    gtk_box_append (column->box,
-                    sl_detail_row_new (&g_array_index (column->lines, SlDetail, column->n_shown), column->titles));
+    gtk_box_append (column->box, sl_detail_row_new (column->lines->pdata[column->n_shown], column->titles));
 }
 
+/* Takes `lines`. */
 static void
-column_show (Column *column, const GArray *lines)
+column_show (Column *column, GPtrArray *lines)
 {
+  g_clear_pointer (&column->lines, g_ptr_array_unref);
   g_clear_object (&column->titles);
   column->titles = gtk_size_group_new (GTK_SIZE_GROUP_HORIZONTAL);
   column->box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 0));
@@ -57,6 +58,39 @@ column_show (Column *column, const GArray *lines)
   column_extend (column);
   gtk_scrolled_window_set_child (column->scroller, GTK_WIDGET (column->box));
   gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (column->scroller), 0);
+}
+
+/* In a narrow pane the first column has the lines of all three. */
+static void
+show_details (SlDetailsPane *self, const SlDetails *details)
+{
+  GtkWidget *focused = gtk_widget_get_focus_child (GTK_WIDGET (self->grid));
+  gboolean stacked = sl_pane_is_narrow (SL_PANE (self));
+  GPtrArray *lines[SL_DETAILS_COLUMNS];
+
+  /* Keep the keyboard in its column when the link that has the focus goes. */
+  if (focused)
+    gtk_widget_grab_focus (stacked ? GTK_WIDGET (self->columns[0].scroller) : focused);
+  for (int i = 0; i < SL_DETAILS_COLUMNS; i++)
+    {
+      lines[i] = g_ptr_array_new ();
+      for (guint line = 0; line < details->columns[i]->len; line++)
+        g_ptr_array_add (lines[stacked ? 0 : i], &g_array_index (details->columns[i], SlDetail, line));
+    }
+  for (int i = 0; i < SL_DETAILS_COLUMNS; i++)
+    {
+      column_show (&self->columns[i], lines[i]);
+      gtk_widget_set_visible (GTK_WIDGET (self->columns[i].scroller), i == 0 || !stacked);
+    }
+}
+
+static void
+sl_details_pane_adapt (SlPane *pane)
+{
+  SlDetailsPane *self = SL_DETAILS_PANE (pane);
+
+  if (self->details)
+    show_details (self, self->details);
 }
 
 static gboolean
@@ -123,13 +157,8 @@ request_done (gpointer owner, gpointer data)
 {
   SlDetailsPane *self = owner;
   Request *request = data;
-  GtkWidget *focused = gtk_widget_get_focus_child (GTK_WIDGET (self->grid));
 
-  /* Keep the keyboard in its column when the link that has the focus goes. */
-  if (focused)
-    gtk_widget_grab_focus (focused);
-  for (int i = 0; i < SL_DETAILS_COLUMNS; i++)
-    column_show (&self->columns[i], request->details->columns[i]);
+  show_details (self, request->details);
 
   SlDetails *old = self->details;
   self->details = request->details;
@@ -202,7 +231,10 @@ sl_details_pane_dispose (GObject *object)
   g_clear_handle_id (&self->fill_idle, g_source_remove);
   g_clear_pointer (&self->opener, sl_runner_free);
   for (int i = 0; i < SL_DETAILS_COLUMNS; i++)
-    g_clear_object (&self->columns[i].titles);
+    {
+      g_clear_object (&self->columns[i].titles);
+      g_clear_pointer (&self->columns[i].lines, g_ptr_array_unref);
+    }
   G_OBJECT_CLASS (sl_details_pane_parent_class)->dispose (object);
   /* The rows point into it. */
   g_clear_pointer (&details, sl_details_free);
@@ -215,6 +247,7 @@ sl_details_pane_class_init (SlDetailsPaneClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = sl_details_pane_dispose;
   SL_PANE_CLASS (klass)->attach = sl_details_pane_attach;
+  SL_PANE_CLASS (klass)->adapt = sl_details_pane_adapt;
   SL_PANE_CLASS (klass)->refresh = sl_details_pane_refresh;
   gtk_widget_class_install_action (widget_class, "details.reveal", "t", reveal);
   gtk_widget_class_install_action (widget_class, "details.narrow", "s", narrow);

@@ -3,12 +3,17 @@
 #include "model/format.h"
 #include "query/filter/filter.h"
 
+enum
+{
+  NARROW_WIDTH = 900,
+};
+
 typedef struct
 {
   SlDocument *document;
   SlRunner *runner;
   gboolean stale;
-  guint idle;
+  guint idle, adapt_idle;
 } SlPanePrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (SlPane, sl_pane, ADW_TYPE_BIN)
@@ -86,6 +91,55 @@ add_track (GtkWidget *widget, const char *action, GVariant *pair)
   sl_document_set_view (document, view);
 }
 
+gboolean
+sl_pane_is_narrow (SlPane *self)
+{
+  return gtk_widget_has_css_class (GTK_WIDGET (self), "narrow");
+}
+
+static gboolean
+adapt_now (gpointer data)
+{
+  SlPane *self = data;
+  SlPanePrivate *priv = sl_pane_get_instance_private (self);
+
+  priv->adapt_idle = 0;
+  if (gtk_widget_get_width (data) < NARROW_WIDTH)
+    gtk_widget_add_css_class (data, "narrow");
+  else
+    gtk_widget_remove_css_class (data, "narrow");
+  if (SL_PANE_GET_CLASS (self)->adapt)
+    SL_PANE_GET_CLASS (self)->adapt (self);
+  return G_SOURCE_REMOVE;
+}
+
+static GtkSizeRequestMode
+get_request_mode (GtkWidget *widget)
+{
+  GtkWidget *child = adw_bin_get_child (ADW_BIN (widget));
+
+  return child ? gtk_widget_get_request_mode (child) : GTK_SIZE_REQUEST_CONSTANT_SIZE;
+}
+
+static void
+measure (GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum, int *natural, int *minimum_baseline,
+         int *natural_baseline)
+{
+  gtk_widget_measure (adw_bin_get_child (ADW_BIN (widget)), orientation, for_size, minimum, natural, minimum_baseline,
+                      natural_baseline);
+}
+
+/* A bin's own layout does not tell of a new width. No widget may change during layout, so adapting waits. */
+static void
+allocate (GtkWidget *widget, int width, int height, int baseline)
+{
+  SlPanePrivate *priv = sl_pane_get_instance_private (SL_PANE (widget));
+
+  gtk_widget_allocate (adw_bin_get_child (ADW_BIN (widget)), width, height, baseline, NULL);
+  if ((width < NARROW_WIDTH) != sl_pane_is_narrow (SL_PANE (widget)) && !priv->adapt_idle)
+    priv->adapt_idle = g_idle_add_full (G_PRIORITY_HIGH_IDLE, adapt_now, widget, NULL);
+}
+
 static void
 sl_pane_map (GtkWidget *widget)
 {
@@ -110,6 +164,7 @@ sl_pane_dispose (GObject *object)
   SlPanePrivate *priv = sl_pane_get_instance_private (SL_PANE (object));
 
   g_clear_handle_id (&priv->idle, g_source_remove);
+  g_clear_handle_id (&priv->adapt_idle, g_source_remove);
   g_clear_pointer (&priv->runner, sl_runner_free);
   G_OBJECT_CLASS (sl_pane_parent_class)->dispose (object);
   g_clear_object (&priv->document);
@@ -127,6 +182,7 @@ sl_pane_class_init (SlPaneClass *klass)
 static void
 sl_pane_init (SlPane *self)
 {
+  gtk_widget_set_layout_manager (GTK_WIDGET (self), gtk_custom_layout_new (get_request_mode, measure, allocate));
   gtk_widget_add_css_class (GTK_WIDGET (self), "lower-pane");
   gtk_widget_add_css_class (GTK_WIDGET (self), "view");
 }

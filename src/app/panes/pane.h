@@ -18,12 +18,17 @@ struct _SlPaneClass
   void (*attach) (SlPane *pane, SlDocument *document);
   /* Starts the work for what the pane should show now. */
   void (*refresh) (SlPane *pane, SlDocument *document);
+  /* Optional. Called when sl_pane_is_narrow() has a new answer. */
+  void (*adapt) (SlPane *pane);
   /* Optional. Adds the options that a command needs to give what the pane shows, beyond those of the view. */
   void (*add_options) (SlPane *pane, GStrvBuilder *options);
 };
 
 GtkWidget *sl_pane_new (GType type, SlDocument *document);
 SlDocument *sl_pane_get_document (SlPane *self);
+
+/* Whether it lacks the width for parts side by side. It then has the style class "narrow". */
+gboolean sl_pane_is_narrow (SlPane *self);
 
 /* Cancels the work in progress, and refreshes once the pane is mapped. */
 void sl_pane_invalidate (SlPane *self);
