@@ -6,6 +6,7 @@
 #include "app/document/settings.h"
 #include "app/widgets/files.h"
 #include "app/window/window.h"
+#include "base/budget.h"
 #include "base/memory.h"
 #include "config.h"
 #include "query/view/view-file.h"
@@ -20,11 +21,15 @@ G_DEFINE_FINAL_TYPE (SlApplication, sl_application, ADW_TYPE_APPLICATION)
 enum
 {
   CARRY_ON = -1,
+  /* GTK and its threads take about half of this. */
+  LEAST_BUDGET = 256 << 20,
 };
 
 static const GOptionEntry option_table[] = {
   { "view", 0, 0, G_OPTION_ARG_FILENAME, NULL, N_ ("Apply a built-in or saved view, or a view file"),
     N_ ("NAME|FILE") },
+  { "memory", 0, 0, G_OPTION_ARG_STRING, NULL, N_ ("Allocate at most this much, such as 4G, and keep the rest on disk"),
+    N_ ("SIZE") },
   { "version", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Print the version") },
   { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, N_ ("[FILE|FOLDER…]") },
   { NULL },
@@ -193,18 +198,37 @@ resolve_view (GVariantDict *options)
   return CARRY_ON;
 }
 
+static gboolean
+set_budget (const char *size)
+{
+  g_autoptr (GError) error = NULL;
+  uint64_t bytes;
+
+  if (!sl_budget_parse (size, LEAST_BUDGET, &bytes, &error))
+    {
+      g_printerr ("spanlane: %s\n", error->message);
+      return FALSE;
+    }
+  sl_memory_set_budget (bytes);
+  return TRUE;
+}
+
 static int
 sl_application_handle_local_options (GApplication *application, GVariantDict *options)
 {
   g_autofree const char **arguments = NULL;
+  const char *budget = NULL;
 
   if (g_variant_dict_contains (options, "version"))
     {
       g_print ("spanlane %s\n", SL_VERSION);
       return EXIT_SUCCESS;
     }
+  if (g_variant_dict_lookup (options, "memory", "&s", &budget) && !set_budget (budget))
+    return EXIT_FAILURE;
   g_variant_dict_lookup (options, G_OPTION_REMAINING, "^a&ay", &arguments);
-  if (only_this_process_can_read (arguments))
+  /* A budget is a whole process's, so it gets a process of its own. */
+  if (budget || only_this_process_can_read (arguments))
     g_application_set_flags (application, g_application_get_flags (application) | G_APPLICATION_NON_UNIQUE);
   return resolve_view (options);
 }

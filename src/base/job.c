@@ -1,15 +1,12 @@
 #include "base/job.h"
 
-#include <glib/gi18n-lib.h>
 #include <stdatomic.h>
 
-#include "base/error.h"
+#include "base/budget.h"
 #include "base/memory.h"
 
 enum
 {
-  /* What may be allocated between two checks, and what reporting the refusal needs. */
-  HEADROOM = 40 << 20,
   /* Asking the kernel takes some 20 µs. No work allocates more than a few megabytes in this time. */
   RECHECK_US = 2000,
 };
@@ -111,26 +108,32 @@ sl_job_check (SlJob *job, GError **error)
   return sl_job_reserve (job, 0, error);
 }
 
-gboolean
-sl_job_reserve (SlJob *job, uint64_t bytes, GError **error)
+static gboolean
+reserve (SlJob *job, uint64_t in_blocks, uint64_t in_heap, GError **error)
 {
   static _Atomic int64_t fine_until;
   int64_t now = g_get_monotonic_time ();
 
   if (job && g_cancellable_set_error_if_cancelled (job->cancellable, error))
     return FALSE;
-  if (bytes < HEADROOM / 16 && now < fine_until)
+  if (in_blocks + in_heap < SL_HEADROOM / 16 && now < fine_until)
     return TRUE;
+  if (!sl_memory_check (in_blocks, in_heap, error))
+    return FALSE;
+  fine_until = now + RECHECK_US;
+  return TRUE;
+}
 
-  uint64_t room = sl_memory_room ();
-  if (room > HEADROOM && room - HEADROOM > bytes)
-    {
-      fine_until = now + RECHECK_US;
-      return TRUE;
-    }
-  g_autofree char *left = g_format_size_full (room, G_FORMAT_SIZE_IEC_UNITS);
-  g_set_error (error, SL_ERROR, SL_ERROR_LIMIT, _ ("this needs more memory than there is (%s left)"), left);
-  return FALSE;
+gboolean
+sl_job_reserve (SlJob *job, uint64_t bytes, GError **error)
+{
+  return reserve (job, bytes, 0, error);
+}
+
+gboolean
+sl_job_reserve_heap (SlJob *job, uint64_t bytes, GError **error)
+{
+  return reserve (job, 0, bytes, error);
 }
 
 void

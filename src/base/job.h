@@ -35,8 +35,11 @@ GCancellable *sl_job_read_cancellable (const SlJob *job);
  * megabytes allocated. */
 gboolean sl_job_check (SlJob *job, GError **error);
 
-/* The same, and also fails unless `bytes` more can be allocated. */
+/* The same, and also fails unless `bytes` more can be had from base/memory.h, which may put them in the file. */
 gboolean sl_job_reserve (SlJob *job, uint64_t bytes, GError **error);
+
+/* The same, for what only the heap can hold: a GString, GLib's containers, another library's memory. */
+gboolean sl_job_reserve_heap (SlJob *job, uint64_t bytes, GError **error);
 
 /* From this size on, the copies of one text matter to the memory check. */
 #define SL_LONG_TEXT_BYTES (UINT64_C (1) << 18)
@@ -45,7 +48,7 @@ gboolean sl_job_reserve (SlJob *job, uint64_t bytes, GError **error);
 static inline gboolean
 sl_job_reserve_text (SlJob *job, uint64_t bytes, GError **error)
 {
-  return bytes < SL_LONG_TEXT_BYTES || sl_job_reserve (job, bytes, error);
+  return bytes < SL_LONG_TEXT_BYTES || sl_job_reserve_heap (job, bytes, error);
 }
 
 /* Progress is counted in any one unit. The watcher polls it. */

@@ -1,4 +1,5 @@
 core_sources += files(
+  'budget.c',
   'cgroup.c',
   'descriptors.c',
   'error.c',
@@ -14,6 +15,8 @@ core_sources += files(
   'parallel.c',
   'sort.c',
   'source.c',
+  'spill-file.c',
+  'spill.c',
   'zstd.c',
   'json/lexer.c',
   'json/merge.c',

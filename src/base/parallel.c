@@ -4,7 +4,7 @@
 #include <sched.h>
 #include <stdatomic.h>
 
-#include "base/memory.h"
+#include "base/budget.h"
 
 /* These are pthreads, not GLib's: ThreadSanitizer cannot see GLib's futex locks, and GLib cannot size a stack. */
 
@@ -12,7 +12,8 @@ enum
 {
   MAX_WORKERS = 64,
   STACK_BYTES = 1 << 20,
-  ROOM_PER_WORKER = 64 << 20,
+  HEAP_PER_WORKER = 32 << 20,
+  ADDRESSES_PER_WORKER = 64 << 20,
   SLOTS_PER_WORKER = 3,
   LOCK_SPINS = 1000,
   CHANGE_YIELDS = 200,
@@ -20,6 +21,14 @@ enum
 
 static _Atomic uint32_t worker_count;
 static _Thread_local gboolean inside_task;
+
+static uint64_t
+workers_with_room (void)
+{
+  SlRoom room = sl_budget_room ();
+
+  return MIN (room.in_heap / HEAP_PER_WORKER, room.in_address_space / ADDRESSES_PER_WORKER);
+}
 
 static uint32_t
 default_workers (void)
@@ -29,7 +38,7 @@ default_workers (void)
   uint64_t count = wanted ? g_ascii_strtoull (wanted, NULL, 10) : 0;
 
   if (count == 0 && sched_getaffinity (0, sizeof cores, &cores) == 0)
-    count = MIN ((uint64_t) CPU_COUNT (&cores), sl_memory_room () / ROOM_PER_WORKER);
+    count = MIN ((uint64_t) CPU_COUNT (&cores), workers_with_room ());
   return (uint32_t) CLAMP (count, 1, MAX_WORKERS);
 }
 

@@ -14,6 +14,7 @@ enum
   N_DIGITS = 1 << DIGIT_BITS,
   TASK_ITEMS = 1 << 18,
   FEW_TEXTS = 512,
+  RUN_BYTES = 2 << 20,
 };
 
 typedef struct __attribute__ ((packed))
@@ -231,4 +232,38 @@ sl_rank_texts (const SlInterner *texts, SlJob *job, GError **error)
   for (uint32_t i = 0; ranks && i < n; i++)
     ranks[order[i]] = i;
   return ranks;
+}
+
+/* Merges the sorted items before `middle` with those from there to `end`. */
+static void
+merge_items (char *items, const char *middle, const char *end, size_t size, GCompareDataFunc compare, gpointer data)
+{
+  if (compare (middle - size, middle, data) <= 0)
+    return;
+
+  size_t n_bytes = (size_t) (middle - items);
+  sl_autofree char *copy = memcpy (sl_new (char, n_bytes), items, n_bytes);
+  const char *left = copy, *right = middle;
+  for (char *out = items; left < copy + n_bytes; out += size)
+    {
+      const char **first = right < end && compare (left, right, data) > 0 ? &right : &left;
+
+      memcpy (out, *first, size);
+      *first += size;
+    }
+}
+
+void
+sl_sort_items (gpointer items, uint64_t n, size_t size, GCompareDataFunc compare, gpointer data)
+{
+  char *bytes = items;
+  gboolean at_once = n * size <= RUN_BYTES || (n <= G_MAXINT && sl_memory_fits_heap (n * size));
+  uint64_t run = at_once ? n : RUN_BYTES / size;
+
+  for (uint64_t from = 0; from < n; from += run)
+    g_qsort_with_data (bytes + from * size, (gint) MIN (run, n - from), size, compare, data);
+  for (; run < n; run *= 2)
+    for (uint64_t from = 0; from + run < n; from += 2 * run)
+      merge_items (bytes + from * size, bytes + (from + run) * size, bytes + MIN (from + 2 * run, n) * size, size,
+                   compare, data);
 }

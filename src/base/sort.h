@@ -4,6 +4,9 @@
 #include "base/interner.h"
 #include "base/job.h"
 
+/* Like g_qsort_with_data(), and as stable, but its buffer keeps within the memory budget. It uses one thread. */
+void sl_sort_items (gpointer items, uint64_t n, size_t size, GCompareDataFunc compare, gpointer data);
+
 /* Called once per item, from several threads. */
 typedef uint64_t (*SlSortKey) (uint32_t item, gconstpointer data);
 

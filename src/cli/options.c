@@ -3,6 +3,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "base/budget.h"
+#include "base/memory.h"
 #include "cli/command.h"
 #include "model/format.h"
 #include "query/filter/filter.h"
@@ -15,12 +17,13 @@ enum
   TEXT_ROWS = 30,
   WIDTH_WITHOUT_TERMINAL = 200,
   FILTER_CONTEXT = 36,
+  LEAST_BUDGET = 64 << 20,
 };
 
 /* The options that are text until they are checked. */
 typedef struct
 {
-  char *filter, *by, *from, *to, *view, *limit;
+  char *filter, *by, *from, *to, *view, *limit, *memory;
 } Words;
 
 static void
@@ -32,6 +35,7 @@ words_clear (Words *words)
   g_free (words->to);
   g_free (words->view);
   g_free (words->limit);
+  g_free (words->memory);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Words, words_clear)
@@ -52,6 +56,8 @@ add_options (GOptionContext *context, SlRequest *request, Words *words)
     { "from", 0, 0, SL_OPTION_TEXT, &words->from, N_ ("Cut off what is before this time, such as 1.5ms"), N_ ("TIME") },
     { "to", 0, 0, SL_OPTION_TEXT, &words->to, N_ ("Cut off what is after this time"), N_ ("TIME") },
     { "view", 0, 0, SL_OPTION_TEXT, &words->view, N_ ("Start from a built-in or saved view"), N_ ("NAME|FILE") },
+    { "memory", 0, 0, SL_OPTION_TEXT, &words->memory,
+      N_ ("Allocate at most this much, such as 4G, and keep the rest on disk"), N_ ("SIZE") },
     G_OPTION_ENTRY_NULL,
   };
   const GOptionEntry for_all[] = {
@@ -209,6 +215,18 @@ choose_style (SlRequest *request, const char *limit, GError **error)
   return TRUE;
 }
 
+static gboolean
+set_budget (const char *size, GError **error)
+{
+  uint64_t bytes;
+
+  if (!sl_budget_parse (size, LEAST_BUDGET, &bytes, error))
+    return FALSE;
+  sl_memory_set_budget (bytes);
+  sl_budget_enforce ();
+  return TRUE;
+}
+
 gboolean
 sl_request_parse (SlRequest *request, const SlCommand *command, GStrv arguments, GError **error)
 {
@@ -219,7 +237,7 @@ sl_request_parse (SlRequest *request, const SlCommand *command, GStrv arguments,
     return FALSE;
   if (g_strcmp0 (request->output_path, "-") == 0)
     g_clear_pointer (&request->output_path, g_free);
-  return check_operands (request, error) && read_view (request, &words, error)
-         && (!command->prepare || command->prepare (request, error)) && choose_format (request, error)
-         && choose_style (request, words.limit, error);
+  return check_operands (request, error) && (!words.memory || set_budget (words.memory, error))
+         && read_view (request, &words, error) && (!command->prepare || command->prepare (request, error))
+         && choose_format (request, error) && choose_style (request, words.limit, error);
 }

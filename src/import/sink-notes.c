@@ -76,6 +76,14 @@ sl_sink_reserve (SlSink *sink, uint64_t bytes)
   return !sink->failed && (sl_job_reserve (sink->job, bytes, &error) || sl_sink_fail (sink, error));
 }
 
+gboolean
+sl_sink_reserve_heap (SlSink *sink, uint64_t bytes)
+{
+  GError *error = NULL;
+
+  return !sink->failed && (sl_job_reserve_heap (sink->job, bytes, &error) || sl_sink_fail (sink, error));
+}
+
 static gboolean
 check_count (SlSink *sink, uint64_t count)
 {

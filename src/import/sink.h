@@ -247,8 +247,10 @@ void sl_sink_note (SlSink *sink, SlNoteCode code, SlNotePlace place, const char 
 gboolean sl_sink_fail (SlSink *sink, GError *error);
 gboolean sl_sink_failed (const SlSink *sink);
 
-/* FALSE once the load has failed, is cancelled or cannot have `bytes` more of memory. */
+/* FALSE once the load has failed, is cancelled or cannot have `bytes` more of memory: see sl_job_reserve() and
+ * sl_job_reserve_heap(). */
 gboolean sl_sink_reserve (SlSink *sink, uint64_t bytes);
+gboolean sl_sink_reserve_heap (SlSink *sink, uint64_t bytes);
 
 /* The same, for one of a loader's hash tables: it can double, and its ids have room to grow. */
 gboolean sl_sink_check_table (SlSink *sink, uint64_t entries);

@@ -1,5 +1,6 @@
 #include "formats/measureme/backwards.h"
 
+#include "base/budget.h"
 #include "base/file-cache.h"
 #include "base/parallel.h"
 #include "formats/measureme/naming.h"
@@ -93,7 +94,7 @@ sl_measureme_read_backwards (SlStringTable *strings, SlEvents *events)
                     sl_pages_count_records (strings->pages, SL_STREAM_EVENTS, sl_record_bytes (strings->word)) };
 
   reader.outgrows_cache
-      = reader.n_unread * (sl_record_bytes (strings->word) + sizeof (SlPackedSpan)) > sl_memory_room ();
+      = reader.n_unread * (sl_record_bytes (strings->word) + sizeof (SlPackedSpan)) > sl_budget_room ().in_machine;
   sl_sink_add_rules (events->sink, SL_RULE_BACKWARDS);
   if (sl_sink_reserve (events->sink, reader.n_unread * sizeof (SlPackedSpan)))
     sl_parallel_pipeline (&steps, &reader);
