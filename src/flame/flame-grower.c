@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/sort.h"
 #include "query/calltree/call-search.h"
 #include "query/scope/walk.h"
 
@@ -148,7 +149,7 @@ gather_neighbours (Grower *grower, const Bud *bud)
 }
 
 static int
-compare_groups (gconstpointer first, gconstpointer second)
+compare_groups (gconstpointer first, gconstpointer second, gpointer data)
 {
   const Group *a = first, *b = second;
 
@@ -171,7 +172,7 @@ sort_heavy_groups (Grower *grower, double least)
         groups[n_heavy++] = heavy;
       }
   if (n_heavy > 1)
-    qsort (groups, n_heavy, sizeof *groups, compare_groups);
+    sl_sort_items (groups, n_heavy, sizeof *groups, compare_groups, NULL);
   return n_heavy;
 }
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/json/text.h"
+#include "base/sort.h"
 #include "export/flame/flamegraph.h"
 #include "model/format.h"
 
@@ -59,7 +60,7 @@ written_label (Folder *folder, uint32_t node)
 }
 
 static int
-compare_backwards (gconstpointer a, gconstpointer b)
+compare_backwards (gconstpointer a, gconstpointer b, gpointer data)
 {
   return strcmp (((const Stop *) b)->label, ((const Stop *) a)->label);
 }
@@ -74,7 +75,7 @@ push_children (Folder *folder, uint32_t node, uint32_t depth)
     *sl_array_add (&folder->pending)
         = (Stop){ written_label (folder, child), sl_call_tree_label (tree, child).bytes, child, depth };
   if (folder->pending.len > first + 1)
-    qsort (&folder->pending.items[first], folder->pending.len - first, sizeof (Stop), compare_backwards);
+    sl_sort_items (&folder->pending.items[first], folder->pending.len - first, sizeof (Stop), compare_backwards, NULL);
 }
 
 static void

@@ -129,7 +129,7 @@ fetch_rows (uint32_t worker, gpointer data)
 static gboolean
 has_room (const Writer *writer, const Batch *batch, uint64_t bytes)
 {
-  return bytes < SL_LONG_TEXT_BYTES || (batch->has_turn && sl_job_reserve (writer->job, bytes, writer->error));
+  return bytes < SL_LONG_TEXT_BYTES || (batch->has_turn && sl_job_reserve_heap (writer->job, bytes, writer->error));
 }
 
 static gboolean

@@ -242,7 +242,7 @@ import_member (Pass *pass, const char *member, const SlValue *key, SlText json)
 {
   g_autoptr (GString) name = g_string_new (NULL);
 
-  if (!sl_sink_reserve (pass->sink, 12 * json.length))
+  if (!sl_sink_reserve_heap (pass->sink, 12 * json.length))
     return;
   if (pass->lexer.flaws & SL_FLAW_TEXT)
     sl_sink_note (pass->sink, SL_NOTE_BAD_TEXT, sl_place_in_file (offset_of (pass, member)), NULL);
@@ -263,7 +263,7 @@ import_cut_list (Pass *pass, const char *member, const SlValue *key, const char 
   while ((next = sl_lex_value (&pass->lexer, sl_json_skip_filler (kept, pass->lexer.end), &item)))
     kept = next;
   sl_sink_note (pass->sink, SL_NOTE_TRUNCATED, sl_place_in_file (offset_of (pass, kept)), NULL);
-  if (!sl_sink_reserve (pass->sink, kept - list))
+  if (!sl_sink_reserve_heap (pass->sink, kept - list))
     return;
 
   g_autoptr (GString) closed = g_string_append_c (g_string_new_len (list, kept - list), ']');
@@ -330,7 +330,7 @@ sl_json_reader_read (SlJsonReader *reader, SlText text, uint64_t offset)
   SlSink *sink = reader->import->sink;
 
   /* A long event is copied into a batch, and from there into the trace. */
-  if (text.length == 0 || !sl_sink_reserve (sink, 5 * reader->pending.len))
+  if (text.length == 0 || !sl_sink_reserve_heap (sink, 5 * reader->pending.len))
     return;
   if (reader->pending.len == 0)
     reader->offset = offset;

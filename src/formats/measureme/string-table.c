@@ -184,7 +184,7 @@ append_run (SlStringTable *table, const char *at, GString *text, uint64_t *cost)
   *cost += (uint64_t) (end - at) + 2 * table->word;
   if (*cost > SL_MAX_EVENT_BYTES || (int64_t) *cost > table->budget)
     refuse (table, _ ("its string table is damaged: its references expand beyond the limit"));
-  else if (text->len + (end - at) < text->allocated_len || sl_sink_reserve (table->sink, 4 * *cost))
+  else if (text->len + (end - at) < text->allocated_len || sl_sink_reserve_heap (table->sink, 4 * *cost))
     g_string_append_len (text, at, end - at);
   if (end >= table->data + table->length)
     table->has_lost_strings = TRUE;
@@ -225,7 +225,7 @@ follow_references (SlStringTable *table, const char *at, GString *text)
     return;
   table->budget -= (int64_t) cost;
   /* The caller is about to copy it. */
-  sl_sink_reserve (table->sink, 3 * text->len);
+  sl_sink_reserve_heap (table->sink, 3 * text->len);
 }
 
 void

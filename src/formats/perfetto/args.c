@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/json/lexer.h"
 #include "base/json/writer.h"
+#include "base/sort.h"
 
 enum
 {
@@ -264,7 +265,7 @@ list_fields (SlPfArgs *args, SlText message)
     }
   check_end (args, &reader);
   if (!is_sorted)
-    g_qsort_with_data (args->fields.items, (gint) args->fields.len, sizeof field, compare_numbers, NULL);
+    sl_sort_items (args->fields.items, args->fields.len, sizeof field, compare_numbers, NULL);
 }
 
 /* SL_WIRE_BYTES for a type that cannot be packed. */
@@ -502,7 +503,7 @@ check_size (SlPfArgs *args)
                   g_error_new (SL_ERROR, SL_ERROR_LIMIT, _ ("an event’s arguments are larger than the limit of %d MiB"),
                                SL_MAX_EVENT_MIB));
   else
-    sl_sink_reserve (args->sink, 3 * args->out->len);
+    sl_sink_reserve_heap (args->sink, 3 * args->out->len);
 }
 
 SlText

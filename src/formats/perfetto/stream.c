@@ -122,7 +122,7 @@ refill (SlPfStream *stream, Level *level)
   g_autoptr (GError) error = NULL;
 
   /* A large packet is copied for its label, and can take several times its size as text. */
-  if (kept > WINDOW_BYTES && !sl_sink_reserve (stream->sink, 4 * (kept + wanted)))
+  if (kept > WINDOW_BYTES && !sl_sink_reserve_heap (stream->sink, 4 * (kept + wanted)))
     return;
 
   char *bytes = g_malloc (kept + wanted);

@@ -4,6 +4,7 @@
 #include "base/pair-index.h"
 #include "base/protobuf/perfetto-fields.h"
 #include "base/protobuf/reader.h"
+#include "base/sort.h"
 #include "import/sink.h"
 
 static inline gboolean
@@ -67,7 +68,7 @@ sl_pf_add_time (int64_t base, int64_t count, int64_t unit)
   return time > -SL_MAX_TIME && time < SL_MAX_TIME ? time : SL_NO_TIME;
 }
 
-/* For g_qsort_with_data(), which is stable, on records whose first member is their time. */
+/* For sl_sort_items(), which is stable, on records whose first member is their time. */
 static inline gint
 sl_pf_compare_times (gconstpointer a, gconstpointer b, gpointer data)
 {
@@ -79,6 +80,5 @@ sl_pf_compare_times (gconstpointer a, gconstpointer b, gpointer data)
 /* Gives FALSE if the load has failed, or there is no room to sort. */
 #define sl_pf_sort_by_time(sink, array)                                                                                \
   ((array)->len < 2                                                                                                    \
-   || (sl_sink_check_table ((sink), (array)->len)                                                                      \
-       && (g_qsort_with_data ((array)->items, (gint) (array)->len, sizeof *(array)->items, sl_pf_compare_times, NULL), \
-           TRUE)))
+   || (sl_sink_reserve ((sink), (array)->len * sizeof *(array)->items)                                                 \
+       && (sl_sort_items ((array)->items, (array)->len, sizeof *(array)->items, sl_pf_compare_times, NULL), TRUE)))

@@ -1,5 +1,7 @@
 #include "import/nest/post-order.h"
 
+#include "base/sort.h"
+
 enum
 {
   SPANS_PER_SLICE = 4096,
@@ -67,7 +69,7 @@ adopt (SlStack *stack, const SlPackedSpan *parent, uint32_t depth, Moves *moves)
 /* The deepest row is filled first, so that no span is written over before it has left. Within a row, the spans that
  * have fewer new ancestors are the earlier ones. */
 static gint
-compare_moves (gconstpointer a, gconstpointer b)
+compare_moves (gconstpointer a, gconstpointer b, gpointer data)
 {
   const Move *first = a, *second = b;
 
@@ -139,7 +141,7 @@ move_under (Flush *flush, const SlStack *run)
   for (uint32_t depth = run->n_open; depth > 0 && !stack->out_of_order; depth--)
     stack->out_of_order = !adopt (stack, sl_array_last (&run->rows.items[depth - 1].spans), depth, &moves);
   if (moves.len > 1)
-    qsort (moves.items, moves.len, sizeof (Move), compare_moves);
+    sl_sort_items (moves.items, moves.len, sizeof (Move), compare_moves, NULL);
   for (uint64_t i = 0; i < moves.len; i++)
     {
       move_down (flush, moves.items[i]);

@@ -1,6 +1,7 @@
 #include "import/stages/bind.h"
 
 #include "base/merge-sort.h"
+#include "base/sort.h"
 
 typedef struct
 {
@@ -169,7 +170,7 @@ offer_row (Binder *binder, uint32_t index)
 /* The better of two spans around a point comes later: the one that starts later, is on an earlier stack, or is deeper.
  */
 static gint
-compare_candidates (gconstpointer a, gconstpointer b)
+compare_candidates (gconstpointer a, gconstpointer b, gpointer data)
 {
   const Candidate *first = a, *second = b;
 
@@ -187,7 +188,7 @@ choose_enclosing (const Binder *binder)
   Candidate *candidates = binder->candidates.items;
   uint64_t n_open = 0, next = 0;
 
-  qsort (candidates, binder->candidates.len, sizeof *candidates, compare_candidates);
+  sl_sort_items (candidates, binder->candidates.len, sizeof *candidates, compare_candidates, NULL);
   for (uint64_t place = 0; place < binder->n; place++)
     {
       int64_t time = point_at (binder, place)->span_time;

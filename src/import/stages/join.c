@@ -1,4 +1,5 @@
 /* Moves what tracks hold to the tracks that they join. */
+#include "base/sort.h"
 #include "import/stages/stages.h"
 
 void
@@ -60,7 +61,7 @@ add_trees (Trees *trees, const SlStacks *stacks)
 }
 
 static gint
-compare_roots (gconstpointer a, gconstpointer b)
+compare_roots (gconstpointer a, gconstpointer b, gpointer data)
 {
   const Root *first = a, *second = b;
 
@@ -98,7 +99,7 @@ pack_trees (SlSink *sink, Trees *trees, uint32_t owner)
   SlPacker packer = { 0 };
 
   if (trees->roots.len > 0)
-    qsort (trees->roots.items, trees->roots.len, sizeof (Root), compare_roots);
+    sl_sort_items (trees->roots.items, trees->roots.len, sizeof (Root), compare_roots, NULL);
   for (uint64_t i = 0; i < trees->roots.len && sl_stage_may_go_on (sink, i); i++)
     {
       Root root = trees->roots.items[i];
@@ -164,7 +165,7 @@ sl_stage_join_stacks (SlSink *sink)
   for (uint32_t i = 0; i < sink->tracks.len; i++)
     if (tracks[i].stacks.len > 0)
       filled[n++] = i;
-  g_qsort_with_data (filled, (gint) n, sizeof *filled, compare_owners, (gpointer) tracks);
+  sl_sort_items (filled, n, sizeof *filled, compare_owners, (gpointer) tracks);
   for (uint32_t from = 0, to = 1; from < n && !sink->failed; to++)
     if (to == n || tracks[filled[to]].owner != tracks[filled[from]].owner)
       {

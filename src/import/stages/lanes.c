@@ -1,4 +1,5 @@
 /* Pairs async events within each id, and lays their spans out in lanes: one for each process and outermost name. */
+#include "base/sort.h"
 #include "import/stages/stages.h"
 
 /* A lane's spans keep the depth that they have within their id, and `root` numbers their outermost span. */
@@ -119,7 +120,7 @@ claimant (const Lanes *lanes, uint32_t event)
 }
 
 static gint
-compare_indexes (gconstpointer a, gconstpointer b)
+compare_indexes (gconstpointer a, gconstpointer b, gpointer data)
 {
   return (*(const uint32_t *) a > *(const uint32_t *) b) - (*(const uint32_t *) a < *(const uint32_t *) b);
 }
@@ -129,7 +130,7 @@ compare_claimants (gconstpointer a, gconstpointer b, gpointer data)
 {
   uint32_t first = claimant (data, *(const uint32_t *) a), second = claimant (data, *(const uint32_t *) b);
 
-  return first != second ? compare_indexes (&first, &second) : compare_indexes (a, b);
+  return first != second ? compare_indexes (&first, &second, NULL) : compare_indexes (a, b, NULL);
 }
 
 /* Flows that start or end at the event need to know. */
@@ -222,7 +223,7 @@ build_id (Lanes *lanes, uint32_t *events, uint32_t n)
     }
 
   lanes->leftovers.len = 0;
-  qsort_r (events, n, sizeof *events, compare_claimants, lanes);
+  sl_sort_items (events, n, sizeof *events, compare_claimants, lanes);
   for (uint32_t from = 0, to = 1; from < n; to++)
     if (to == n || claimant (lanes, events[to]) != claimant (lanes, events[from]))
       {
@@ -231,7 +232,7 @@ build_id (Lanes *lanes, uint32_t *events, uint32_t n)
       }
   if (lanes->leftovers.len == 0)
     return;
-  qsort (lanes->leftovers.items, lanes->leftovers.len, sizeof (uint32_t), compare_indexes);
+  sl_sort_items (lanes->leftovers.items, lanes->leftovers.len, sizeof (uint32_t), compare_indexes, NULL);
   build_group (lanes, lanes->leftovers.items, (uint32_t) lanes->leftovers.len, TRUE);
 }
 
@@ -278,9 +279,9 @@ nests_by_time (const SlLooseArray *spans)
 }
 
 static gint
-compare_begins (gconstpointer a, gconstpointer b)
+compare_begins (gconstpointer a, gconstpointer b, gpointer data)
 {
-  return compare_indexes (&(uint32_t){ begin_of (a) }, &(uint32_t){ begin_of (b) });
+  return compare_indexes (&(uint32_t){ begin_of (a) }, &(uint32_t){ begin_of (b) }, NULL);
 }
 
 /* If the events form one stack as they stand in the file, that also places spans of no length, which times cannot. */
@@ -290,7 +291,7 @@ nest_as_written (SlLooseArray *spans)
   g_autofree uint32_t *open = sl_new (uint32_t, spans->len), *depths = sl_new (uint32_t, spans->len);
   int64_t now = INT64_MIN;
 
-  qsort (spans->items, spans->len, sizeof (SlLoose), compare_begins);
+  sl_sort_items (spans->items, spans->len, sizeof (SlLoose), compare_begins, NULL);
   for (uint32_t i = 0, n_open = 0; i < spans->len; i++)
     {
       const SlLoose *next = &spans->items[i];

@@ -1,4 +1,5 @@
 /* Turns a thread's stack samples into spans: a frame lasts while sample after sample has it. */
+#include "base/sort.h"
 #include "import/stages/stages.h"
 
 typedef struct
@@ -78,7 +79,7 @@ end_runs (SlSink *sink, SlDraftTrack *track)
 {
   uint64_t n = track->samples.len;
 
-  g_qsort_with_data (track->samples.items, (gint) n, sizeof (SlSample), compare_samples, NULL);
+  sl_sort_items (track->samples.items, n, sizeof (SlSample), compare_samples, NULL);
   for (uint64_t i = 0; i < n; i++)
     {
       const SlSample *sample = &track->samples.items[i];
@@ -92,7 +93,7 @@ end_runs (SlSink *sink, SlDraftTrack *track)
         *sl_array_add (&track->samples) = (SlSample){ end, SL_NONE };
     }
   if (track->samples.len > n + 1)
-    g_qsort_with_data (track->samples.items, (gint) track->samples.len, sizeof (SlSample), compare_samples, NULL);
+    sl_sort_items (track->samples.items, track->samples.len, sizeof (SlSample), compare_samples, NULL);
 }
 
 void

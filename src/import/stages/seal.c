@@ -1,6 +1,7 @@
 /* Puts rows and counter values in order of time, counted from the trace's start, on all cores. */
 #include "base/merge-sort.h"
 #include "base/parallel.h"
+#include "base/sort.h"
 #include "import/stages/stages.h"
 
 typedef struct
@@ -72,7 +73,7 @@ seal_points (SlSink *sink, SlDraftTrack *track)
       in_order &= i == 0 || track->readings.items[i - 1].time <= track->readings.items[i].time;
     }
   if (!in_order && sl_sink_reserve (sink, track->readings.len * sizeof (SlReading)))
-    g_qsort_with_data (track->readings.items, (gint) track->readings.len, sizeof (SlReading), compare_readings, NULL);
+    sl_sort_items (track->readings.items, track->readings.len, sizeof (SlReading), compare_readings, NULL);
 }
 
 static void

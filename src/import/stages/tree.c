@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/error.h"
+#include "base/sort.h"
 #include "import/stages/stages.h"
 
 typedef struct
@@ -205,7 +206,7 @@ sl_stage_tree (SlSink *sink)
   for (uint32_t i = 0; i < n_drafts; i++)
     if (sink->tracks.items[i].is_listed)
       sorted[n++] = i;
-  g_qsort_with_data (sorted, (gint) n, sizeof *sorted, compare_tracks, &(Sorting){ sink, starts });
+  sl_sort_items (sorted, n, sizeof *sorted, compare_tracks, &(Sorting){ sink, starts });
   for (uint32_t i = n; i-- > 0;)
     first_child[MIN (sink->tracks.items[sorted[i]].info.parent, n_drafts)] = i;
   list_depth_first (sink, sorted, n, first_child);

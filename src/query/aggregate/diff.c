@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "base/sort.h"
 #include "query/aggregate/summary.h"
 #include "query/keys/key.h"
 #include "query/scope/walk.h"
@@ -196,7 +197,7 @@ compare_sizes (int64_t a_before, int64_t a_after, int64_t b_before, int64_t b_af
 
 /* Instants have no time, so they go by the change in their number. */
 static int
-compare_changes (gconstpointer a, gconstpointer b)
+compare_changes (gconstpointer a, gconstpointer b, gpointer data)
 {
   const Change *x = a, *y = b;
   int order = compare_sizes (x->self[BEFORE], x->self[AFTER], y->self[BEFORE], y->self[AFTER]);
@@ -275,7 +276,7 @@ sl_diff_table_new (const SlScope *before, const SlScope *after, const char *cons
     return NULL;
 
   if (diff->changes.len > 1)
-    qsort (diff->changes.items, diff->changes.len, sizeof (Change), compare_changes);
+    sl_sort_items (diff->changes.items, diff->changes.len, sizeof (Change), compare_changes, NULL);
   if (totals)
     *totals = found;
   return table_of_diff (after->trace, g_steal_pointer (&diff));

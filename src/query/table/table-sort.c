@@ -98,7 +98,7 @@ read_texts (uint32_t worker, gpointer data)
 static gboolean
 number_long_text (const Sorter *sorter, uint64_t row, GString *scratch)
 {
-  if (!sl_job_reserve (sorter->job, sl_table_row_room (sorter->table, row), sorter->error))
+  if (!sl_job_reserve_heap (sorter->job, sl_table_row_room (sorter->table, row), sorter->error))
     return FALSE;
 
   SlText text = sl_table_cell (sorter->table, row, sorter->column, scratch).text;
