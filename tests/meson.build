@@ -8,6 +8,8 @@ test_env = environment({
   'SPANLANE_TEST_DATA': meson.current_source_dir() / 'data',
   'PYTHONDONTWRITEBYTECODE': '1',
 })
+# `meson test --setup spill` puts the blocks of base/memory.h in the temporary file, where g_free() crashes on it.
+add_test_setup('spill', env: {'SPANLANE_SPILL': '1'}, timeout_multiplier: 2)
 python = find_program('python3')
 
 test_support = static_library('test-support', 'unit/support.c', dependencies: core_deps, include_directories: includes)

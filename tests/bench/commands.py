@@ -26,12 +26,25 @@ class Work:
     mebibytes: int | None = None
 
 
+@dataclass(frozen=True)
+class Budgeted:
+    """Runs with `--memory`, under a `ulimit -d` of the same size. Its target is twice the time without, or of md5sum."""
+    command: str
+    mebibytes: int
+    against_md5sum: bool = False
+
+
 GENERATED: dict[str, list[Work]] = {
     "miri 500": [Work("info", 0.75, 150)],
     "clang 500": [Work("info", 0.75, 220)],
     "rustc 1000": [Work("info", 2), Work("summary", 0.85, 800), Work("flamegraph", 1.5, 1000)],
 }
 HUGE = {inputs.HUGE: [Work("summary", 2, 17 * 1024)]}
+BUDGETED: dict[str, list[Budgeted]] = {
+    "clang 500": [Budgeted("summary", 128), Budgeted("flamegraph", 128)],
+    "rustc 1000": [Budgeted("summary", 128), Budgeted("flamegraph", 128)],
+    inputs.HUGE: [Budgeted("summary", 2048, against_md5sum=True)],
+}
 
 
 def measure(command: list[str]) -> tuple[float, float]:
@@ -60,6 +73,24 @@ def print_row(cli: str, work: Work, label: str, path: Path) -> None:
           f"{target}{' (missed)' if missed else ''} |", flush=True)
 
 
+def budget_options(work: Budgeted) -> list[str]:
+    return ["--memory", f"{work.mebibytes}M"]
+
+
+def budgeted_row(cli: str, work: Budgeted, label: str, path: Path, totals: dict[str, int]) -> str:
+    plain = [cli, work.command, str(path)]
+    capped = ["prlimit", f"--data={work.mebibytes << 20}", *plain, *budget_options(work)]
+    if work.against_md5sum:
+        check_totals(cli, path, totals, *budget_options(work))
+    elif subprocess.check_output(capped) != subprocess.check_output(plain):
+        sys.exit(f"{' '.join(capped)} gives another result than without the budget")
+    other = ["md5sum", str(path)] if work.against_md5sum else plain
+    turns = [(measure(other)[0], measure(capped)[0]) for _ in range(RUNS)]
+    base, seconds = (statistics.median(times) for times in zip(*turns))
+    return (f"| `{work.command}` | `{label}` | {work.mebibytes} MiB | {seconds:.2f} s | {seconds / base:.2f}× "
+            f"{'`md5sum`' if work.against_md5sum else 'without'} | 2×{' (missed)' if seconds > 2 * base else ''} |")
+
+
 def speed_up(command: list[str]) -> float:
     """How many times faster all cores are than one."""
     turns = [(measure(["env", "SPANLANE_THREADS=1", *command])[0], measure(command)[0]) for _ in range(RUNS)]
@@ -80,8 +111,8 @@ def from_disk(cli: str, label: str, path: Path) -> str:
     return f"{loading:.2f} s for `{label}` (`cat`: {reading:.2f} s)"
 
 
-def check_totals(cli: str, path: Path, wanted: dict[str, int]) -> None:
-    rows = json.loads(subprocess.check_output([cli, "summary", "--format", "json", str(path)]))
+def check_totals(cli: str, path: Path, wanted: dict[str, int], *options: str) -> None:
+    rows = json.loads(subprocess.check_output([cli, "summary", "--format", "json", *options, str(path)]))
     found = {
         "thread_spans": sum(row["count"] for row in rows if row["kind"] == "thread"),
         "async_spans": sum(row["count"] for row in rows if row["kind"] == "async"),
@@ -98,15 +129,18 @@ def main() -> None:
     for file in files:
         for command in ("info", "summary"):
             print_row(cli, Work(command), Path(file).name, Path(file))
-    speed_ups, disk_times = [], []
+    speed_ups, disk_times, budgeted_rows = [], [], []
     for label, works in ({} if files else generated).items():
         with inputs.generated(generator, label) as (path, totals):
             check_totals(cli, path, totals)
             for work in works:
                 print_row(cli, work, label, path)
+            budgeted_rows += [budgeted_row(cli, work, label, path, totals) for work in BUDGETED.get(label, [])]
             if label in GENERATED:
                 speed_ups.append(f"{speed_up([cli, 'info', str(path)]):.1f}× for `{label}`")
                 disk_times.append(from_disk(cli, label, path))
+    if budgeted_rows:
+        print("\n| Command | Input | `--memory` | Time | Ratio | Target |\n|---|---|---|---|---|---|", *budgeted_rows, sep="\n")
     if speed_ups:
         print(f"\nAll cores against one, in `info`: {', '.join(speed_ups)}.")
         print(f"From the disk, `info` takes {', '.join(disk_times)}.")

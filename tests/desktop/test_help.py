@@ -77,6 +77,7 @@ class CompletionTest(unittest.TestCase):
         self.assertEqual(complete(CLI, "convert", "--format", ""), {"json", "perfetto"})
         self.assertEqual(complete(CLI, "summary", "--by", "cat,de"), {"cat,detail", "cat,depth"})
         self.assertEqual(complete(CLI, "summary", "--limit", ""), set())
+        self.assertEqual(complete(SPANLANE, "--memory", "5"), {"512M"})
         self.assertEqual(complete(SPANLANE, "--view", "clang-h"), {"clang-headers"})
 
     def test_files_and_saved_views(self):

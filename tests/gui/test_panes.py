@@ -1,6 +1,9 @@
 """The lower panes, in the real window."""
 
+import os
 import shlex
+import tempfile
+from pathlib import Path
 
 import harness
 from tables import PaneTest
@@ -187,6 +190,19 @@ class OtherTraces(PaneTest):
         self.choose("Sort By")
         self.choose("Duration")
         self.expect_names(["s0", "s7"])
+
+    def test_spans_within_a_memory_budget(self):
+        events = [{**span(f"s{i % 1000}", i * 10, 9 if i == 1234 else 1 + i % 7), "args": {"detail": f"{i:02000}"}}
+                  for i in range(80_000)]
+        with tempfile.TemporaryDirectory(dir=os.getcwd()) as cache:
+            if self.desktop.run("stat", "-f", "-c", "%T", cache).stdout.strip() == "tmpfs":
+                self.skipTest("the build folder is not on a disk")
+            self.start("--memory", "256M", self.write("large.json", events), env={"XDG_CACHE_HOME": cache})
+            self.app.click("Spans")
+            self.app.click("Duration", within="SlTableView")
+            self.expect_names(["s234", "s6"])
+            self.assertIn(f"{cache}/#", Path(f"/proc/{self.app.process.pid}/maps").read_text())
+            self.app.quit()
 
     def test_long_chain_of_parents(self):
         depth = 100000

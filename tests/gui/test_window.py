@@ -194,6 +194,11 @@ class CommandLine(unittest.TestCase):
         self.assertRegex(self.run_without_display("--version").stdout, r"^spanlane \d+\.\d+")
         self.assertIn("--view", self.run_without_display("--help").stdout)
 
+    def test_too_small_a_budget(self):
+        result = self.run_without_display("--memory", "100M")
+        self.assertNotEqual(result.returncode, 0)
+        self.assertIn("at least 256M", result.stderr)
+
     def test_unknown_view(self):
         result = self.run_without_display("--view", "no-such-view")
         self.assertNotEqual(result.returncode, 0)
