@@ -50,7 +50,7 @@ sl_interner_new (void)
 
   interner->slots = sl_new0 (Slot, FIRST_SLOTS);
   interner->mask = FIRST_SLOTS - 1;
-  interner->blocks = g_ptr_array_new_with_free_func (g_free);
+  interner->blocks = g_ptr_array_new_with_free_func (sl_free);
   *sl_array_add (&interner->copies) = keep_copy (interner, SL_TEXT (""));
   return interner;
 }
@@ -61,15 +61,15 @@ sl_interner_free (SlInterner *interner)
   if (!interner)
     return;
   g_ptr_array_unref (interner->blocks);
-  g_free (interner->copies.items);
-  g_free (interner->slots);
+  sl_free (interner->copies.items);
+  sl_free (interner->slots);
   g_free (interner);
 }
 
 void
 sl_interner_seal (SlInterner *interner)
 {
-  g_clear_pointer (&interner->slots, g_free);
+  g_clear_pointer (&interner->slots, sl_free);
 }
 
 GBytes *
@@ -165,7 +165,7 @@ double_slots (SlInterner *interner)
           i++;
         slots[i & mask] = interner->slots[old];
       }
-  g_free (interner->slots);
+  sl_free (interner->slots);
   interner->slots = slots;
   interner->mask = mask;
 }

@@ -25,7 +25,7 @@ sl_merge_runs (uint32_t *order, uint64_t middle, uint64_t n, uint32_t *spare, Sl
 G_ALWAYS_INLINE static inline void
 sl_merge_sort (uint32_t *order, uint64_t n, SlIsBefore is_before, gconstpointer data)
 {
-  g_autofree uint32_t *spare = NULL;
+  sl_autofree uint32_t *spare = NULL;
 
   for (uint64_t width = 1; width < n; width *= 2)
     for (uint64_t from = 0; from + width < n; from += 2 * width)

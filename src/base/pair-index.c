@@ -8,7 +8,7 @@ enum
 void
 sl_pair_index_clear (SlPairIndex *index)
 {
-  g_free (index->slots);
+  sl_free (index->slots);
   *index = (SlPairIndex){ 0 };
 }
 
@@ -21,6 +21,6 @@ sl_pair_index_grow (SlPairIndex *index)
   for (uint64_t i = 0; i < n_slots; i++)
     if (index->slots[i].id != 0)
       *sl_pair_index_slot (&grown, index->slots[i].first, index->slots[i].second) = index->slots[i];
-  g_free (index->slots);
+  sl_free (index->slots);
   *index = grown;
 }

@@ -141,8 +141,8 @@ sl_sort (uint32_t *order, uint64_t n, SlSortKey key, gconstpointer data, SlJob *
   if (!sl_job_reserve (job, 2 * n * sizeof (Pair), error))
     return FALSE;
 
-  g_autofree Pair *pairs = sl_new (Pair, 2 * n);
-  g_autofree uint32_t *places = sl_new (uint32_t, n_tasks * N_DIGITS);
+  sl_autofree Pair *pairs = sl_new (Pair, 2 * n);
+  sl_autofree uint32_t *places = sl_new (uint32_t, n_tasks * N_DIGITS);
   Sort sort = { .n = n, .key = key, .data = data, .job = job, .pairs = pairs, .spare = pairs + n, .places = places };
   sort.order = order;
   sort.first_key = key (order[0], data);
@@ -213,7 +213,7 @@ uint32_t *
 sl_rank_texts (const SlInterner *texts, SlJob *job, GError **error)
 {
   uint32_t n = sl_interner_count (texts);
-  g_autofree uint32_t *order = sl_order_new (n, job, error);
+  sl_autofree uint32_t *order = sl_order_new (n, job, error);
   g_autoptr (GArray) runs = g_array_new (FALSE, FALSE, sizeof (Run));
 
   if (!order)

@@ -58,8 +58,8 @@ sl_export_parts_init (SlExportParts *parts, const SlScope *scope)
 void
 sl_export_parts_clear (SlExportParts *parts)
 {
-  g_clear_pointer (&parts->has_track, g_free);
-  g_clear_pointer (&parts->has_row, g_free);
+  g_clear_pointer (&parts->has_track, sl_free);
+  g_clear_pointer (&parts->has_row, sl_free);
 }
 
 static gboolean

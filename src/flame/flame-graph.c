@@ -28,7 +28,7 @@ static GArray *
 nodes_of_root (const SlCallTree *tree, const SlFlameQuery *query)
 {
   GArray *nodes = g_array_new (FALSE, FALSE, sizeof (uint32_t));
-  g_autofree uint8_t *found = query->focus ? sl_call_tree_find_label (tree, query->focus) : NULL;
+  sl_autofree uint8_t *found = query->focus ? sl_call_tree_find_label (tree, query->focus) : NULL;
   uint32_t node = SL_CALL_ROOT;
 
   if (!query->focus && !query->inverted)
@@ -108,7 +108,7 @@ SlFlameGraph *
 sl_flame_graph_new (const SlCallTree *tree, const SlFlameQuery *query, SlJob *job, GError **error)
 {
   g_autoptr (SlFlameGraph) graph = g_atomic_rc_box_new0 (SlFlameGraph);
-  g_autofree uint8_t *found = NULL;
+  sl_autofree uint8_t *found = NULL;
 
   graph->tree = sl_call_tree_ref (tree);
   graph->focused = query->focus != NULL;
@@ -146,8 +146,8 @@ clear_graph (gpointer data)
   SlFlameGraph *graph = data;
 
   sl_call_tree_unref (graph->tree);
-  g_free (graph->frames.items);
-  g_free (graph->rows.items);
+  sl_free (graph->frames.items);
+  sl_free (graph->rows.items);
 }
 
 void

@@ -353,13 +353,13 @@ grow_row (Grower *grower)
 static void
 clear_grower (Grower *grower)
 {
-  g_free (grower->row.buds.items);
-  g_free (grower->row.members.items);
-  g_free (grower->next_row.buds.items);
-  g_free (grower->next_row.members.items);
-  g_free (grower->neighbours.items);
-  g_free (grower->groups.items);
-  g_free (grower->of_label);
+  sl_free (grower->row.buds.items);
+  sl_free (grower->row.members.items);
+  sl_free (grower->next_row.buds.items);
+  sl_free (grower->next_row.members.items);
+  sl_free (grower->neighbours.items);
+  sl_free (grower->groups.items);
+  sl_free (grower->of_label);
 }
 
 gboolean

@@ -221,7 +221,7 @@ rewrite_spans (uint64_t task, uint32_t worker, gpointer data)
           trace->rows.items[r].threads[i] = moved_track (move, trace->rows.items[r].threads[i]);
       }
   trace->rows.len = 0;
-  g_free (move->names);
+  sl_free (move->names);
 }
 
 static const SlProducer *

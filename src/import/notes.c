@@ -90,7 +90,7 @@ char *
 sl_loaded_file_list_unsupported (const SlLoadedFile *file)
 {
   const uint32_t most_listed = 16, n = (uint32_t) file->unsupported_counts.len;
-  g_autofree uint32_t *kinds = sl_new (uint32_t, n);
+  sl_autofree uint32_t *kinds = sl_new (uint32_t, n);
   GString *list = g_string_new (NULL);
 
   for (uint32_t i = 0; i < n; i++)

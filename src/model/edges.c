@@ -29,8 +29,8 @@ sl_edges_index (SlEdges *edges, SlJob *job, GError **error)
 void
 sl_edges_clear (SlEdges *edges)
 {
-  g_clear_pointer (&edges->by_end[SL_LEAVING], g_free);
-  g_clear_pointer (&edges->by_end[SL_ARRIVING], g_free);
+  g_clear_pointer (&edges->by_end[SL_LEAVING], sl_free);
+  g_clear_pointer (&edges->by_end[SL_ARRIVING], sl_free);
   sl_array_clear (edges);
 }
 

@@ -1,5 +1,7 @@
 #include "model/row.h"
 
+#include "base/memory.h"
+
 const char *
 sl_kind_name (SlKind kind)
 {
@@ -11,9 +13,9 @@ sl_kind_name (SlKind kind)
 void
 sl_row_clear (SlRow *row)
 {
-  g_clear_pointer (&row->spans, g_free);
-  g_clear_pointer (&row->cpu, g_free);
-  g_clear_pointer (&row->threads, g_free);
+  g_clear_pointer (&row->spans, sl_free);
+  g_clear_pointer (&row->cpu, sl_free);
+  g_clear_pointer (&row->threads, sl_free);
 }
 
 uint64_t

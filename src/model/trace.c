@@ -36,8 +36,8 @@ clear_trace (gpointer data)
     sl_row_clear (&trace->rows.items[i]);
   for (uint64_t i = 0; i < trace->counters.len; i++)
     {
-      g_free (trace->counters.items[i].times);
-      g_free (trace->counters.items[i].values);
+      sl_free (trace->counters.items[i].times);
+      sl_free (trace->counters.items[i].values);
     }
   for (uint64_t i = 0; i < trace->notes.len; i++)
     g_free (trace->notes.items[i].message);

@@ -51,8 +51,8 @@ static void
 subjects_clear (Subjects *subjects)
 {
   sl_key_values_unref (subjects->details);
-  g_free (subjects->is_listed);
-  g_free (subjects->set_of_detail);
+  sl_free (subjects->is_listed);
+  sl_free (subjects->set_of_detail);
   sl_interner_free (subjects->sets);
 }
 

@@ -8,7 +8,7 @@
 static gboolean
 has_query_arguments (const SlTrace *trace)
 {
-  g_autofree uint8_t *is_query = sl_new0 (uint8_t, trace->names.len + 1);
+  sl_autofree uint8_t *is_query = sl_new0 (uint8_t, trace->names.len + 1);
 
   for (uint64_t i = 0; i < trace->names.len; i++)
     is_query[i] = g_str_equal (trace->names.items[i].cat, "Query");

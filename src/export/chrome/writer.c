@@ -65,8 +65,8 @@ sl_chrome_writer_clear (SlChromeWriter *writer)
   g_string_free (writer->text, TRUE);
   sl_export_parts_clear (&writer->parts);
   g_strfreev (writer->ids);
-  g_free (writer->track_numbers);
-  g_free (writer->row_numbers);
+  sl_free (writer->track_numbers);
+  sl_free (writer->row_numbers);
   g_ptr_array_unref (writer->names);
   g_ptr_array_unref (writer->places);
 }

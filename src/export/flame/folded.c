@@ -126,7 +126,7 @@ gboolean
 sl_export_folded (const SlCallTree *tree, gboolean inverted, SlOutput *output, SlJob *job, GError **error)
 {
   g_autoptr (SlInterner) texts = sl_interner_new ();
-  g_autofree uint32_t *text_of_label = sl_new0 (uint32_t, sl_interner_count (tree->labels));
+  sl_autofree uint32_t *text_of_label = sl_new0 (uint32_t, sl_interner_count (tree->labels));
   g_autoptr (GString) scratch = g_string_new (NULL);
   Folder folder = { tree, inverted, output, texts, text_of_label, scratch, .job = job };
 

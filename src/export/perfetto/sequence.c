@@ -90,7 +90,7 @@ sl_sequence_clear (SlSequence *sequence)
   for (uint32_t i = 0; i < SL_N_INTERN_TABLES; i++)
     sl_interner_free (sequence->tables[i]);
   sl_array_clear (&sequence->new_entries);
-  g_free (sequence->seen_hashes);
+  sl_free (sequence->seen_hashes);
 }
 
 void

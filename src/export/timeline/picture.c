@@ -39,7 +39,7 @@ write_png (Picture *picture)
 {
   int32_t width = picture->width, height = picture->height;
   g_autoptr (SlPainter) painter = sl_painter_new (FONT_FAMILY, 1);
-  g_autofree uint32_t *pixels = sl_new (uint32_t, (uint64_t) width * (uint64_t) height);
+  sl_autofree uint32_t *pixels = sl_new (uint32_t, (uint64_t) width * (uint64_t) height);
 
   sl_painter_paint (painter, &picture->list, &(SlImage){ pixels, width, height });
 

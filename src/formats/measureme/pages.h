@@ -64,7 +64,7 @@ uint64_t sl_pages_file_offset (const SlPages *pages, SlStreamTag tag, uint64_t p
 /* Says that nothing before `position` of a stream in memory is read again. */
 void sl_pages_drop_before (SlPages *pages, SlStreamTag tag, uint64_t position);
 
-/* Hands over the bytes of a stream that is in memory, to be freed with g_free(). */
+/* Hands over the bytes of a stream that is in memory, to be freed with sl_free(). */
 char *sl_pages_steal (SlPages *pages, SlStreamTag tag);
 
 /* The number of whole records after a stream's header. */

@@ -148,7 +148,7 @@ sl_string_table_finish (SlStringTable *table)
 
   Loading loading = { table, sl_memory_resize (sl_pages_steal (pages, SL_STREAM_STRINGS), length + SL_STREAM_PADDING) };
   set_data (table, loading.data);
-  table->store = g_bytes_new_take (loading.data, length);
+  table->store = g_bytes_new_with_free_func (loading.data, length, sl_free, loading.data);
   table->budget
       = (int64_t) (2 * SL_MAX_EVENT_BYTES + EXPANSION_PER_BYTE * (length + pages->streams[SL_STREAM_EVENTS].length));
   if (pages->fd >= 0)
@@ -162,7 +162,7 @@ sl_string_table_free (SlStringTable *table)
 {
   for (size_t i = 0; i < G_N_ELEMENTS (table->blocks); i++)
     if (table->blocks[i] != unused_block)
-      g_free (table->blocks[i]);
+      sl_free (table->blocks[i]);
   g_bytes_unref (table->store);
   g_free (table);
 }

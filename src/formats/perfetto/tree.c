@@ -196,7 +196,7 @@ finish_track (Tree *tree, uint32_t index)
 void
 sl_pf_place_tracks (SlPfTracks *tracks)
 {
-  g_autofree uint32_t *places = sl_new (uint32_t, tracks->all.len);
+  sl_autofree uint32_t *places = sl_new (uint32_t, tracks->all.len);
   Tree tree = { tracks, tracks->sink, places };
 
   for (uint64_t i = 0; i < tracks->all.len; i++)

@@ -28,7 +28,7 @@ merge_runs (SlLoose *spans, uint64_t middle, uint64_t n, SlLoose *spare)
 void
 sl_loose_sort (SlLoose *spans, uint64_t n)
 {
-  g_autofree SlLoose *spare = NULL;
+  sl_autofree SlLoose *spare = NULL;
 
   for (uint64_t width = 1; width < n; width *= 2)
     for (uint64_t from = 0; from + width < n; from += 2 * width)
@@ -64,7 +64,7 @@ widen (SlEndTree *tree)
     wider.nodes[wider.width + i] = i < tree->width ? tree->nodes[tree->width + i] : NO_ENDS;
   for (uint32_t node = wider.width - 1; node > 0; node--)
     update_node (&wider, node);
-  g_free (tree->nodes);
+  sl_free (tree->nodes);
   *tree = wider;
 }
 
@@ -115,7 +115,7 @@ sl_packer_place (SlPacker *packer, int64_t start, int64_t end)
 void
 sl_packer_clear (SlPacker *packer)
 {
-  g_clear_pointer (&packer->ends.nodes, g_free);
+  g_clear_pointer (&packer->ends.nodes, sl_free);
 }
 
 typedef struct
@@ -204,14 +204,14 @@ uint32_t
 sl_nest (SlLoose *spans, uint64_t n, SlNestRules rules)
 {
   uint32_t few_parents[16];
-  g_autofree uint32_t *many_parents = n > G_N_ELEMENTS (few_parents) ? sl_new (uint32_t, n) : NULL;
+  sl_autofree uint32_t *many_parents = n > G_N_ELEMENTS (few_parents) ? sl_new (uint32_t, n) : NULL;
   Nester nester
       = { .spans = spans, .rules = rules, .parents = many_parents ? many_parents : few_parents, .main_top = SL_NONE };
 
   for (uint64_t i = 0; i < n; i++)
     place (&nester, (uint32_t) i);
-  g_free (nester.tops.items);
-  g_free (nester.top_ends.nodes);
+  sl_free (nester.tops.items);
+  sl_free (nester.top_ends.nodes);
   sl_packer_clear (&nester.overflow);
   return 1 + nester.overflow.n_stacks;
 }

@@ -104,7 +104,7 @@ pair_in_order (const Pairing *pairing)
 static gboolean
 is_well_nested (const Pairing *pairing)
 {
-  g_autofree SlLoose *spans = sl_new (SlLoose, pairing->n / 2);
+  sl_autofree SlLoose *spans = sl_new (SlLoose, pairing->n / 2);
   uint64_t n_spans = 0;
 
   for (uint32_t i = 0; i < pairing->n; i++)

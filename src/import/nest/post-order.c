@@ -125,7 +125,7 @@ move_down (Flush *flush, Move move)
     }
   if (move.n > move.first)
     {
-      source->spans.items = g_renew (SlPackedSpan, source->spans.items, move.first);
+      source->spans.items = sl_renew (SlPackedSpan, source->spans.items, move.first);
       source->spans.capacity = move.first;
     }
 }

@@ -33,7 +33,7 @@ is_open_at (const SlStack *stack, uint32_t depth, uint64_t *n_over, int64_t time
 static void
 find_places (SlStack *stack, Place *places, uint64_t *n_added)
 {
-  g_autofree uint64_t *n_over = sl_new0 (uint64_t, stack->rows.len + 1);
+  sl_autofree uint64_t *n_over = sl_new0 (uint64_t, stack->rows.len + 1);
   uint32_t depth = 0;
 
   for (uint64_t nth = 0; nth < stack->empties.spans.len; nth++)
@@ -83,9 +83,9 @@ sl_stack_settle (SlStack *stack)
   if (empties->spans.len == 0)
     return;
 
-  g_autofree Place *places = sl_new (Place, empties->spans.len);
-  g_autofree uint64_t *n_left = sl_new0 (uint64_t, stack->rows.len + 1);
-  g_autofree uint64_t *unmoved = sl_new (uint64_t, stack->rows.len + 1);
+  sl_autofree Place *places = sl_new (Place, empties->spans.len);
+  sl_autofree uint64_t *n_left = sl_new0 (uint64_t, stack->rows.len + 1);
+  sl_autofree uint64_t *unmoved = sl_new (uint64_t, stack->rows.len + 1);
 
   find_places (stack, places, n_left);
   for (uint64_t depth = 0; depth < stack->rows.len; depth++)

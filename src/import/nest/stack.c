@@ -95,9 +95,9 @@ sl_draft_row_hand_over (SlDraftRow *row, SlRow *final)
   if (row->threads.len > 0)
     pad_threads (row);
   final->n_spans = row->spans.len;
-  final->spans = g_renew (SlPackedSpan, row->spans.items, row->spans.len);
-  final->cpu = g_renew (int64_t, row->cpu.items, row->cpu.len);
-  final->threads = g_renew (uint32_t, row->threads.items, row->threads.len);
+  final->spans = sl_renew (SlPackedSpan, row->spans.items, row->spans.len);
+  final->cpu = sl_renew (int64_t, row->cpu.items, row->cpu.len);
+  final->threads = sl_renew (uint32_t, row->threads.items, row->threads.len);
   *row = (SlDraftRow){ 0 };
 }
 
@@ -251,7 +251,7 @@ sl_stack_clear (SlStack *stack)
   for (uint64_t depth = 0; depth < stack->rows.len; depth++)
     sl_draft_row_clear (&stack->rows.items[depth]);
   sl_draft_row_clear (&stack->empties);
-  g_free (stack->rows.items);
+  sl_free (stack->rows.items);
   *stack = (SlStack){ 0 };
 }
 

@@ -237,6 +237,6 @@ sl_bind_points (const SlTrace *trace, uint32_t track, const SlFlowPoint *points,
       *span_at (&binder, place)
           = find_instant (trace, info->first_row + info->n_rows - 1, point_at (&binder, place)->span_time);
   sl_array_clear (&binder.candidates);
-  g_free (binder.matches);
-  g_free (binder.wanted);
+  sl_free (binder.matches);
+  sl_free (binder.wanted);
 }

@@ -146,8 +146,8 @@ static void
 link_all (SlSink *sink)
 {
   uint64_t n = sink->flow_points.len;
-  g_autofree SlSpanRef *spans = memset (sl_new (SlSpanRef, n), 0xFF, n * sizeof (SlSpanRef));
-  g_autofree uint32_t *order = sl_new (uint32_t, n);
+  sl_autofree SlSpanRef *spans = memset (sl_new (SlSpanRef, n), 0xFF, n * sizeof (SlSpanRef));
+  sl_autofree uint32_t *order = sl_new (uint32_t, n);
   Linking linking = { sink, sink->flow_points.items, spans, { order } };
   uint32_t n_ids = 0;
 
@@ -155,7 +155,7 @@ link_all (SlSink *sink)
     linking.points[i].span_time -= sink->start;
   fill_buckets (&linking, ((uint32_t) sink->trace->tracks.len + 1) * N_BINDINGS, place_of);
   sl_parallel_for (1 + sink->trace->tracks.len * N_BINDINGS, bind_bucket, &linking);
-  g_free (linking.buckets.ends);
+  sl_free (linking.buckets.ends);
 
   for (uint64_t i = 0; i < n; i++)
     n_ids = MAX (n_ids, linking.points[i].id + 1);
@@ -166,7 +166,7 @@ link_all (SlSink *sink)
       uint32_t *of_id = bucket_at (&linking.buckets, id, &n_points);
       link_points (&linking, of_id, n_points);
     }
-  g_free (linking.buckets.ends);
+  sl_free (linking.buckets.ends);
 }
 
 void

@@ -159,7 +159,7 @@ void
 sl_stage_join_stacks (SlSink *sink)
 {
   const SlDraftTrack *tracks = sink->tracks.items;
-  g_autofree uint32_t *filled = sl_new (uint32_t, sink->tracks.len);
+  sl_autofree uint32_t *filled = sl_new (uint32_t, sink->tracks.len);
   uint32_t n = 0;
 
   for (uint32_t i = 0; i < sink->tracks.len; i++)

@@ -245,8 +245,8 @@ build_ids (Lanes *lanes)
   for (uint32_t i = 0; i < n; i++)
     n_ids = MAX (n_ids, event_at (lanes, i)->id + 1);
 
-  g_autofree uint32_t *ends = sl_new0 (uint32_t, n_ids + 1);
-  g_autofree uint32_t *events = sl_new (uint32_t, n);
+  sl_autofree uint32_t *ends = sl_new0 (uint32_t, n_ids + 1);
+  sl_autofree uint32_t *events = sl_new (uint32_t, n);
   for (uint32_t i = 0; i < n; i++)
     ends[event_at (lanes, i)->id + 1]++;
   for (uint32_t id = 0; id < n_ids; id++)
@@ -288,7 +288,7 @@ compare_begins (gconstpointer a, gconstpointer b, gpointer data)
 static gboolean
 nest_as_written (SlLooseArray *spans)
 {
-  g_autofree uint32_t *open = sl_new (uint32_t, spans->len), *depths = sl_new (uint32_t, spans->len);
+  sl_autofree uint32_t *open = sl_new (uint32_t, spans->len), *depths = sl_new (uint32_t, spans->len);
   int64_t now = INT64_MIN;
 
   sl_sort_items (spans->items, spans->len, sizeof (SlLoose), compare_begins, NULL);
@@ -353,7 +353,7 @@ sl_stage_lanes (SlSink *sink, SlPairer *pairer)
       if (lanes.event_lanes[point.event] != SL_NONE)
         sink->flow_points.items[point.point].track = (uint32_t) sink->tracks.len + lanes.event_lanes[point.event];
     }
-  g_free (lanes.event_lanes);
+  sl_free (lanes.event_lanes);
   sl_array_clear (&sink->async);
   sl_array_clear (&lanes.events);
   sl_array_clear (&lanes.leftovers);
@@ -361,7 +361,7 @@ sl_stage_lanes (SlSink *sink, SlPairer *pairer)
   sl_array_clear (&lanes.marks);
   sl_array_clear (&lanes.spans);
 
-  g_autofree uint32_t *root_stacks = sl_new (uint32_t, lanes.n_roots);
+  sl_autofree uint32_t *root_stacks = sl_new (uint32_t, lanes.n_roots);
   for (uint64_t lane = 0; lane < lanes.lane_spans.len; lane++)
     {
       SlLooseArray *spans = &lanes.lane_spans.items[lane];

@@ -47,7 +47,7 @@ share_thread (SlTrack *track, SlRow *rows)
         return;
   track->thread = rows[0].threads[0];
   for (uint32_t r = 0; r < track->n_rows; r++)
-    g_clear_pointer (&rows[r].threads, g_free);
+    g_clear_pointer (&rows[r].threads, sl_free);
 }
 
 static void
@@ -92,7 +92,7 @@ void
 sl_stage_rows (SlSink *sink)
 {
   uint64_t n_tracks = sink->trace->tracks.len;
-  g_autofree uint32_t *drafts = sl_new0 (uint32_t, n_tracks);
+  sl_autofree uint32_t *drafts = sl_new0 (uint32_t, n_tracks);
 
   for (uint32_t i = 0; i < sink->tracks.len; i++)
     if (sink->tracks.items[i].final_index != SL_NONE)

@@ -40,7 +40,7 @@ order_instants (SlSink *sink, SlDraftRow *row)
   if (!sl_sink_reserve (sink, n * SL_BYTES_TO_NEST))
     return FALSE;
 
-  g_autofree uint32_t *order = sl_new (uint32_t, n);
+  sl_autofree uint32_t *order = sl_new (uint32_t, n);
   SlDraftRow sorted = { 0 };
   for (uint64_t i = 0; i < n; i++)
     order[i] = (uint32_t) (backwards ? n - 1 - i : i);

@@ -198,9 +198,10 @@ sl_stage_tree (SlSink *sink)
   if (!sl_sink_reserve (sink, (uint64_t) n_drafts * 2 * sizeof (SlTrack)))
     return;
 
-  g_autofree int64_t *starts = sl_new (int64_t, n_drafts);
-  g_autofree uint32_t *sorted = sl_new (uint32_t, n_drafts);
-  g_autofree uint32_t *first_child = memset (sl_new (uint32_t, n_drafts + 1), 0xFF, (n_drafts + 1) * sizeof (uint32_t));
+  sl_autofree int64_t *starts = sl_new (int64_t, n_drafts);
+  sl_autofree uint32_t *sorted = sl_new (uint32_t, n_drafts);
+  sl_autofree uint32_t *first_child
+      = memset (sl_new (uint32_t, n_drafts + 1), 0xFF, (n_drafts + 1) * sizeof (uint32_t));
 
   mark_listed (sink, starts);
   for (uint32_t i = 0; i < n_drafts; i++)

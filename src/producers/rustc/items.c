@@ -25,7 +25,7 @@ items_clear (Items *items)
   sl_key_values_unref (items->details);
   sl_interner_free (items->texts);
   g_free (items->crates);
-  g_free (items->named);
+  sl_free (items->named);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Items, items_clear)
@@ -62,7 +62,7 @@ find_crates (Items *items, SlJob *job)
     { "mir_built", TRUE }, { "check_well_formed", TRUE }, { NULL, FALSE },
   };
   const SlTrace *trace = items->trace;
-  g_autofree uint8_t *is_local_query = sl_name_roles (trace, rules);
+  sl_autofree uint8_t *is_local_query = sl_name_roles (trace, rules);
   g_autoptr (GString) path = g_string_new (NULL);
 
   items->crates = g_new0 (uint32_t, trace->tracks.len + 1);
@@ -125,7 +125,7 @@ rows_free (gpointer data)
 
   sl_interner_free (rows->texts);
   sl_groups_free (rows->groups);
-  g_free (rows);
+  sl_free (rows);
 }
 
 static SlCell

@@ -163,7 +163,7 @@ sl_rustc_queries (SlReporting *reporting, GError **error)
   if (!groups || !sl_job_reserve (reporting->job, n_texts * sizeof (Query), error))
     return NULL;
 
-  g_autofree Query *queries = sl_new0 (Query, n_texts);
+  sl_autofree Query *queries = sl_new0 (Query, n_texts);
   SlTable *table = sl_table_new (trace, columns, G_N_ELEMENTS (columns));
   int64_t all_self = 0;
   add_groups (queries, reporting->scope, groups);
@@ -200,8 +200,8 @@ sl_rustc_artifacts (SlReporting *reporting, GError **error)
   };
   const SlTrace *trace = reporting->scope->trace;
   g_autofree uint8_t *is_in = processes_in_scope (reporting->scope);
-  g_autofree uint64_t *sizes = sl_new0 (uint64_t, trace->names.len + 1);
-  g_autofree uint8_t *listed = sl_new0 (uint8_t, trace->names.len + 1);
+  sl_autofree uint64_t *sizes = sl_new0 (uint64_t, trace->names.len + 1);
+  sl_autofree uint8_t *listed = sl_new0 (uint8_t, trace->names.len + 1);
   SlTable *table = sl_table_new (trace, columns, G_N_ELEMENTS (columns));
 
   for (uint64_t i = 0; i < trace->tallies.len; i++)

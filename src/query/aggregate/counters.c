@@ -103,7 +103,7 @@ sl_counter_table_new (const SlTrace *trace, SlRange range, SlJob *job, GError **
   };
   /* Every series gets a row and those with a value are selected, so that a source row is a counter's index. */
   g_autoptr (SlTable) all = sl_table_new (trace, columns, G_N_ELEMENTS (columns));
-  g_autofree uint32_t *rows = sl_new (uint32_t, trace->counters.len + 1);
+  sl_autofree uint32_t *rows = sl_new (uint32_t, trace->counters.len + 1);
   uint64_t n_rows = 0;
 
   for (uint32_t i = 0; i < trace->counters.len; i++)

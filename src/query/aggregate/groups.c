@@ -108,7 +108,7 @@ resize_slots (GroupSet *set, uint64_t n_slots)
           i++;
         slots[i & mask] = set->slots[old];
       }
-  g_free (set->slots);
+  sl_free (set->slots);
   set->slots = slots;
   set->mask = mask;
 }
@@ -157,8 +157,8 @@ clear_set (GroupSet *set)
 {
   for (uint64_t i = 0; has_spreads (set) && i < set->n_groups; i++)
     sl_durations_clear (&group_at (set, i)->durations);
-  g_free (set->bytes);
-  g_free (set->slots);
+  sl_free (set->bytes);
+  sl_free (set->slots);
 }
 
 /* Of equally long spans the first is kept, so the order of adding does not matter. */
@@ -387,7 +387,7 @@ sl_groups_new (const SlGroupQuery *query, SlJob *job, GError **error)
   for (uint32_t i = 0; i < N_SHARDS; i++)
     {
       groups->starts[i + 1] = groups->starts[i] + groups->shards[i].n_groups;
-      g_clear_pointer (&groups->shards[i].slots, g_free);
+      g_clear_pointer (&groups->shards[i].slots, sl_free);
       pthread_mutex_destroy (&adder.locks[i]);
     }
   if (!adder.error)
@@ -404,7 +404,7 @@ sl_groups_free (SlGroups *groups)
     return;
   for (uint32_t i = 0; i < N_SHARDS; i++)
     clear_set (&groups->shards[i]);
-  g_free (groups->order);
+  sl_free (groups->order);
   g_free (groups);
 }
 
@@ -437,11 +437,11 @@ sl_groups_sort (SlGroups *groups, const SlGroupRank *ranks, SlJob *job, GError *
 {
   uint64_t n = sl_groups_count (groups);
 
-  g_free (groups->order);
+  sl_free (groups->order);
   if (!(groups->order = sl_order_new (n, job, error)) || !sl_job_reserve (job, n * sizeof (uint64_t), error))
     return FALSE;
 
-  g_autofree uint64_t *copies = sl_new (uint64_t, n);
+  sl_autofree uint64_t *copies = sl_new (uint64_t, n);
   for (; *ranks; ranks++)
     {
       for (uint32_t shard = 0; shard < N_SHARDS; shard++)

@@ -38,7 +38,7 @@ arguments_clear (Arguments *arguments)
   sl_interner_free (arguments->paths);
   sl_interner_free (arguments->values);
   sl_array_clear (&arguments->tallies);
-  g_free (arguments->order);
+  sl_free (arguments->order);
   g_string_free (arguments->path, TRUE);
   g_string_free (arguments->scratch, TRUE);
 }
@@ -102,7 +102,7 @@ count_uses (const SlScope *scope, SlJob *job, GError **error)
   if (!sl_job_reserve (job, trace->arg_sets.len * sizeof (uint64_t), error))
     return NULL;
 
-  g_autofree uint64_t *uses = sl_new0 (uint64_t, trace->arg_sets.len);
+  sl_autofree uint64_t *uses = sl_new0 (uint64_t, trace->arg_sets.len);
   for (uint32_t row = 0; row < trace->rows.len; row++)
     for (sl_scope_row_bounds (scope, row, &i, &end); i < end; i++)
       {
@@ -123,7 +123,7 @@ by_spans (uint32_t id, gconstpointer data)
 static gboolean
 find_arguments (Arguments *arguments, const SlScope *scope, gboolean with_values, SlJob *job, GError **error)
 {
-  g_autofree uint64_t *uses = count_uses (scope, job, error);
+  sl_autofree uint64_t *uses = count_uses (scope, job, error);
 
   *arguments = (Arguments){ .paths = sl_interner_new (),
                             .values = with_values ? sl_interner_new () : NULL,
@@ -161,7 +161,7 @@ static gboolean
 count_values (const SlScope *scope, const SlKeyValues *values, uint64_t enough, Tally *tally, SlJob *job,
               GError **error)
 {
-  g_autofree uint8_t *seen = sl_new0 (uint8_t, MAX (sl_key_values_count (values), 2));
+  sl_autofree uint8_t *seen = sl_new0 (uint8_t, MAX (sl_key_values_count (values), 2));
   uint64_t i, end;
 
   *tally = (Tally){ 0, 0 };

@@ -146,7 +146,7 @@ free_source (gpointer data)
   Source *source = data;
 
   sl_scope_unref (source->scope);
-  g_free (source->entries);
+  sl_free (source->entries);
   g_free (source);
 }
 
@@ -197,7 +197,7 @@ sl_span_table_new (const SlScope *scope, SlJob *job, GError **error)
   static const SlTableSource functions = { read_cell, read_target, free_source, room_to_read };
   Lister lister = { .scope = scope, .job = job };
   uint64_t n_entries = cut_rows (&lister);
-  G_GNUC_UNUSED g_autofree Piece *pieces = lister.pieces.items;
+  G_GNUC_UNUSED sl_autofree Piece *pieces = lister.pieces.items;
 
   if (!sl_job_reserve (job, n_entries * sizeof (Entry), error))
     return NULL;

@@ -61,9 +61,9 @@ sl_call_builder_free (SlCallBuilder *builder)
     return;
   g_clear_error (&builder->error);
   sl_interner_free (builder->labels);
-  g_free (builder->nodes.items);
-  g_free (builder->places.items);
-  g_free (builder->slots);
+  sl_free (builder->nodes.items);
+  sl_free (builder->places.items);
+  sl_free (builder->slots);
   g_free (builder);
 }
 
@@ -101,7 +101,7 @@ double_slots (SlCallBuilder *builder)
           i++;
         slots[i & mask] = builder->slots[old];
       }
-  g_free (builder->slots);
+  sl_free (builder->slots);
   builder->slots = slots;
   builder->mask = mask;
 }
@@ -211,9 +211,9 @@ add_nodes_of (SlCallBuilder *builder, SlCallBuilder *other, gboolean with_weight
   if (builder->error || !sl_call_builder_finish (other, &builder->error)
       || !sl_job_reserve (builder->job, other->nodes.len * sizeof (Place) * 2, &builder->error))
     return;
-  g_clear_pointer (&other->slots, g_free);
+  g_clear_pointer (&other->slots, sl_free);
 
-  g_autofree uint32_t *labels = adopt_labels (builder, other);
+  sl_autofree uint32_t *labels = adopt_labels (builder, other);
   for (uint32_t node = 1; node < other->nodes.len && !builder->error; node++)
     {
       const SlCallNode *theirs = &other->nodes.items[node];

@@ -23,9 +23,9 @@ sl_call_labeller_init (SlCallLabeller *labeller, const GPtrArray *keys, gboolean
 void
 sl_call_labeller_clear (SlCallLabeller *labeller)
 {
-  g_free (labeller->of_name);
-  g_free (labeller->of_value);
-  g_free (labeller->of_tuple.items);
+  sl_free (labeller->of_name);
+  sl_free (labeller->of_value);
+  sl_free (labeller->of_tuple.items);
   sl_interner_free (labeller->tuples);
   g_free (labeller->tuple);
   g_string_free (labeller->scratch, TRUE);

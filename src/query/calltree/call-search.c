@@ -50,7 +50,7 @@ sl_call_tree_search (const SlCallTree *tree, const char *text, int64_t *matched,
 {
   uint64_t n_labels = sl_interner_count (tree->labels);
   g_autofree char *folded = g_utf8_casefold (text, -1);
-  g_autofree uint8_t *matches = sl_new0 (uint8_t, n_labels);
+  sl_autofree uint8_t *matches = sl_new0 (uint8_t, n_labels);
   Search search = { tree->labels, folded, job, matches };
 
   sl_parallel_for ((n_labels + LABELS_PER_TASK - 1) / LABELS_PER_TASK, search_labels, &search);
@@ -68,7 +68,7 @@ sl_call_tree_search (const SlCallTree *tree, const char *text, int64_t *matched,
 uint8_t *
 sl_call_tree_find_label (const SlCallTree *tree, const char *label)
 {
-  g_autofree uint8_t *matches = sl_new0 (uint8_t, sl_interner_count (tree->labels));
+  sl_autofree uint8_t *matches = sl_new0 (uint8_t, sl_interner_count (tree->labels));
   uint32_t id;
 
   if (sl_interner_find (tree->labels, sl_text (label), &id))

@@ -95,12 +95,12 @@ clear_tree (gpointer data)
   sl_scope_unref (tree->scope);
   g_strfreev (tree->keys);
   sl_interner_free (tree->labels);
-  g_free (tree->nodes);
-  g_free (tree->self);
-  g_free (tree->base_total);
-  g_free (tree->base_self);
-  g_free (tree->first_child);
-  g_free (tree->next_sibling);
+  sl_free (tree->nodes);
+  sl_free (tree->self);
+  sl_free (tree->base_total);
+  sl_free (tree->base_self);
+  sl_free (tree->first_child);
+  sl_free (tree->next_sibling);
 }
 
 void

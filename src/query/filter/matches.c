@@ -297,7 +297,7 @@ sl_matches_find (const SlTrace *trace, const SlFilter *filter, SlJob *job, GErro
     {
       sl_key_values_unref (answers[i].values);
       sl_span_bits_unref (answers[i].under);
-      g_free (answers[i].sets);
+      sl_free (answers[i].sets);
     }
   return ready && sl_job_check (job, error) ? g_steal_pointer (&matches) : NULL;
 }

@@ -36,8 +36,8 @@ clear_bits (gpointer data)
 {
   SlSpanBits *bits = data;
 
-  g_free (bits->rows[0]);
-  g_free (bits->rows);
+  sl_free (bits->rows[0]);
+  sl_free (bits->rows);
 }
 
 void

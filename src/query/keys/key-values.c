@@ -309,7 +309,7 @@ clear_values (gpointer data)
   SlKeyValues *values = data;
 
   sl_key_free (values->key);
-  g_free (values->ids);
+  sl_free (values->ids);
   sl_array_clear (&values->named);
   sl_interner_free (values->texts);
 }

@@ -68,7 +68,7 @@ SlTable *
 sl_report_phases (SlReporting *reporting, const SlPhasePlan *plan, GError **error)
 {
   const SlTrace *trace = reporting->scope->trace;
-  g_autofree uint8_t *phases = sl_name_roles (trace, plan->rules);
+  sl_autofree uint8_t *phases = sl_name_roles (trace, plan->rules);
   Classifier classifier = { trace, phases, plan->outermost };
   g_autoptr (SlGroups) groups
       = sl_reporting_groups (reporting, SL_KIND_BIT (SL_KIND_THREAD), classify, &classifier, error);
@@ -76,7 +76,7 @@ sl_report_phases (SlReporting *reporting, const SlPhasePlan *plan, GError **erro
   if (!groups)
     return NULL;
 
-  g_autofree SlRange *ranges = find_ranges (reporting->scope);
+  sl_autofree SlRange *ranges = find_ranges (reporting->scope);
   SlTable *table = sl_table_new (trace, plan->columns, plan->n_columns);
   for (uint64_t i = 0; i < sl_groups_count (groups);)
     {

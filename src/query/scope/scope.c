@@ -82,7 +82,7 @@ clear_scope (gpointer data)
   sl_trace_unref (scope->trace);
   sl_span_bits_unref (scope->matches);
   g_free (scope->filter);
-  g_free (scope->track_is_in);
+  sl_free (scope->track_is_in);
 }
 
 void

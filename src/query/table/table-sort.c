@@ -157,11 +157,11 @@ sl_table_sorted (const SlTable *table, uint32_t column, gboolean descending, SlJ
   const SlColumn *about = sl_table_column (table, column);
   Sorter sorter = { table, column, about->type, descending ? UINT64_MAX : 0, job, error };
   uint64_t n_rows = sl_table_n_rows (table);
-  g_autofree uint32_t *order = sl_order_new (n_rows, job, error);
+  sl_autofree uint32_t *order = sl_order_new (n_rows, job, error);
   gboolean sorted = order && (!sl_column_is_text (about) || rank_texts (&sorter))
                     && sl_sort (order, n_rows, sorter.ranks ? text_key : figure_key, &sorter, job, error);
 
-  g_free (sorter.ids);
-  g_free (sorter.ranks);
+  sl_free (sorter.ids);
+  sl_free (sorter.ranks);
   return sorted ? sl_table_select (table, g_steal_pointer (&order), n_rows) : NULL;
 }

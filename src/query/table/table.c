@@ -166,7 +166,7 @@ clear_selection (gpointer data)
 {
   SlTable *table = data;
 
-  g_free (table->rows);
+  sl_free (table->rows);
   g_atomic_rc_box_release_full (table->base, clear_base);
 }
 

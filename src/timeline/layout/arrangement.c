@@ -142,7 +142,7 @@ static void
 list_pinned (Arranger *arranger, const GPtrArray *ids)
 {
   const SlOutline *outline = arranger->outline;
-  g_autofree uint8_t *listed = sl_new0 (uint8_t, outline->entries.len);
+  sl_autofree uint8_t *listed = sl_new0 (uint8_t, outline->entries.len);
 
   for (uint32_t i = 0; i < outline->entries.len && outline->entries.items[i].coloring > 0;
        i = outline->entries.items[i].end)
@@ -200,8 +200,8 @@ SlArrangement *
 sl_arrangement_new (const SlOutline *outline, const SlView *view, const char *search)
 {
   SlArrangement *arrangement = g_new0 (SlArrangement, 1);
-  g_autofree uint8_t *flags = sl_new0 (uint8_t, outline->entries.len);
-  g_autofree uint32_t *ranks = sl_new0 (uint32_t, outline->entries.len);
+  sl_autofree uint8_t *flags = sl_new0 (uint8_t, outline->entries.len);
+  sl_autofree uint32_t *ranks = sl_new0 (uint32_t, outline->entries.len);
   Arranger arranger = { outline, flags, ranks, search && *search };
 
   arrangement->n_hidden = flag_listed (&arranger, view->hidden, HIDDEN);

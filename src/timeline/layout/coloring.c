@@ -22,7 +22,7 @@ sl_coloring_set_labels (SlColoring *coloring, const SlTrace *trace, const char *
   uint8_t *shades = sl_new (uint8_t, count);
   for (uint32_t id = 0; id < count && (id % 65536 != 0 || !sl_job_cancelled (job)); id++)
     shades[id] = sl_label_shade (sl_key_values_text (coloring->labels, id));
-  coloring->label_store = g_bytes_new_take (shades, count);
+  coloring->label_store = g_bytes_new_with_free_func (shades, count, sl_free, shades);
   coloring->label_shades = shades;
   return sl_job_check (job, error);
 }

@@ -32,11 +32,11 @@ void
 sl_display_row_clear (SlDisplayRow *display_row)
 {
   if (display_row->owns_refs)
-    g_free (display_row->refs);
+    sl_free (display_row->refs);
   if (display_row->owns_extents)
-    g_free (display_row->extents);
+    sl_free (display_row->extents);
   if (display_row->owns_tints)
-    g_free (display_row->tints);
+    sl_free (display_row->tints);
 }
 
 typedef struct
@@ -133,8 +133,8 @@ sl_display_row_from_draft (const SlTrace *trace, const SlDisplayRowDraft *draft)
   SlLevels levels;
 
   sl_levels_init (&levels, display_row.n_spans);
-  display_row.extents = g_renew (SlRange, draft->extents.items, levels.first[levels.count]);
-  display_row.tints = g_renew (SlTint, draft->tints.items, levels.first[levels.count]);
+  display_row.extents = sl_renew (SlRange, draft->extents.items, levels.first[levels.count]);
+  display_row.tints = sl_renew (SlTint, draft->tints.items, levels.first[levels.count]);
   fill_upper_levels (&display_row, NULL);
   return display_row;
 }

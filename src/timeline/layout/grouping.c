@@ -116,7 +116,7 @@ choose_values (SlGrouping *grouping, uint32_t n_values, SlJob *job)
   for (uint32_t value = 0; value < n_values; value++)
     if (weights[value] > 0)
       consider (grouping, weights, value);
-  g_free (weights);
+  sl_free (weights);
 }
 
 /* The spans that lack the key come last. */
@@ -156,5 +156,5 @@ void
 sl_grouping_clear (SlGrouping *grouping)
 {
   g_clear_pointer (&grouping->values, sl_key_values_unref);
-  g_clear_pointer (&grouping->group_of, g_free);
+  g_clear_pointer (&grouping->group_of, sl_free);
 }

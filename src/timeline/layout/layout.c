@@ -9,8 +9,8 @@ clear_layout (gpointer data)
     sl_display_row_clear (&layout->display_rows[i]);
   for (uint32_t i = 0; i <= layout->view->added_tracks->len; i++)
     sl_coloring_clear (&layout->colorings[i]);
-  g_free (layout->display_rows);
-  g_free (layout->colorings);
+  sl_free (layout->display_rows);
+  sl_free (layout->colorings);
   g_clear_pointer (&layout->matches, sl_scope_unref);
   sl_view_free (layout->view);
   sl_outline_unref (layout->outline);

@@ -45,7 +45,7 @@ void
 sl_merged_tracks_add_packed (SlMergedTracks *merged_tracks, const SlTrace *trace, uint32_t *tracks, uint32_t n_tracks)
 {
   uint64_t first = merged_tracks->len, n_leaves = UINT64_C (1) << g_bit_storage (n_tracks);
-  g_autofree int64_t *tree = sl_new0 (int64_t, 2 * n_leaves);
+  sl_autofree int64_t *tree = sl_new0 (int64_t, 2 * n_leaves);
 
   if (n_tracks > 1)
     g_qsort_with_data (tracks, (int) n_tracks, sizeof *tracks, compare_starts, trace->tracks.items);

@@ -95,7 +95,7 @@ static void
 pack_matching_tracks (SlMergedTracks *merged_tracks, const SlScope *scope)
 {
   const SlTrace *trace = scope->trace;
-  g_autofree uint32_t *tracks = sl_new (uint32_t, trace->tracks.len);
+  sl_autofree uint32_t *tracks = sl_new (uint32_t, trace->tracks.len);
   uint32_t n_tracks = 0;
 
   for (uint32_t index = 0; index < trace->rows.len; index++)
@@ -222,7 +222,7 @@ static void
 merge_tracks (SlMergedTracks *merged_tracks, const SlTrace *trace, gboolean merge_threads, uint32_t *ends)
 {
   const SlTrack *tracks = trace->tracks.items;
-  g_autofree uint32_t *threads = sl_new (uint32_t, trace->tracks.len);
+  sl_autofree uint32_t *threads = sl_new (uint32_t, trace->tracks.len);
   uint32_t merged_until = 0;
 
   for (uint32_t i = 0; i < trace->tracks.len; ends[i++] = (uint32_t) merged_tracks->len)
@@ -275,7 +275,7 @@ add_tree (SlOutlineBuilder *builder, const SlView *view, const SlScope *only, Sl
 {
   const SlTrace *trace = builder->outline->zoom_index->trace;
   const char *key = g_strcmp0 (view->group, "thread") == 0 ? NULL : view->group;
-  g_autofree uint32_t *ends = sl_new0 (uint32_t, trace->tracks.len + 1);
+  sl_autofree uint32_t *ends = sl_new0 (uint32_t, trace->tracks.len + 1);
   g_auto (SlGrouping) grouping = { 0 };
   g_auto (SlMergedTracks) merged_tracks = { 0 };
   uint32_t open = SL_NONE;

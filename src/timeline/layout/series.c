@@ -66,7 +66,7 @@ sl_series_init (SlSeries *series, const SlCounter *counter, double rate_per)
 void
 sl_series_clear (SlSeries *series)
 {
-  g_free (series->nodes);
+  sl_free (series->nodes);
 }
 
 SlBounds

@@ -14,10 +14,10 @@ clear_zoom_index (gpointer data)
       sl_series_clear (&zoom_index->values[i]);
       sl_series_clear (&zoom_index->rates[i]);
     }
-  g_free (zoom_index->display_rows);
-  g_free (zoom_index->values);
-  g_free (zoom_index->rates);
-  g_free (zoom_index->name_shades);
+  sl_free (zoom_index->display_rows);
+  sl_free (zoom_index->values);
+  sl_free (zoom_index->rates);
+  sl_free (zoom_index->name_shades);
   sl_trace_unref (zoom_index->trace);
 }
 

@@ -29,7 +29,7 @@ typedef struct
 static void
 clear_picture (Picture *picture)
 {
-  g_free (picture->image.pixels);
+  sl_free (picture->image.pixels);
   sl_draw_list_clear (&picture->list);
   sl_arrangement_free (picture->arrangement);
   sl_layout_unref (picture->layout);
@@ -296,7 +296,7 @@ assert_display_rows_match (const Picture *picture, int32_t scale, int32_t height
 {
   g_autoptr (SlPainter) painter = sl_painter_new ("sans-serif", scale);
   int32_t width = picture->image.width;
-  g_autofree uint32_t *pixels = sl_new (uint32_t, width * height);
+  sl_autofree uint32_t *pixels = sl_new (uint32_t, width * height);
 
   for (int32_t top = 0; top + height <= picture->image.height; top += height)
     {
@@ -335,7 +335,7 @@ pixels_of_label (const char *figure, float room)
   sl_draw_text (&list, (SlRect){ 0, 0, room, 20 }, &(SlTextStyle){ .color = 0xffffff, .has_figure = TRUE },
                 SL_TEXT ("WWW"), sl_text (figure));
   sl_painter_paint (painter, &list, &image);
-  return g_bytes_new_take (image.pixels, sizeof (uint32_t) * 200 * 20);
+  return g_bytes_new_with_free_func (image.pixels, sizeof (uint32_t) * 200 * 20, sl_free, image.pixels);
 }
 
 static void
