@@ -1,6 +1,8 @@
 app_sources += files(
   'application.c',
   'document/activity.c',
+  'document/carry.c',
+  'document/document-replace.c',
   'document/document.c',
   'document/runner.c',
   'document/settings.c',
@@ -40,6 +42,7 @@ app_sources += files(
   'timeline/menus.c',
   'timeline/motion.c',
   'timeline/pointer.c',
+  'timeline/replace.c',
   'timeline/selection.c',
   'timeline/timeline.c',
   'timeline/tip.c',

@@ -1,4 +1,4 @@
-#include "app/document/document.h"
+#include "app/document/document-private.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -6,31 +6,11 @@
 #include "query/aggregate/key-list.h"
 #include "query/keys/key-cache.h"
 
-struct _SlDocument
-{
-  GObject parent_instance;
-  SlTrace *trace, *baseline;
-  GStrv paths, baseline_paths;
-  char *title;
-  SlActivity *activity;
-
-  SlView *view;
-  SlScope *matches, *scope;
-  SlRunner *filter_runner;
-  GStrv keys;
-  SlRunner *key_runner;
-
-  SlSpanRef selection;
-  GArray *tracks;
-  SlRange viewport;
-  gboolean has_viewport;
-  GArray *marks;
-};
-
 G_DEFINE_FINAL_TYPE (SlDocument, sl_document, G_TYPE_OBJECT)
 
 typedef enum
 {
+  TRACE_CHANGED,
   VIEW_CHANGED,
   MATCHES_CHANGED,
   SCOPE_CHANGED,
@@ -54,6 +34,7 @@ static const struct
   guint n_arguments;
   GType type;
 } signal_table[N_SIGNALS] = {
+  [TRACE_CHANGED] = { "trace-changed", 1, G_TYPE_POINTER },
   [VIEW_CHANGED] = { "view-changed" },
   [MATCHES_CHANGED] = { "matches-changed" },
   [SCOPE_CHANGED] = { "scope-changed" },
@@ -89,6 +70,7 @@ sl_document_finalize (GObject *object)
 {
   SlDocument *self = SL_DOCUMENT (object);
 
+  sl_runner_free (self->replacer);
   sl_runner_free (self->filter_runner);
   sl_runner_free (self->key_runner);
   sl_clear_later (&self->scope, sl_scope_unref);
@@ -149,22 +131,10 @@ sl_document_new (const SlTrace *trace, const char *const *paths, SlActivity *act
   self->activity = g_object_ref (activity);
   self->matches = sl_scope_new (trace, NULL, NULL, NULL);
   self->scope = sl_scope_ref (self->matches);
+  self->replacer = sl_document_new_runner (self, self);
   self->filter_runner = sl_document_new_runner (self, self);
   self->key_runner = sl_document_new_runner (self, self);
   return self;
-}
-
-void
-sl_document_inherit (SlDocument *self, SlDocument *old)
-{
-  sl_document_set_view (self, old->view);
-  sl_document_set_baseline (self, old->baseline, (const char *const *) old->baseline_paths);
-  g_array_append_vals (self->marks, old->marks->data, old->marks->len);
-
-  /* A window that showed all of the old trace shows all of the new one. */
-  gboolean showed_all = old->viewport.from <= 0 && old->viewport.to >= old->trace->duration;
-  if (old->has_viewport && !showed_all && old->viewport.from < self->trace->duration)
-    sl_document_set_viewport (self, old->viewport);
 }
 
 const SlTrace *
@@ -191,8 +161,8 @@ sl_document_get_title (SlDocument *self)
   return self->title;
 }
 
-static void
-narrow_scope (SlDocument *self)
+void
+sl_document_narrow_scope (SlDocument *self)
 {
   const uint32_t *tracks = self->tracks ? &g_array_index (self->tracks, uint32_t, 0) : NULL;
 
@@ -223,7 +193,7 @@ take_matches (gpointer owner, gpointer data)
 
   sl_clear_later (&self->matches, sl_scope_unref);
   self->matches = g_steal_pointer (&((Filtering *) data)->matches);
-  narrow_scope (self);
+  sl_document_narrow_scope (self);
   emit (self, MATCHES_CHANGED);
   emit (self, SCOPE_CHANGED);
 }
@@ -237,8 +207,8 @@ free_filtering (gpointer data)
   g_free (filtering->filter);
 }
 
-static void
-start_filtering (SlDocument *self)
+void
+sl_document_start_filtering (SlDocument *self)
 {
   static const SlWork work = { run_filtering, take_matches, free_filtering };
   Filtering filtering = { self->trace, g_strdup (self->view->filter) };
@@ -263,9 +233,9 @@ replace_view (SlDocument *self, SlView *view, GArray *tracks)
   self->view = view;
   self->tracks = tracks;
   if (g_strcmp0 (old->filter, view->filter) != 0)
-    start_filtering (self);
+    sl_document_start_filtering (self);
   if (range_changed)
-    narrow_scope (self);
+    sl_document_narrow_scope (self);
   if (!sl_view_equal (old, view))
     emit (self, VIEW_CHANGED);
   if (range_changed)
@@ -321,8 +291,12 @@ static void
 take_keys (gpointer owner, gpointer data)
 {
   SlDocument *self = owner;
+  KeySearch *search = data;
 
-  self->keys = g_steal_pointer (&((KeySearch *) data)->keys);
+  if (self->keys && g_strv_equal ((const char *const *) self->keys, (const char *const *) search->keys))
+    return;
+  g_strfreev (self->keys);
+  self->keys = g_steal_pointer (&search->keys);
   emit (self, KEYS_CHANGED);
 }
 
@@ -338,8 +312,11 @@ sl_document_get_keys (SlDocument *self)
 {
   static const SlWork work = { run_key_search, take_keys, free_key_search };
 
-  if (!self->keys && !sl_runner_is_busy (self->key_runner))
-    sl_runner_start (self->key_runner, &work, g_memdup2 (&(KeySearch){ self->trace }, sizeof (KeySearch)));
+  if ((!self->keys || !self->keys_are_current) && !sl_runner_is_busy (self->key_runner))
+    {
+      self->keys_are_current = TRUE;
+      sl_runner_start (self->key_runner, &work, g_memdup2 (&(KeySearch){ self->trace }, sizeof (KeySearch)));
+    }
   return (const char *const *) self->keys;
 }
 
@@ -371,8 +348,8 @@ sl_document_get_tracks (SlDocument *self)
   return self->tracks;
 }
 
-static GArray *
-sorted_tracks (SlDocument *self, const GArray *tracks)
+GArray *
+sl_document_sort_tracks (SlDocument *self, const GArray *tracks)
 {
   g_autofree uint8_t *is_in = g_new0 (uint8_t, self->trace->tracks.len);
   GArray *sorted = g_array_sized_new (FALSE, FALSE, sizeof (uint32_t), tracks->len);
@@ -394,7 +371,7 @@ sl_document_select_range (SlDocument *self, SlRange range, const GArray *tracks)
   SlView *view = sl_view_copy (self->view);
 
   view->range = range;
-  replace_view (self, view, tracks ? sorted_tracks (self, tracks) : NULL);
+  replace_view (self, view, tracks ? sl_document_sort_tracks (self, tracks) : NULL);
 }
 
 void
@@ -483,6 +460,26 @@ sl_document_reveal_track (SlDocument *self, uint32_t track)
 }
 
 void
+sl_document_reveal_span_of (SlDocument *self, const SlTrace *trace, SlSpanRef span)
+{
+  g_autoptr (SlCarry) carry = trace == self->trace ? NULL : sl_carry_new (trace, self->trace);
+  SlSpanRef found = carry ? sl_carry_span (carry, span) : span;
+
+  if (found == SL_NO_SPAN)
+    sl_document_toast (self, _ ("That span is no longer in the trace"));
+  else
+    sl_document_reveal_span (self, found);
+}
+
+void
+sl_document_reveal_range_of (SlDocument *self, const SlTrace *trace, SlRange range)
+{
+  g_autoptr (SlCarry) carry = trace == self->trace ? NULL : sl_carry_new (trace, self->trace);
+
+  sl_document_reveal_range (self, carry ? sl_carry_range (carry, range) : range);
+}
+
+void
 sl_document_reveal_range (SlDocument *self, SlRange range)
 {
   g_signal_emit (self, signals[REVEAL_RANGE], 0, (gint64) range.from, (gint64) range.to);
@@ -511,6 +508,6 @@ sl_document_new_runner (SlDocument *self, gpointer owner)
 {
   SlRunner *runner = sl_runner_new (sl_document_get_activity (self), owner);
 
-  sl_runner_set_document (runner, G_OBJECT (self), self->trace, toast);
+  sl_runner_set_document (runner, G_OBJECT (self), &self->trace, toast);
   return runner;
 }

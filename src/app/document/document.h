@@ -1,8 +1,10 @@
 /* One open trace, and the state that the timeline, the panes and the window share about it. Main thread only.
  *
- * A document's trace never changes: a reload makes a new document, and new widgets for it. Setters do nothing when
- * given the current value. Connect with g_signal_connect_object().
+ * Its trace can be replaced. So whatever keeps a span, a track or a time must keep the trace that it is of, or else
+ * carry it over. Setters do nothing when given the current value. Connect with g_signal_connect_object().
  *
+ *   trace-changed (const SlReplacement *)    the trace, and with it the selection, the range and the marks, which have
+ *                                            no signals then; matches-changed and scope-changed follow
  * Signals without arguments:
  *   view-changed       any part of the view
  *   matches-changed    sl_document_get_matches() has a new result
@@ -18,9 +20,11 @@
  *   toast (const char *text)                 to the window */
 #pragma once
 
+#include "app/document/carry.h"
 #include "app/document/runner.h"
 #include "query/scope/scope.h"
 #include "query/view/view.h"
+#include "timeline/layout/layout.h"
 
 #define SL_TYPE_DOCUMENT (sl_document_get_type ())
 G_DECLARE_FINAL_TYPE (SlDocument, sl_document, SL, DOCUMENT, GObject)
@@ -28,8 +32,14 @@ G_DECLARE_FINAL_TYPE (SlDocument, sl_document, SL, DOCUMENT, GObject)
 /* `paths` are what the trace was loaded from, and end with NULL. */
 SlDocument *sl_document_new (const SlTrace *trace, const char *const *paths, SlActivity *activity);
 
-/* Takes over what still applies from the document that this one replaces. */
-void sl_document_inherit (SlDocument *self, SlDocument *old);
+typedef struct
+{
+  SlCarry *carry;   /* from the old trace to the new */
+  SlLayout *layout; /* of the new trace; the view may have changed since it was asked for */
+} SlReplacement;
+
+/* Works in the background, and the old trace stays until it is done. A later call cancels an earlier one. */
+void sl_document_replace_trace (SlDocument *self, const SlTrace *trace);
 
 const SlTrace *sl_document_get_trace (SlDocument *self);
 const char *const *sl_document_get_paths (SlDocument *self);
@@ -64,7 +74,7 @@ const GArray *sl_document_get_tracks (SlDocument *self);
 void sl_document_select_range (SlDocument *self, SlRange range, const GArray *tracks);
 void sl_document_clear_range (SlDocument *self);
 
-/* The time that the timeline shows. FALSE until it has been set, by the timeline or by a reload. */
+/* The time that the timeline shows. FALSE until the timeline has set it. */
 gboolean sl_document_get_viewport (SlDocument *self, SlRange *viewport);
 void sl_document_set_viewport (SlDocument *self, SlRange viewport);
 
@@ -81,6 +91,10 @@ void sl_document_set_baseline (SlDocument *self, const SlTrace *baseline, const 
 void sl_document_reveal_span (SlDocument *self, SlSpanRef span);
 void sl_document_reveal_range (SlDocument *self, SlRange range);
 void sl_document_reveal_track (SlDocument *self, uint32_t track);
+
+/* The same for a result that was made from `trace`, which may have been replaced since. */
+void sl_document_reveal_span_of (SlDocument *self, const SlTrace *trace, SlSpanRef span);
+void sl_document_reveal_range_of (SlDocument *self, const SlTrace *trace, SlRange range);
 
 /* "details", "summary", "flamegraph", "spans", "gaps", "counters", "report" or "compare". */
 void sl_document_show_pane (SlDocument *self, const char *name);

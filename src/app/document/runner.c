@@ -22,8 +22,8 @@ typedef struct
 
 struct SlRunner
 {
-  GObject *document; /* weak */
-  const SlTrace *trace;
+  GObject *document;     /* weak */
+  SlTrace *const *trace; /* in the document */
   SlToastFunc toast;
   SlActivity *activity;
   gpointer owner;
@@ -138,7 +138,7 @@ sl_runner_new (SlActivity *activity, gpointer owner)
 }
 
 void
-sl_runner_set_document (SlRunner *runner, GObject *document, const SlTrace *trace, SlToastFunc toast)
+sl_runner_set_document (SlRunner *runner, GObject *document, SlTrace *const *trace, SlToastFunc toast)
 {
   g_set_weak_pointer (&runner->document, document);
   runner->trace = trace;
@@ -175,7 +175,7 @@ sl_runner_start_labelled (SlRunner *runner, const SlWork *work, gpointer data, c
   *request = (Request){ .runner = runner, .work = work, .data = data, .cancellable = g_cancellable_new () };
   request->job = sl_job_new (request->cancellable);
   if (runner->document)
-    request->trace = sl_trace_ref (runner->trace);
+    request->trace = sl_trace_ref (*runner->trace);
   runner->current = request;
   sl_activity_add (runner->activity, request->job, request->cancellable, label);
   abandon (runner, previous);

@@ -22,9 +22,9 @@ typedef struct SlRunner SlRunner;
 /* `owner` is not referenced: free the runner in its dispose. With no document, the SlWork must have `failed`. */
 SlRunner *sl_runner_new (SlActivity *activity, gpointer owner);
 
-/* For sl_document_new_runner(). The document is not referenced, and keeps the trace alive. */
+/* For sl_document_new_runner(). The document is not referenced, and `trace` is where it keeps its trace. */
 typedef void (*SlToastFunc) (GObject *document, const char *text);
-void sl_runner_set_document (SlRunner *runner, GObject *document, const SlTrace *trace, SlToastFunc toast);
+void sl_runner_set_document (SlRunner *runner, GObject *document, SlTrace *const *trace, SlToastFunc toast);
 
 /* Cancels. The owner is not called again. */
 void sl_runner_free (SlRunner *runner);

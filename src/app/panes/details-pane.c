@@ -29,6 +29,7 @@ struct _SlDetailsPane
   GtkGrid *grid;
   Column columns[SL_DETAILS_COLUMNS];
   SlDetails *details;
+  SlTrace *trace; /* that the details are of */
   SlRunner *opener;
   guint fill_idle;
 };
@@ -46,8 +47,12 @@ column_extend (Column *column)
 
 /* Takes `lines`. */
 static void
-column_show (Column *column, GPtrArray *lines)
+column_show (Column *column, GPtrArray *lines, gboolean keep_place)
 {
+  GtkAdjustment *adjustment = gtk_scrolled_window_get_vadjustment (column->scroller);
+  double place = keep_place ? gtk_adjustment_get_value (adjustment) : 0;
+  guint n_wanted = MIN (keep_place ? column->n_shown : 0, lines->len);
+
   g_clear_pointer (&column->lines, g_ptr_array_unref);
   g_clear_object (&column->titles);
   column->titles = gtk_size_group_new (GTK_SIZE_GROUP_HORIZONTAL);
@@ -55,14 +60,16 @@ column_show (Column *column, GPtrArray *lines)
   column->lines = lines;
   column->n_shown = 0;
   gtk_widget_add_css_class (GTK_WIDGET (column->box), "details-column");
-  column_extend (column);
+  do
+    column_extend (column);
+  while (column->n_shown < n_wanted);
   gtk_scrolled_window_set_child (column->scroller, GTK_WIDGET (column->box));
-  gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (column->scroller), 0);
+  gtk_adjustment_set_value (adjustment, place);
 }
 
 /* In a narrow pane the first column has the lines of all three. */
 static void
-show_details (SlDetailsPane *self, const SlDetails *details)
+show_details (SlDetailsPane *self, const SlDetails *details, gboolean keep_place)
 {
   GtkWidget *focused = gtk_widget_get_focus_child (GTK_WIDGET (self->grid));
   gboolean stacked = sl_pane_is_narrow (SL_PANE (self));
@@ -79,7 +86,7 @@ show_details (SlDetailsPane *self, const SlDetails *details)
     }
   for (int i = 0; i < SL_DETAILS_COLUMNS; i++)
     {
-      column_show (&self->columns[i], lines[i]);
+      column_show (&self->columns[i], lines[i], keep_place);
       gtk_widget_set_visible (GTK_WIDGET (self->columns[i].scroller), i == 0 || !stacked);
     }
 }
@@ -90,7 +97,7 @@ sl_details_pane_adapt (SlPane *pane)
   SlDetailsPane *self = SL_DETAILS_PANE (pane);
 
   if (self->details)
-    show_details (self, self->details);
+    show_details (self, self->details, FALSE);
 }
 
 static gboolean
@@ -158,7 +165,9 @@ request_done (gpointer owner, gpointer data)
   SlDetailsPane *self = owner;
   Request *request = data;
 
-  show_details (self, request->details);
+  show_details (self, request->details, self->trace != request->scope->trace);
+  sl_clear_later (&self->trace, sl_trace_unref);
+  self->trace = sl_trace_ref (request->scope->trace);
 
   SlDetails *old = self->details;
   self->details = request->details;
@@ -189,6 +198,7 @@ static void
 sl_details_pane_attach (SlPane *pane, SlDocument *document)
 {
   SL_DETAILS_PANE (pane)->opener = sl_document_new_runner (document, document);
+  sl_pane_follow (pane, "trace-changed");
   sl_pane_follow (pane, "selection-changed");
   g_signal_connect_object (document, "scope-changed", G_CALLBACK (on_scope_changed), pane, G_CONNECT_SWAPPED);
 }
@@ -196,7 +206,8 @@ sl_details_pane_attach (SlPane *pane, SlDocument *document)
 static void
 reveal (GtkWidget *widget, const char *action, GVariant *span)
 {
-  sl_document_reveal_span (sl_pane_get_document (SL_PANE (widget)), g_variant_get_uint64 (span));
+  sl_document_reveal_span_of (sl_pane_get_document (SL_PANE (widget)), SL_DETAILS_PANE (widget)->trace,
+                              g_variant_get_uint64 (span));
 }
 
 static void
@@ -238,6 +249,7 @@ sl_details_pane_dispose (GObject *object)
   G_OBJECT_CLASS (sl_details_pane_parent_class)->dispose (object);
   /* The rows point into it. */
   g_clear_pointer (&details, sl_details_free);
+  sl_clear_later (&self->trace, sl_trace_unref);
 }
 
 static void

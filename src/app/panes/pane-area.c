@@ -216,6 +216,8 @@ sl_pane_area_new (SlDocument *document, const char *shown)
   present (self, pane ? pane : DEFAULT_PANE, shown != NULL);
   update_tabs (self);
   update_range (self);
+  g_signal_connect_object (document, "trace-changed", G_CALLBACK (update_tabs), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "trace-changed", G_CALLBACK (update_range), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "baseline-changed", G_CALLBACK (update_tabs), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "range-changed", G_CALLBACK (update_range), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "show-pane", G_CALLBACK (sl_pane_area_show), self, G_CONNECT_SWAPPED);

@@ -3,6 +3,7 @@
 
 #include "app/panes/panes.h"
 #include "app/panes/table-pane.h"
+#include "app/widgets/rows.h"
 #include "model/format.h"
 #include "query/report/report.h"
 
@@ -63,7 +64,23 @@ find_first_of_interest (const SlReport *report)
   return 0;
 }
 
-/* A trace's report always has the same tables. */
+static void
+clear_list (SlReportPane *self)
+{
+  sl_list_box_clear (self->list);
+  g_ptr_array_set_size (self->counts, 0);
+}
+
+static gboolean
+have_same_tables (const SlReport *a, const SlReport *b)
+{
+  gboolean same = a->n_parts == b->n_parts;
+
+  for (uint32_t i = 0; same && i < a->n_parts; i++)
+    same = g_str_equal (a->parts[i].title, b->parts[i].title);
+  return same;
+}
+
 static void
 show_report (SlReportPane *self)
 {
@@ -114,6 +131,9 @@ request_done (gpointer owner, gpointer data)
   Request *request = data;
   SlReport *old = self->report;
 
+  self->report = NULL;
+  if (old && !have_same_tables (old, request->report))
+    clear_list (self);
   self->report = request->report;
   request->report = old;
   show_report (self);

@@ -29,6 +29,7 @@ typedef struct
 
   SlRunner *sorter, *copier;
   SlTableState *state;   /* NULL until the first result */
+  gboolean is_held;      /* a result was left out because the menu was open */
   SlSort sort;           /* the user's choice */
   GHashTable *overrides; /* interned ids of the columns that the user has shown or hidden, to whether they show */
 } SlTablePanePrivate;

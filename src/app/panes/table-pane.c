@@ -2,6 +2,12 @@
 
 #include "app/panes/table-pane-private.h"
 
+enum
+{
+  /* How far the selected row is looked for in the table of a new trace. */
+  ROW_REACH = 200,
+};
+
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (SlTablePane, sl_table_pane, SL_TYPE_PANE)
 
 SlTablePanePrivate *
@@ -75,20 +81,73 @@ sl_table_pane_update_view (SlTablePane *self)
   sl_table_view_set_tree_table (priv->view, priv->state->tree_table, columns, priv->state->sort);
 }
 
+/* The texts of a row, which stay the same while its figures grow. */
+static char *
+identify_row (const SlTreeTable *tree_table, uint64_t position)
+{
+  SlTreeTableRow row = sl_tree_table_row (tree_table, position);
+  GString *text = g_string_new (NULL);
+
+  for (uint32_t i = 0; i < sl_table_n_columns (row.table); i++)
+    if (sl_column_is_text (sl_table_column (row.table, i)))
+      sl_table_append_cell (row.table, row.row, i, 200, g_string_append_c (text, '\n'));
+  return g_string_free (text, FALSE);
+}
+
+/* The nearest row of `new` that is like the one at `position` in `old`, or SL_NO_ROW. */
+static uint64_t
+find_row_again (const SlTreeTable *old, const SlTreeTable *new, uint64_t position)
+{
+  g_autofree char *wanted = position == SL_NO_ROW ? NULL : identify_row (old, position);
+
+  for (uint64_t step = 1; wanted && step <= 2 * (uint64_t) ROW_REACH; step++)
+    {
+      uint64_t candidate = step % 2 ? position + step / 2 : position - step / 2;
+      g_autofree char *found = candidate < sl_tree_table_n_rows (new) ? identify_row (new, candidate) : NULL;
+
+      if (g_strcmp0 (found, wanted) == 0)
+        return candidate;
+    }
+  return SL_NO_ROW;
+}
+
+/* Whether it is the same table for a trace that has replaced the old one. */
+static gboolean
+is_renewal (const SlTableState *old, const SlTableState *new)
+{
+  return old && g_str_equal (old->name, new->name) && sl_table_trace (old->table) != sl_table_trace (new->table);
+}
+
+static void
+on_menu_closed (SlTablePane *self)
+{
+  if (sl_table_pane_private (self)->is_held)
+    sl_pane_invalidate (SL_PANE (self));
+}
+
 static void
 state_done (gpointer owner, gpointer data)
 {
   SlTablePanePrivate *priv = sl_table_pane_private (owner);
   SlTableState *old = priv->state;
-  SlTableState *state = g_memdup2 (data, sizeof (SlTableState));
+  gboolean renewed = is_renewal (old, data);
+  uint64_t selected = sl_table_view_get_selected (priv->view);
 
+  /* The menu is about a row of the table on display. */
+  priv->is_held = renewed && gtk_widget_get_visible (GTK_WIDGET (priv->menu));
+  if (priv->is_held)
+    return;
+
+  SlTableState *state = g_memdup2 (data, sizeof (SlTableState));
   *(SlTableState *) data = (SlTableState){ 0 };
   priv->state = state;
   gtk_popover_popdown (priv->menu);
   sl_table_pane_update_view (owner);
-  sl_free_later (old, state_free);
-  if (!state->keep_place)
+  if (renewed)
+    sl_table_view_select_in_place (priv->view, find_row_again (old->tree_table, state->tree_table, selected));
+  else if (!state->keep_place)
     sl_table_view_select (priv->view, SL_NO_ROW);
+  sl_free_later (old, state_free);
 
   gtk_label_set_text (priv->footer, state->footer ? state->footer : "");
   gtk_widget_set_visible (GTK_WIDGET (priv->footer), state->footer != NULL);
@@ -187,20 +246,20 @@ void
 sl_table_pane_activate_row (SlTablePane *self)
 {
   SlDocument *document = sl_pane_get_document (SL_PANE (self));
-  const SlTrace *trace = sl_document_get_trace (document);
   SlTreeTableRow row;
 
   if (!sl_table_pane_get_row (self, &row))
     return;
 
+  const SlTrace *trace = sl_table_trace (row.table);
   SlTarget target = sl_table_target (row.table, row.row);
   /* The span that ends where a gap starts brings the gap's track into sight. */
   if (target.span == SL_NO_SPAN && target.track != SL_NONE)
     target.span = sl_trace_enclosing (trace, trace->tracks.items[target.track].first_row, target.range.from);
   if (target.span != SL_NO_SPAN)
-    sl_document_reveal_span (document, target.span);
+    sl_document_reveal_span_of (document, trace, target.span);
   if (!sl_range_is_all (target.range))
-    sl_document_reveal_range (document, widen_moment (target.range, trace->duration));
+    sl_document_reveal_range_of (document, trace, widen_moment (target.range, trace->duration));
   else if (target.span == SL_NO_SPAN)
     sl_document_toast (document, _ ("This row has no place in the timeline"));
 }
@@ -312,5 +371,6 @@ sl_table_pane_init (SlTablePane *self)
   g_signal_connect_swapped (priv->view, "activated", G_CALLBACK (sl_table_pane_activate_row), self);
   g_signal_connect_swapped (priv->view, "sorted", G_CALLBACK (sl_table_pane_sort), self);
   g_signal_connect_swapped (priv->view, "menu", G_CALLBACK (sl_table_pane_open_menu), self);
+  g_signal_connect_object (priv->menu, "closed", G_CALLBACK (on_menu_closed), self, G_CONNECT_SWAPPED);
   show_page (self, "busy");
 }

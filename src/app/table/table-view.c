@@ -146,6 +146,14 @@ sl_table_view_get_selected (SlTableView *self)
 }
 
 void
+sl_table_view_select_in_place (SlTableView *self, uint64_t position)
+{
+  self->selected = position;
+  show_selection (self);
+  g_signal_emit_by_name (self, "selected");
+}
+
+void
 sl_table_view_select (SlTableView *self, uint64_t position)
 {
   self->selected = position;
@@ -153,8 +161,7 @@ sl_table_view_select (SlTableView *self, uint64_t position)
     gtk_adjustment_set_value (self->scroll, 0);
   else
     gtk_adjustment_clamp_page (self->scroll, (double) position, (double) position + 1);
-  show_selection (self);
-  g_signal_emit_by_name (self, "selected");
+  sl_table_view_select_in_place (self, position);
 }
 
 static void

@@ -27,3 +27,6 @@ uint64_t sl_table_view_get_selected (SlTableView *self);
 
 /* Scrolls to the row. SL_NO_ROW selects none and scrolls to the top. */
 void sl_table_view_select (SlTableView *self, uint64_t position);
+
+/* Selects without scrolling. */
+void sl_table_view_select_in_place (SlTableView *self, uint64_t position);

@@ -179,6 +179,19 @@ sl_motion_reset (SlMotion *motion, SlViewport viewport)
 }
 
 void
+sl_motion_carry (SlMotion *motion, int64_t shift, int64_t duration)
+{
+  SlViewport *history = (SlViewport *) motion->history->data;
+
+  motion->duration = duration;
+  for (guint i = 0; i < motion->history->len; i++)
+    history[i] = sl_viewport_carry (history[i], shift, duration);
+  motion->takeoff = sl_viewport_carry (motion->takeoff, shift, duration);
+  motion->goal = sl_viewport_carry (motion->goal, shift, duration);
+  move_to (motion, sl_viewport_carry (motion->viewport, shift, duration));
+}
+
+void
 sl_motion_set (SlMotion *motion, SlViewport viewport)
 {
   continue_move (motion);

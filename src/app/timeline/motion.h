@@ -15,6 +15,9 @@ typedef void (*SlMovedFunc) (GtkWidget *widget, SlViewport viewport);
 SlMotion *sl_motion_new (GtkWidget *widget, int64_t duration, SlMovedFunc moved);
 void sl_motion_free (SlMotion *motion);
 
+/* For another trace, whose times are `shift` greater. Whatever is under way goes on. */
+void sl_motion_carry (SlMotion *motion, int64_t shift, int64_t duration);
+
 /* Goes there at once and leaves the history alone. */
 void sl_motion_reset (SlMotion *motion, SlViewport viewport);
 

@@ -84,6 +84,13 @@ void sl_timeline_set_current_entry (SlTimeline *self, uint32_t entry);
 void sl_timeline_update_tracks (SlTimeline *self);
 void sl_timeline_rearrange (SlTimeline *self);
 void sl_timeline_place_first (SlTimeline *self);
+void sl_timeline_show_first_view (SlTimeline *self);
+
+/* Shows a layout of the document's new trace. A drag goes on. */
+void sl_timeline_adopt_layout (SlTimeline *self, const SlLayout *layout);
+
+/* replace.c */
+void sl_timeline_replace_trace (SlTimeline *self, const SlReplacement *replacement);
 
 /* selection.c */
 void sl_timeline_update_selection (SlTimeline *self);

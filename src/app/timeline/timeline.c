@@ -313,6 +313,7 @@ sl_timeline_new (SlDocument *document)
     const char *signal;
     GCallback handler;
   } handlers[] = {
+    { "trace-changed", G_CALLBACK (sl_timeline_replace_trace) },
     { "view-changed", G_CALLBACK (sl_timeline_update_tracks) },
     { "matches-changed", G_CALLBACK (sl_timeline_update_tracks) },
     { "selection-changed", G_CALLBACK (sl_timeline_update_selection) },

@@ -126,8 +126,8 @@ anchor_for_regrouping (SlTimeline *self)
   return depth > 0.25 && (depth < 1 || port->scroll == 0) ? (Anchor){ slot->entry } : get_anchor (self);
 }
 
-static void
-show_first_view (SlTimeline *self)
+void
+sl_timeline_show_first_view (SlTimeline *self)
 {
   SlRange first = self->layout->zoom_index->first.range;
   int64_t duration = self->layout->trace->duration;
@@ -137,11 +137,11 @@ show_first_view (SlTimeline *self)
     sl_document_toast (self->document, _ ("A few events lie far from the rest. Press 0 to see the whole trace."));
 }
 
+/* Takes `new`. */
 static void
-take_layout (gpointer owner, gpointer data)
+show_layout (SlTimeline *self, SlLayout *new)
 {
-  SlTimeline *self = owner;
-  SlLayout *old = self->layout, *new = g_steal_pointer (&((Request *) data)->result);
+  SlLayout *old = self->layout;
   const char *group = new->view->group;
   gboolean regrouped = old && group && g_strcmp0 (old->view->group, group) != 0;
   Anchor anchor = regrouped ? anchor_for_regrouping (self) : get_anchor (self);
@@ -150,17 +150,43 @@ take_layout (gpointer owner, gpointer data)
   anchor.entry = carry_over (old, new, anchor.entry);
   self->current_entry = carry_over (old, new, self->current_entry);
   self->selected = (SlPlace){ carry_over (old, new, self->selected.entry) };
-  self->drag.kind = NULL;
+  self->drag.entry = self->drag.kind ? carry_over (old, new, self->drag.entry) : SL_NONE;
   self->scene.layout = self->layout = new;
   sl_free_later (old, (GDestroyNotify) sl_layout_unref);
   if (!sl_document_get_viewport (self->document, &viewport))
-    show_first_view (self);
+    sl_timeline_show_first_view (self);
   arrange (self, anchor);
   sl_timeline_place_first (self);
   sl_timeline_update_selection (self);
   if (self->pending_reveal != SL_NO_SPAN)
     sl_timeline_reveal_span (self, self->pending_reveal);
   self->pending_reveal = SL_NO_SPAN;
+}
+
+static void
+take_layout (gpointer owner, gpointer data)
+{
+  SlTimeline *self = owner;
+
+  self->drag.kind = NULL;
+  show_layout (self, g_steal_pointer (&((Request *) data)->result));
+}
+
+static void
+note_asked (SlTimeline *self, const SlView *view, SlScope *matches)
+{
+  g_clear_pointer (&self->asked_view, sl_view_free);
+  sl_clear_later (&self->asked_matches, sl_scope_unref);
+  self->asked_view = sl_view_copy (view);
+  self->asked_matches = sl_scope_ref (matches);
+}
+
+void
+sl_timeline_adopt_layout (SlTimeline *self, const SlLayout *layout)
+{
+  sl_runner_cancel (self->runner);
+  note_asked (self, layout->view, sl_document_get_matches (self->document));
+  show_layout (self, sl_layout_ref (layout));
 }
 
 static gboolean
@@ -192,10 +218,7 @@ ask_for_layout (SlTimeline *self, const SlView *view, SlScope *matches)
 
   *request
       = (Request){ sl_view_copy (view), sl_scope_ref (matches), self->layout ? sl_layout_ref (self->layout) : NULL };
-  g_clear_pointer (&self->asked_view, sl_view_free);
-  sl_clear_later (&self->asked_matches, sl_scope_unref);
-  self->asked_view = sl_view_copy (view);
-  self->asked_matches = sl_scope_ref (matches);
+  note_asked (self, view, matches);
   sl_runner_start (self->runner, &work, request);
 }
 

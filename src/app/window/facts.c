@@ -25,6 +25,7 @@ struct _SlFacts
   GtkLabel *metadata;
   int n_facts;
   SlDocument *document;
+  SlTrace *trace; /* as it was when the popover opened */
   SlRunner *runner;
   char *indented_metadata;
 };
@@ -75,7 +76,7 @@ span_at_note (const SlTrace *trace, const SlNote *note)
 static void
 go_to_note (SlFacts *self, GtkListBoxRow *row)
 {
-  const SlTrace *trace = sl_document_get_trace (self->document);
+  const SlTrace *trace = self->trace;
   const SlNote *note = &trace->notes.items[gtk_list_box_row_get_index (row)];
   SlSpanRef span = span_at_note (trace, note);
   int64_t reach = MAX (trace->duration / NOTE_ZOOM / 2, 1);
@@ -83,13 +84,14 @@ go_to_note (SlFacts *self, GtkListBoxRow *row)
   gtk_popover_popdown (GTK_POPOVER (self));
   if (span != SL_NO_SPAN)
     {
-      sl_document_reveal_span (self->document, span);
+      sl_document_reveal_span_of (self->document, trace, span);
       sl_document_show_pane (self->document, "details");
     }
   if (span == SL_NO_SPAN || sl_trace_span (trace, span).start != note->time)
-    sl_document_reveal_range (self->document, (SlRange){ MAX (note->time - reach, 0),
-                                                         note->time + MIN (reach, trace->duration - note->time) });
-  if (span == SL_NO_SPAN)
+    sl_document_reveal_range_of (
+        self->document, trace,
+        (SlRange){ MAX (note->time - reach, 0), note->time + MIN (reach, trace->duration - note->time) });
+  if (span == SL_NO_SPAN && trace == sl_document_get_trace (self->document))
     sl_document_reveal_track (self->document, note->track);
 }
 
@@ -222,6 +224,7 @@ sl_facts_dispose (GObject *object)
 
   g_clear_pointer (&self->runner, sl_runner_free);
   g_clear_pointer (&self->indented_metadata, g_free);
+  sl_clear_later (&self->trace, sl_trace_unref);
   g_clear_object (&self->document);
   G_OBJECT_CLASS (sl_facts_parent_class)->dispose (object);
 }
@@ -254,12 +257,14 @@ create_popover (GtkMenuButton *button, gpointer document)
 {
   static const SlWork work = { indent_metadata, show_metadata, free_indenting };
   const SlTrace *trace = sl_document_get_trace (document);
+  GtkPopover *old = gtk_menu_button_get_popover (button);
 
-  if (gtk_menu_button_get_popover (button))
+  if (old && SL_FACTS (old)->trace == trace)
     return;
 
   SlFacts *self = g_object_new (SL_TYPE_FACTS, NULL);
   self->document = g_object_ref (document);
+  self->trace = sl_trace_ref (trace);
   self->runner = sl_document_new_runner (document, self);
   for (uint64_t i = 0; i < trace->notes.len; i++)
     add_note (self, &trace->notes.items[i]);
@@ -276,6 +281,14 @@ create_popover (GtkMenuButton *button, gpointer document)
 void
 sl_facts_attach (GtkMenuButton *button, SlDocument *document)
 {
+  gtk_menu_button_set_child (button, adw_button_content_new ());
+  gtk_menu_button_set_create_popup_func (button, create_popover, g_object_ref (document), g_object_unref);
+  gtk_widget_set_visible (GTK_WIDGET (button), TRUE);
+}
+
+void
+sl_facts_update (GtkMenuButton *button, SlDocument *document)
+{
   const SlTrace *trace = sl_document_get_trace (document);
   guint n_notes = trace->notes.len;
   gboolean harmless = TRUE;
@@ -286,15 +299,15 @@ sl_facts_attach (GtkMenuButton *button, SlDocument *document)
   g_autofree char *count = n_notes > 0 ? g_strdup_printf ("%u", n_notes) : g_strdup ("");
   g_autofree char *name = n_notes > 0 ? g_strdup_printf (ngettext ("%u Note", "%u Notes", n_notes), n_notes)
                                       : g_strdup (_ ("Trace Facts"));
-  GtkWidget *content = g_object_new (ADW_TYPE_BUTTON_CONTENT, "label", count, "icon-name",
-                                     harmless ? "help-about-symbolic" : "dialog-warning-symbolic", NULL);
+  GtkWidget *content = gtk_menu_button_get_child (button);
+  GtkPopover *popover = gtk_menu_button_get_popover (button);
 
-  if (!harmless)
-    gtk_widget_add_css_class (content, "warning");
-  gtk_menu_button_set_child (button, content);
-  gtk_menu_button_set_popover (button, NULL);
-  gtk_menu_button_set_create_popup_func (button, create_popover, g_object_ref (document), g_object_unref);
+  g_object_set (content, "label", count, "icon-name", harmless ? "help-about-symbolic" : "dialog-warning-symbolic",
+                NULL);
+  sl_set_css_class (content, "warning", !harmless);
+  /* It would keep an old trace in memory. */
+  if (popover && !gtk_widget_get_visible (GTK_WIDGET (popover)))
+    gtk_menu_button_set_popover (button, NULL);
   gtk_widget_set_tooltip_text (GTK_WIDGET (button), name);
   gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
-  gtk_widget_set_visible (GTK_WIDGET (button), TRUE);
 }

@@ -114,18 +114,28 @@ sl_window_dismiss_change (SlWindow *self)
   sl_runner_start (self->change_checker, &work, load_new ((const char *const *) self->paths));
 }
 
+void
+sl_window_show_trace (SlWindow *self, const SlTrace *trace)
+{
+  if (self->document)
+    {
+      sl_document_replace_trace (self->document, trace);
+      return;
+    }
+
+  g_autoptr (SlDocument) document = sl_document_new (trace, (const char *const *) self->paths, self->activity);
+  if (self->first_view)
+    sl_document_set_view (document, self->first_view);
+  sl_window_show_document (self, document);
+}
+
 static void
 finish_opening (gpointer owner, gpointer data)
 {
   SlWindow *self = owner;
   Load *load = data;
-  g_autoptr (SlDocument) document = sl_document_new (load->trace, (const char *const *) load->paths, self->activity);
 
-  if (self->document)
-    sl_document_inherit (document, self->document);
-  else if (self->first_view)
-    sl_document_set_view (document, self->first_view);
-  sl_window_show_document (self, document);
+  sl_window_show_trace (self, load->trace);
   if (!sl_window_can_reload (self))
     return;
   keep_stamp (self, load);

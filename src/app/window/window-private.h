@@ -37,6 +37,9 @@ void sl_window_show_page (SlWindow *self, const char *name);
 void sl_window_show_document (SlWindow *self, SlDocument *document);
 
 /* window-load.c */
+
+/* In a new document, or in place of the trace that is open. */
+void sl_window_show_trace (SlWindow *self, const SlTrace *trace);
 gboolean sl_window_can_reload (SlWindow *self);
 void sl_window_reload (SlWindow *self);
 

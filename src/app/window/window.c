@@ -38,6 +38,7 @@ show_title (SlWindow *self)
   gtk_window_set_title (GTK_WINDOW (self), sl_document_get_title (self->document));
   adw_window_title_set_title (self->title, sl_document_get_title (self->document));
   adw_window_title_set_subtitle (self->title, subtitle);
+  sl_facts_update (self->facts_button, self->document);
 }
 
 static void
@@ -56,21 +57,21 @@ void
 sl_window_show_document (SlWindow *self, SlDocument *document)
 {
   static const char *const changes[] = { "view-changed", "matches-changed", "baseline-changed" };
-  SlWorkspace *workspace = sl_workspace_new (document, self->workspace);
+  SlWorkspace *workspace = sl_workspace_new (document);
 
-  drop_document (self);
   self->document = g_object_ref (document);
   self->workspace = workspace;
   adw_bin_set_child (self->workspace_bin, GTK_WIDGET (workspace));
 
+  g_signal_connect_swapped (document, "trace-changed", G_CALLBACK (show_title), self);
   g_signal_connect_swapped (document, "toast", G_CALLBACK (sl_window_toast), self);
   for (size_t i = 0; i < G_N_ELEMENTS (changes); i++)
     g_signal_connect_swapped (document, changes[i], G_CALLBACK (sl_window_actions_update), self);
   g_signal_connect_object (sl_workspace_get_panes (workspace), "changed", G_CALLBACK (sl_window_actions_update), self,
                            G_CONNECT_SWAPPED);
 
-  show_title (self);
   sl_facts_attach (self->facts_button, document);
+  show_title (self);
   sl_window_show_page (self, "trace");
   sl_workspace_focus_timeline (workspace);
 }

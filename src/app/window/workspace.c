@@ -61,16 +61,12 @@ attach_picker (SlWorkspace *self, GtkMenuButton *button, const char *reset_label
 }
 
 static void
-attach_views (SlWorkspace *self)
+show_producer (SlWorkspace *self)
 {
   const SlProducer *producer = sl_document_get_trace (self->document)->producer;
+  g_autofree char *label = producer->has_views ? g_strdup_printf (_ ("_Views for %s"), producer->title) : NULL;
 
-  if (producer->has_views)
-    {
-      g_autofree char *label = g_strdup_printf (_ ("_Views for %s"), producer->title);
-      gtk_label_set_label (self->views_label, label);
-    }
-  gtk_menu_button_set_popover (self->views_button, sl_views_popover_new (self->document, self->panes));
+  gtk_label_set_label (self->views_label, label ? label : _ ("_Views"));
 }
 
 static gboolean
@@ -201,26 +197,25 @@ first_pane (SlDocument *document)
 }
 
 SlWorkspace *
-sl_workspace_new (SlDocument *document, SlWorkspace *replaced)
+sl_workspace_new (SlDocument *document)
 {
   SlWorkspace *self = g_object_new (SL_TYPE_WORKSPACE, NULL);
 
   self->document = g_object_ref (document);
   self->search_bar = sl_search_bar_new (document);
   self->timeline = sl_timeline_new (document);
-  self->panes = g_object_ref_sink (
-      sl_pane_area_new (document, replaced ? sl_pane_area_get_shown (replaced->panes) : first_pane (document)));
-  if (replaced)
-    sl_workspace_remember_layout (replaced);
+  self->panes = g_object_ref_sink (sl_pane_area_new (document, first_pane (document)));
 
   gtk_box_prepend (self->toolbar, GTK_WIDGET (self->search_bar));
   gtk_paned_set_start_child (self->paned, self->timeline);
   attach_picker (self, self->group_button, NULL, G_CALLBACK (sl_edit_group_by));
   attach_picker (self, self->label_button, _ ("Name and Detail"), G_CALLBACK (sl_edit_label_by));
-  attach_views (self);
+  gtk_menu_button_set_popover (self->views_button, sl_views_popover_new (document, self->panes));
+  show_producer (self);
   place_panes (self);
   show_view (self);
 
+  g_signal_connect_object (document, "trace-changed", G_CALLBACK (show_producer), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "view-changed", G_CALLBACK (show_view), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "selection-changed", G_CALLBACK (follow_selection), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "range-changed", G_CALLBACK (follow_range), self, G_CONNECT_SWAPPED);

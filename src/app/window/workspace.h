@@ -8,8 +8,8 @@
 #define SL_TYPE_WORKSPACE (sl_workspace_get_type ())
 G_DECLARE_FINAL_TYPE (SlWorkspace, sl_workspace, SL, WORKSPACE, GtkBox)
 
-/* It takes its layout from `replaced`, or from the settings if that is NULL. */
-SlWorkspace *sl_workspace_new (SlDocument *document, SlWorkspace *replaced);
+/* It takes its layout from the settings. */
+SlWorkspace *sl_workspace_new (SlDocument *document);
 void sl_workspace_remember_layout (SlWorkspace *self);
 
 SlSearchBar *sl_workspace_get_search_bar (SlWorkspace *self);

@@ -74,6 +74,16 @@ sl_viewport_zoom (SlViewport viewport, double factor, double anchor, int64_t dur
 }
 
 SlViewport
+sl_viewport_carry (SlViewport viewport, int64_t shift, int64_t duration)
+{
+  int64_t origin;
+
+  if (__builtin_add_overflow (viewport.origin, shift, &origin))
+    origin = duration;
+  return place (CLAMP (origin, 0, duration), viewport.fraction, limit_length (viewport.length, duration), duration);
+}
+
+SlViewport
 sl_viewport_between (SlViewport from, SlViewport to, double progress, int64_t duration)
 {
   if (progress >= 1)

@@ -22,6 +22,9 @@ SlViewport sl_viewport_pan (SlViewport viewport, double share, int64_t duration)
 /* Multiplies the length, keeping the time at `anchor` in its place: 0 is the left edge and 1 the right. */
 SlViewport sl_viewport_zoom (SlViewport viewport, double factor, double anchor, int64_t duration);
 
+/* The same stretch in a trace whose times are `shift` greater, as far as that trace has it. */
+SlViewport sl_viewport_carry (SlViewport viewport, int64_t shift, int64_t duration);
+
 /* A step of a flight that zooms at an even pace. `progress` runs from 0 to 1. */
 SlViewport sl_viewport_between (SlViewport from, SlViewport to, double progress, int64_t duration);
 

@@ -119,7 +119,7 @@ toggle_inverted (SlFlamePane *self)
 static void
 reveal (SlFlamePane *self)
 {
-  sl_document_reveal_span (document_of (self), cursor_of (self).frame.span);
+  sl_document_reveal_span_of (document_of (self), self->shown->tree->scope->trace, cursor_of (self).frame.span);
 }
 
 static void

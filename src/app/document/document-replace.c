@@ -1,0 +1,90 @@
+/* Replaces a document's trace. The matches and the layout are made first, so that everything changes in one step. */
+#include "app/document/document-private.h"
+
+#include "query/keys/key-cache.h"
+
+typedef struct
+{
+  const SlTrace *old;
+  SlTrace *trace;
+  SlView *view;
+  SlReplacement made;
+  SlScope *matches;
+} Request;
+
+static gboolean
+prepare (gpointer data, SlJob *job, GError **error)
+{
+  Request *request = data;
+
+  request->made.carry = sl_carry_new (request->old, request->trace);
+  request->matches = sl_scope_new (request->trace, request->view->filter, job, error);
+  if (request->matches)
+    request->made.layout = sl_layout_new (request->view, request->matches, NULL, job, error);
+  return request->made.layout != NULL;
+}
+
+static void
+free_request (gpointer data)
+{
+  g_autofree Request *request = data;
+
+  g_clear_pointer (&request->made.layout, sl_layout_unref);
+  g_clear_pointer (&request->made.carry, sl_carry_free);
+  g_clear_pointer (&request->matches, sl_scope_unref);
+  sl_view_free (request->view);
+  sl_trace_unref (request->trace);
+}
+
+static void
+carry_range (SlDocument *self, const SlCarry *carry)
+{
+  g_autoptr (GArray) old_tracks = g_steal_pointer (&self->tracks);
+  g_autoptr (GArray) tracks = old_tracks ? sl_carry_tracks (carry, old_tracks) : NULL;
+
+  if (tracks)
+    self->tracks = sl_document_sort_tracks (self, tracks);
+  if (!sl_range_is_all (self->view->range))
+    self->view->range = sl_carry_range (carry, self->view->range);
+}
+
+static void
+carry_marks (SlDocument *self, const SlCarry *carry)
+{
+  for (guint i = 0; i < self->marks->len; i++)
+    g_array_index (self->marks, SlRange, i) = sl_carry_range (carry, g_array_index (self->marks, SlRange, i));
+}
+
+static void
+swap (gpointer owner, gpointer data)
+{
+  SlDocument *self = owner;
+  Request *request = data;
+
+  sl_runner_cancel (self->filter_runner);
+  sl_clear_later (&self->matches, sl_scope_unref);
+  sl_clear_later (&self->trace, sl_trace_unref);
+  self->trace = sl_trace_ref (request->trace);
+  self->matches = sl_scope_ref (request->matches);
+  self->keys_are_current = FALSE;
+  self->selection = sl_carry_span (request->made.carry, self->selection);
+  carry_range (self, request->made.carry);
+  carry_marks (self, request->made.carry);
+  sl_document_narrow_scope (self);
+  if (g_strcmp0 (request->view->filter, self->view->filter) != 0)
+    sl_document_start_filtering (self);
+
+  g_signal_emit_by_name (self, "trace-changed", &request->made);
+  g_signal_emit_by_name (self, "matches-changed");
+  g_signal_emit_by_name (self, "scope-changed");
+}
+
+void
+sl_document_replace_trace (SlDocument *self, const SlTrace *trace)
+{
+  static const SlWork work = { prepare, swap, free_request };
+  Request request = { self->trace, sl_trace_ref (trace), sl_view_copy (self->view) };
+
+  sl_key_cache_hold (trace);
+  sl_runner_start (self->replacer, &work, g_memdup2 (&request, sizeof request));
+}
