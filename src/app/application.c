@@ -30,6 +30,7 @@ static const GOptionEntry option_table[] = {
     N_ ("NAME|FILE") },
   { "memory", 0, 0, G_OPTION_ARG_STRING, NULL, N_ ("Allocate at most this much, such as 4G, and keep the rest on disk"),
     N_ ("SIZE") },
+  { "follow", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Keep up with a file, a folder or a pipe as it grows") },
   { "version", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Print the version") },
   { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, N_ ("[FILE|FOLDER…]") },
   { NULL },
@@ -234,13 +235,15 @@ sl_application_handle_local_options (GApplication *application, GVariantDict *op
 }
 
 static void
-open_paths (GApplication *application, const char *const *paths, const SlView *view)
+open_paths (GApplication *application, const char *const *paths, const SlView *view, gboolean follow)
 {
   GtkWindow *active = gtk_application_get_active_window (GTK_APPLICATION (application));
   gboolean reuse = *paths && SL_IS_WINDOW (active) && sl_window_is_vacant (SL_WINDOW (active));
   SlWindow *window = reuse ? SL_WINDOW (active) : sl_window_new (GTK_APPLICATION (application));
 
   sl_window_set_first_view (window, view);
+  if (follow)
+    sl_window_set_following (window, TRUE);
   if (*paths)
     sl_window_open (window, paths);
   gtk_window_present (GTK_WINDOW (window));
@@ -267,7 +270,7 @@ sl_application_command_line (GApplication *application, GApplicationCommandLine 
     }
 
   g_auto (GStrv) paths = g_strv_builder_end (builder);
-  open_paths (application, (const char *const *) paths, view);
+  open_paths (application, (const char *const *) paths, view, g_variant_dict_contains (options, "follow"));
   return EXIT_SUCCESS;
 }
 
@@ -278,7 +281,7 @@ sl_application_open (GApplication *application, GFile **files, int n_files, cons
 
   for (int i = 0; i < n_files; i++)
     paths[i] = sl_file_path (files[i]);
-  open_paths (application, (const char *const *) paths, NULL);
+  open_paths (application, (const char *const *) paths, NULL, FALSE);
 }
 
 static void

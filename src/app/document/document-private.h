@@ -11,6 +11,7 @@ struct _SlDocument
   char *title;
   SlActivity *activity;
   SlRunner *replacer;
+  gboolean is_followed;
 
   SlView *view;
   SlScope *matches, *scope;

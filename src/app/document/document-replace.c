@@ -88,3 +88,15 @@ sl_document_replace_trace (SlDocument *self, const SlTrace *trace)
   sl_key_cache_hold (trace);
   sl_runner_start (self->replacer, &work, g_memdup2 (&request, sizeof request));
 }
+
+gboolean
+sl_document_is_followed (SlDocument *self)
+{
+  return self->is_followed;
+}
+
+void
+sl_document_set_followed (SlDocument *self, gboolean followed)
+{
+  self->is_followed = followed;
+}

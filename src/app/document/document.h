@@ -41,6 +41,10 @@ typedef struct
 /* Works in the background, and the old trace stays until it is done. A later call cancels an earlier one. */
 void sl_document_replace_trace (SlDocument *self, const SlTrace *trace);
 
+/* Whether the trace is replaced as its files grow. */
+gboolean sl_document_is_followed (SlDocument *self);
+void sl_document_set_followed (SlDocument *self, gboolean followed);
+
 const SlTrace *sl_document_get_trace (SlDocument *self);
 const char *const *sl_document_get_paths (SlDocument *self);
 SlActivity *sl_document_get_activity (SlDocument *self);

@@ -7,7 +7,12 @@
 gboolean
 sl_is_trace_name (const char *name)
 {
-  return name[0] != '.' && (strstr (name, ".json") || strstr (name, ".mm_profdata") || strstr (name, ".cpuprofile"));
+  static const char *const parts[] = { ".json", ".mm_profdata", ".cpuprofile", ".pftrace", ".perfetto", ".pb" };
+
+  for (size_t i = 0; i < G_N_ELEMENTS (parts) && name[0] != '.'; i++)
+    if (strstr (name, parts[i]))
+      return TRUE;
+  return FALSE;
 }
 
 /* The inode has no part in it, since the document portal makes its own up. */
@@ -40,4 +45,27 @@ sl_stamp_of (const char *const *paths, const SlJob *job)
       stamp += stamp_of_file (found->fts_path);
   fts_close (walk);
   return stamp;
+}
+
+GStrv
+sl_list_folders (const char *const *paths, const SlJob *job)
+{
+  FTS *walk = fts_open ((char *const *) paths, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR | FTS_NOSTAT, NULL);
+  g_autoptr (GStrvBuilder) folders = g_strv_builder_new ();
+
+  for (const FTSENT *found; walk && !sl_job_cancelled (job) && (found = fts_read (walk));)
+    if (found->fts_info == FTS_D)
+      g_strv_builder_add (folders, found->fts_path);
+  if (walk)
+    fts_close (walk);
+  return g_strv_builder_end (folders);
+}
+
+gboolean
+sl_is_pipe (const char *path)
+{
+  struct stat status;
+
+  return g_str_equal (path, "-")
+         || (stat (path, &status) == 0 && !S_ISREG (status.st_mode) && !S_ISDIR (status.st_mode));
 }

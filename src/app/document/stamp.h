@@ -12,3 +12,9 @@ uint64_t sl_stamp_of (const char *const *paths, const SlJob *job);
 
 /* Whether a file in a folder counts. A build folder is mostly object files. */
 gboolean sl_is_trace_name (const char *name);
+
+/* The folders among `paths`, and all below them. Call it on a thread. */
+GStrv sl_list_folders (const char *const *paths, const SlJob *job);
+
+/* Whether it gives its bytes only once. "-" is standard input. */
+gboolean sl_is_pipe (const char *path);

@@ -12,4 +12,8 @@ SlWatch *sl_watch_new (const char *const *paths, SlWatchFunc changed, gpointer d
 /* A folder's subfolders are watched once it is known which have traces. */
 void sl_watch_add_subfolders (SlWatch *watch, const SlTrace *trace);
 
+/* For following: watches just these folders besides, and in them also new subfolders and what is removed. TRUE if any
+ * is new, since what happened there until now has been missed. With no folders it ends that. */
+gboolean sl_watch_follow_folders (SlWatch *watch, const char *const *folders);
+
 void sl_watch_free (SlWatch *watch);

@@ -7,6 +7,7 @@ typedef enum
   HOLD_TIME,
   HOLD_WHOLE,
   HOLD_FIRST_VIEW,
+  HOLD_END,
 } Hold;
 
 static Hold
@@ -18,6 +19,8 @@ find_hold (SlTimeline *self, const SlCarry *carry)
 
   if (shown.from <= 0 && shown.to >= carry->from->duration)
     return HOLD_WHOLE;
+  if (sl_document_is_followed (self->document) && shown.to >= carry->from->duration)
+    return HOLD_END;
   if (sl_viewport_equal (&goal, &first))
     return HOLD_FIRST_VIEW;
   return sl_carry_time (carry, shown.from) < carry->to->duration ? HOLD_TIME : HOLD_WHOLE;
@@ -33,6 +36,9 @@ carry_viewport (SlTimeline *self, const SlReplacement *replacement, Hold hold)
     sl_motion_reset (self->motion, sl_viewport_of ((SlRange){ 0, duration }, duration));
   else if (hold == HOLD_FIRST_VIEW)
     sl_motion_reset (self->motion, sl_viewport_of (replacement->layout->zoom_index->first.range, duration));
+  else if (hold == HOLD_END)
+    sl_motion_reset (self->motion,
+                     sl_viewport_pan ((SlViewport){ duration, 0, self->scene.viewport.length }, 0, duration));
 }
 
 /* `scrolled` is how far new tracks and rows have pushed the main shelf. */

@@ -286,15 +286,26 @@ sl_facts_attach (GtkMenuButton *button, SlDocument *document)
   gtk_widget_set_visible (GTK_WIDGET (button), TRUE);
 }
 
+static gboolean
+is_loose_end (SlNoteCode code)
+{
+  return code == SL_NOTE_TRUNCATED || code == SL_NOTE_UNFINISHED || code == SL_NOTE_UNBOUND_FLOW
+         || code == SL_NOTE_SKIPPED_FILE;
+}
+
 void
-sl_facts_update (GtkMenuButton *button, SlDocument *document)
+sl_facts_update (GtkMenuButton *button, SlDocument *document, gboolean is_growing)
 {
   const SlTrace *trace = sl_document_get_trace (document);
-  guint n_notes = trace->notes.len;
+  guint n_notes = 0;
   gboolean harmless = TRUE;
 
-  for (guint i = 0; i < n_notes; i++)
-    harmless &= sl_note_code_is_harmless (trace->notes.items[i].code);
+  for (guint i = 0; i < trace->notes.len; i++)
+    if (!is_growing || !is_loose_end (trace->notes.items[i].code))
+      {
+        n_notes++;
+        harmless &= sl_note_code_is_harmless (trace->notes.items[i].code);
+      }
 
   g_autofree char *count = n_notes > 0 ? g_strdup_printf ("%u", n_notes) : g_strdup ("");
   g_autofree char *name = n_notes > 0 ? g_strdup_printf (ngettext ("%u Note", "%u Notes", n_notes), n_notes)
@@ -306,7 +317,7 @@ sl_facts_update (GtkMenuButton *button, SlDocument *document)
                 NULL);
   sl_set_css_class (content, "warning", !harmless);
   /* It would keep an old trace in memory. */
-  if (popover && !gtk_widget_get_visible (GTK_WIDGET (popover)))
+  if (popover && SL_FACTS (popover)->trace != trace && !gtk_widget_get_visible (GTK_WIDGET (popover)))
     gtk_menu_button_set_popover (button, NULL);
   gtk_widget_set_tooltip_text (GTK_WIDGET (button), name);
   gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);

@@ -14,5 +14,5 @@ char *sl_facts_line (const SlTrace *trace);
 /* Makes the button show the number of notes and open the popover. */
 void sl_facts_attach (GtkMenuButton *button, SlDocument *document);
 
-/* Shows the count of the notes that the document's trace has now. */
-void sl_facts_update (GtkMenuButton *button, SlDocument *document);
+/* Shows the count of the notes that the document's trace has now. While it is growing, a loose end is no note. */
+void sl_facts_update (GtkMenuButton *button, SlDocument *document, gboolean is_growing);

@@ -22,6 +22,7 @@ typedef enum
   ALWAYS,
   WHILE_LOADING,
   WITH_SOURCE, /* files that can be read again */
+  WITH_FOLLOWABLE,
   WITH_TRACE,
   WITH_FILTER,
   WITH_MATCHES,
@@ -106,6 +107,12 @@ static void
 cancel_job (SlWindow *self)
 {
   sl_activity_cancel (self->activity);
+}
+
+static void
+toggle_following (SlWindow *self)
+{
+  sl_window_set_following (self, !self->pacer);
 }
 
 static void
@@ -248,6 +255,7 @@ static const Action action_table[] = {
   { "cancel-loading", WHILE_LOADING, sl_window_cancel_loading },
   { "cancel-job", ALWAYS, cancel_job },
   { "reload", WITH_SOURCE, sl_window_reload },
+  { "follow", WITH_FOLLOWABLE, toggle_following, .state = "false" },
   { "compare", WITH_TRACE, choose_baseline },
   { "compare-folder", WITH_TRACE, choose_baseline_folder },
   { "stop-comparing", WITH_BASELINE, stop_comparing },
@@ -337,6 +345,8 @@ holds (SlWindow *self, Condition condition)
       return !document && !sl_window_is_vacant (self);
     case WITH_SOURCE:
       return sl_window_can_reload (self);
+    case WITH_FOLLOWABLE:
+      return self->pacer || sl_window_can_reload (self) || sl_window_is_vacant (self);
     case WITH_TRACE:
       return document != NULL;
     case WITH_FILTER:
@@ -357,6 +367,7 @@ sl_window_actions_update (SlWindow *self)
   for (const Action *action = action_table; action < action_table + G_N_ELEMENTS (action_table); action++)
     g_simple_action_set_enabled (G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), action->name)),
                                  holds (self, action->condition));
+  set_state (self, "follow", g_variant_new_boolean (self->pacer != NULL));
   if (!self->document)
     return;
 

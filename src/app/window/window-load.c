@@ -60,14 +60,11 @@ free_load (gpointer data)
   g_strfreev (load->paths);
 }
 
-/* A pipe gives its bytes once. */
 static gboolean
 can_be_read_again (const char *const *paths)
 {
   for (; *paths; paths++)
-    if (g_str_equal (*paths, "-")
-        || (g_file_test (*paths, G_FILE_TEST_EXISTS)
-            && !g_file_test (*paths, G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR)))
+    if (sl_is_pipe (*paths))
       return FALSE;
   return TRUE;
 }
@@ -75,7 +72,15 @@ can_be_read_again (const char *const *paths)
 static void
 on_file_changed (gpointer data)
 {
-  gtk_revealer_set_reveal_child (SL_WINDOW (data)->changed_bar, TRUE);
+  SlWindow *self = data;
+
+  if (self->pacer)
+    {
+      sl_pacer_ask (self->pacer);
+      return;
+    }
+  self->has_unloaded_change = TRUE;
+  gtk_revealer_set_reveal_child (self->changed_bar, TRUE);
 }
 
 static void
@@ -99,9 +104,11 @@ sl_window_check_for_change (SlWindow *self)
 {
   static const SlWork work = { run_stamp, compare_stamp, free_load, sl_window_toast_error };
 
-  if (self->document && sl_window_can_reload (self) && !sl_runner_is_busy (self->loader)
-      && !sl_runner_is_busy (self->change_checker))
-    sl_runner_start (self->change_checker, &work, load_new ((const char *const *) self->paths));
+  if (self->pacer)
+    sl_pacer_ask (self->pacer);
+  else if (self->document && sl_window_can_reload (self) && !sl_runner_is_busy (self->loader)
+           && !sl_runner_is_busy (self->change_checker))
+    sl_runner_start (self->change_checker, &work, load_new ((const char *const *) self->read_paths));
 }
 
 /* A change that a monitor told of is not in the stamp yet, and would be offered again. */
@@ -111,12 +118,14 @@ sl_window_dismiss_change (SlWindow *self)
   static const SlWork work = { run_stamp, keep_stamp, free_load, sl_window_toast_error };
 
   gtk_revealer_set_reveal_child (self->changed_bar, FALSE);
-  sl_runner_start (self->change_checker, &work, load_new ((const char *const *) self->paths));
+  sl_runner_start (self->change_checker, &work, load_new ((const char *const *) self->read_paths));
 }
 
 void
-sl_window_show_trace (SlWindow *self, const SlTrace *trace)
+sl_window_show_trace (SlWindow *self, SlTrace *trace)
 {
+  self->lacks_trace = FALSE;
+  sl_window_name_pipes (self, trace);
   if (self->document)
     {
       sl_document_replace_trace (self->document, trace);
@@ -124,6 +133,7 @@ sl_window_show_trace (SlWindow *self, const SlTrace *trace)
     }
 
   g_autoptr (SlDocument) document = sl_document_new (trace, (const char *const *) self->paths, self->activity);
+  sl_document_set_followed (document, self->pacer != NULL);
   if (self->first_view)
     sl_document_set_view (document, self->first_view);
   sl_window_show_document (self, document);
@@ -140,15 +150,17 @@ finish_opening (gpointer owner, gpointer data)
     return;
   keep_stamp (self, load);
   sl_window_check_for_change (self);
+  if (self->spools->len > 0)
+    return;
   sl_watch_add_subfolders (self->watch, load->trace);
   sl_recent_add ((const char *const *) load->paths);
 }
 
-static void
-show_error_page (gpointer owner, const GError *error)
+void
+sl_window_show_error (SlWindow *self, const GError *error)
 {
-  SlWindow *self = owner;
-  g_autofree char *line = sl_format_line (sl_text (error->message), MAX_ERROR_CHARS);
+  g_autofree char *reason = sl_window_explain (self, error);
+  g_autofree char *line = sl_format_line (sl_text (reason), MAX_ERROR_CHARS);
   g_autofree char *markup = g_markup_escape_text (line, -1);
 
   if (!g_file_test (self->paths[0], G_FILE_TEST_EXISTS))
@@ -158,11 +170,22 @@ show_error_page (gpointer owner, const GError *error)
 }
 
 static void
-open_here (SlWindow *self, const char *const *paths)
+fail_to_open (gpointer owner, const GError *error)
 {
-  static const SlWork work = { run_stamp_and_load, finish_opening, free_load, show_error_page };
-  Load *load = load_new (paths);
-  g_autofree char *title = sl_paths_title (paths);
+  SlWindow *self = owner;
+
+  if (self->pacer)
+    sl_window_wait_for_trace (self, error);
+  else
+    sl_window_show_error (self, error);
+}
+
+static void
+start_opening (SlWindow *self)
+{
+  static const SlWork work = { run_stamp_and_load, finish_opening, free_load, fail_to_open };
+  const char *const *paths = (const char *const *) self->read_paths;
+  g_autofree char *title = sl_paths_title ((const char *const *) self->paths);
   g_autofree char *markup = g_markup_escape_text (title, -1);
 
   /* Watching starts first, so that a change during the load is not missed. */
@@ -170,12 +193,27 @@ open_here (SlWindow *self, const char *const *paths)
   if (can_be_read_again (paths))
     self->watch = sl_watch_new (paths, on_file_changed, self);
   gtk_revealer_set_reveal_child (self->changed_bar, FALSE);
-  g_strfreev (self->paths);
-  self->paths = g_strdupv (load->paths);
+  self->has_ended = self->has_unloaded_change = FALSE;
 
-  sl_runner_start (self->loader, &work, load);
+  sl_runner_start (self->loader, &work, load_new (paths));
+  if (self->pacer)
+    sl_pacer_ask (self->pacer);
   adw_status_page_set_description (self->loading_page, markup);
   sl_window_show_page (self, "loading");
+}
+
+static void
+open_here (SlWindow *self, const char *const *paths)
+{
+  g_autoptr (GError) error = NULL;
+
+  g_strfreev (self->paths);
+  self->paths = g_strdupv ((GStrv) paths);
+  g_clear_pointer (&self->watch, sl_watch_free);
+  if (sl_window_spool_pipes (self, &error))
+    start_opening (self);
+  else
+    sl_window_show_error (self, error);
 }
 
 void
@@ -196,14 +234,19 @@ void
 sl_window_cancel_loading (SlWindow *self)
 {
   sl_runner_cancel (self->loader);
-  if (!self->document)
-    sl_window_show_page (self, "welcome");
+  if (self->document)
+    return;
+  g_ptr_array_set_size (self->spools, 0);
+  g_clear_pointer (&self->watch, sl_watch_free);
+  sl_window_show_page (self, "welcome");
+  sl_window_set_following (self, FALSE);
 }
 
 static void
 report_failed_reload (gpointer owner, const GError *error)
 {
-  g_autofree char *text = g_strdup_printf (_ ("Could not reload: %s"), error->message);
+  g_autofree char *reason = sl_window_explain (owner, error);
+  g_autofree char *text = g_strdup_printf (_ ("Could not reload: %s"), reason);
 
   sl_window_toast (owner, text);
 }
@@ -221,14 +264,15 @@ sl_window_reload (SlWindow *self)
 
   if (!self->document)
     {
-      open_here (self, (const char *const *) self->paths);
+      start_opening (self);
       return;
     }
 
   g_autofree char *label = g_strdup_printf (_ ("Reloading %s"), sl_document_get_title (self->document));
+  self->has_unloaded_change = FALSE;
   gtk_revealer_set_reveal_child (self->changed_bar, FALSE);
   sl_runner_cancel (self->change_checker);
-  sl_runner_start_labelled (self->loader, &work, load_new ((const char *const *) self->paths), label);
+  sl_runner_start_labelled (self->loader, &work, load_new ((const char *const *) self->read_paths), label);
 }
 
 static void

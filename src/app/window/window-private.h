@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/document/document.h"
+#include "app/document/pacer.h"
 #include "app/document/watch.h"
 #include "app/widgets/progress.h"
 #include "app/widgets/toast.h"
@@ -16,7 +17,7 @@ struct _SlWindow
   GtkMenuButton *facts_button;
   SlToast *toast;
   GtkStack *pages;
-  AdwStatusPage *loading_page, *error_page;
+  AdwStatusPage *loading_page, *waiting_page, *error_page;
   GtkProgressBar *loading_bar;
   GtkRevealer *changed_bar;
   AdwBin *workspace_bin;
@@ -26,20 +27,32 @@ struct _SlWindow
   SlRunner *loader, *baseline_loader, *picture_copier, *change_checker;
   SlWatch *watch;
   uint64_t stamp; /* of the files when they were last loaded or checked */
+  gboolean has_unloaded_change;
   SlView *first_view;
   GStrv paths;          /* of the last attempt to open, for trying again */
   SlDocument *document; /* this and the next are NULL until a trace has opened */
   SlWorkspace *workspace;
+
+  SlPacer *pacer;       /* NULL unless it follows */
+  GPtrArray *spools;    /* of SlSpool, for the pipes among the paths if it followed them from the start */
+  GStrv read_paths;     /* the paths, with each spool's in place of its pipe's */
+  gboolean has_ended;   /* the last load was of pipes that had all ended */
+  gboolean lacks_trace; /* the last load that followed found none */
 };
 
 /* window.c */
 void sl_window_show_page (SlWindow *self, const char *name);
 void sl_window_show_document (SlWindow *self, SlDocument *document);
+gboolean sl_window_is_waiting (SlWindow *self);
+
+/* window-status.c: the title, and all else that says what state the trace is in. */
+void sl_window_show_status (SlWindow *self);
 
 /* window-load.c */
 
 /* In a new document, or in place of the trace that is open. */
-void sl_window_show_trace (SlWindow *self, const SlTrace *trace);
+void sl_window_show_trace (SlWindow *self, SlTrace *trace);
+void sl_window_show_error (SlWindow *self, const GError *error);
 gboolean sl_window_can_reload (SlWindow *self);
 void sl_window_reload (SlWindow *self);
 
@@ -48,6 +61,23 @@ void sl_window_check_for_change (SlWindow *self);
 void sl_window_dismiss_change (SlWindow *self);
 void sl_window_cancel_loading (SlWindow *self);
 void sl_window_compare_with (SlWindow *self, const char *const *paths);
+
+/* window-follow.c */
+
+/* Fills in `spools` and `read_paths`. */
+gboolean sl_window_spool_pipes (SlWindow *self, GError **error);
+
+/* Shows why the files that it follows are no trace yet. */
+void sl_window_wait_for_trace (SlWindow *self, const GError *error);
+
+/* Gives a trace that was read from spools the names of their pipes. */
+void sl_window_name_pipes (SlWindow *self, SlTrace *trace);
+
+/* The message, with the names of pipes for the paths of their spools. */
+char *sl_window_explain (SlWindow *self, const GError *error);
+
+/* Whether more may come of what it follows. */
+gboolean sl_window_is_growing (SlWindow *self);
 
 /* window-export.c */
 void sl_window_export_timeline (SlWindow *self, const char *suffix);

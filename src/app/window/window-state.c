@@ -81,6 +81,7 @@ sl_window_describe (SlWindow *self)
       add_layout (out, sl_workspace_get_timeline (self->workspace));
       add_document (out, self->document);
     }
+  sl_json_add_boolean (out, "following", self->pacer != NULL);
   sl_json_close (out, '}');
   return g_string_free (out, FALSE);
 }

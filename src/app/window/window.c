@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "app/document/settings.h"
+#include "app/document/spool.h"
 #include "app/widgets/files.h"
 #include "app/widgets/rows.h"
 #include "app/window/facts.h"
@@ -30,15 +31,10 @@ sl_window_show_page (SlWindow *self, const char *name)
   sl_window_actions_update (self);
 }
 
-static void
-show_title (SlWindow *self)
+gboolean
+sl_window_is_waiting (SlWindow *self)
 {
-  g_autofree char *subtitle = sl_facts_line (sl_document_get_trace (self->document));
-
-  gtk_window_set_title (GTK_WINDOW (self), sl_document_get_title (self->document));
-  adw_window_title_set_title (self->title, sl_document_get_title (self->document));
-  adw_window_title_set_subtitle (self->title, subtitle);
-  sl_facts_update (self->facts_button, self->document);
+  return g_strcmp0 (gtk_stack_get_visible_child_name (self->pages), "waiting") == 0;
 }
 
 static void
@@ -63,7 +59,7 @@ sl_window_show_document (SlWindow *self, SlDocument *document)
   self->workspace = workspace;
   adw_bin_set_child (self->workspace_bin, GTK_WIDGET (workspace));
 
-  g_signal_connect_swapped (document, "trace-changed", G_CALLBACK (show_title), self);
+  g_signal_connect_swapped (document, "trace-changed", G_CALLBACK (sl_window_show_status), self);
   g_signal_connect_swapped (document, "toast", G_CALLBACK (sl_window_toast), self);
   for (size_t i = 0; i < G_N_ELEMENTS (changes); i++)
     g_signal_connect_swapped (document, changes[i], G_CALLBACK (sl_window_actions_update), self);
@@ -71,7 +67,9 @@ sl_window_show_document (SlWindow *self, SlDocument *document)
                            G_CONNECT_SWAPPED);
 
   sl_facts_attach (self->facts_button, document);
-  show_title (self);
+  gtk_window_set_title (GTK_WINDOW (self), sl_document_get_title (document));
+  adw_window_title_set_title (self->title, sl_document_get_title (document));
+  sl_window_show_status (self);
   sl_window_show_page (self, "trace");
   sl_workspace_focus_timeline (workspace);
 }
@@ -141,6 +139,7 @@ sl_window_unrealize (GtkWidget *widget)
   SlWindow *self = SL_WINDOW (widget);
 
   remember_size (self);
+  g_clear_pointer (&self->pacer, sl_pacer_free);
   sl_activity_cancel_all (self->activity);
   GTK_WIDGET_CLASS (sl_window_parent_class)->unrealize (widget);
 }
@@ -150,6 +149,8 @@ sl_window_dispose (GObject *object)
 {
   SlWindow *self = SL_WINDOW (object);
 
+  g_clear_pointer (&self->pacer, sl_pacer_free);
+  g_ptr_array_set_size (self->spools, 0);
   g_clear_pointer (&self->loader, sl_runner_free);
   g_clear_pointer (&self->baseline_loader, sl_runner_free);
   g_clear_pointer (&self->picture_copier, sl_runner_free);
@@ -167,6 +168,8 @@ sl_window_finalize (GObject *object)
   g_object_unref (self->activity);
   g_clear_pointer (&self->first_view, sl_view_free);
   g_strfreev (self->paths);
+  g_strfreev (self->read_paths);
+  g_ptr_array_unref (self->spools);
   G_OBJECT_CLASS (sl_window_parent_class)->finalize (object);
 }
 
@@ -189,6 +192,7 @@ sl_window_class_init (SlWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, SlWindow, pages);
   gtk_widget_class_bind_template_child (widget_class, SlWindow, loading_page);
   gtk_widget_class_bind_template_child (widget_class, SlWindow, loading_bar);
+  gtk_widget_class_bind_template_child (widget_class, SlWindow, waiting_page);
   gtk_widget_class_bind_template_child (widget_class, SlWindow, error_page);
   gtk_widget_class_bind_template_child (widget_class, SlWindow, changed_bar);
   gtk_widget_class_bind_template_child (widget_class, SlWindow, workspace_bin);
@@ -204,6 +208,7 @@ sl_window_init (SlWindow *self)
 {
   GtkDropTarget *drop_target = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
 
+  self->spools = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_spool_free);
   self->activity = sl_activity_new ();
   self->loader = sl_runner_new (self->activity, self);
   self->baseline_loader = sl_runner_new (self->activity, self);
@@ -235,7 +240,7 @@ sl_window_new (GtkApplication *application)
 gboolean
 sl_window_is_vacant (SlWindow *self)
 {
-  return !self->document && !sl_runner_is_busy (self->loader);
+  return !self->document && !sl_runner_is_busy (self->loader) && !sl_window_is_waiting (self);
 }
 
 void

@@ -10,11 +10,14 @@ G_DECLARE_FINAL_TYPE (SlWindow, sl_window, SL, WINDOW, AdwApplicationWindow)
 
 SlWindow *sl_window_new (GtkApplication *application);
 
-/* Whether it has no trace and is loading none. */
+/* Whether it has no trace and is neither loading nor waiting for one. */
 gboolean sl_window_is_vacant (SlWindow *self);
 
 /* The view for the first trace that opens here, or NULL. */
 void sl_window_set_first_view (SlWindow *self, const SlView *view);
+
+/* Whether to keep up with the files as they grow. For a pipe, call it before opening. */
+void sl_window_set_following (SlWindow *self, gboolean following);
 
 /* Opens the paths as one trace: here if the window is vacant, and in a new window otherwise. */
 void sl_window_open (SlWindow *self, const char *const *paths);
