@@ -67,6 +67,7 @@ app_sources += files(
   'window/window-export.c',
   'window/window-follow.c',
   'window/window-load.c',
+  'window/window-preview.c',
   'window/window-state.c',
   'window/window-status.c',
   'window/window.c',

@@ -153,6 +153,15 @@ measure_rest (SlWindow *window, const char *output)
   report ("close", "stall", stopwatch_longest_stall ());
 }
 
+static void
+wait_for_spans (SlWindow *window)
+{
+  while (sl_activity_is_busy (window->activity)
+         && !(window->workspace && sl_workspace_get_timeline (window->workspace)->layout))
+    g_main_context_iteration (NULL, TRUE);
+  stopwatch_draw_frame (GTK_WIDGET (window));
+}
+
 static SlWindow *
 open_window (GApplication *application, const char *const *paths)
 {
@@ -197,6 +206,8 @@ main (int argc, char **argv)
 
   stopwatch_start ();
   sl_window_open (window, paths);
+  wait_for_spans (window);
+  report ("first spans on screen", "time", stopwatch_elapsed ());
   finish_step (window, "load");
   g_return_val_if_fail (window->document != NULL, 1);
   measure_views (window, argv[2]);

@@ -198,5 +198,54 @@ class Following(Live):
         app.wait_state(page="welcome", following=False)
 
 
+class Loading(Live):
+    """The folder has links to one padded file: far too much to read, yet it takes little room or memory."""
+
+    def setUp(self):
+        super().setUp()
+        self.path.write_text("[" + events(0, 50) + " " * (16 << 20))
+        self.addCleanup(shutil.rmtree, self.folder)
+        self.links = [self.folder / f"z{i:05}.json" for i in range(20_000)]
+        for link in self.links:
+            link.symlink_to(self.path)
+        self.app = harness.App(self.desktop, self.folder)
+        self.addCleanup(self.app.quit)
+        self.app.wait_state(lambda state: state["layout"], busy=True, page="trace", partial=True)
+
+    def test_stopping_keeps_a_part_that_says_so(self):
+        app = self.app
+        app.click("Stop")
+        app.find("Load All")
+        state = app.wait_state(partial=True)
+        self.assertGreater(state["viewport"][1], state["duration"])
+        app.find("Partial figures")
+        app.find(lambda text: text.startswith("Partial: first "))
+
+        target = self.desktop.home / "partial.csv"
+        app.action("win.answer-chooser", target)
+        for action in "export", "save-selection", "copy-pane", "copy-timeline", "copy-command":
+            app.action(f"win.{action}")
+            app.find(lambda text: text.startswith("These figures are partial"))
+            app.click(app.find(kind="GtkButton", within="SlToast"))
+            harness.wait(lambda: not app.texts(within="SlToast"), "the toast to go")
+        self.assertFalse(target.exists())
+
+        for link in self.links[1:]:
+            link.unlink()
+        app.click("Load All")
+        app.wait_state(partial=False, matches=100, viewport=[0, 4_980_000])
+        harness.wait(lambda: not {"Partial figures", "Load All"} & set(app.texts()), "the marks to go")
+
+    def test_escape_clears_the_selection_and_then_stops(self):
+        app = self.app
+        app.key("Right")
+        app.wait_state(lambda state: state["selection"], busy=True)
+        app.key("Escape")
+        app.wait_state(selection=None, busy=True)
+        app.key("Escape")
+        app.wait_state(partial=True)
+        app.find("Load All")
+
+
 if __name__ == "__main__":
     harness.main()

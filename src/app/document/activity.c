@@ -5,6 +5,7 @@ typedef struct
   SlJob *job;
   GCancellable *cancellable;
   char *label;
+  gboolean can_stop;
 } Entry;
 
 struct _SlActivity
@@ -90,6 +91,29 @@ newest_labelled (SlActivity *self)
   return NULL;
 }
 
+void
+sl_activity_offer_stop (SlActivity *self, SlJob *job, const char *label)
+{
+  for (guint i = 0; i < self->entries->len; i++)
+    {
+      Entry *entry = &g_array_index (self->entries, Entry, i);
+
+      if (entry->job != job)
+        continue;
+      g_free (entry->label);
+      entry->label = g_strdup (label);
+      entry->can_stop = TRUE;
+    }
+}
+
+gboolean
+sl_activity_can_stop (SlActivity *self)
+{
+  const Entry *entry = newest_labelled (self);
+
+  return entry && entry->can_stop;
+}
+
 const char *
 sl_activity_get_label (SlActivity *self)
 {
@@ -113,7 +137,9 @@ sl_activity_cancel (SlActivity *self)
 {
   const Entry *entry = newest_labelled (self);
 
-  if (entry)
+  if (entry && entry->can_stop)
+    sl_job_stop (entry->job);
+  else if (entry)
     g_cancellable_cancel (entry->cancellable);
 }
 

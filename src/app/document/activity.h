@@ -14,6 +14,12 @@ SlActivity *sl_activity_new (void);
 void sl_activity_add (SlActivity *self, SlJob *job, GCancellable *cancellable, const char *label);
 void sl_activity_remove (SlActivity *self, SlJob *job);
 
+/* Labels a load that has something to show, so that cancelling it only stops it. */
+void sl_activity_offer_stop (SlActivity *self, SlJob *job, const char *label);
+
+/* Whether the newest labelled job is such a load. */
+gboolean sl_activity_can_stop (SlActivity *self);
+
 gboolean sl_activity_is_busy (SlActivity *self);
 
 /* Of the newest labelled job, or NULL. */
@@ -22,6 +28,6 @@ const char *sl_activity_get_label (SlActivity *self);
 /* Of the newest labelled job, or else of the oldest job. Negative while it is unknown. */
 double sl_activity_get_fraction (SlActivity *self);
 
-/* Cancels the newest labelled job. */
+/* Cancels or stops the newest labelled job. */
 void sl_activity_cancel (SlActivity *self);
 void sl_activity_cancel_all (SlActivity *self);

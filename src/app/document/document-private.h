@@ -22,6 +22,7 @@ struct _SlDocument
 
   SlSpanRef selection;
   GArray *tracks;
+  gboolean range_was_picked;
   SlRange viewport;
   gboolean has_viewport;
   GArray *marks;

@@ -44,7 +44,8 @@ carry_range (SlDocument *self, const SlCarry *carry)
 
   if (tracks)
     self->tracks = sl_document_sort_tracks (self, tracks);
-  if (!sl_range_is_all (self->view->range))
+  /* A range that came with a view counts from the start of the whole trace. */
+  if (!sl_range_is_all (self->view->range) && (self->range_was_picked || carry->from->unread == SL_UNREAD_NONE))
     self->view->range = sl_carry_range (carry, self->view->range);
 }
 
@@ -87,6 +88,12 @@ sl_document_replace_trace (SlDocument *self, const SlTrace *trace)
 
   sl_key_cache_hold (trace);
   sl_runner_start (self->replacer, &work, g_memdup2 (&request, sizeof request));
+}
+
+gboolean
+sl_document_is_replacing (SlDocument *self)
+{
+  return sl_runner_is_busy (self->replacer);
 }
 
 gboolean

@@ -256,6 +256,7 @@ sl_document_set_view (SlDocument *self, const SlView *view)
 {
   gboolean keeps_tracks = self->tracks && same_range (view->range, self->view->range);
 
+  self->range_was_picked &= same_range (view->range, self->view->range);
   if (!sl_view_equal (view, self->view))
     replace_view (self, sl_view_copy (view), keeps_tracks ? g_array_ref (self->tracks) : NULL);
 }
@@ -371,6 +372,7 @@ sl_document_select_range (SlDocument *self, SlRange range, const GArray *tracks)
   SlView *view = sl_view_copy (self->view);
 
   view->range = range;
+  self->range_was_picked = TRUE;
   replace_view (self, view, tracks ? sl_document_sort_tracks (self, tracks) : NULL);
 }
 
@@ -495,6 +497,15 @@ void
 sl_document_toast (SlDocument *self, const char *text)
 {
   g_signal_emit (self, signals[TOAST], 0, text);
+}
+
+gboolean
+sl_document_may_export (SlDocument *self, const SlTrace *trace)
+{
+  if (!trace || trace->unread == SL_UNREAD_NONE)
+    return TRUE;
+  sl_document_toast (self, _ ("These figures are partial. Export or copy them once all of the trace is read."));
+  return FALSE;
 }
 
 static void

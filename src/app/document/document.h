@@ -41,6 +41,12 @@ typedef struct
 /* Works in the background, and the old trace stays until it is done. A later call cancels an earlier one. */
 void sl_document_replace_trace (SlDocument *self, const SlTrace *trace);
 
+gboolean sl_document_is_replacing (SlDocument *self);
+
+/* For exports and copies of figures, which would pass for those of the whole. FALSE, with a toast, if `trace` is
+ * partial. It may be NULL. */
+gboolean sl_document_may_export (SlDocument *self, const SlTrace *trace);
+
 /* Whether the trace is replaced as its files grow. */
 gboolean sl_document_is_followed (SlDocument *self);
 void sl_document_set_followed (SlDocument *self, gboolean followed);

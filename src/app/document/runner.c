@@ -211,6 +211,12 @@ sl_runner_is_busy (const SlRunner *runner)
   return runner->current != NULL;
 }
 
+SlJob *
+sl_runner_get_job (const SlRunner *runner)
+{
+  return runner->current ? runner->current->job : NULL;
+}
+
 static gboolean
 give_up (gpointer data)
 {

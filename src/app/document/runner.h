@@ -38,6 +38,9 @@ void sl_runner_start_labelled (SlRunner *runner, const SlWork *work, gpointer da
 void sl_runner_cancel (SlRunner *runner);
 gboolean sl_runner_is_busy (const SlRunner *runner);
 
+/* That of the request under way, or NULL. */
+SlJob *sl_runner_get_job (const SlRunner *runner);
+
 /* Frees something large on a thread. NULL is ignored. */
 void sl_free_later (gpointer data, GDestroyNotify free_func);
 

@@ -229,7 +229,7 @@ copy (GtkWidget *widget, const char *action, GVariant *parameter)
   SlDetailsPane *self = SL_DETAILS_PANE (widget);
   g_autofree char *text = self->details ? sl_details_to_text (self->details) : NULL;
 
-  if (text)
+  if (text && sl_document_may_export (sl_pane_get_document (SL_PANE (self)), self->trace))
     gtk_widget_activate_action (widget, "win.copy-text", "s", text);
 }
 

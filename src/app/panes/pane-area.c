@@ -47,7 +47,7 @@ struct _SlPaneArea
 {
   GtkBox parent_instance;
   GtkBox *tabs;
-  GtkWidget *range_chip;
+  GtkWidget *range_chip, *partial_chip;
   GtkLabel *range_label;
   GtkButton *toggle_button;
   GMenu *pane_section;
@@ -56,6 +56,7 @@ struct _SlPaneArea
   SlDocument *document;
   const Pane *current;
   GtkWidget *tab_buttons[G_N_ELEMENTS (pane_table)];
+  gboolean is_partial[G_N_ELEMENTS (pane_table)]; /* the pane may show figures of a partial trace */
 };
 
 G_DEFINE_FINAL_TYPE (SlPaneArea, sl_pane_area, GTK_TYPE_BOX)
@@ -111,6 +112,21 @@ update_menu (SlPaneArea *self)
     g_menu_append (self->pane_section, _ (self->current->copy_label), "win.copy-pane");
 }
 
+/* A pane has the figures of a preview until its work on the whole trace has ended. */
+static void
+update_partial (SlPaneArea *self)
+{
+  gboolean *is_partial = &self->is_partial[self->current - pane_table];
+  GtkWidget *pane = is_open (self) ? gtk_stack_get_visible_child (self->stack) : NULL;
+
+  if (pane && sl_document_get_trace (self->document)->unread != SL_UNREAD_NONE)
+    *is_partial = TRUE;
+  else if (pane && !sl_pane_is_stale (SL_PANE (pane))
+           && !sl_activity_is_busy (sl_document_get_activity (self->document)))
+    *is_partial = FALSE;
+  gtk_widget_set_visible (self->partial_chip, pane && *is_partial);
+}
+
 static void
 present (SlPaneArea *self, const Pane *pane, gboolean open)
 {
@@ -129,6 +145,7 @@ present (SlPaneArea *self, const Pane *pane, gboolean open)
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->toggle_button), toggle_name);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->toggle_button), GTK_ACCESSIBLE_PROPERTY_LABEL, toggle_name, -1);
   update_menu (self);
+  update_partial (self);
   g_signal_emit (self, changed_signal, 0);
 }
 
@@ -183,6 +200,7 @@ sl_pane_area_class_init (SlPaneAreaClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class, "/io/github/spanlane/Spanlane/pane-area.ui");
   gtk_widget_class_bind_template_child (widget_class, SlPaneArea, tabs);
   gtk_widget_class_bind_template_child (widget_class, SlPaneArea, range_chip);
+  gtk_widget_class_bind_template_child (widget_class, SlPaneArea, partial_chip);
   gtk_widget_class_bind_template_child (widget_class, SlPaneArea, range_label);
   gtk_widget_class_bind_template_child (widget_class, SlPaneArea, toggle_button);
   gtk_widget_class_bind_template_child (widget_class, SlPaneArea, pane_section);
@@ -218,6 +236,8 @@ sl_pane_area_new (SlDocument *document, const char *shown)
   update_range (self);
   g_signal_connect_object (document, "trace-changed", G_CALLBACK (update_tabs), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "trace-changed", G_CALLBACK (update_range), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (sl_document_get_activity (document), "changed", G_CALLBACK (update_partial), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "baseline-changed", G_CALLBACK (update_tabs), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "range-changed", G_CALLBACK (update_range), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "show-pane", G_CALLBACK (sl_pane_area_show), self, G_CONNECT_SWAPPED);

@@ -67,6 +67,14 @@ sl_pane_start (SlPane *self, const SlWork *work, gpointer data)
   sl_runner_start (priv->runner, work, data);
 }
 
+gboolean
+sl_pane_is_stale (SlPane *self)
+{
+  const SlPanePrivate *priv = sl_pane_get_instance_private (self);
+
+  return priv->stale;
+}
+
 SlDocument *
 sl_pane_get_document (SlPane *self)
 {

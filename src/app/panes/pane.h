@@ -36,5 +36,8 @@ void sl_pane_invalidate (SlPane *self);
 /* Invalidates the pane at each such signal of its document. */
 void sl_pane_follow (SlPane *self, const char *signal);
 
+/* Whether it has still to start the work for what it should show. */
+gboolean sl_pane_is_stale (SlPane *self);
+
 /* The pane is the work's owner. */
 void sl_pane_start (SlPane *self, const SlWork *work, gpointer data);

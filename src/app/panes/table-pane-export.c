@@ -30,6 +30,14 @@ export_new (SlTablePane *pane)
   return export;
 }
 
+/* The table on display may still be that of a preview. */
+static gboolean
+may_export (SlTablePane *pane)
+{
+  return sl_document_may_export (sl_pane_get_document (SL_PANE (pane)),
+                                 sl_table_trace (sl_table_pane_private (pane)->state->table));
+}
+
 static void
 export_free (gpointer data)
 {
@@ -61,8 +69,9 @@ sl_table_pane_export (GtkWidget *widget, const char *action, GVariant *parameter
   SlTablePane *self = SL_TABLE_PANE (widget);
   g_autofree char *suffix = g_strconcat ("-", sl_table_pane_private (self)->state->name, ".csv", NULL);
 
-  sl_files_save (widget, sl_pane_get_document (SL_PANE (self)), _ ("Export as CSV"), suffix, &writer,
-                 export_new (self));
+  if (may_export (self))
+    sl_files_save (widget, sl_pane_get_document (SL_PANE (self)), _ ("Export as CSV"), suffix, &writer,
+                   export_new (self));
 }
 
 static gboolean
@@ -89,6 +98,8 @@ sl_table_pane_copy (GtkWidget *widget, const char *action, GVariant *parameter)
   static const SlWork work = { copy_run, copy_done, export_free };
   SlTablePanePrivate *priv = sl_table_pane_private (SL_TABLE_PANE (widget));
 
+  if (!may_export (SL_TABLE_PANE (widget)))
+    return;
   if (!priv->copier)
     priv->copier = sl_document_new_runner (sl_pane_get_document (SL_PANE (widget)), widget);
   sl_runner_start (priv->copier, &work, export_new (SL_TABLE_PANE (widget)));

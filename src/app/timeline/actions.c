@@ -82,8 +82,7 @@ zoom_to_all (const Target *target)
 {
   SlTimeline *self = target->self;
   int64_t duration = sl_timeline_duration (self);
-  SlViewport first = sl_viewport_of (self->layout->zoom_index->first.range, duration),
-             now = sl_motion_get_goal (self->motion);
+  SlViewport first = sl_timeline_first_view (self, self->layout), now = sl_motion_get_goal (self->motion);
 
   sl_motion_fly (self->motion,
                  sl_viewport_equal (&now, &first) ? sl_viewport_of ((SlRange){ 0, duration }, duration) : first);

@@ -203,6 +203,10 @@ on_key_pressed (SlTimeline *self, guint key, guint code, GdkModifierType state)
   key = gdk_keyval_to_lower (key);
   if (!self->layout)
     return FALSE;
+  /* With nothing to clear, Escape is for the window, which stops the load. */
+  if (key == GDK_KEY_Escape && sl_scene_is_partial (&self->scene)
+      && !sl_timeline_get_selected_time (self, &(SlRange){ 0 }))
+    return FALSE;
   if (modifiers == 0 && press_moving_key (self, key, code))
     return TRUE;
   for (size_t i = 0; i < G_N_ELEMENTS (key_table); i++)

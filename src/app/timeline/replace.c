@@ -8,6 +8,7 @@ typedef enum
   HOLD_WHOLE,
   HOLD_FIRST_VIEW,
   HOLD_END,
+  HOLD_NOTHING, /* it showed all of a partial trace, so the first view is still to be chosen */
 } Hold;
 
 static Hold
@@ -17,6 +18,8 @@ find_hold (SlTimeline *self, const SlCarry *carry)
   SlViewport first = sl_viewport_of (self->layout->zoom_index->first.range, carry->from->duration);
   SlRange shown = sl_viewport_range (&goal);
 
+  if (sl_scene_is_partial (&self->scene))
+    return shown.from <= 0 && shown.to >= self->scene.unread.to ? HOLD_NOTHING : HOLD_TIME;
   if (shown.from <= 0 && shown.to >= carry->from->duration)
     return HOLD_WHOLE;
   if (sl_document_is_followed (self->document) && shown.to >= carry->from->duration)
@@ -35,7 +38,7 @@ carry_viewport (SlTimeline *self, const SlReplacement *replacement, Hold hold)
   if (hold == HOLD_WHOLE)
     sl_motion_reset (self->motion, sl_viewport_of ((SlRange){ 0, duration }, duration));
   else if (hold == HOLD_FIRST_VIEW)
-    sl_motion_reset (self->motion, sl_viewport_of (replacement->layout->zoom_index->first.range, duration));
+    sl_motion_reset (self->motion, sl_timeline_first_view (self, replacement->layout));
   else if (hold == HOLD_END)
     sl_motion_reset (self->motion,
                      sl_viewport_pan ((SlViewport){ duration, 0, self->scene.viewport.length }, 0, duration));
@@ -66,10 +69,14 @@ sl_timeline_replace_trace (SlTimeline *self, const SlReplacement *replacement)
   gboolean had_tip = gtk_widget_get_visible (self->tip);
   int64_t scroll = self->scene.ports[SL_SHELF_MAIN].scroll;
   SlRange revealed = sl_carry_range (carry, self->scene.revealed);
+  Hold hold = self->layout ? find_hold (self, carry) : HOLD_FIRST_VIEW;
 
+  self->scene.unread = sl_unread_range (carry->to);
   self->pending_reveal = sl_carry_span (carry, self->pending_reveal);
-  carry_viewport (self, replacement, self->layout ? find_hold (self, carry) : HOLD_FIRST_VIEW);
+  carry_viewport (self, replacement, hold);
   sl_timeline_adopt_layout (self, replacement->layout);
+  if (hold == HOLD_NOTHING)
+    sl_timeline_show_first_view (self);
   carry_gestures (self, carry, self->scene.ports[SL_SHELF_MAIN].scroll - scroll);
   self->scene.revealed = revealed;
   if (had_tip)

@@ -66,10 +66,21 @@ struct _SlTimeline
   guint held_codes[SL_N_MOVING_KEYS];
 };
 
+/* With what is unread. */
 static inline int64_t
 sl_timeline_duration (SlTimeline *self)
 {
-  return sl_document_get_trace (self->document)->duration;
+  return MAX (sl_document_get_trace (self->document)->duration, self->scene.unread.to);
+}
+
+/* Of a layout of the document's trace. A partial trace is seen whole, to show how much of it is missing. */
+static inline SlViewport
+sl_timeline_first_view (SlTimeline *self, const SlLayout *layout)
+{
+  int64_t duration = sl_timeline_duration (self);
+
+  return sl_viewport_of (
+      sl_scene_is_partial (&self->scene) ? (SlRange){ 0, duration } : layout->zoom_index->first.range, duration);
 }
 
 /* timeline.c */

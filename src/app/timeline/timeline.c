@@ -328,6 +328,7 @@ sl_timeline_new (SlDocument *document)
 
   self->document = g_object_ref (document);
   self->runner = sl_document_new_runner (document, self);
+  self->scene.unread = sl_unread_range (sl_document_get_trace (document));
   self->motion = sl_motion_new (GTK_WIDGET (self), sl_timeline_duration (self), on_moved);
   self->scene.viewport = sl_motion_get_goal (self->motion);
   for (size_t i = 0; i < G_N_ELEMENTS (handlers); i++)

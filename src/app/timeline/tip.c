@@ -95,6 +95,9 @@ describe_hit (SlTimeline *self, const SlHit *hit)
   const SlScene *scene = &self->scene;
   const SlEntry *entry = hit->slot ? sl_layout_entry (self->layout, hit->slot->entry) : NULL;
 
+  if (sl_scene_is_partial (scene) && hit->place.entry == SL_NONE
+      && self->pointer_x > sl_scene_x (scene, self->layout->trace->duration) && hit->zone != SL_ZONE_HEADER)
+    return (Words){ 0 };
   if (hit->zone == SL_ZONE_RULER)
     return (Words){ sl_format_moment (self->layout->trace, sl_scene_time (scene, self->pointer_x),
                                       MAX ((int64_t) (scene->viewport.length / sl_scene_plot_width (scene)), 1)) };

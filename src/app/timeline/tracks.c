@@ -132,8 +132,8 @@ sl_timeline_show_first_view (SlTimeline *self)
   SlRange first = self->layout->zoom_index->first.range;
   int64_t duration = self->layout->trace->duration;
 
-  sl_motion_reset (self->motion, sl_viewport_of (first, duration));
-  if (first.to - first.from < duration / 2)
+  sl_motion_reset (self->motion, sl_timeline_first_view (self, self->layout));
+  if (!sl_scene_is_partial (&self->scene) && first.to - first.from < duration / 2)
     sl_document_toast (self->document, _ ("A few events lie far from the rest. Press 0 to see the whole trace."));
 }
 

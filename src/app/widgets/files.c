@@ -208,6 +208,11 @@ sl_files_save (GtkWidget *parent, SlDocument *document, const char *title, const
 
   *save = (Save){ writer, data, sl_trace_ref (sl_document_get_trace (document)),
                   baseline ? sl_trace_ref (baseline) : NULL, .activity = sl_document_get_activity (document) };
+  if (!sl_document_may_export (document, save->trace))
+    {
+      sl_free_later (save, free_save);
+      return;
+    }
   /* `data` is of the matches, which would be those of the filter before. */
   if (g_strcmp0 (sl_document_get_matches (document)->filter, sl_document_get_view (document)->filter) != 0)
     {

@@ -1,5 +1,7 @@
 #include "app/widgets/progress.h"
 
+#include <glib/gi18n-lib.h>
+
 enum
 {
   POLL_MS = 150,
@@ -11,6 +13,7 @@ struct _SlProgress
   GtkOverlay *overlay;
   GtkWidget *card;
   GtkLabel *label;
+  GtkButton *button;
   GtkProgressBar *thin_bar, *card_bar, *other_bar;
   SlActivity *activity;
   guint poll;
@@ -35,6 +38,7 @@ poll_activity (gpointer data)
   gtk_widget_set_visible (GTK_WIDGET (self->thin_bar), bar == self->thin_bar);
   if (label)
     gtk_label_set_text (self->label, label);
+  gtk_button_set_label (self->button, sl_activity_can_stop (self->activity) ? _ ("_Stop") : _ ("_Cancel"));
   if (fraction < 0)
     gtk_progress_bar_pulse (bar);
   else
@@ -99,6 +103,7 @@ sl_progress_class_init (SlProgressClass *klass)
   gtk_widget_class_bind_template_child (widget_class, SlProgress, overlay);
   gtk_widget_class_bind_template_child (widget_class, SlProgress, card);
   gtk_widget_class_bind_template_child (widget_class, SlProgress, label);
+  gtk_widget_class_bind_template_child (widget_class, SlProgress, button);
   gtk_widget_class_bind_template_child (widget_class, SlProgress, thin_bar);
   gtk_widget_class_bind_template_child (widget_class, SlProgress, card_bar);
 }

@@ -342,7 +342,7 @@ holds (SlWindow *self, Condition condition)
   switch (condition)
     {
     case WHILE_LOADING:
-      return !document && !sl_window_is_vacant (self);
+      return document ? sl_window_is_partial (self) && sl_runner_is_busy (self->loader) : !sl_window_is_vacant (self);
     case WITH_SOURCE:
       return sl_window_can_reload (self);
     case WITH_FOLLOWABLE:

@@ -57,6 +57,8 @@ sl_window_copy_command (SlWindow *self)
   const char *command = of_pane ? of_pane : "timeline";
   const char *obstacle = fit_to_command (self->document, command, view, builder);
 
+  if (!sl_document_may_export (self->document, sl_document_get_trace (self->document)))
+    return;
   if (obstacle)
     {
       sl_window_toast (self, obstacle);

@@ -88,7 +88,8 @@ sl_window_copy_timeline (SlWindow *self)
 {
   static const SlWork work = { draw_texture, copy_texture, free_picture, sl_window_toast_error };
 
-  sl_runner_start_labelled (self->picture_copier, &work, picture_new (self), _ ("Drawing the timeline"));
+  if (sl_document_may_export (self->document, sl_document_get_trace (self->document)))
+    sl_runner_start_labelled (self->picture_copier, &work, picture_new (self), _ ("Drawing the timeline"));
 }
 
 void

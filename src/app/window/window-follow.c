@@ -137,7 +137,9 @@ finish_update (gpointer owner, gpointer data)
   self->has_ended = update->is_last;
   if (self->pacer && sl_watch_follow_folders (self->watch, (const char *const *) update->folders))
     sl_pacer_ask (self->pacer);
-  if (update->trace)
+  if (update->trace && update->trace->unread != SL_UNREAD_NONE)
+    sl_window_set_following (self, FALSE);
+  if (update->trace && sl_window_gains_by (self, update->trace))
     sl_window_show_trace (self, update->trace);
   else if (update->complaint && self->pacer)
     sl_window_wait_for_trace (self, update->complaint);
@@ -168,7 +170,7 @@ start_update (gpointer data)
     return;
 
   Update update = { g_strdupv (self->read_paths), .stamp = self->stamp, .is_last = all_are_ended_pipes (self) };
-  update.is_due = !self->document;
+  update.is_due = !self->document || (sl_window_is_partial (self) && !self->lacks_trace);
   sl_runner_start (self->loader, &work, g_memdup2 (&update, sizeof update));
 }
 

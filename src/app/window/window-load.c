@@ -16,6 +16,7 @@ enum
 typedef struct
 {
   GStrv paths;
+  gboolean has_previews;
   uint64_t stamp;
   SlTrace *trace;
 } Load;
@@ -30,8 +31,10 @@ static gboolean
 run_load (gpointer data, SlJob *job, GError **error)
 {
   Load *load = data;
+  const char *const *paths = (const char *const *) load->paths;
 
-  load->trace = sl_load ((const char *const *) load->paths, job, error);
+  load->trace = load->has_previews ? sl_load_with_previews (paths, sl_window_post_preview, job, job, error)
+                                   : sl_load (paths, job, error);
   return load->trace != NULL;
 }
 
@@ -145,7 +148,10 @@ finish_opening (gpointer owner, gpointer data)
   SlWindow *self = owner;
   Load *load = data;
 
-  sl_window_show_trace (self, load->trace);
+  if (load->trace->unread != SL_UNREAD_NONE)
+    sl_window_set_following (self, FALSE);
+  if (sl_window_gains_by (self, load->trace))
+    sl_window_show_trace (self, load->trace);
   if (!sl_window_can_reload (self))
     return;
   keep_stamp (self, load);
@@ -176,6 +182,8 @@ fail_to_open (gpointer owner, const GError *error)
 
   if (self->pacer)
     sl_window_wait_for_trace (self, error);
+  else if (self->document)
+    sl_window_toast_error (self, error);
   else
     sl_window_show_error (self, error);
 }
@@ -195,7 +203,9 @@ start_opening (SlWindow *self)
   gtk_revealer_set_reveal_child (self->changed_bar, FALSE);
   self->has_ended = self->has_unloaded_change = FALSE;
 
-  sl_runner_start (self->loader, &work, load_new (paths));
+  Load *load = load_new (paths);
+  load->has_previews = self->spools->len == 0;
+  sl_runner_start (self->loader, &work, load);
   if (self->pacer)
     sl_pacer_ask (self->pacer);
   adw_status_page_set_description (self->loading_page, markup);
@@ -233,9 +243,12 @@ sl_window_open (SlWindow *self, const char *const *paths)
 void
 sl_window_cancel_loading (SlWindow *self)
 {
-  sl_runner_cancel (self->loader);
   if (self->document)
-    return;
+    {
+      sl_job_stop (sl_runner_get_job (self->loader));
+      return;
+    }
+  sl_runner_cancel (self->loader);
   g_ptr_array_set_size (self->spools, 0);
   g_clear_pointer (&self->watch, sl_watch_free);
   sl_window_show_page (self, "welcome");
@@ -272,7 +285,12 @@ sl_window_reload (SlWindow *self)
   self->has_unloaded_change = FALSE;
   gtk_revealer_set_reveal_child (self->changed_bar, FALSE);
   sl_runner_cancel (self->change_checker);
-  sl_runner_start_labelled (self->loader, &work, load_new ((const char *const *) self->read_paths), label);
+
+  Load *load = load_new ((const char *const *) self->read_paths);
+  load->has_previews = sl_window_is_partial (self);
+  sl_runner_start_labelled (self->loader, &work, load, label);
+  if (sl_window_is_partial (self))
+    sl_window_offer_stop (self);
 }
 
 static void

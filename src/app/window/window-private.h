@@ -19,7 +19,7 @@ struct _SlWindow
   GtkStack *pages;
   AdwStatusPage *loading_page, *waiting_page, *error_page;
   GtkProgressBar *loading_bar;
-  GtkRevealer *changed_bar;
+  GtkRevealer *changed_bar, *stopped_bar;
   AdwBin *workspace_bin;
   SlProgress *progress;
 
@@ -47,6 +47,23 @@ gboolean sl_window_is_waiting (SlWindow *self);
 
 /* window-status.c: the title, and all else that says what state the trace is in. */
 void sl_window_show_status (SlWindow *self);
+
+/* Offers to load a partial trace whole, unless that is under way. */
+void sl_window_update_stopped (SlWindow *self);
+
+/* Whether it shows a preview, or what a load had read when it was stopped. */
+gboolean sl_window_is_partial (SlWindow *self);
+
+/* window-preview.c */
+
+/* From any thread, to the window whose loader has this SlJob. */
+void sl_window_post_preview (SlTrace *trace, gpointer job);
+
+/* Whether a trace has at least as much of the files as the one on show. */
+gboolean sl_window_gains_by (SlWindow *self, const SlTrace *trace);
+
+/* Shows the load under way with a button that stops it. */
+void sl_window_offer_stop (SlWindow *self);
 
 /* window-load.c */
 

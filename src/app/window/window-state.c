@@ -82,6 +82,7 @@ sl_window_describe (SlWindow *self)
       add_document (out, self->document);
     }
   sl_json_add_boolean (out, "following", self->pacer != NULL);
+  sl_json_add_boolean (out, "partial", sl_window_is_partial (self));
   sl_json_close (out, '}');
   return g_string_free (out, FALSE);
 }

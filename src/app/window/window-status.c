@@ -5,10 +5,39 @@
 
 #include "app/window/facts.h"
 
+gboolean
+sl_window_is_partial (SlWindow *self)
+{
+  return self->document && sl_document_get_trace (self->document)->unread != SL_UNREAD_NONE;
+}
+
+static char *
+describe_share (double share)
+{
+  /* Translators: how much of a trace has been read, in percent */
+  return share < 1 ? g_strdup_printf (_ ("Partial: first %d%%"), MAX ((int) (share * 100), 1))
+                   : g_strdup (_ ("Partial"));
+}
+
+void
+sl_window_update_stopped (SlWindow *self)
+{
+  if (!sl_window_is_partial (self))
+    {
+      gtk_revealer_set_reveal_child (self->stopped_bar, FALSE);
+      return;
+    }
+  gtk_revealer_set_reveal_child (self->stopped_bar,
+                                 !sl_runner_is_busy (self->loader) && !sl_document_is_replacing (self->document));
+  sl_window_actions_update (self);
+}
+
 /* NULL for a trace that is complete. */
 static char *
 describe_state (SlWindow *self)
 {
+  if (sl_window_is_partial (self))
+    return describe_share (sl_document_get_trace (self->document)->read_share);
   if (sl_window_is_growing (self))
     return g_strdup (self->lacks_trace ? _ ("Waiting for events") : _ ("Following"));
   return NULL;

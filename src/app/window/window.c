@@ -98,7 +98,10 @@ on_unhandled_key (SlWindow *self, guint key, guint code, GdkModifierType modifie
   if (key == GDK_KEY_Escape && sl_toast_dismiss (self->toast))
     return TRUE;
   if (key == GDK_KEY_Escape && g_action_group_get_action_enabled (G_ACTION_GROUP (self), "cancel-loading"))
-    sl_window_cancel_loading (self);
+    {
+      sl_window_cancel_loading (self);
+      return TRUE;
+    }
   return self->workspace && sl_workspace_handle_key (self->workspace, controller, key, modifiers);
 }
 
@@ -149,6 +152,7 @@ sl_window_dispose (GObject *object)
 {
   SlWindow *self = SL_WINDOW (object);
 
+  g_signal_handlers_disconnect_by_data (self->activity, self);
   g_clear_pointer (&self->pacer, sl_pacer_free);
   g_ptr_array_set_size (self->spools, 0);
   g_clear_pointer (&self->loader, sl_runner_free);
@@ -195,6 +199,7 @@ sl_window_class_init (SlWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, SlWindow, waiting_page);
   gtk_widget_class_bind_template_child (widget_class, SlWindow, error_page);
   gtk_widget_class_bind_template_child (widget_class, SlWindow, changed_bar);
+  gtk_widget_class_bind_template_child (widget_class, SlWindow, stopped_bar);
   gtk_widget_class_bind_template_child (widget_class, SlWindow, workspace_bin);
   gtk_widget_class_bind_template_child (widget_class, SlWindow, progress);
   gtk_widget_class_bind_template_callback (widget_class, sl_window_dismiss_change);
@@ -221,6 +226,7 @@ sl_window_init (SlWindow *self)
   sl_window_actions_install (self);
   restore_size (self);
 
+  g_signal_connect_swapped (self->activity, "changed", G_CALLBACK (sl_window_update_stopped), self);
   g_signal_connect (self, "notify::is-active", G_CALLBACK (on_active_changed), NULL);
   g_signal_connect_swapped (drop_target, "drop", G_CALLBACK (on_drop), self);
   gtk_widget_add_controller (GTK_WIDGET (self->pages), GTK_EVENT_CONTROLLER (drop_target));

@@ -45,7 +45,7 @@ fill_columns (const SlDrawing *drawing, const SlSeries *series, SlBounds scale, 
       int64_t time = sl_scene_time (scene, rect.x + (float) i + 1.25 - half_unit); /* rounded down */
       uint64_t end = sl_counter_count_until (series->counter, time, first);
 
-      if (end == 0)
+      if (end == 0 || (sl_scene_is_partial (scene) && time >= scene->layout->trace->duration))
         columns[i] = (SlChartColumn){ 1, 0 };
       else if (end == first && i > 0 && columns[i - 1].top == columns[i - 1].bottom)
         columns[i] = columns[i - 1];

@@ -84,10 +84,14 @@ sl_drawing_overview (SlDrawing *drawing)
   SlRect rect = { drawing->left, OVERVIEW_PADDING + 1, drawing->right - drawing->left,
                   scene->overview_height - OVERVIEW_PADDING - 3 };
 
+  if (sl_scene_is_partial (scene))
+    rect.width = MAX (sl_scene_overview_x (scene, layout->trace->duration) - rect.x, 2);
   draw_activity (drawing, whole ? &layout->zoom_index->whole : &layout->zoom_index->first, rect);
   if (layout->matches)
     draw_matches (drawing, whole ? &layout->whole : &layout->first,
                   (SlRect){ rect.x, rect.y + rect.height - MATCH_HEIGHT, rect.width, MATCH_HEIGHT });
+  if (sl_scene_is_partial (scene))
+    sl_drawing_unread (drawing, overview_stretch (scene, scene->unread, 1));
   if (scene->has_range)
     sl_draw_rect (drawing->list, overview_stretch (scene, scene->range, 1), drawing->theme->accent, 0.25f);
   for (uint32_t i = 0; scene->marks && i < scene->marks->len; i++)

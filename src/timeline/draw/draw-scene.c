@@ -1,4 +1,5 @@
 /* Draws a scene: the slots in sight, and over them the selection, the range, marks and arrows. */
+#include <glib/gi18n-lib.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -11,6 +12,7 @@ enum
   FOOT_DISPLAY_ROWS = 4,   /* and a foot so many of those that it hides */
   THIN_HEIGHT = 3,
   LEAST_LABELLED_BAR = 56,
+  LEAST_LABELLED_VEIL = 160,
 };
 
 void
@@ -258,12 +260,40 @@ draw_arrow (SlDrawing *drawing, const SlArrow *arrow)
   sl_draw_arrow (drawing->list, (SlRect){ from.x, from.y, to.x - from.x, to.y - from.y }, drawing->theme->text);
 }
 
+void
+sl_drawing_unread (SlDrawing *drawing, SlRect rect)
+{
+  sl_draw_rect (drawing->list, rect, drawing->theme->line, 0.6f);
+  sl_draw_rect (drawing->list, (SlRect){ rect.x, rect.y, 1, rect.height }, drawing->theme->faint_text, 0.6f);
+}
+
+static void
+draw_unread_tracks (SlDrawing *drawing)
+{
+  const SlScene *scene = drawing->scene;
+  const SlTheme *theme = drawing->theme;
+  float top = sl_scene_tracks_top (scene), right = drawing->right + SL_PLOT_INSET;
+  float left = MAX (roundf (sl_scene_x (scene, scene->unread.from)), scene->header_width - 1);
+  SlRect rect = { left, top, right - left, scene->height - top };
+
+  if (left > drawing->right)
+    return;
+  sl_drawing_unread (drawing, rect);
+  if (rect.width >= LEAST_LABELLED_VEIL)
+    sl_draw_text (drawing->list,
+                  (SlRect){ left, top + floorf ((rect.height - SL_LINE_HEIGHT) / 2), rect.width, SL_LINE_HEIGHT },
+                  &(SlTextStyle){ SL_FONT_BOLD, SL_ALIGN_CENTER, theme->faint_text, TRUE, theme->plot },
+                  sl_text (_ ("Not read yet")), SL_TEXT (""));
+}
+
 static void
 draw_over_tracks (SlDrawing *drawing)
 {
   const SlScene *scene = drawing->scene;
 
   clip_to_plot (drawing, sl_scene_tracks_top (scene), scene->height);
+  if (sl_scene_is_partial (scene))
+    draw_unread_tracks (drawing);
   for (uint32_t i = 0; scene->marks && i < scene->marks->len; i++)
     draw_edges (drawing, g_array_index (scene->marks, SlRange, i), drawing->theme->mark);
   if (scene->revealed.from < scene->revealed.to)

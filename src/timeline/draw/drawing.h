@@ -20,6 +20,9 @@ typedef struct
 /* A band across the plot that has the grid on it, ready for boxes. */
 void sl_drawing_grid (SlDrawing *drawing, float top, float height);
 
+/* Veils a part of the picture whose time has not been read. Its left side is the edge of what has. */
+void sl_drawing_unread (SlDrawing *drawing, SlRect rect);
+
 void sl_drawing_overview (SlDrawing *drawing);
 void sl_drawing_ruler (SlDrawing *drawing);
 

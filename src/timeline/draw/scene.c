@@ -11,6 +11,34 @@ enum
   INSTANT_REACH = 6,
 };
 
+/* So that the unread part shows even where its size is unknown. */
+#define GREATEST_READ_SHARE 0.9
+
+/* Not the duration: a span that is written when it begins may reach far into what is unread. */
+static int64_t
+last_start (const SlTrace *trace)
+{
+  int64_t last = 0;
+
+  for (const SlRow *row = trace->rows.items; row < trace->rows.items + trace->rows.len; row++)
+    if (row->kind != SL_KIND_TOTAL)
+      last = MAX (last, sl_row_start (row, row->n_spans - 1));
+  for (uint64_t i = 0; i < trace->counters.len; i++)
+    last = MAX (last, trace->counters.items[i].times[trace->counters.items[i].n_samples - 1]);
+  return last;
+}
+
+SlRange
+sl_unread_range (const SlTrace *trace)
+{
+  if (trace->unread == SL_UNREAD_NONE)
+    return (SlRange){ 0 };
+
+  int64_t edge = last_start (trace);
+  double end = MIN (ceil ((double) MAX (edge, 1) / MIN (trace->read_share, GREATEST_READ_SHARE)), 0x1p62);
+  return (SlRange){ edge, MAX ((int64_t) end, trace->duration) };
+}
+
 void
 sl_scene_fit_ports (SlScene *scene, double pinned_share)
 {
@@ -55,13 +83,15 @@ sl_scene_overview_is_whole (const SlScene *scene)
 {
   SlRange first = scene->layout->zoom_index->first.range, shown = sl_viewport_range (&scene->viewport);
 
-  return shown.to < first.from || shown.from > first.to
+  return sl_scene_is_partial (scene) || shown.to < first.from || shown.from > first.to
          || scene->viewport.length > 4 * (double) (first.to - first.from);
 }
 
 SlRange
 sl_scene_overview_range (const SlScene *scene)
 {
+  if (sl_scene_is_partial (scene))
+    return (SlRange){ 0, scene->unread.to };
   return sl_scene_overview_is_whole (scene) ? scene->layout->zoom_index->whole.range
                                             : scene->layout->zoom_index->first.range;
 }

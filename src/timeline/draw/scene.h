@@ -56,7 +56,17 @@ typedef struct
   SlRange revealed;           /* what a table or a note has led to, such as a gap */
   uint32_t hovered_entry;     /* whose header offers its pin, or SL_NONE */
   uint32_t current_entry;     /* that the keyboard acts on, or SL_NONE */
+  SlRange unread;             /* from sl_unread_range() */
 } SlScene;
+
+/* From the last start that has been read to where the whole trace probably ends. Empty for a whole trace. */
+SlRange sl_unread_range (const SlTrace *trace);
+
+static inline gboolean
+sl_scene_is_partial (const SlScene *scene)
+{
+  return scene->unread.from < scene->unread.to;
+}
 
 /* Shares the height between the shelves, the pinned one taking at most `pinned_share`, and limits their scrolling. */
 void sl_scene_fit_ports (SlScene *scene, double pinned_share);
@@ -97,7 +107,8 @@ int64_t sl_scene_time (const SlScene *scene, double x);
 /* Slots far out of sight are brought nearer, so that a float can say where they are. */
 float sl_scene_y (const SlScene *scene, SlShelfType shelf, int64_t y_on_shelf);
 
-/* The overview shows the first view while the viewport is within that, and else the whole trace. */
+/* The overview shows the first view while the viewport is within that, and else the whole trace, with
+ * what is unread. */
 gboolean sl_scene_overview_is_whole (const SlScene *scene);
 SlRange sl_scene_overview_range (const SlScene *scene);
 float sl_scene_overview_x (const SlScene *scene, int64_t time);

@@ -194,7 +194,8 @@ copy_frame (SlFlamePane *self)
   g_autofree char *facts = sl_flame_frame_facts (self->shown->tree, &box.frame);
   g_autofree char *text = g_strjoin ("\t", name, facts, NULL);
 
-  copy_text (self, text);
+  if (sl_document_may_export (document_of (self), self->shown->tree->scope->trace))
+    copy_text (self, text);
 }
 
 static void
