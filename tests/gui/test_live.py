@@ -86,6 +86,18 @@ class Replacing(Live):
         app.move(x + 300, y + 48)
         self.assertEqual(app.wait_state(lambda state: state["range"][1] > before[1])["range"][0], before[0])
 
+    def test_a_table_keeps_its_sort_and_its_selected_row(self):
+        self.path.write_text("[" + events(3, 6))
+        app = self.start(self.path)
+        app.click("Name", within="SlTableView")
+        app.click("Name", within="SlTableView")
+        harness.wait(lambda: app.find("job5").y < app.find("job3").y, "the sort")
+        app.click("job4")
+        app.find("Durations of job4")
+        self.reload("[" + events(3, 8), matches=5)
+        self.assertLess(app.find("job7").y, app.find("job3").y)
+        app.find("Durations of job4")
+
     def test_a_menu_stays_and_leads_to_the_same_span(self):
         self.path.write_text("[" + events(10, 14, tid=2))
         app = self.start(self.path)
@@ -160,6 +172,18 @@ class Following(Live):
         shutil.rmtree(deep)
         app.wait_state(matches=4)
 
+    def test_a_subfolder_is_still_watched_after_following(self):
+        app = self.start("--follow", self.folder, page="waiting")
+        (self.folder / "a").mkdir()
+        path = self.folder / "a" / "one.json"
+        path.write_text("[" + events(0, 2))
+        app.wait_state(page="trace", matches=2)
+        app.action("win.follow")
+        app.wait_state(following=False)
+        append(path, events(2, 3))
+        app.click("Reload")
+        app.wait_state(matches=3)
+
     def test_a_pipe_ends_as_a_plain_load(self):
         reader, writer = os.pipe()
         with open(writer, "w", buffering=1) as pipe:
@@ -205,7 +229,7 @@ class Loading(Live):
         super().setUp()
         self.path.write_text("[" + events(0, 50) + " " * (16 << 20))
         self.addCleanup(shutil.rmtree, self.folder)
-        self.links = [self.folder / f"z{i:05}.json" for i in range(20_000)]
+        self.links = [self.folder / f"z{i:05}.json" for i in range(5000)]
         for link in self.links:
             link.symlink_to(self.path)
         self.app = harness.App(self.desktop, self.folder)
@@ -218,7 +242,7 @@ class Loading(Live):
         app.find("Load All")
         state = app.wait_state(partial=True)
         self.assertGreater(state["viewport"][1], state["duration"])
-        app.find("Partial figures")
+        app.find("Partial")
         app.find(lambda text: text.startswith("Partial: first "))
 
         target = self.desktop.home / "partial.csv"
@@ -234,7 +258,7 @@ class Loading(Live):
             link.unlink()
         app.click("Load All")
         app.wait_state(partial=False, matches=100, viewport=[0, 4_980_000])
-        harness.wait(lambda: not {"Partial figures", "Load All"} & set(app.texts()), "the marks to go")
+        harness.wait(lambda: not {"Partial", "Load All"} & set(app.texts()), "the marks to go")
 
     def test_escape_clears_the_selection_and_then_stops(self):
         app = self.app

@@ -8,20 +8,22 @@ typedef enum
   HOLD_WHOLE,
   HOLD_FIRST_VIEW,
   HOLD_END,
-  HOLD_NOTHING, /* it showed all of a partial trace, so the first view is still to be chosen */
+  HOLD_NOTHING, /* it is the first view of a partial trace, which gives way to the next */
 } Hold;
 
 static Hold
 find_hold (SlTimeline *self, const SlCarry *carry)
 {
   SlViewport goal = sl_motion_get_goal (self->motion);
-  SlViewport first = sl_viewport_of (self->layout->zoom_index->first.range, carry->from->duration);
+  SlViewport first = sl_timeline_first_view (self, self->layout);
   SlRange shown = sl_viewport_range (&goal);
 
-  if (sl_scene_is_partial (&self->scene))
-    return shown.from <= 0 && shown.to >= self->scene.unread.to ? HOLD_NOTHING : HOLD_TIME;
-  if (shown.from <= 0 && shown.to >= carry->from->duration)
+  if (sl_scene_is_partial (&self->scene) && sl_viewport_equal (&goal, &first))
+    return HOLD_NOTHING;
+  if (shown.from <= 0 && shown.to >= MAX (carry->from->duration, self->scene.unread.to))
     return HOLD_WHOLE;
+  if (sl_scene_is_partial (&self->scene))
+    return HOLD_TIME;
   if (sl_document_is_followed (self->document) && shown.to >= carry->from->duration)
     return HOLD_END;
   if (sl_viewport_equal (&goal, &first))

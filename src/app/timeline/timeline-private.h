@@ -73,16 +73,6 @@ sl_timeline_duration (SlTimeline *self)
   return MAX (sl_document_get_trace (self->document)->duration, self->scene.unread.to);
 }
 
-/* Of a layout of the document's trace. A partial trace is seen whole, to show how much of it is missing. */
-static inline SlViewport
-sl_timeline_first_view (SlTimeline *self, const SlLayout *layout)
-{
-  int64_t duration = sl_timeline_duration (self);
-
-  return sl_viewport_of (
-      sl_scene_is_partial (&self->scene) ? (SlRange){ 0, duration } : layout->zoom_index->first.range, duration);
-}
-
 /* timeline.c */
 void sl_timeline_fit_scene (SlTimeline *self);
 void sl_timeline_scroll_to (SlTimeline *self, SlShelfType shelf, int64_t y);
@@ -96,6 +86,9 @@ void sl_timeline_update_tracks (SlTimeline *self);
 void sl_timeline_rearrange (SlTimeline *self);
 void sl_timeline_place_first (SlTimeline *self);
 void sl_timeline_show_first_view (SlTimeline *self);
+
+/* What `layout`, which is of the scene's trace, shows until the user moves. */
+SlViewport sl_timeline_first_view (SlTimeline *self, const SlLayout *layout);
 
 /* Shows a layout of the document's new trace. A drag goes on. */
 void sl_timeline_adopt_layout (SlTimeline *self, const SlLayout *layout);

@@ -3,6 +3,12 @@
 
 #include "app/timeline/timeline-private.h"
 
+enum
+{
+  /* The first view of a partial trace is at most so many times what has been read, which would else be a sliver. */
+  MAX_PARTIAL_VIEW = 10,
+};
+
 typedef struct
 {
   SlView *view;
@@ -126,13 +132,27 @@ anchor_for_regrouping (SlTimeline *self)
   return depth > 0.25 && (depth < 1 || port->scroll == 0) ? (Anchor){ slot->entry } : get_anchor (self);
 }
 
+SlViewport
+sl_timeline_first_view (SlTimeline *self, const SlLayout *layout)
+{
+  int64_t duration = MAX (layout->trace->duration, self->scene.unread.to), edge = self->scene.unread.from;
+
+  if (!sl_scene_is_partial (&self->scene))
+    return sl_viewport_of (layout->zoom_index->first.range, duration);
+  return sl_viewport_of (
+      (SlRange){ 0, edge > 0 && edge < duration / MAX_PARTIAL_VIEW ? edge * MAX_PARTIAL_VIEW : duration }, duration);
+}
+
 void
 sl_timeline_show_first_view (SlTimeline *self)
 {
   SlRange first = self->layout->zoom_index->first.range;
   int64_t duration = self->layout->trace->duration;
 
-  sl_motion_reset (self->motion, sl_timeline_first_view (self, self->layout));
+  if (self->placed)
+    sl_motion_fly (self->motion, sl_timeline_first_view (self, self->layout));
+  else
+    sl_motion_reset (self->motion, sl_timeline_first_view (self, self->layout));
   if (!sl_scene_is_partial (&self->scene) && first.to - first.from < duration / 2)
     sl_document_toast (self->document, _ ("A few events lie far from the rest. Press 0 to see the whole trace."));
 }

@@ -127,6 +127,13 @@ report_spool_errors (SlWindow *self)
       }
 }
 
+static gboolean
+was_stopped (const Update *update)
+{
+  return update->trace ? update->trace->unread != SL_UNREAD_NONE
+                       : g_error_matches (update->complaint, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+}
+
 static void
 finish_update (gpointer owner, gpointer data)
 {
@@ -137,7 +144,7 @@ finish_update (gpointer owner, gpointer data)
   self->has_ended = update->is_last;
   if (self->pacer && sl_watch_follow_folders (self->watch, (const char *const *) update->folders))
     sl_pacer_ask (self->pacer);
-  if (update->trace && update->trace->unread != SL_UNREAD_NONE)
+  if (was_stopped (update))
     sl_window_set_following (self, FALSE);
   if (update->trace && sl_window_gains_by (self, update->trace))
     sl_window_show_trace (self, update->trace);
@@ -181,7 +188,7 @@ on_spool_changed (gpointer data)
 
   if (self->pacer)
     sl_pacer_ask (self->pacer);
-  else
+  else if (!gtk_revealer_get_reveal_child (self->changed_bar))
     sl_window_check_for_change (self);
 }
 
@@ -229,6 +236,8 @@ stop_following (SlWindow *self)
   g_clear_pointer (&self->pacer, sl_pacer_free);
   if (self->watch)
     sl_watch_follow_folders (self->watch, (const char *const[]){ NULL });
+  if (self->watch && self->document && self->spools->len == 0)
+    sl_watch_add_subfolders (self->watch, sl_document_get_trace (self->document));
   if (sl_window_is_waiting (self))
     sl_window_cancel_loading (self);
   sl_window_check_for_change (self);

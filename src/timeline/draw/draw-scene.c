@@ -280,10 +280,9 @@ draw_unread_tracks (SlDrawing *drawing)
     return;
   sl_drawing_unread (drawing, rect);
   if (rect.width >= LEAST_LABELLED_VEIL)
-    sl_draw_text (drawing->list,
-                  (SlRect){ left, top + floorf ((rect.height - SL_LINE_HEIGHT) / 2), rect.width, SL_LINE_HEIGHT },
-                  &(SlTextStyle){ SL_FONT_BOLD, SL_ALIGN_CENTER, theme->faint_text, TRUE, theme->plot },
-                  sl_text (_ ("Not read yet")), SL_TEXT (""));
+    sl_draw_text (
+        drawing->list, (SlRect){ left, top + floorf ((rect.height - SL_LINE_HEIGHT) / 2), rect.width, SL_LINE_HEIGHT },
+        &(SlTextStyle){ SL_FONT_BOLD, SL_ALIGN_CENTER, theme->faint_text }, sl_text (_ ("Not read yet")), SL_TEXT (""));
 }
 
 static void
