@@ -87,15 +87,14 @@ class Replacing(Live):
         self.assertEqual(app.wait_state(lambda state: state["range"][1] > before[1])["range"][0], before[0])
 
     def test_a_table_keeps_its_sort_and_its_selected_row(self):
-        self.path.write_text("[" + events(3, 6))
+        self.path.write_text("[" + events(3, 6) + events(5, 6, tid=2))
         app = self.start(self.path)
         app.click("Name", within="SlTableView")
-        app.click("Name", within="SlTableView")
-        harness.wait(lambda: app.find("job5").y < app.find("job3").y, "the sort")
+        harness.wait(lambda: app.find("job3").y < app.find("job5").y, "the sort")
         app.click("job4")
         app.find("Durations of job4")
-        self.reload("[" + events(3, 8), matches=5)
-        self.assertLess(app.find("job7").y, app.find("job3").y)
+        self.reload("[" + events(2, 8) + events(7, 8, tid=2), matches=7)
+        self.assertLess(app.find("job2").y, app.find("job7").y)
         app.find("Durations of job4")
 
     def test_a_menu_stays_and_leads_to_the_same_span(self):
