@@ -311,14 +311,6 @@ sl_memory_forget (gpointer start, uint64_t bytes)
     madvise ((gpointer) from, to - from, MADV_DONTNEED);
 }
 
-void
-sl_memory_prepare (gpointer start, uint64_t bytes)
-{
-  uintptr_t lead = (uintptr_t) start % (uintptr_t) getpagesize ();
-
-  madvise ((char *) start - lead, lead + bytes, MADV_POPULATE_WRITE);
-}
-
 /* Spare room is never touched, but it counts against `ulimit -v` and the budget, and is set aside on the disk. */
 static uint64_t
 spare_bytes (gconstpointer items, uint64_t bytes)

@@ -51,10 +51,6 @@ sl_free_variable (gpointer variable)
 /* Gives the kernel the whole pages of a stretch of a block that is never read again. */
 void sl_memory_forget (gpointer start, uint64_t bytes);
 
-/* Has the kernel supply the pages of a stretch now, so that the first write does not wait for them. It changes no byte,
- * so another thread may be writing there. */
-void sl_memory_prepare (gpointer start, uint64_t bytes);
-
 /* A typed array with 64-bit counts. All zeroes is empty. Large ones grow by remapping, not by copying. */
 #define SL_ARRAY(Type)                                                                                                 \
   struct                                                                                                               \

@@ -10,6 +10,7 @@
 typedef struct
 {
   SlLoadedFile *loaded;
+  SlTrace *whole;
   int64_t time;
   uint32_t *names;
   uint32_t args, file, track, row, counter;
@@ -121,6 +122,7 @@ move_tracks (Move *move, SlTrace *whole)
 {
   const SlTrace *trace = move->loaded->trace;
 
+  move->whole = whole;
   move->file = (uint32_t) whole->files.len;
   move->track = (uint32_t) whole->tracks.len;
   move->row = (uint32_t) whole->rows.len;
@@ -201,7 +203,29 @@ move_repairs (const Move *move, SlLoadedFile *whole)
                                       move->loaded->unsupported_counts.items[kind]);
 }
 
-/* The whole already owns the spans; the file gives them up here. */
+static void
+rewrite_row (const Move *move, SlRow *row)
+{
+  SlBlocks blocks = { 0 };
+  SlSpan read[SL_BLOCK_SPANS];
+  SlPackedSpan moved[SL_BLOCK_SPANS];
+
+  for (uint64_t first = 0, n; (n = MIN (row->n_spans - first, SL_BLOCK_SPANS)) > 0; first += n)
+    {
+      sl_row_read (row, first, n, read);
+      for (uint64_t i = 0; i < n; i++)
+        moved[i] = sl_span_pack ((SlSpan){ read[i].start + move->time, read[i].end + move->time, move->names[read[i].name],
+                                           read[i].args ? read[i].args + move->args : 0, read[i].unfinished });
+      sl_blocks_append (&blocks, moved, n);
+    }
+  sl_blocks_shrink (&blocks);
+  sl_blocks_clear (&row->blocks);
+  row->blocks = blocks;
+  for (uint64_t i = 0; row->threads && i < row->n_spans; i++)
+    row->threads[i] = moved_track (move, row->threads[i]);
+}
+
+/* The whole already owns the rows; the file gives them up here. */
 static void
 rewrite_spans (uint64_t task, uint32_t worker, gpointer data)
 {
@@ -209,17 +233,7 @@ rewrite_spans (uint64_t task, uint32_t worker, gpointer data)
   SlTrace *trace = move->loaded->trace;
 
   for (uint64_t r = 0; r < trace->rows.len; r++)
-    for (uint64_t i = 0; i < trace->rows.items[r].n_spans; i++)
-      {
-        SlPackedSpan *span = &trace->rows.items[r].spans[i];
-        uint32_t args = sl_packed_args (span);
-        SlLabel label = sl_label (move->names[sl_packed_name (span)], args ? args + move->args : 0);
-
-        *span
-            = (SlPackedSpan){ span->start + move->time, span->end + move->time, label | (span->label & SL_UNFINISHED) };
-        if (trace->rows.items[r].threads)
-          trace->rows.items[r].threads[i] = moved_track (move, trace->rows.items[r].threads[i]);
-      }
+    rewrite_row (move, &move->whole->rows.items[move->row + r]);
   trace->rows.len = 0;
   sl_free (move->names);
 }

@@ -15,7 +15,6 @@ core_sources += files(
   'nest/pair.c',
   'nest/post-order.c',
   'nest/settle.c',
-  'nest/spare-pages.c',
   'nest/stack.c',
   'stages/bind.c',
   'stages/edges.c',

@@ -33,6 +33,3 @@ typedef struct
 
 /* A slot is below sl_parallel_slots(). Each token advances the job by one. */
 void sl_sink_resolve_tokens (SlSink *sink, const SlResolver *resolver, gpointer data);
-
-/* Does some of the work of sl_sink_ended_spans(), for a thread that has time between two batches. Any may call it. */
-void sl_sink_help (SlSink *sink);

@@ -86,41 +86,34 @@ flush_ended (SlSink *sink, SlDraftTrack *draft)
     sl_sink_fail (sink, error);
 }
 
+/* They are packed while they are still in the cache. Packing looks at every row, so a deep stack waits longer. */
 static void
-plan_pages (SlSink *sink, uint64_t n)
+add_backwards (SlSink *sink, SlDraftTrack *draft, const SlPackedSpan *spans, uint64_t n)
 {
-  SlSparePages *spare = &sink->spare_pages;
+  const uint64_t least_to_pack = 2048;
+  SlStack *stack = draft->stacks.items;
+  GError *error = NULL;
 
-  if (!sl_spare_pages_count (spare, n))
+  sl_stack_add_all_backwards (stack, spans, n, &draft->spans);
+  if (!sl_stack_check_depth (stack, &error))
+    sl_sink_fail (sink, error);
+  stack->n_unpacked += n;
+  if (stack->n_unpacked < least_to_pack + stack->rows.len || stack->rows.len == 0)
     return;
-  pthread_mutex_lock (&spare->lock);
-  if (sl_spare_pages_start_period (spare, n))
-    for (uint64_t i = 0; i < sink->tracks.len; i++)
-      if (sink->tracks.items[i].stacks.len > 0)
-        sl_spare_pages_offer (spare, sink->tracks.items[i].stacks.items);
-  pthread_mutex_unlock (&spare->lock);
-}
-
-void
-sl_sink_help (SlSink *sink)
-{
-  sl_spare_pages_prepare (&sink->spare_pages);
+  cover (sink, stack->rows.items[0].spans.items[0].start, stack->rows.items[0].spans.items[0].end);
+  sl_stack_pack (stack);
 }
 
 void
 sl_sink_ended_spans (SlSink *sink, uint32_t track, const SlPackedSpan *spans, uint64_t n)
 {
   SlDraftTrack *draft = &sink->tracks.items[track];
-  SlStack *stack = sl_stacks_at (&draft->stacks, 0);
-  GError *error = NULL;
 
+  sl_stacks_at (&draft->stacks, 0);
   draft->is_listed = TRUE;
   if (sink->rules & SL_RULE_BACKWARDS)
     {
-      plan_pages (sink, n);
-      sl_stack_add_all_backwards (stack, spans, n, &draft->spans);
-      if (!sl_stack_check_depth (stack, &error))
-        sl_sink_fail (sink, error);
+      add_backwards (sink, draft, spans, n);
       return;
     }
   for (uint64_t i = 0; i < n; i++)

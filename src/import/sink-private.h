@@ -6,7 +6,6 @@
 #include "import/loaded-file.h"
 #include "import/nest/pair.h"
 #include "import/nest/post-order.h"
-#include "import/nest/spare-pages.h"
 #include "import/sink-bulk.h"
 
 typedef struct
@@ -75,6 +74,7 @@ struct SlSink
   SlJob *job;
   const char *format, *why_empty;
   SlRules rules;
+  gboolean has_joins;
   SlChildOrder root_order;
   int64_t start, end; /* of all events so far */
   int64_t origin;
@@ -91,7 +91,6 @@ struct SlSink
   SL_ARRAY (SlEventPoint) async_points;       /* flow points whose track is the lane of an event */
   SL_ARRAY (SlNumberedPoint) numbered_points; /* those that have no id yet */
   SL_ARRAY (SlCall) calls;
-  SlSparePages spare_pages;
 
   SlInterner *name_index, *track_keys, *async_ids, *flow_ids, *tally_keys, *metadata_keys, *arg_keys;
   SL_ARRAY (uint64_t) key_stamps;

@@ -78,6 +78,7 @@ sl_sink_join (SlSink *sink, uint32_t track, uint32_t owner)
 {
   g_return_if_fail (sink->tracks.items[owner].owner == owner);
   sink->tracks.items[track].owner = owner;
+  sink->has_joins = TRUE;
 }
 
 void

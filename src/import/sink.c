@@ -31,7 +31,6 @@ sl_sink_new (const char *format, SlJob *job)
   sink->metadata_keys = sl_interner_new ();
   sink->arg_keys = sl_interner_new ();
   pthread_mutex_init (&sink->lock, NULL);
-  pthread_mutex_init (&sink->spare_pages.lock, NULL);
   *sl_array_add (&sink->trace->arg_sets) = SL_ARGS_EMPTY;
   return sink;
 }
@@ -78,8 +77,6 @@ sl_sink_free (SlSink *sink)
   g_string_free (sink->metadata, TRUE);
   g_string_free (sink->scratch, TRUE);
   pthread_mutex_destroy (&sink->lock);
-  pthread_mutex_destroy (&sink->spare_pages.lock);
-  sl_array_clear (&sink->spare_pages.stretches);
   g_clear_error (&sink->error);
   sl_loaded_file_free (sink->file);
   g_free (sink);

@@ -1,5 +1,6 @@
 core_sources += files(
   'args.c',
+  'block.c',
   'edges.c',
   'format.c',
   'invariants.c',

@@ -1,4 +1,4 @@
-/* A span as it is stored. Only the model and the code that fills it see this: all other code reads an SlSpan. */
+/* A span on its way into a row. Only the model and the code that fills it see this: all other code reads an SlSpan. */
 #pragma once
 
 #include <glib.h>
@@ -32,6 +32,9 @@ typedef struct
   int64_t start, end;
   SlLabel label;
 } SlPackedSpan;
+
+/* About what a span takes once it is in a row. */
+#define SL_USUAL_SPAN_BYTES 10
 
 static inline uint32_t
 sl_packed_name (const SlPackedSpan *span)

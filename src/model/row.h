@@ -5,7 +5,7 @@
  * parent is the last span of the row above that starts at or before it. So nothing stores a parent or a self time. */
 #pragma once
 
-#include "model/packed-span.h"
+#include "model/block.h"
 #include "model/track.h"
 
 typedef enum
@@ -29,10 +29,10 @@ typedef struct
   gboolean unfinished;
 } SlSpan;
 
-/* The columns `spans`, `cpu` and `threads` are private to this file, row.c and import/, which fills them. */
+/* The columns `blocks`, `cpu` and `threads` are private to this file, row.c and import/, which fills them. */
 typedef struct
 {
-  SlPackedSpan *spans;
+  SlBlocks blocks;
   uint64_t n_spans;  /* never 0 */
   int64_t *cpu;      /* NULL, or each span's CPU time, −1 where unknown */
   uint32_t *threads; /* NULL, or each span's thread, on tracks that several threads write to */
@@ -44,36 +44,58 @@ typedef struct
 /* Frees the columns. */
 void sl_row_clear (SlRow *row);
 
-static inline SlSpan
-sl_span_unpack (const SlPackedSpan *packed)
+static inline SlPackedSpan
+sl_span_pack (SlSpan span)
 {
-  return (SlSpan){ packed->start, packed->end, sl_packed_name (packed), sl_packed_args (packed),
-                   sl_packed_unfinished (packed) };
+  return (SlPackedSpan){ span.start, span.end, sl_label (span.name, span.args) | (span.unfinished ? SL_UNFINISHED : 0) };
 }
 
-static inline SlSpan
-sl_row_span (const SlRow *row, uint64_t index)
-{
-  return sl_span_unpack (&row->spans[index]);
-}
-
-static inline int64_t
+G_ALWAYS_INLINE static inline int64_t
 sl_row_start (const SlRow *row, uint64_t index)
 {
-  return row->spans[index].start;
+  return sl_blocks_find (&row->blocks, index)->start + (int64_t) sl_blocks_value (&row->blocks, index, SL_STORED_START);
 }
 
-static inline int64_t
+G_ALWAYS_INLINE static inline int64_t
 sl_row_end (const SlRow *row, uint64_t index)
 {
-  return row->spans[index].end;
+  return sl_row_start (row, index) + (int64_t) sl_blocks_value (&row->blocks, index, SL_STORED_LENGTH);
+}
+
+/* The fields that the caller does not use cost nothing. */
+G_ALWAYS_INLINE static inline SlSpan
+sl_row_span (const SlRow *row, uint64_t index)
+{
+  uint32_t name = (uint32_t) sl_blocks_value (&row->blocks, index, SL_STORED_NAME);
+  uint32_t args = (uint32_t) sl_blocks_value (&row->blocks, index, SL_STORED_ARGS);
+
+  return (SlSpan){ sl_row_start (row, index), sl_row_end (row, index), name >> 1,
+                   args + (sl_blocks_find (&row->blocks, index)->args_before & -(uint32_t) (args != 0)), name & 1 };
+}
+
+/* Copies out `n` neighbours, in a third of the time that it takes one by one. */
+void sl_row_read (const SlRow *row, uint64_t first, uint64_t n, SlSpan *spans);
+
+/* Looks up the name of each of `n` neighbours in `table`. */
+void sl_row_map_names (const SlRow *row, uint64_t first, uint64_t n, const uint32_t *table, uint8_t *values);
+
+/* The summary of the block that holds a span, and the index of the first span after that block. */
+static inline const SlBlockSummary *
+sl_row_summary (const SlRow *row, uint64_t index, uint64_t *end)
+{
+  *end = MIN (index - sl_blocks_slot (&row->blocks, index) + SL_BLOCK_SPANS, row->n_spans);
+  return &sl_blocks_find (&row->blocks, index)->summary;
 }
 
 /* Says that a span will soon be read. gcc drops the call, as one with no effect, unless it is inlined early. */
 G_ALWAYS_INLINE static inline void
 sl_row_prefetch (const SlRow *row, uint64_t index)
 {
-  __builtin_prefetch (&row->spans[index]);
+  const SlBlock *block = sl_blocks_find (&row->blocks, index);
+
+  for (SlStored field = 0; field < SL_N_STORED; field++)
+    __builtin_prefetch (
+        sl_stored_address (sl_block_column (&row->blocks, block, field), sl_blocks_slot (&row->blocks, index)));
 }
 
 /* A span's CPU time, or −1 if it is unknown. */
@@ -130,23 +152,21 @@ sl_span_ref_index (SlSpanRef ref)
 /* Reads a stretch of a row in order. Its fields are private, and one that is all zeros is done. */
 typedef struct
 {
-  const SlPackedSpan *next, *end;
-  SlSpanRef ref;
+  const SlRow *row;
+  SlSpanRef ref, end;
 } SlCursor;
-
-#define SL_CURSOR_PREFETCH_AHEAD 8
 
 /* From `first`, a place in `row` or its end, to before the index `end`. It is done at once unless `end` is greater. */
 static inline SlCursor
 sl_row_cursor (const SlRow *row, SlSpanRef first, uint64_t end)
 {
-  return (SlCursor){ row->spans + sl_span_ref_index (first), row->spans + end, first };
+  return (SlCursor){ row, first, sl_span_ref (sl_span_ref_row (first), end) };
 }
 
 static inline gboolean
 sl_cursor_done (const SlCursor *cursor)
 {
-  return cursor->next >= cursor->end;
+  return cursor->ref >= cursor->end;
 }
 
 /* The span that sl_cursor_next() will give. */
@@ -160,20 +180,22 @@ sl_cursor_ref (const SlCursor *cursor)
 static inline int64_t
 sl_cursor_peek_start (const SlCursor *cursor)
 {
-  return cursor->next->start;
+  return sl_row_start (cursor->row, sl_span_ref_index (cursor->ref));
 }
 
 /* Gives a span and moves past it. The cursor must not be done. */
-static inline SlSpan
+G_ALWAYS_INLINE static inline SlSpan
 sl_cursor_next (SlCursor *cursor)
 {
-  cursor->ref++;
-  return sl_span_unpack (cursor->next++);
+  return sl_row_span (cursor->row, sl_span_ref_index (cursor->ref++));
 }
 
 /* For code that takes turns among many cursors, which is more than the processor follows by itself. */
 G_ALWAYS_INLINE static inline void
 sl_cursor_prefetch (const SlCursor *cursor)
 {
-  __builtin_prefetch (cursor->next + SL_CURSOR_PREFETCH_AHEAD);
+  const uint64_t every = 16;
+
+  if (cursor->ref % every == 0 && cursor->ref + 2 * every < cursor->end)
+    sl_row_prefetch (cursor->row, sl_span_ref_index (cursor->ref) + 2 * every);
 }

@@ -80,6 +80,25 @@ sl_trace_track (const SlTrace *trace, uint32_t track)
   return track < trace->tracks.len ? &trace->tracks.items[track] : &none;
 }
 
+void
+sl_trace_count_spans (SlTrace *trace)
+{
+  memset (trace->span_counts, 0, sizeof trace->span_counts);
+  for (SlTrack *track = trace->tracks.items; track < trace->tracks.items + trace->tracks.len; track++)
+    {
+      track->n_spans = 0;
+      for (uint32_t i = 0; i < track->n_rows; i++)
+        {
+          const SlRow *row = &trace->rows.items[track->first_row + i];
+
+          track->start = i == 0 ? sl_row_start (row, 0) : MIN (track->start, sl_row_start (row, 0));
+          track->end = MAX (i == 0 ? 0 : track->end, sl_row_end (row, row->n_spans - 1));
+          track->n_spans += row->n_spans;
+          trace->span_counts[row->kind] += row->n_spans;
+        }
+    }
+}
+
 uint32_t
 sl_trace_count_tracks (const SlTrace *trace, SlTrackType type)
 {

@@ -122,6 +122,9 @@ sl_trace_name (const SlTrace *trace, SlSpan span)
 /* For SL_NONE it gives a track whose texts are all empty. */
 const SlTrack *sl_trace_track (const SlTrace *trace, uint32_t track);
 
+/* For the code that fills a trace: works out `span_counts`, and each track's count and extent, from the rows. */
+void sl_trace_count_spans (SlTrace *trace);
+
 uint32_t sl_trace_count_tracks (const SlTrace *trace, SlTrackType type);
 
 /* The number of tracks that have spans. */

@@ -74,29 +74,28 @@ merge_batch (uint32_t slot, gpointer data)
 
   if (!sl_namer_apply (reader->namer, batch->decoder, batch->runs.labels.items))
     return FALSE;
-  for (uint64_t i = batch->runs.runs.len; i-- > 0;)
-    sl_events_add_run (reader->events, &batch->runs, &batch->runs.runs.items[i]);
-  return sl_sink_check (reader->events->sink);
-}
+  sl_events_add_spans (reader->events, &batch->runs);
+  for (uint64_t i = batch->runs.odd.len; i-- > 0;)
+    {
+      const SlOddRecord *odd = &batch->runs.odd.items[i];
 
-static void
-help_sink (gpointer data)
-{
-  sl_sink_help (((const Reader *) data)->events->sink);
+      sl_events_add_odd (reader->events, odd, batch->runs.labels.items[odd->record]);
+    }
+  return sl_sink_check (reader->events->sink);
 }
 
 void
 sl_measureme_read_backwards (SlStringTable *strings, SlEvents *events)
 {
   static const SlPipeline steps
-      = { fetch_batch, decode_batch, merge_batch, .runs_ahead = TRUE, .after_merge = help_sink };
+      = { fetch_batch, decode_batch, merge_batch, .runs_ahead = TRUE };
   Reader reader = { strings, events, sl_namer_new (strings), g_new0 (Batch, sl_parallel_slots ()),
                     sl_pages_count_records (strings->pages, SL_STREAM_EVENTS, sl_record_bytes (strings->word)) };
 
   reader.outgrows_cache
-      = reader.n_unread * (sl_record_bytes (strings->word) + sizeof (SlPackedSpan)) > sl_budget_room ().in_machine;
+      = reader.n_unread * (sl_record_bytes (strings->word) + SL_USUAL_SPAN_BYTES) > sl_budget_room ().in_machine;
   sl_sink_add_rules (events->sink, SL_RULE_BACKWARDS);
-  if (sl_sink_reserve (events->sink, reader.n_unread * sizeof (SlPackedSpan)))
+  if (sl_sink_reserve (events->sink, reader.n_unread * SL_USUAL_SPAN_BYTES))
     sl_parallel_pipeline (&steps, &reader);
   for (Batch *batch = reader.batches; batch < reader.batches + sl_parallel_slots (); batch++)
     {

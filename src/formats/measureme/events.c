@@ -1,6 +1,36 @@
 #include "formats/measureme/events.h"
 
+#include "base/merge-sort.h"
 #include "import/sink-bulk.h"
+
+static void
+find_runs (SlRuns *runs, const char *records, uint32_t n, uint32_t word)
+{
+  const uint64_t size = sl_record_bytes (word);
+
+  for (uint32_t first = 0, end = 0; first < n; first = end)
+    {
+      const char *record = records + first * size;
+      uint32_t thread = sl_record_thread (record, word);
+
+      for (; end < n && sl_record_thread (record, word) == thread && sl_record_is_span (sl_record_times (record, word));
+           record += size)
+        end++;
+      if (end == first)
+        *sl_array_add (&runs->odd) = (SlOddRecord){ end++, thread, sl_record_times (record, word) };
+      else
+        {
+          *sl_array_add (&runs->order) = (uint32_t) runs->runs.len;
+          *sl_array_add (&runs->runs) = (SlRun){ first, end - first, thread };
+        }
+    }
+}
+
+static inline gboolean
+has_lower_thread (uint32_t a, uint32_t b, gconstpointer runs)
+{
+  return ((const SlRun *) runs)[a].thread < ((const SlRun *) runs)[b].thread;
+}
 
 void
 sl_runs_read (SlRuns *runs, const char *records, uint64_t n, uint32_t word)
@@ -9,22 +39,21 @@ sl_runs_read (SlRuns *runs, const char *records, uint64_t n, uint32_t word)
 
   sl_array_reserve (&runs->spans, n);
   sl_array_reserve (&runs->labels, n);
-  runs->spans.len = runs->labels.len = n;
-  runs->runs.len = 0;
-  for (uint32_t first = 0, end = 0; first < n; first = end)
-    {
-      uint32_t thread = sl_record_thread (records + first * size, word);
-      SlRecordTimes times = { 0 };
+  runs->labels.len = n;
+  runs->runs.len = runs->order.len = runs->odd.len = 0;
+  find_runs (runs, records, (uint32_t) n, word);
+  sl_merge_sort (runs->order.items, runs->order.len, has_lower_thread, runs->runs.items);
 
-      for (const char *record = records + first * size; end < n && sl_record_thread (record, word) == thread
-                                                        && sl_record_is_span (times = sl_record_times (record, word));
-           end++, record += size)
+  SlPackedSpan *span = runs->spans.items;
+  for (uint64_t i = 0; i < runs->order.len; i++)
+    {
+      SlRun run = runs->runs.items[runs->order.items[i]];
+
+      for (uint32_t record = run.first; record < run.first + run.n; record++)
         {
-          runs->spans.items[end].start = times.start;
-          runs->spans.items[end].end = times.end;
+          SlRecordTimes times = sl_record_times (records + record * size, word);
+          *span++ = (SlPackedSpan){ times.start, times.end, record };
         }
-      *sl_array_add (&runs->runs) = (SlRun){ first, end - first, thread, times };
-      end += end == first;
     }
 }
 
@@ -34,6 +63,8 @@ sl_runs_clear (SlRuns *runs)
   sl_array_clear (&runs->spans);
   sl_array_clear (&runs->labels);
   sl_array_clear (&runs->runs);
+  sl_array_clear (&runs->order);
+  sl_array_clear (&runs->odd);
 }
 
 void
@@ -70,19 +101,32 @@ sl_events_add_integer (SlEvents *events, SlLabel label, int64_t value)
 }
 
 void
-sl_events_add_run (SlEvents *events, SlRuns *runs, const SlRun *run)
+sl_events_add_spans (SlEvents *events, SlRuns *runs)
 {
-  SlPackedSpan *spans = runs->spans.items + run->first;
-  const SlLabel *labels = runs->labels.items + run->first;
+  SlPackedSpan *spans = runs->spans.items;
 
-  for (uint32_t i = 0; i < run->n_spans; i++)
-    spans[i].label = labels[i];
-  if (run->n_spans > 0)
-    sl_sink_ended_spans (events->sink, track_of (events, run->thread), spans, run->n_spans);
-  else if (sl_run_is_integer (run))
-    sl_events_add_integer (events, *labels, run->times.start);
-  else if (run->times.end == SL_INSTANT_MARK)
-    sl_sink_instant (events->sink, track_of (events, run->thread), run->times.start, *labels, SL_NONE);
+  for (uint64_t i = 0, n = 0; i < runs->order.len; i++)
+    {
+      SlRun run = runs->runs.items[runs->order.items[i]];
+
+      n += run.n;
+      if (i + 1 < runs->order.len && runs->runs.items[runs->order.items[i + 1]].thread == run.thread)
+        continue;
+      for (uint64_t j = 0; j < n; j++)
+        spans[j].label = runs->labels.items[spans[j].label];
+      sl_sink_ended_spans (events->sink, track_of (events, run.thread), spans, n);
+      spans += n;
+      n = 0;
+    }
+}
+
+void
+sl_events_add_odd (SlEvents *events, const SlOddRecord *odd, SlLabel label)
+{
+  if (odd->times.end == SL_INTEGER_MARK)
+    sl_events_add_integer (events, label, odd->times.start);
+  else if (odd->times.end == SL_INSTANT_MARK)
+    sl_sink_instant (events->sink, track_of (events, odd->thread), odd->times.start, label, SL_NONE);
   else
-    sl_sink_span (events->sink, track_of (events, run->thread), run->times.start, run->times.end, *labels, SL_NO_TIME);
+    sl_sink_span (events->sink, track_of (events, odd->thread), odd->times.start, odd->times.end, label, SL_NO_TIME);
 }

@@ -1,22 +1,31 @@
-/* Sorts a batch of records into runs of one thread's spans and the rest, and hands those to the sink. */
+/* Sorts a batch of records into each thread's spans and the rest, and hands those to the sink. */
 #pragma once
 
 #include "formats/measureme/records.h"
 
-/* Neighbouring spans of one thread, or else one record that is no span. */
+/* Neighbouring records that are spans of one thread. */
 typedef struct
 {
-  uint32_t first, n_spans;
-  uint32_t thread;     /* its id */
-  SlRecordTimes times; /* of that record */
+  uint32_t first, n;
+  uint32_t thread; /* its id */
 } SlRun;
 
-/* All zeroes is empty. Both arrays have an item for each record, though only those of spans are set in the first. */
+/* A record that is no span, or one that ends before it starts. */
 typedef struct
 {
-  SL_ARRAY (SlPackedSpan) spans;
-  SL_ARRAY (SlLabel) labels;
+  uint32_t record, thread;
+  SlRecordTimes times;
+} SlOddRecord;
+
+/* All zeroes is empty. */
+typedef struct
+{
+  SL_ARRAY (SlLabel) labels; /* for each record */
   SL_ARRAY (SlRun) runs;
+  SL_ARRAY (uint32_t) order;     /* of the runs, by thread */
+  SL_ARRAY (SlPackedSpan) spans; /* in that order, since nesting is much faster with many at once */
+                                 /* Until they are handed over, their labels are the indexes of their records. */
+  SL_ARRAY (SlOddRecord) odd;
 } SlRuns;
 
 /* Leaves the labels to be filled in. It shares nothing, so batches can be read in parallel. */
@@ -35,13 +44,8 @@ void sl_events_init (SlEvents *events, SlSink *sink);
 void sl_events_clear (SlEvents *events);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlEvents, sl_events_clear)
 
-void sl_events_add_run (SlEvents *events, SlRuns *runs, const SlRun *run);
+void sl_events_add_spans (SlEvents *events, SlRuns *runs);
 
 /* An integer needs its true label, and no thread. */
+void sl_events_add_odd (SlEvents *events, const SlOddRecord *odd, SlLabel label);
 void sl_events_add_integer (SlEvents *events, SlLabel label, int64_t value);
-
-static inline gboolean
-sl_run_is_integer (const SlRun *run)
-{
-  return run->n_spans == 0 && run->times.end == SL_INTEGER_MARK;
-}

@@ -96,14 +96,19 @@ read_batch (SlForwards *forwards, const Batch *batch)
   for (uint64_t i = 0; i < batch->n_records; i++, record += sl_record_bytes (word))
     runs->labels.items[i]
         = sl_late_names_token (&forwards->names, sl_read_word (record, word), sl_read_word (record + word, word));
-  for (const SlRun *run = runs->runs.items; run < runs->runs.items + runs->runs.len; run++)
-    if (sl_run_is_integer (run))
-      {
-        *sl_array_add (&forwards->integer_tokens) = runs->labels.items[run->first];
-        *sl_array_add (&forwards->integers) = run->times.start;
-      }
-    else
-      sl_events_add_run (forwards->events, runs, run);
+  sl_events_add_spans (forwards->events, runs);
+  for (uint64_t i = 0; i < runs->odd.len; i++)
+    {
+      const SlOddRecord *odd = &runs->odd.items[i];
+
+      if (odd->times.end == SL_INTEGER_MARK)
+        {
+          *sl_array_add (&forwards->integer_tokens) = runs->labels.items[odd->record];
+          *sl_array_add (&forwards->integers) = odd->times.start;
+        }
+      else
+        sl_events_add_odd (forwards->events, odd, runs->labels.items[odd->record]);
+    }
 }
 
 static Batch *

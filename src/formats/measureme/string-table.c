@@ -24,7 +24,7 @@ typedef struct
 } Loading;
 
 /* Stands for every block that has no entry. It is never written. */
-static uint64_t unused_block[SL_IDS_PER_BLOCK];
+static char unused_block[SL_IDS_PER_BLOCK * SL_MAPPED_BYTES + sizeof (uint64_t)];
 
 /* Reading the arguments is most of the work of naming an event, and can be done before all strings have come. It is
  * left for later where the text has not come yet, or is behind a virtual id, which may be mapped again. */
@@ -58,11 +58,11 @@ map_id (SlStringTable *table, uint64_t id, uint64_t address)
   if (table->pages->fd < 0 && check_args (table, address))
     address |= SL_PLAIN_ARGS;
 
-  uint64_t **block = &table->blocks[id / SL_IDS_PER_BLOCK];
+  char **block = &table->blocks[id / SL_IDS_PER_BLOCK];
   if (G_UNLIKELY (*block == unused_block) && sl_sink_reserve (table->sink, 0))
-    *block = sl_new0 (uint64_t, SL_IDS_PER_BLOCK);
+    *block = sl_new0 (char, sizeof unused_block);
   if (*block != unused_block)
-    (*block)[id % SL_IDS_PER_BLOCK] = address;
+    memcpy (*block + id % SL_IDS_PER_BLOCK * SL_MAPPED_BYTES, &(uint64_t){ GUINT64_TO_LE (address) }, SL_MAPPED_BYTES);
 }
 
 /* Maps the entries that have come since the last call. */

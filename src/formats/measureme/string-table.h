@@ -9,6 +9,7 @@ enum
   SL_METADATA_ID = 100000001, /* the last virtual id */
   SL_FIRST_CONCRETE_ID = 100000003,
   SL_IDS_PER_BLOCK = 1 << 14,
+  SL_MAPPED_BYTES = 5, /* of a virtual id's address, which limits the strings to 512 GiB */
 };
 
 #define SL_STRING_REFERENCE '\xFE'
@@ -18,7 +19,7 @@ enum
 #define SL_NO_ADDRESS 0
 
 /* On a virtual id's address: the string has arguments, and they have been found to be plain text. */
-#define SL_PLAIN_ARGS (UINT64_C (1) << 63)
+#define SL_PLAIN_ARGS (UINT64_C (1) << (8 * SL_MAPPED_BYTES - 1))
 
 typedef struct
 {
@@ -30,7 +31,7 @@ typedef struct
   GBytes *store;
   const char *data; /* followed by some SL_STRING_END, so that every string ends */
   uint64_t length;
-  uint64_t *blocks[SL_METADATA_ID / SL_IDS_PER_BLOCK + 1]; /* of addresses, by virtual id */
+  char *blocks[SL_METADATA_ID / SL_IDS_PER_BLOCK + 1]; /* of addresses, by virtual id */
   _Atomic int64_t budget;                                  /* the bytes that may still be expanded */
   _Atomic gboolean has_lost_strings, has_bad_text;
 } SlStringTable;
@@ -46,14 +47,21 @@ void sl_string_table_follow (SlStringTable *table);
 /* Once the pages are open. Only then can strings be read. */
 gboolean sl_string_table_finish (SlStringTable *table);
 
+/* A virtual id's address, with SL_PLAIN_ARGS, and above that some bytes of the next. */
+static inline uint64_t
+sl_string_mapped (const SlStringTable *table, uint64_t id)
+{
+  return sl_read_word (table->blocks[id / SL_IDS_PER_BLOCK] + id % SL_IDS_PER_BLOCK * SL_MAPPED_BYTES, 8);
+}
+
 /* It may lie beyond the data. Virtual and concrete ids are mixed at random, so this does not branch. */
 static inline uint64_t
 sl_string_unchecked_address (const SlStringTable *table, uint64_t id)
 {
   uint64_t virtual_id = id & -(uint64_t) (id <= SL_METADATA_ID);
-  uint64_t mapped = table->blocks[virtual_id / SL_IDS_PER_BLOCK][virtual_id % SL_IDS_PER_BLOCK];
+  uint64_t mapped = sl_string_mapped (table, virtual_id);
 
-  return (mapped & ~SL_PLAIN_ARGS & -(uint64_t) (id <= SL_METADATA_ID))
+  return (mapped & (SL_PLAIN_ARGS - 1) & -(uint64_t) (id <= SL_METADATA_ID))
          | ((id - SL_FIRST_CONCRETE_ID) & -(uint64_t) (id >= SL_FIRST_CONCRETE_ID));
 }
 
@@ -86,7 +94,7 @@ sl_string_is_lone_reference (const SlStringTable *table, const char *text)
 static inline gboolean
 sl_string_has_plain_args (const SlStringTable *table, uint64_t id)
 {
-  return id <= SL_METADATA_ID && table->blocks[id / SL_IDS_PER_BLOCK][id % SL_IDS_PER_BLOCK] >= SL_PLAIN_ARGS;
+  return id <= SL_METADATA_ID && (sl_string_mapped (table, id) & SL_PLAIN_ARGS) != 0;
 }
 
 /* The string's end, if valid text runs there from `at` with no reference on the way. Else NULL. */

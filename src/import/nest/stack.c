@@ -78,6 +78,14 @@ reverse_and_shift (SlDraftRow *row, int64_t origin)
 void
 sl_draft_row_seal (SlDraftRow *row, gboolean backwards, int64_t origin)
 {
+  if (row->packed)
+    {
+      sl_blocks_prepend (row->packed, row->spans.items, row->spans.len);
+      sl_array_clear (&row->spans);
+      sl_blocks_turn (row->packed);
+      sl_blocks_shift (row->packed, -origin);
+      return;
+    }
   if (row->cpu.len > 0)
     sl_draft_row_pad_cpu (row);
   if (backwards)
@@ -87,6 +95,20 @@ sl_draft_row_seal (SlDraftRow *row, gboolean backwards, int64_t origin)
       row->spans.items[i] = shifted (row->spans.items[i], origin);
 }
 
+/* The draft's memory goes as the blocks come. */
+static void
+pack_sealed (SlDraftRow *row, SlBlocks *blocks)
+{
+  const uint64_t step = 1 << 18;
+
+  for (uint64_t first = 0; first < row->spans.len; first += step)
+    {
+      sl_blocks_append (blocks, row->spans.items + first, MIN (row->spans.len - first, step));
+      if (first + step < row->spans.len)
+        sl_memory_forget (row->spans.items + first, step * sizeof (SlPackedSpan));
+    }
+}
+
 void
 sl_draft_row_hand_over (SlDraftRow *row, SlRow *final)
 {
@@ -94,16 +116,24 @@ sl_draft_row_hand_over (SlDraftRow *row, SlRow *final)
     sl_draft_row_pad_cpu (row);
   if (row->threads.len > 0)
     pad_threads (row);
-  final->n_spans = row->spans.len;
-  final->spans = sl_renew (SlPackedSpan, row->spans.items, row->spans.len);
+  if (row->packed)
+    final->blocks = *row->packed;
+  pack_sealed (row, &final->blocks);
+  sl_blocks_shrink (&final->blocks);
+  final->n_spans = final->blocks.n_spans;
   final->cpu = sl_renew (int64_t, row->cpu.items, row->cpu.len);
   final->threads = sl_renew (uint32_t, row->threads.items, row->threads.len);
+  sl_free (row->spans.items);
+  g_free (row->packed);
   *row = (SlDraftRow){ 0 };
 }
 
 void
 sl_draft_row_clear (SlDraftRow *row)
 {
+  if (row->packed)
+    sl_blocks_clear (row->packed);
+  g_clear_pointer (&row->packed, g_free);
   sl_array_clear (&row->spans);
   sl_array_clear (&row->cpu);
   sl_array_clear (&row->threads);
@@ -226,6 +256,50 @@ sl_stack_add_all_backwards (SlStack *stack, const SlPackedSpan *spans, uint64_t 
     }
 }
 
+/* The last span of a row stays, as it may still get children. */
+void
+sl_stack_pack (SlStack *stack)
+{
+  for (uint64_t depth = 0; depth < stack->rows.len; depth++)
+    {
+      SlDraftRow *row = &stack->rows.items[depth];
+      uint64_t n = (row->spans.len - 1) / SL_BLOCK_SPANS * SL_BLOCK_SPANS;
+
+      if (row->spans.len <= SL_BLOCK_SPANS)
+        continue;
+      row->packed = row->packed ? row->packed : g_new0 (SlBlocks, 1);
+      sl_blocks_prepend (row->packed, row->spans.items, n);
+      row->spans.len -= n;
+      memmove (row->spans.items, row->spans.items + n, row->spans.len * sizeof (SlPackedSpan));
+    }
+  stack->n_unpacked = 0;
+}
+
+static void
+unpack_row (SlDraftRow *row)
+{
+  g_autofree SlBlocks *packed = g_steal_pointer (&row->packed);
+  uint64_t n = packed->n_spans;
+
+  sl_blocks_turn (packed);
+  sl_array_reserve (&row->spans, row->spans.len + n);
+  memmove (row->spans.items + n, row->spans.items, row->spans.len * sizeof (SlPackedSpan));
+  row->spans.len += n;
+
+  const SlRow turned = { *packed, n };
+  for (uint64_t i = 0; i < n; i++)
+    row->spans.items[n - 1 - i] = sl_span_pack (sl_row_span (&turned, i));
+  sl_blocks_clear (packed);
+}
+
+void
+sl_stack_unpack (SlStack *stack)
+{
+  for (uint64_t depth = 0; depth < stack->rows.len; depth++)
+    if (stack->rows.items[depth].packed)
+      unpack_row (&stack->rows.items[depth]);
+}
+
 gboolean
 sl_stack_check_depth (const SlStack *stack, GError **error)
 {
@@ -241,7 +315,11 @@ sl_stack_count (const SlStack *stack)
   uint64_t count = stack->empties.spans.len;
 
   for (uint64_t depth = 0; depth < stack->rows.len; depth++)
-    count += stack->rows.items[depth].spans.len;
+    {
+      const SlDraftRow *row = &stack->rows.items[depth];
+
+      count += row->spans.len + (row->packed ? row->packed->n_spans : 0);
+    }
   return count;
 }
 

@@ -10,6 +10,7 @@
 /* A side column is empty until a span needs it, and may be shorter than `spans` until the row is sealed. */
 typedef struct
 {
+  SlBlocks *packed; /* NULL, or the spans that sl_stack_pack() has taken out of `spans` */
   SL_ARRAY (SlPackedSpan) spans;
   SL_ARRAY (int64_t) cpu;
   SL_ARRAY (uint32_t) threads;
@@ -21,6 +22,7 @@ typedef struct
   SlDraftRow empties;    /* complete spans of no length, until sl_stack_settle() finds them their rows */
   gboolean backwards;    /* its rows were filled from the last span to the first */
   gboolean out_of_order; /* some spans did not fit, so all have to be nested again, by time */
+  uint64_t n_unpacked; /* spans that were added since sl_stack_pack() */
   uint32_t n_open;       /* while filling backwards: the rows whose last span may still get children */
 } SlStack;
 
@@ -59,6 +61,12 @@ void sl_draft_row_copy (SlDraftRow *row, const SlDraftRow *from, uint64_t index)
 /* Puts the row in order of time, and counts its times from `origin`. */
 void sl_draft_row_seal (SlDraftRow *row, gboolean backwards, int64_t origin);
 
+static inline int64_t
+sl_draft_row_start (const SlDraftRow *sealed)
+{
+  return sealed->packed ? sealed->packed->list.items[0].start : sealed->spans.items[0].start;
+}
+
 /* Hands a sealed row's columns to a row of the trace. */
 void sl_draft_row_hand_over (SlDraftRow *row, SlRow *final);
 void sl_draft_row_clear (SlDraftRow *row);
@@ -78,6 +86,11 @@ uint64_t sl_stack_add_backwards (SlStack *stack, const SlPackedSpan *spans, cons
 
 /* The same, but it goes on. What does not fit is added to `misfits`. */
 void sl_stack_add_all_backwards (SlStack *stack, const SlPackedSpan *spans, uint64_t n, SlDraftRow *misfits);
+
+/* Packs all whole blocks of a stack that is being filled backwards and has no side columns. That leaves it only to be
+ * filled further, sealed or unpacked. */
+void sl_stack_pack (SlStack *stack);
+void sl_stack_unpack (SlStack *stack);
 
 gboolean sl_stack_check_depth (const SlStack *stack, GError **error);
 

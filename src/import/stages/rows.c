@@ -2,7 +2,14 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/error.h"
+#include "base/parallel.h"
 #include "import/stages/stages.h"
+
+typedef struct
+{
+  SlSink *sink;
+  SL_ARRAY (SlDraftRow *) drafts; /* of the trace's rows */
+} Packing;
 
 static SlKind
 kind_on (SlTrackType type)
@@ -22,19 +29,29 @@ final_thread (const SlSink *sink, uint32_t draft)
 }
 
 static void
-add_row (SlSink *sink, uint32_t index, SlDraftRow *draft, uint64_t depth, SlKind kind)
+add_row (Packing *packing, uint32_t index, SlDraftRow *draft, uint64_t depth, SlKind kind)
 {
-  SlTrack *track = &sink->trace->tracks.items[index];
-  SlRow *row = sl_array_add (&sink->trace->rows);
+  SlTrace *trace = packing->sink->trace;
 
-  *row = (SlRow){ .track = index, .depth = (uint32_t) depth, .kind = kind };
+  *sl_array_add (&trace->rows) = (SlRow){ .track = index, .depth = (uint32_t) depth, .kind = kind };
+  *sl_array_add (&packing->drafts) = draft;
+  trace->tracks.items[index].n_rows++;
+}
+
+static void
+pack_row (uint64_t index, uint32_t worker, gpointer data)
+{
+  const Packing *packing = data;
+  SlSink *sink = packing->sink;
+  SlDraftRow *draft = packing->drafts.items[index];
+  SlRow *row = &sink->trace->rows.items[index];
+
+  if (sink->failed || !sl_stage_may_go_on (sink, index)
+      || (draft->spans.len > SL_BLOCK_SPANS && !sl_sink_reserve (sink, draft->spans.len * SL_USUAL_SPAN_BYTES)))
+    return;
   sl_draft_row_hand_over (draft, row);
   for (uint64_t i = 0; row->threads && i < row->n_spans; i++)
     row->threads[i] = final_thread (sink, row->threads[i]);
-  track->start = track->n_rows++ == 0 ? sl_row_start (row, 0) : MIN (track->start, sl_row_start (row, 0));
-  track->end = MAX (track->end, sl_row_end (row, row->n_spans - 1));
-  track->n_spans += row->n_spans;
-  sink->trace->span_counts[kind] += row->n_spans;
 }
 
 /* A track that one thread wrote needs no column of threads. */
@@ -51,8 +68,9 @@ share_thread (SlTrack *track, SlRow *rows)
 }
 
 static void
-add_rows (SlSink *sink, SlDraftTrack *draft)
+add_rows (Packing *packing, SlDraftTrack *draft)
 {
+  SlSink *sink = packing->sink;
   SlTrace *trace = sink->trace;
   SlTrack *track = &trace->tracks.items[draft->final_index];
 
@@ -61,12 +79,10 @@ add_rows (SlSink *sink, SlDraftTrack *draft)
     {
       SlStack *stack = &draft->stacks.items[i];
       for (uint64_t depth = 0; depth < stack->rows.len && sl_stage_may_go_on (sink, trace->rows.len); depth++)
-        add_row (sink, draft->final_index, &stack->rows.items[depth], depth, kind_on (track->type));
+        add_row (packing, draft->final_index, &stack->rows.items[depth], depth, kind_on (track->type));
     }
   if (draft->instants.spans.len > 0)
-    add_row (sink, draft->final_index, &draft->instants, 0, SL_KIND_INSTANT);
-  if (track->n_rows > 0)
-    share_thread (track, &trace->rows.items[track->first_row]);
+    add_row (packing, draft->final_index, &draft->instants, 0, SL_KIND_INSTANT);
 }
 
 static void
@@ -93,16 +109,25 @@ sl_stage_rows (SlSink *sink)
 {
   uint64_t n_tracks = sink->trace->tracks.len;
   sl_autofree uint32_t *drafts = sl_new0 (uint32_t, n_tracks);
+  Packing packing = { sink };
 
   for (uint32_t i = 0; i < sink->tracks.len; i++)
     if (sink->tracks.items[i].final_index != SL_NONE)
       drafts[sink->tracks.items[i].final_index] = i;
   for (uint64_t i = 0; i < n_tracks && sl_stage_may_go_on (sink, i); i++)
     {
-      add_rows (sink, &sink->tracks.items[drafts[i]]);
+      add_rows (&packing, &sink->tracks.items[drafts[i]]);
       add_counter (sink, &sink->tracks.items[drafts[i]]);
     }
   if (sink->trace->rows.len > SL_MAX_ROWS)
     sl_sink_fail (sink,
                   g_error_new (SL_ERROR, SL_ERROR_LIMIT, _ ("it has more rows than the limit of %u"), SL_MAX_ROWS));
+  sl_parallel_for (packing.drafts.len, pack_row, &packing);
+  sl_array_clear (&packing.drafts);
+  if (sink->failed)
+    return;
+  sl_trace_count_spans (sink->trace);
+  for (SlTrack *track = sink->trace->tracks.items; track < sink->trace->tracks.items + n_tracks; track++)
+    if (track->n_rows > 0)
+      share_thread (track, &sink->trace->rows.items[track->first_row]);
 }

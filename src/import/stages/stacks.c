@@ -293,12 +293,24 @@ stack_singly (const Work *work)
     }
 }
 
+/* Only a stack that needs no more than to be sealed can stay packed. */
+static void
+unpack_if_needed (SlSink *sink, SlDraftTrack *track)
+{
+  SlStack *stack = track->stacks.items;
+
+  if (stack && stack->backwards && (stack->empties.spans.len + track->spans.spans.len + track->marks.len > 0 || sink->has_joins)
+      && sl_sink_reserve (sink, sl_stack_count (stack) * sizeof (SlPackedSpan)))
+    sl_stack_unpack (stack);
+}
+
 void
 sl_stage_spans (SlSink *sink, uint32_t track, SlPairer *pairer)
 {
   Work work = { sink, &sink->tracks.items[track], track, pairer };
   SlStacks *stacks = &work.track->stacks;
 
+  unpack_if_needed (sink, work.track);
   if (work.track->info.type == SL_TRACK_TOTALS)
     stack_singly (&work);
   else

@@ -82,7 +82,7 @@ start_of (const SlDraftTrack *track)
   if (track->instants.spans.len > 0)
     start = MIN (start, track->instants.spans.items[0].start);
   if (track->stacks.len > 0 && track->stacks.items[0].rows.len > 0)
-    start = MIN (start, track->stacks.items[0].rows.items[0].spans.items[0].start);
+    start = MIN (start, sl_draft_row_start (track->stacks.items[0].rows.items));
   return start;
 }
 

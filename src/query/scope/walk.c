@@ -8,6 +8,7 @@ enum
   SAMPLES_PER_SLICE = 32,
   /* Starting a slice costs a search per row, so those of a deep stack are longer. */
   LEAST_SPANS_PER_ROW = 64,
+  BATCH_SPANS = 32,
 };
 
 SlSlice
@@ -96,12 +97,46 @@ sl_slices_new (const SlScope *scope, uint32_t kinds)
   return slices;
 }
 
+static uint64_t
+next_batch_size (const SlWalkLevel *level)
+{
+  return MIN (level->end - sl_span_ref_index (level->ref), BATCH_SPANS);
+}
+
+uint64_t
+sl_walk_read_on (SlWalkLevel *level)
+{
+  uint64_t n = next_batch_size (level);
+
+  sl_row_read (level->row, sl_span_ref_index (level->ref), n, level->batch);
+  level->next = level->batch;
+  level->read_end = level->batch + n;
+  return n > 0 ? (uint64_t) level->next->start : SL_WALK_NO_START;
+}
+
+static void
+read_first_batches (SlWalk *walk)
+{
+  SlWalkLevel *first = walk->levels + 1, *end = first + walk->slice.n_rows;
+  uint64_t n_spans = 0;
+
+  for (const SlWalkLevel *level = first; level < end; level++)
+    n_spans += next_batch_size (level);
+
+  SlSpan *batch = walk->batches = sl_new (SlSpan, n_spans);
+  for (SlWalkLevel *level = first; level < end; batch += next_batch_size (level++))
+    {
+      level->batch = batch;
+      level->next_start = sl_walk_read_on (level);
+    }
+}
+
 void
 sl_walk_init (SlWalk *walk, const SlScope *scope, const SlSlice *slice, SlJob *job)
 {
   *walk = (SlWalk){ .job = job, .slice = *slice, .range = scope->range };
   walk->visits = g_new0 (SlVisit, slice->n_rows + 1) + 1;
-  walk->levels = g_new (SlWalkLevel, slice->n_rows + 2);
+  walk->levels = sl_new (SlWalkLevel, slice->n_rows + 2);
   walk->levels[0].next_start = walk->levels[slice->n_rows + 1].next_start = SL_WALK_NO_START;
   for (uint32_t depth = 0; depth < slice->n_rows; depth++)
     {
@@ -109,11 +144,12 @@ sl_walk_init (SlWalk *walk, const SlScope *scope, const SlSlice *slice, SlJob *j
       const SlRow *row = &scope->trace->rows.items[index];
       uint64_t first = sl_row_first_reaching (row, slice->range.from);
       uint64_t end = sl_scope_has_track (scope, row->track) ? sl_row_count_started (row, slice->range.to) : 0;
-      SlCursor cursor = sl_row_cursor (row, sl_span_ref (index, first), end);
 
-      walk->levels[depth + 1]
-          = (SlWalkLevel){ sl_walk_next_start (&cursor), cursor, scope->bits ? scope->bits[index] : NULL };
+      walk->levels[depth + 1] = (SlWalkLevel){
+        .ref = sl_span_ref (index, first), .bits = scope->bits ? scope->bits[index] : NULL, .row = row, .end = MAX (end, first)
+      };
     }
+  read_first_batches (walk);
   walk->due = g_new0 (uint32_t, slice->n_rows + 1);
   walk->n_due = walk->levels[1].next_start != SL_WALK_NO_START;
 }
@@ -123,6 +159,7 @@ sl_walk_clear (SlWalk *walk)
 {
   g_free (walk->visits ? walk->visits - 1 : NULL);
   walk->visits = NULL;
-  g_clear_pointer (&walk->levels, g_free);
+  g_clear_pointer (&walk->levels, sl_free);
+  g_clear_pointer (&walk->batches, sl_free);
   g_clear_pointer (&walk->due, g_free);
 }

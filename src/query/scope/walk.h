@@ -55,8 +55,12 @@ typedef struct
 typedef struct
 {
   uint64_t next_start; /* SL_WALK_NO_START when the slice has no more on this row */
-  SlCursor cursor;
+  const SlSpan *next, *read_end; /* in `batch` */
+  SlSpanRef ref;                 /* of `next` */
   const uint64_t *bits;
+  SlSpan *batch;
+  const SlRow *row;
+  uint64_t end; /* an index */
 } SlWalkLevel;
 
 typedef struct
@@ -66,6 +70,7 @@ typedef struct
   SlRange range;   /* the scope's */
   SlVisit *visits; /* by depth, after a spare one that stands as the parent of depth 0 */
   SlWalkLevel *levels;
+  SlSpan *batches;
   uint32_t *due; /* the depths at which a child of an open span is still to come, the next one last */
   uint64_t n_due;
   uint32_t n_open, steps;
@@ -76,11 +81,8 @@ void sl_walk_init (SlWalk *walk, const SlScope *scope, const SlSlice *slice, SlJ
 void sl_walk_clear (SlWalk *walk);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlWalk, sl_walk_clear)
 
-static inline uint64_t
-sl_walk_next_start (const SlCursor *cursor)
-{
-  return sl_cursor_done (cursor) ? SL_WALK_NO_START : (uint64_t) sl_cursor_peek_start (cursor);
-}
+/* Reads a level's next batch, and gives its start. */
+uint64_t sl_walk_read_on (SlWalkLevel *level);
 
 /* Corrects the visit of a span that crosses an edge of the slice. The scope's range has no edge inside a slice. */
 G_ALWAYS_INLINE static inline void
@@ -100,10 +102,9 @@ sl_walk_cut (const SlWalk *walk, SlVisit *visit)
 G_ALWAYS_INLINE static inline void
 sl_walk_take (const SlWalk *walk, SlWalkLevel *level, SlVisit *visit)
 {
-  SlSpanRef ref = sl_cursor_ref (&level->cursor);
-  SlSpan span = sl_cursor_next (&level->cursor);
+  SlSpanRef ref = level->ref++;
+  SlSpan span = *level->next++;
 
-  sl_cursor_prefetch (&level->cursor);
   visit->span = span;
   visit->ref = ref;
   visit->start = span.start;
@@ -132,7 +133,7 @@ sl_walk_step (SlWalk *walk, SlVisit *visit)
   sl_walk_take (walk, level, visit);
 
   /* A span is a child of the one open above it if it starts before that one's successor. */
-  uint64_t next_start = sl_walk_next_start (&level->cursor);
+  uint64_t next_start = G_LIKELY (level->next < level->read_end) ? (uint64_t) level->next->start : sl_walk_read_on (level);
   level->next_start = next_start;
   n_due += next_start < level[-1].next_start;
   walk->due[n_due] = depth + 1;
