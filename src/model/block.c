@@ -1,5 +1,7 @@
 #include "model/block.h"
 
+#include "base/bits.h"
+
 static uint8_t
 bytes_for (uint64_t greatest)
 {
@@ -18,6 +20,7 @@ measure (SlBlock *block, Spans spans)
 {
   uint32_t names = 0, args_before = UINT32_MAX, last_args = 0;
   int64_t longest = 0;
+  uint8_t seen[64 * SL_NAME_SET_WORDS] = { 0 }; /* setting bits would have each span wait for the one before */
 
   for (int64_t i = 0; i < spans.n; i++)
     {
@@ -25,10 +28,12 @@ measure (SlBlock *block, Spans spans)
 
       longest = MAX (longest, span->end - span->start);
       names |= (uint32_t) span->label;
-      sl_name_set_add (&block->summary.names, (uint32_t) span->label);
+      seen[span->label % sizeof seen] = 1;
       args_before = MIN (args_before, sl_packed_args (span) - 1);
       last_args = MAX (last_args, sl_packed_args (span));
     }
+  for (uint32_t word = 0; word < SL_NAME_SET_WORDS; word++)
+    block->summary.names.words[word] = sl_gather_bits (seen + 64 * word);
   block->start = spans.first->start;
   block->summary.longest = longest;
   block->args_before = last_args > 0 ? args_before : 0;
@@ -58,6 +63,7 @@ write_column (SlBlocks *blocks, SlBlock *block, Spans spans, SlStored field)
 
   block->columns[field] = (int16_t) (blocks->bytes.len - block->offset);
   blocks->bytes.len += spans.n * width;
+#pragma GCC unroll 4
   for (int64_t i = 0; i < spans.n; i++, at += width)
     memcpy (at, &(uint64_t){ GUINT64_TO_LE (stored (block, &spans.first[i * spans.step], field)) }, sizeof (uint64_t));
 }

@@ -137,6 +137,42 @@ sl_durations_add (SlDurations *durations, int64_t duration)
   add_step (durations, step_of (duration));
 }
 
+static void
+count_durations (SlStepCounts *counts, const uint32_t *values, uint32_t n)
+{
+  for (uint32_t i = 0; i < n; i++)
+    ++*count_of (counts, step_of (values[i]));
+}
+
+void
+sl_durations_add_short (SlDurations *durations, const uint32_t *values, uint32_t n)
+{
+  uint32_t least = UINT32_MAX, greatest = 0;
+  uint64_t sum = 0, low_squares = 0, high_squares = 0;
+
+  for (; n > 0 && durations->count <= LONGEST_LIST; n--)
+    sl_durations_add (durations, *values++);
+  if (n == 0)
+    return;
+  for (uint32_t i = 0; i < n; i++)
+    {
+      uint64_t square = (uint64_t) values[i] * values[i];
+
+      least = MIN (least, values[i]);
+      greatest = MAX (greatest, values[i]);
+      sum += values[i];
+      low_squares += (uint32_t) square;
+      high_squares += square >> 32;
+    }
+
+  SlWide squares = ((SlWide) high_squares << 32) + low_squares;
+  sl_durations_add_sum (durations, n, sum, greatest);
+  durations->spread->min = MIN (durations->spread->min, least);
+  durations->spread->squares += squares;
+  durations->spread->squares_carry += durations->spread->squares < squares;
+  count_durations (durations->spread->steps.counts, values, n);
+}
+
 static int
 compare_tallies (const void *a, const void *b)
 {

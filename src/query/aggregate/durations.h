@@ -56,6 +56,10 @@ sl_durations_add_sum (SlDurations *durations, uint64_t count, SlWide sum, int64_
 }
 
 void sl_durations_add (SlDurations *durations, int64_t duration);
+
+/* The same for `n` durations, in a fraction of the time. */
+void sl_durations_add_short (SlDurations *durations, const uint32_t *values, uint32_t n);
+
 void sl_durations_merge (SlDurations *durations, const SlDurations *other);
 void sl_durations_clear (SlDurations *durations);
 

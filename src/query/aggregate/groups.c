@@ -7,6 +7,7 @@
 
 #include "base/parallel.h"
 #include "base/sort.h"
+#include "query/aggregate/few-groups.h"
 
 enum
 {
@@ -17,23 +18,9 @@ enum
   SPARE_COVERS = 2048,
 };
 
-typedef struct
-{
-  uint32_t hash;
-  uint32_t number; /* the group's index plus one; 0 if the slot is free */
-} Slot;
-
-typedef struct
-{
-  uint8_t *bytes; /* the groups, each with its spread if it has one */
-  uint64_t n_groups, capacity, group_size;
-  Slot *slots;
-  uint32_t mask;
-} GroupSet;
-
 struct SlGroups
 {
-  GroupSet shards[N_SHARDS];
+  SlGroupSet shards[N_SHARDS];
   uint64_t starts[N_SHARDS + 1];
   uint32_t *order; /* NULL until they are sorted */
 };
@@ -52,7 +39,8 @@ typedef struct
 
 typedef struct
 {
-  GroupSet own;
+  SlGroupSet own;
+  SlFewGroups *few; /* NULL unless the query suits them */
   uint32_t n_waiting[N_SHARDS];
   Part waiting[N_SHARDS][BATCH_PARTS];
 } Worker;
@@ -76,98 +64,6 @@ typedef struct
   int64_t end;
 } Cover;
 
-static inline uint32_t
-hash_code (SlWide code)
-{
-  return (uint32_t) (((uint64_t) code + (uint64_t) (code >> 64) * 0xd1b54a32d192ed03) * 0x9e3779b97f4a7c15 >> 32);
-}
-
-static inline SlGroup *
-group_at (const GroupSet *set, uint64_t index)
-{
-  return (SlGroup *) (set->bytes + index * set->group_size);
-}
-
-static inline gboolean
-has_spreads (const GroupSet *set)
-{
-  return set->group_size > sizeof (SlGroup);
-}
-
-static void
-resize_slots (GroupSet *set, uint64_t n_slots)
-{
-  Slot *slots = sl_new0 (Slot, n_slots);
-  uint32_t mask = (uint32_t) (n_slots - 1);
-
-  for (uint64_t old = 0; set->slots && old <= set->mask; old++)
-    if (set->slots[old].number != 0)
-      {
-        uint32_t i = set->slots[old].hash;
-        while (slots[i & mask].number != 0)
-          i++;
-        slots[i & mask] = set->slots[old];
-      }
-  sl_free (set->slots);
-  set->slots = slots;
-  set->mask = mask;
-}
-
-static void
-init_set (GroupSet *set, const SlGroupQuery *query, uint64_t capacity)
-{
-  set->group_size = sizeof (SlGroup) + (query->classify ? 0 : sizeof (SlSpread));
-  set->capacity = capacity;
-  set->bytes = sl_new (uint8_t, capacity * set->group_size);
-  resize_slots (set, MAX (8 * capacity, 64));
-}
-
-static SlGroup *
-add_group (GroupSet *set, Slot *slot, SlWide code, uint32_t hash)
-{
-  if (set->n_groups == set->capacity)
-    set->bytes = sl_array_grow (set->bytes, &set->capacity, set->n_groups + 1, set->group_size);
-
-  SlGroup *group = memset (group_at (set, set->n_groups++), 0, set->group_size);
-  group->code = code;
-  group->longest = SL_NO_SPAN;
-  *slot = (Slot){ hash, (uint32_t) set->n_groups };
-  if (set->n_groups > set->mask / 2)
-    resize_slots (set, 2 * ((uint64_t) set->mask + 1));
-  return group;
-}
-
-/* Adds the group if it is new, unless the set has `limit` already. */
-static inline SlGroup *
-find_group (GroupSet *set, SlWide code, uint32_t hash, uint64_t limit)
-{
-  for (uint32_t i = hash;; i++)
-    {
-      Slot *slot = &set->slots[i & set->mask];
-
-      if (slot->number == 0)
-        return set->n_groups < limit ? add_group (set, slot, code, hash) : NULL;
-      if (slot->hash == hash && group_at (set, slot->number - 1)->code == code)
-        return group_at (set, slot->number - 1);
-    }
-}
-
-static void
-clear_set (GroupSet *set)
-{
-  for (uint64_t i = 0; has_spreads (set) && i < set->n_groups; i++)
-    sl_durations_clear (&group_at (set, i)->durations);
-  sl_free (set->bytes);
-  sl_free (set->slots);
-}
-
-/* Of equally long spans the first is kept, so the order of adding does not matter. */
-static inline gboolean
-is_longest (const SlGroup *group, int64_t duration, SlSpanRef ref)
-{
-  return duration >= group->durations.max && (duration > group->durations.max || ref < group->longest);
-}
-
 static inline void
 add_part (SlGroup *group, const Part *part, gboolean has_spread)
 {
@@ -175,7 +71,7 @@ add_part (SlGroup *group, const Part *part, gboolean has_spread)
   group->total = sl_time_add (group->total, part->total);
   if (part->duration < 0)
     return;
-  if (is_longest (group, part->duration, part->ref))
+  if (sl_group_is_outdone (group, part->duration, part->ref))
     group->longest = part->ref;
   if (has_spread)
     {
@@ -184,18 +80,6 @@ add_part (SlGroup *group, const Part *part, gboolean has_spread)
     }
   else
     sl_durations_add_sum (&group->durations, 1, (uint64_t) part->duration, part->duration);
-}
-
-static void
-merge_group (SlGroup *group, const SlGroup *other, gboolean has_spread)
-{
-  group->self = sl_time_add (group->self, other->self);
-  group->total = sl_time_add (group->total, other->total);
-  group->longest = sl_group_longer (group, other)->longest;
-  if (has_spread)
-    sl_durations_merge (&group->durations, &other->durations);
-  else
-    sl_durations_add_sum (&group->durations, other->durations.count, other->durations.sum, other->durations.max);
 }
 
 static void
@@ -210,16 +94,16 @@ check_job (Adder *adder, uint64_t bytes)
 static void
 hand_over (Adder *adder, Worker *worker, uint32_t shard)
 {
-  GroupSet *set = &adder->result->shards[shard];
+  SlGroupSet *set = &adder->result->shards[shard];
   const Part *parts = worker->waiting[shard];
   uint32_t n_parts = worker->n_waiting[shard];
 
   pthread_mutex_lock (&adder->locks[shard]);
-  check_job (adder, set->n_groups + n_parts > set->mask / 2 ? 2 * sizeof (Slot) * set->mask : 0);
+  check_job (adder, set->n_groups + n_parts > set->mask / 2 ? 2 * sizeof (SlGroupSlot) * set->mask : 0);
   for (uint32_t i = 0; i < n_parts; i++)
     __builtin_prefetch (&set->slots[parts[i].hash & set->mask], 1);
   for (uint32_t i = 0; i < n_parts && !adder->error; i++)
-    add_part (find_group (set, parts[i].code, parts[i].hash, UINT64_MAX), &parts[i], has_spreads (set));
+    add_part (sl_group_set_find (set, parts[i].code, parts[i].hash, UINT64_MAX), &parts[i], sl_group_set_has_spreads (set));
   pthread_mutex_unlock (&adder->locks[shard]);
   worker->n_waiting[shard] = 0;
 }
@@ -319,8 +203,8 @@ add_spans (Adder *adder, Worker *worker, const SlSlice *slice, gboolean by_keys)
       part->is_counted = visit.passes && (!by_keys || encode (adder, &visit, kind, &part->code));
       if (!part->is_counted)
         continue;
-      part->hash = hash_code (part->code);
-      part->group = find_group (&worker->own, part->code, part->hash, OWN_GROUPS);
+      part->hash = sl_group_hash (part->code);
+      part->group = sl_group_set_find (&worker->own, part->code, part->hash, OWN_GROUPS);
       part->total = visit.time & -(int64_t) cover_span (covers, mask, part, visit.span);
       part->duration = visit.first ? visit.end - visit.start : -1;
       part->ref = visit.ref;
@@ -338,7 +222,9 @@ add_slice (uint64_t task, uint32_t index, gpointer data)
   check_job (adder, 0);
   if (adder->error)
     return;
-  if (adder->query->classify)
+  if (adder->workers[index].few)
+    sl_few_groups_add (adder->workers[index].few, slice, adder->job);
+  else if (adder->query->classify)
     add_spans (adder, &adder->workers[index], slice, FALSE);
   else
     add_spans (adder, &adder->workers[index], slice, TRUE);
@@ -348,17 +234,18 @@ add_slice (uint64_t task, uint32_t index, gpointer data)
 static void
 retire_worker (Adder *adder, Worker *worker)
 {
+  g_clear_pointer (&worker->few, sl_few_groups_free);
   for (uint32_t shard = 0; shard < N_SHARDS; shard++)
     hand_over (adder, worker, shard);
   for (uint64_t i = 0; i < worker->own.n_groups; i++)
     {
-      const SlGroup *group = group_at (&worker->own, i);
-      uint32_t hash = hash_code (group->code);
-      GroupSet *shard = &adder->result->shards[shard_of (hash)];
+      const SlGroup *group = sl_group_set_at (&worker->own, i);
+      uint32_t hash = sl_group_hash (group->code);
+      SlGroupSet *shard = &adder->result->shards[shard_of (hash)];
 
-      merge_group (find_group (shard, group->code, hash, UINT64_MAX), group, has_spreads (shard));
+      sl_group_merge (sl_group_set_find (shard, group->code, hash, UINT64_MAX), group, sl_group_set_has_spreads (shard));
     }
-  clear_set (&worker->own);
+  sl_group_set_clear (&worker->own);
 }
 
 SlGroups *
@@ -374,10 +261,13 @@ sl_groups_new (const SlGroupQuery *query, SlJob *job, GError **error)
   for (uint32_t i = 0; i < query->n_keys; i++)
     radixes[i] = sl_key_values_count (query->keys[i]);
   for (uint32_t i = 0; i < n_workers; i++)
-    init_set (&workers[i].own, query, OWN_GROUPS);
+    {
+      sl_group_set_init (&workers[i].own, query, OWN_GROUPS);
+      workers[i].few = sl_few_groups_new (query, &workers[i].own);
+    }
   for (uint32_t i = 0; i < N_SHARDS; i++)
     {
-      init_set (&groups->shards[i], query, 0);
+      sl_group_set_init (&groups->shards[i], query, 0);
       pthread_mutex_init (&adder.locks[i], NULL);
     }
   sl_job_expect (job, slices->len);
@@ -403,7 +293,7 @@ sl_groups_free (SlGroups *groups)
   if (!groups)
     return;
   for (uint32_t i = 0; i < N_SHARDS; i++)
-    clear_set (&groups->shards[i]);
+    sl_group_set_clear (&groups->shards[i]);
   sl_free (groups->order);
   g_free (groups);
 }
@@ -422,7 +312,7 @@ sl_groups_get (const SlGroups *groups, uint64_t index)
   index = groups->order ? groups->order[index] : index;
   for (uint32_t step = N_SHARDS / 2; step > 0; step /= 2)
     shard += groups->starts[shard + step] <= index ? step : 0;
-  return group_at (&groups->shards[shard], index - groups->starts[shard]);
+  return sl_group_set_at (&groups->shards[shard], index - groups->starts[shard]);
 }
 
 static uint64_t
@@ -446,7 +336,7 @@ sl_groups_sort (SlGroups *groups, const SlGroupRank *ranks, SlJob *job, GError *
     {
       for (uint32_t shard = 0; shard < N_SHARDS; shard++)
         for (uint64_t i = 0; i < groups->shards[shard].n_groups; i++)
-          copies[groups->starts[shard] + i] = (*ranks) (group_at (&groups->shards[shard], i));
+          copies[groups->starts[shard] + i] = (*ranks) (sl_group_set_at (&groups->shards[shard], i));
       if (!sl_sort (groups->order, n, rank_at, copies, job, error))
         return FALSE;
     }
@@ -462,5 +352,5 @@ sl_group_place (const SlGroup *group)
 const SlGroup *
 sl_group_longer (const SlGroup *group, const SlGroup *other)
 {
-  return !group || is_longest (group, other->durations.max, other->longest) ? other : group;
+  return !group || sl_group_is_outdone (group, other->durations.max, other->longest) ? other : group;
 }
