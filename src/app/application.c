@@ -30,6 +30,9 @@ static const GOptionEntry option_table[] = {
     N_ ("NAME|FILE") },
   { "memory", 0, 0, G_OPTION_ARG_STRING, NULL, N_ ("Allocate at most this much, such as 4G, and keep the rest on disk"),
     N_ ("SIZE") },
+  { "from", 0, 0, G_OPTION_ARG_STRING, NULL, N_ ("Load nothing that is before this time, such as 1.5ms"), N_ ("TIME") },
+  { "to", 0, 0, G_OPTION_ARG_STRING, NULL, N_ ("Load nothing that is after this time"), N_ ("TIME") },
+  { "min-duration", 0, 0, G_OPTION_ARG_STRING, NULL, N_ ("Merge shorter spans than this while loading"), N_ ("TIME") },
   { "follow", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Keep up with a file, a folder or a pipe as it grows") },
   { "version", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Print the version") },
   { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, N_ ("[FILE|FOLDER…]") },
@@ -144,6 +147,8 @@ sl_application_startup (GApplication *application)
   /* GTK's cairo renderer allocates a surface of the window's size for every frame. With this much to spare in the heap,
    * that is memory in use rather than 2,000 fresh pages, which take longer to fault in than the frame takes to draw. */
   sl_memory_keep_spare (48 << 20);
+  /* A load starts before the first frame, and so before the fonts, the surfaces and the stacks of their threads. */
+  sl_memory_keep_from_blocks (128 << 20);
   G_APPLICATION_CLASS (sl_application_parent_class)->startup (application);
 
   g_autoptr (GAction) style = g_settings_create_action (sl_settings (), "style");
@@ -214,18 +219,35 @@ set_budget (const char *size)
   return TRUE;
 }
 
+static gboolean
+read_excerpt (GVariantDict *options, SlExcerpt *excerpt)
+{
+  const char *from = NULL, *to = NULL, *shortest = NULL;
+  g_autoptr (GError) error = NULL;
+
+  g_variant_dict_lookup (options, "from", "&s", &from);
+  g_variant_dict_lookup (options, "to", "&s", &to);
+  g_variant_dict_lookup (options, "min-duration", "&s", &shortest);
+  *excerpt = SL_WHOLE_TRACE;
+  if (!sl_excerpt_parse (excerpt, from, to, shortest, &error))
+    g_printerr ("spanlane: %s\n", error->message);
+  return !error;
+}
+
 static int
 sl_application_handle_local_options (GApplication *application, GVariantDict *options)
 {
   g_autofree const char **arguments = NULL;
   const char *budget = NULL;
+  SlExcerpt excerpt;
 
   if (g_variant_dict_contains (options, "version"))
     {
       g_print ("spanlane %s\n", SL_VERSION);
       return EXIT_SUCCESS;
     }
-  if (g_variant_dict_lookup (options, "memory", "&s", &budget) && !set_budget (budget))
+  if ((g_variant_dict_lookup (options, "memory", "&s", &budget) && !set_budget (budget))
+      || !read_excerpt (options, &excerpt))
     return EXIT_FAILURE;
   g_variant_dict_lookup (options, G_OPTION_REMAINING, "^a&ay", &arguments);
   /* A budget is a whole process's, so it gets a process of its own. */
@@ -235,13 +257,14 @@ sl_application_handle_local_options (GApplication *application, GVariantDict *op
 }
 
 static void
-open_paths (GApplication *application, const char *const *paths, const SlView *view, gboolean follow)
+open_paths (GApplication *application, const char *const *paths, const SlView *view, SlExcerpt excerpt, gboolean follow)
 {
   GtkWindow *active = gtk_application_get_active_window (GTK_APPLICATION (application));
   gboolean reuse = *paths && SL_IS_WINDOW (active) && sl_window_is_vacant (SL_WINDOW (active));
   SlWindow *window = reuse ? SL_WINDOW (active) : sl_window_new (GTK_APPLICATION (application));
 
   sl_window_set_first_view (window, view);
+  sl_window_set_excerpt (window, excerpt);
   if (follow)
     sl_window_set_following (window, TRUE);
   if (*paths)
@@ -257,7 +280,10 @@ sl_application_command_line (GApplication *application, GApplicationCommandLine 
   g_autofree const char **arguments = NULL;
   g_autoptr (SlView) view = NULL;
   const char *json;
+  SlExcerpt excerpt;
 
+  if (!read_excerpt (options, &excerpt))
+    return EXIT_FAILURE;
   if (g_variant_dict_lookup (options, "view-json", "&s", &json))
     view = sl_view_from_json (json, strlen (json), NULL);
   g_variant_dict_lookup (options, G_OPTION_REMAINING, "^a&ay", &arguments);
@@ -270,7 +296,7 @@ sl_application_command_line (GApplication *application, GApplicationCommandLine 
     }
 
   g_auto (GStrv) paths = g_strv_builder_end (builder);
-  open_paths (application, (const char *const *) paths, view, g_variant_dict_contains (options, "follow"));
+  open_paths (application, (const char *const *) paths, view, excerpt, g_variant_dict_contains (options, "follow"));
   return EXIT_SUCCESS;
 }
 
@@ -281,7 +307,7 @@ sl_application_open (GApplication *application, GFile **files, int n_files, cons
 
   for (int i = 0; i < n_files; i++)
     paths[i] = sl_file_path (files[i]);
-  open_paths (application, (const char *const *) paths, NULL, FALSE);
+  open_paths (application, (const char *const *) paths, NULL, SL_WHOLE_TRACE, FALSE);
 }
 
 static void

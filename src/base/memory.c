@@ -31,6 +31,7 @@ enum
 
 /* What blocks may take of the heap before the kernel is asked again. */
 static _Atomic int64_t credit;
+static _Atomic uint64_t least_kept = LEAST_KEPT;
 
 static void
 limit_arenas (void)
@@ -54,6 +55,13 @@ sl_memory_set_budget (uint64_t bytes)
   sl_budget_set (bytes);
   credit = 0;
   limit_arenas ();
+}
+
+void
+sl_memory_keep_from_blocks (uint64_t bytes)
+{
+  least_kept = bytes;
+  credit = 0;
 }
 
 void
@@ -99,7 +107,7 @@ static uint64_t
 heap_for_blocks (SlRoom room, gboolean large)
 {
   uint64_t left = MIN (room.in_heap, room.in_machine - MIN (room.untouched, room.in_machine));
-  uint64_t kept = SL_HEADROOM + MAX ((room.used + left) / (large ? 4 : 8), LEAST_KEPT);
+  uint64_t kept = SL_HEADROOM + MAX ((room.used + left) / (large ? 4 : 8), least_kept);
 
   return left - MIN (kept, left);
 }

@@ -24,6 +24,9 @@ gboolean sl_memory_fits_heap (uint64_t bytes);
  * Work asks through its job. */
 gboolean sl_memory_check (uint64_t in_blocks, uint64_t in_heap, GError **error);
 
+/* For a program whose libraries may yet need so much of the heap, while blocks are filling it. */
+void sl_memory_keep_from_blocks (uint64_t bytes);
+
 /* Keeps so much freed memory for reuse, instead of giving it back to the kernel. */
 void sl_memory_keep_spare (uint32_t bytes);
 

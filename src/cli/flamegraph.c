@@ -75,4 +75,5 @@ const SlCommand sl_command_flamegraph = {
   .options = options,
   .prepare = prepare,
   .run = run,
+  .stays_in_range = TRUE,
 };

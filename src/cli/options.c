@@ -23,7 +23,7 @@ enum
 /* The options that are text until they are checked. */
 typedef struct
 {
-  char *filter, *by, *from, *to, *view, *limit, *memory;
+  char *filter, *by, *from, *to, *view, *limit, *memory, *shortest;
 } Words;
 
 static void
@@ -36,6 +36,7 @@ words_clear (Words *words)
   g_free (words->view);
   g_free (words->limit);
   g_free (words->memory);
+  g_free (words->shortest);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Words, words_clear)
@@ -55,6 +56,8 @@ add_options (GOptionContext *context, SlRequest *request, Words *words)
     { "by", 0, 0, SL_OPTION_TEXT, &words->by, N_ ("Group by these keys; the default is name"), N_ ("KEY[,KEY...]") },
     { "from", 0, 0, SL_OPTION_TEXT, &words->from, N_ ("Cut off what is before this time, such as 1.5ms"), N_ ("TIME") },
     { "to", 0, 0, SL_OPTION_TEXT, &words->to, N_ ("Cut off what is after this time"), N_ ("TIME") },
+    { "min-duration", 0, 0, SL_OPTION_TEXT, &words->shortest, N_ ("Merge shorter spans than this while loading"),
+      N_ ("TIME") },
     { "view", 0, 0, SL_OPTION_TEXT, &words->view, N_ ("Start from a built-in or saved view"), N_ ("NAME|FILE") },
     { "memory", 0, 0, SL_OPTION_TEXT, &words->memory,
       N_ ("Allocate at most this much, such as 4G, and keep the rest on disk"), N_ ("SIZE") },
@@ -238,6 +241,7 @@ sl_request_parse (SlRequest *request, const SlCommand *command, GStrv arguments,
   if (g_strcmp0 (request->output_path, "-") == 0)
     g_clear_pointer (&request->output_path, g_free);
   return check_operands (request, error) && (!words.memory || set_budget (words.memory, error))
+         && (!words.shortest || sl_parse_time (words.shortest, &request->shortest, error))
          && read_view (request, &words, error) && (!command->prepare || command->prepare (request, error))
          && choose_format (request, error) && choose_style (request, words.limit, error);
 }

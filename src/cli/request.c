@@ -123,7 +123,8 @@ sl_request_load (SlRequest *request, const char *const *paths, GError **error)
 {
   begin_step (request, _ ("Loading…"));
 
-  SlTrace *trace = sl_load (paths, request->job, error);
+  SlExcerpt excerpt = { request->command->stays_in_range ? request->view->range : SL_ALL_TIME, request->shortest };
+  SlTrace *trace = sl_load_less (paths, (SlLoadOptions){ excerpt, .range_is_hint = TRUE }, request->job, error);
   if (trace && !spares_trace (request, trace, error))
     g_clear_pointer (&trace, sl_trace_unref);
   if (trace && !request->shows_notes)

@@ -24,6 +24,7 @@ typedef struct
   /* Checks its own options and puts them in the request, before anything is read or written. May be NULL. */
   gboolean (*prepare) (SlRequest *request, GError **error);
   gboolean (*run) (SlRequest *request, GError **error);
+  gboolean stays_in_range; /* nothing outside --from and --to has any part in its result */
 } SlCommand;
 
 /* Options are read as file names, which GLib leaves as bytes: they are UTF-8 whatever the locale says. */
@@ -36,7 +37,8 @@ struct SlRequest
   char *view_path;       /* the file that --view reads, or NULL */
   const char *base_path; /* a further trace that an option names, or NULL */
   SlView *view;
-  char *format; /* one of the command's */
+  int64_t shortest; /* of the spans to load */
+  char *format;     /* one of the command's */
   char *output_path;
   SlOutput *output;
   SlTableStyle style;

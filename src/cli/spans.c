@@ -17,4 +17,5 @@ const SlCommand sl_command_spans = {
   .name = "spans",
   .summary = N_ ("List the spans by start, parents first"),
   .run = run,
+  .stays_in_range = TRUE,
 };

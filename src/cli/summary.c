@@ -19,4 +19,5 @@ const SlCommand sl_command_summary = {
   .name = "summary",
   .summary = N_ ("Add up the spans by name or by other keys"),
   .run = run,
+  .stays_in_range = TRUE,
 };

@@ -214,8 +214,9 @@ rewrite_row (const Move *move, SlRow *row)
     {
       sl_row_read (row, first, n, read);
       for (uint64_t i = 0; i < n; i++)
-        moved[i] = sl_span_pack ((SlSpan){ read[i].start + move->time, read[i].end + move->time, move->names[read[i].name],
-                                           read[i].args ? read[i].args + move->args : 0, read[i].unfinished });
+        moved[i]
+            = sl_span_pack ((SlSpan){ read[i].start + move->time, read[i].end + move->time, move->names[read[i].name],
+                                      read[i].args ? read[i].args + move->args : 0, read[i].unfinished });
       sl_blocks_append (&blocks, moved, n);
     }
   sl_blocks_shrink (&blocks);

@@ -151,6 +151,7 @@ load (SlInput *input, const SlLoader *loader, SlSource *source, const char *name
 {
   g_autoptr (SlSink) sink = sl_sink_new (loader->format, input->job);
 
+  sink->excerpt = input->excerpt;
   loader->load (source, sink);
   if (sl_source_was_cut (source))
     sl_sink_note (sink, SL_NOTE_TRUNCATED, sl_place_in_file (SL_NO_OFFSET), NULL);

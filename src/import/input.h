@@ -11,6 +11,7 @@ typedef struct
   GPtrArray *files;        /* of SlLoadedFile */
   gboolean named_directly; /* some loaders are tried only then */
   uint32_t depth;          /* of containers */
+  SlExcerpt excerpt;       /* a loader may leave out what is surely not in it */
   uint64_t n_skipped;
   char *first_skipped; /* a name, and why it is no trace */
 } SlInput;

@@ -29,6 +29,7 @@ typedef struct
 {
   SlJob *job;
   uint64_t allowed; /* bytes, at the start */
+  SlLoadOptions options;
   SL_ARRAY (Entry) entries;
   gboolean has_folder;
   _Atomic gboolean failed, stopped;
@@ -60,7 +61,7 @@ add_entry (Loading *loading, const char *path, const char *name, uint64_t size, 
                     g_utf8_make_valid (name, -1),
                     size,
                     { loading->job, g_ptr_array_new_with_free_func ((GDestroyNotify) sl_loaded_file_free),
-                      named_directly } };
+                      named_directly, .excerpt = loading->options.excerpt } };
   sl_job_expect (loading->job, size);
   return entry;
 }
@@ -130,6 +131,9 @@ load_entry (Loading *loading, Entry *entry)
     return;
 
   g_autoptr (SlSource) source = sl_source_open (entry->path, loading->job, &entry->error);
+  /* Another file may start earlier, and then all of this one is later than it seems. */
+  if (loading->entries.len > 1)
+    entry->input.excerpt.range.from = 0;
   if (source)
     sl_input_read (&entry->input, source, entry->name, &entry->error);
   /* What is wrong with a file that was not read to its end may be just that. */
@@ -226,6 +230,19 @@ mark_unread (const Loading *loading, SlLoadedFile *whole)
   whole->trace->read_share = n_read < size ? (double) n_read / (double) size : 1;
 }
 
+static gboolean
+trim (const Loading *loading, SlLoadedFile *whole, GError **error)
+{
+  SlExcerpt excerpt = loading->options.excerpt;
+
+  if (loading->options.range_is_hint)
+    {
+      excerpt.range = SL_ALL_TIME;
+      whole->repairs[SL_NOTE_OUTSIDE_RANGE].count = 0;
+    }
+  return sl_excerpt_is_whole (excerpt) || sl_loaded_file_trim (whole, excerpt, loading->job, error);
+}
+
 static SlTrace *
 combine (const Loading *loading, const SlInput *all, GError **error)
 {
@@ -251,6 +268,8 @@ combine (const Loading *loading, const SlInput *all, GError **error)
     return NULL;
 
   SlLoadedFile *whole = g_ptr_array_index (all->files, 0);
+  if (!trim (loading, whole, error))
+    return NULL;
   whole->repairs[SL_NOTE_SKIPPED_FILE]
       = (SlRepair){ all->n_skipped, sl_place_in_file (SL_NO_OFFSET), g_strdup (all->first_skipped), SL_NONE };
   if (loading->stopped)
@@ -295,7 +314,13 @@ record_disk_files (const Loading *loading, SlTrace *trace)
 SlTrace *
 sl_load (const char *const *paths, SlJob *job, GError **error)
 {
-  g_auto (Loading) loading = { job, sl_job_bytes_allowed (job) };
+  return sl_load_less (paths, (SlLoadOptions){ SL_WHOLE_TRACE }, job, error);
+}
+
+SlTrace *
+sl_load_less (const char *const *paths, SlLoadOptions options, SlJob *job, GError **error)
+{
+  g_auto (Loading) loading = { job, sl_job_bytes_allowed (job), options };
 
   g_return_val_if_fail (paths[0] != NULL, NULL);
   for (const char *const *path = paths; *path; path++)
@@ -315,7 +340,7 @@ sl_load (const char *const *paths, SlJob *job, GError **error)
 SlTrace *
 sl_load_bytes (GBytes *bytes, const char *name, SlJob *job, GError **error)
 {
-  g_auto (Loading) loading = { job, sl_job_bytes_allowed (job) };
+  g_auto (Loading) loading = { job, sl_job_bytes_allowed (job), { SL_WHOLE_TRACE } };
   g_autoptr (SlSource) source = sl_source_from_bytes (bytes);
   Entry *entry = add_entry (&loading, name, name, 0, TRUE);
 

@@ -35,6 +35,9 @@ void sl_loaded_file_write_notes (SlLoadedFile *file);
 /* Moves all of `files` into the first, lined up in time. */
 gboolean sl_loaded_files_combine (GPtrArray *files, SlJob *job, GError **error);
 
+/* Leaves out what is not in the excerpt, and counts it among the repairs. */
+gboolean sl_loaded_file_trim (SlLoadedFile *file, SlExcerpt excerpt, SlJob *job, GError **error);
+
 /* A copy of `text` that lives as long as the trace. */
 static inline const char *
 sl_trace_keep (SlTrace *trace, SlText text)

@@ -39,6 +39,12 @@ sentence_for (SlNoteCode code, uint64_t n)
                           "%s events or fields are of kinds that are not shown.", n);
     case SL_NOTE_LOST_DATA:
       return g_dngettext (GETTEXT_PACKAGE, "Data is lost at %s place.", "Data is lost at %s places.", n);
+    case SL_NOTE_OUTSIDE_RANGE:
+      return g_dngettext (GETTEXT_PACKAGE, "%s span lies outside the range that was loaded, and is left out.",
+                          "%s spans lie outside the range that was loaded, and are left out.", n);
+    case SL_NOTE_SHORT_SPANS:
+      return g_dngettext (GETTEXT_PACKAGE, "%s span is under the minimum duration. Its time is in “(short spans)”.",
+                          "%s spans are under the minimum duration. Their time is in “(short spans)”.", n);
     default:
       return g_dngettext (GETTEXT_PACKAGE, "%s file is no trace or cannot be read, and was skipped.",
                           "%s files are no traces or cannot be read, and were skipped.", n);

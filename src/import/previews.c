@@ -21,6 +21,7 @@ enum
 typedef struct
 {
   const char *const *paths;
+  SlLoadOptions options;
   SlPreviewFunc on_preview;
   gpointer data;
   SlJob *whole;
@@ -49,7 +50,7 @@ show_preview (Previews *previews, uint64_t bytes)
 
   sl_job_limit_reading (job, bytes);
 
-  SlTrace *trace = sl_load (previews->paths, job, NULL);
+  SlTrace *trace = sl_load_less (previews->paths, previews->options, job, NULL);
   if (!trace)
     return;
   sl_trace_unref (previews->latest);
@@ -93,14 +94,15 @@ can_be_read_twice (const char *const *paths)
 }
 
 SlTrace *
-sl_load_with_previews (const char *const *paths, SlPreviewFunc on_preview, gpointer data, SlJob *job, GError **error)
+sl_load_with_previews (const char *const *paths, SlExcerpt excerpt, SlPreviewFunc on_preview, gpointer data, SlJob *job,
+                       GError **error)
 {
   g_autoptr (GCancellable) ended = g_cancellable_new ();
-  Previews previews = { paths, on_preview, data, job, ended };
+  Previews previews = { paths, { excerpt }, on_preview, data, job, ended };
   pthread_t thread;
   gboolean has_thread = can_be_read_twice (paths) && pthread_create (&thread, NULL, show_previews, &previews) == 0;
   GError *failure = NULL;
-  SlTrace *trace = sl_load (paths, job, &failure);
+  SlTrace *trace = sl_load_less (paths, previews.options, job, &failure);
 
   g_cancellable_cancel (ended);
   if (has_thread)

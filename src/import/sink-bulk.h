@@ -20,8 +20,11 @@ void sl_sink_keep_store (SlSink *sink, GBytes *store);
 /* ---- Spans ---- */
 
 /* The fastest way in, for a format that writes each span as it ends: `n` spans in the order of the file, none of which
- * ends before it starts. They go straight into rows. */
+ * ends before it starts. They go straight into rows. With SL_RULE_BACKWARDS, no time of the file may be negative. */
 void sl_sink_ended_spans (SlSink *sink, uint32_t track, const SlPackedSpan *spans, uint64_t n);
+
+/* FALSE if only an excerpt is wanted, so that the size of the file says little of the memory that it takes. */
+gboolean sl_sink_keeps_all (const SlSink *sink);
 
 /* A format that learns its names last gives its spans and instants tokens of its own in place of labels: any numbers
  * without SL_UNFINISHED. At the end it turns them all into labels, a batch at a time. */

@@ -77,64 +77,6 @@ sl_sink_instant (SlSink *sink, uint32_t track, int64_t time, SlLabel label, uint
   sl_draft_row_set_thread (row, thread);
 }
 
-static void
-flush_ended (SlSink *sink, SlDraftTrack *draft)
-{
-  GError *error = NULL;
-
-  if (!sink->failed && !sl_post_order_flush (&draft->post_order, draft->stacks.items, &draft->spans, sink->job, &error))
-    sl_sink_fail (sink, error);
-}
-
-/* They are packed while they are still in the cache. Packing looks at every row, so a deep stack waits longer. */
-static void
-add_backwards (SlSink *sink, SlDraftTrack *draft, const SlPackedSpan *spans, uint64_t n)
-{
-  const uint64_t least_to_pack = 2048;
-  SlStack *stack = draft->stacks.items;
-  GError *error = NULL;
-
-  sl_stack_add_all_backwards (stack, spans, n, &draft->spans);
-  if (!sl_stack_check_depth (stack, &error))
-    sl_sink_fail (sink, error);
-  stack->n_unpacked += n;
-  if (stack->n_unpacked < least_to_pack + stack->rows.len || stack->rows.len == 0)
-    return;
-  cover (sink, stack->rows.items[0].spans.items[0].start, stack->rows.items[0].spans.items[0].end);
-  sl_stack_pack (stack);
-}
-
-void
-sl_sink_ended_spans (SlSink *sink, uint32_t track, const SlPackedSpan *spans, uint64_t n)
-{
-  SlDraftTrack *draft = &sink->tracks.items[track];
-
-  sl_stacks_at (&draft->stacks, 0);
-  draft->is_listed = TRUE;
-  if (sink->rules & SL_RULE_BACKWARDS)
-    {
-      add_backwards (sink, draft, spans, n);
-      return;
-    }
-  for (uint64_t i = 0; i < n; i++)
-    {
-      if (G_UNLIKELY (sl_post_order_is_due (&draft->post_order, &spans[i])))
-        flush_ended (sink, draft);
-      sl_draft_row_add (&draft->post_order.waiting, spans[i], -1);
-    }
-}
-
-void
-sl_sink_flush_ended (SlSink *sink)
-{
-  for (uint64_t i = 0; i < sink->tracks.len; i++)
-    if (sink->tracks.items[i].post_order.waiting.spans.len > 0)
-      {
-        flush_ended (sink, &sink->tracks.items[i]);
-        sl_draft_row_clear (&sink->tracks.items[i].post_order.waiting);
-      }
-}
-
 static uint32_t
 number_id (SlSink *sink, SlInterner *ids, const SlScopedId *id)
 {

@@ -3,7 +3,7 @@
 
 #include <pthread.h>
 
-#include "import/loaded-file.h"
+#include "import/less/sieve.h"
 #include "import/nest/pair.h"
 #include "import/nest/post-order.h"
 #include "import/sink-bulk.h"
@@ -50,6 +50,7 @@ typedef struct
   SL_ARRAY (SlSample) samples;
   SL_ARRAY (SlReading) readings;
   SlPostOrder post_order;
+  SlSieve *sieve;  /* or NULL */
   SlStacks stacks; /* sl_sink_ended_spans() fills the first itself */
 } SlDraftTrack;
 
@@ -75,6 +76,8 @@ struct SlSink
   const char *format, *why_empty;
   SlRules rules;
   gboolean has_joins;
+  SlExcerpt excerpt;              /* outside which spans may be left out early */
+  SL_ARRAY (SlPackedSpan) sifted; /* what a sieve gave last */
   SlChildOrder root_order;
   int64_t start, end; /* of all events so far */
   int64_t origin;

@@ -30,6 +30,7 @@ sl_sink_new (const char *format, SlJob *job)
   sink->tally_keys = sl_interner_new ();
   sink->metadata_keys = sl_interner_new ();
   sink->arg_keys = sl_interner_new ();
+  sink->excerpt = SL_WHOLE_TRACE;
   pthread_mutex_init (&sink->lock, NULL);
   *sl_array_add (&sink->trace->arg_sets) = SL_ARGS_EMPTY;
   return sink;
@@ -47,6 +48,9 @@ clear_track (SlDraftTrack *track)
   sl_array_clear (&track->samples);
   sl_array_clear (&track->readings);
   sl_stacks_clear (&track->stacks);
+  if (track->sieve)
+    sl_array_clear (&track->sieve->open);
+  g_free (track->sieve);
 }
 
 void
@@ -76,6 +80,7 @@ sl_sink_free (SlSink *sink)
   sl_array_clear (&sink->key_stamps);
   g_string_free (sink->metadata, TRUE);
   g_string_free (sink->scratch, TRUE);
+  sl_array_clear (&sink->sifted);
   pthread_mutex_destroy (&sink->lock);
   g_clear_error (&sink->error);
   sl_loaded_file_free (sink->file);

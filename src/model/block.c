@@ -37,7 +37,8 @@ measure (SlBlock *block, Spans spans)
   block->start = spans.first->start;
   block->summary.longest = longest;
   block->args_before = last_args > 0 ? args_before : 0;
-  block->widths[SL_STORED_START] = bytes_for ((uint64_t) (spans.first[(spans.n - 1) * spans.step].start - block->start));
+  block->widths[SL_STORED_START]
+      = bytes_for ((uint64_t) (spans.first[(spans.n - 1) * spans.step].start - block->start));
   block->widths[SL_STORED_LENGTH] = bytes_for ((uint64_t) longest);
   block->widths[SL_STORED_NAME] = bytes_for (names << 1 | names >> 31);
   block->widths[SL_STORED_ARGS] = bytes_for (last_args - block->args_before);

@@ -43,7 +43,7 @@ typedef struct
 
 typedef enum
 {
-  SL_STORED_START,  /* counted from the block's */
+  SL_STORED_START, /* counted from the block's */
   SL_STORED_LENGTH,
   SL_STORED_NAME, /* twice the id, plus one for an unfinished span */
   SL_STORED_ARGS, /* 0 for none, else counted from `args_before` */
@@ -93,8 +93,8 @@ typedef struct
 G_ALWAYS_INLINE static inline SlStoredColumn
 sl_block_column (const SlBlocks *blocks, const SlBlock *block, SlStored field)
 {
-  static const uint64_t masks[] = { 0,         0xFF,         0xFFFF,           0xFFFFFF,  0xFFFFFFFF,
-                                    0xFFFFFFFFFF, 0xFFFFFFFFFFFF, 0xFFFFFFFFFFFFFF, UINT64_MAX };
+  static const uint64_t masks[]
+      = { 0, 0xFF, 0xFFFF, 0xFFFFFF, 0xFFFFFFFF, 0xFFFFFFFFFF, 0xFFFFFFFFFFFF, 0xFFFFFFFFFFFFFF, UINT64_MAX };
 
   return (SlStoredColumn){ blocks->bytes.items + block->offset, block->columns[field], block->widths[field],
                            masks[block->widths[field]] };

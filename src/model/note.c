@@ -18,6 +18,8 @@ static const struct
   [SL_NOTE_UNSUPPORTED_EVENT] = { "unsupported-event", N_ ("Events that are not shown"), TRUE },
   [SL_NOTE_SKIPPED_FILE] = { "skipped-file", N_ ("Skipped files") },
   [SL_NOTE_LOST_DATA] = { "lost-data", N_ ("Lost data") },
+  [SL_NOTE_OUTSIDE_RANGE] = { "outside-range", N_ ("Only a range is loaded"), TRUE },
+  [SL_NOTE_SHORT_SPANS] = { "short-spans", N_ ("Short spans are merged"), TRUE },
 };
 
 const char *

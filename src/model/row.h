@@ -47,7 +47,8 @@ void sl_row_clear (SlRow *row);
 static inline SlPackedSpan
 sl_span_pack (SlSpan span)
 {
-  return (SlPackedSpan){ span.start, span.end, sl_label (span.name, span.args) | (span.unfinished ? SL_UNFINISHED : 0) };
+  return (SlPackedSpan){ span.start, span.end,
+                         sl_label (span.name, span.args) | (span.unfinished ? SL_UNFINISHED : 0) };
 }
 
 G_ALWAYS_INLINE static inline int64_t

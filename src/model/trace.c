@@ -13,6 +13,7 @@ sl_trace_new (void)
   trace->arg_stores = g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref);
   trace->cache = g_new0 (SlCacheSlot, 1);
   g_mutex_init (&trace->cache->lock);
+  trace->excerpt = SL_WHOLE_TRACE;
   return trace;
 }
 

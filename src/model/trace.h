@@ -6,6 +6,7 @@
 
 #include "base/interner.h"
 #include "model/edges.h"
+#include "model/excerpt.h"
 #include "model/note.h"
 #include "model/producer.h"
 #include "model/range.h"
@@ -68,6 +69,7 @@ typedef struct
   SL_ARRAY (SlScale) scales;  /* ascending from factor 1, for showing values */
   int64_t origin;             /* the earliest event's time on the file's own clock */
   int64_t duration;           /* totals add up several threads, so they alone can end later */
+  SlExcerpt excerpt;          /* what has been loaded of it */
   SlUnread unread;
   double read_share; /* of its files' bytes: above 0, and 1 if that is all or their size is unknown */
   char *metadata;    /* a JSON object; with several files, one member for each that has any */
@@ -121,6 +123,16 @@ sl_trace_name (const SlTrace *trace, SlSpan span)
 
 /* For SL_NONE it gives a track whose texts are all empty. */
 const SlTrack *sl_trace_track (const SlTrace *trace, uint32_t track);
+
+static inline uint64_t
+sl_trace_n_spans (const SlTrace *trace)
+{
+  uint64_t n = 0;
+
+  for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
+    n += trace->span_counts[kind];
+  return n;
+}
 
 /* For the code that fills a trace: works out `span_counts`, and each track's count and extent, from the rows. */
 void sl_trace_count_spans (SlTrace *trace);

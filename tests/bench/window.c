@@ -10,6 +10,7 @@
 #include "app/timeline/timeline-private.h"
 #include "app/window/window-private.h"
 #include "base/locale.h"
+#include "query/filter/filter.h"
 #include "stopwatch.h"
 
 enum
@@ -117,10 +118,44 @@ measure_cancel (SlWindow *window, const char *step, const char *action)
   report (step, "time", stopwatch_elapsed ());
 }
 
+/* That of the first span of the longest row, which is a common one. */
+static char *
+filter_on_name (const SlTrace *trace)
+{
+  const SlRow *longest = trace->rows.items;
+
+  for (const SlRow *row = longest; row < trace->rows.items + trace->rows.len; row++)
+    longest = row->n_spans > longest->n_spans ? row : longest;
+  return sl_filter_term ("name", sl_text (sl_trace_name (trace, sl_row_span (longest, 0))->name));
+}
+
+static void
+measure_quick_answers (SlWindow *window)
+{
+  const SlTrace *trace = sl_document_get_trace (window->document);
+  const SlTimeline *timeline = sl_workspace_get_timeline (window->workspace);
+  g_autofree char *filter = filter_on_name (trace);
+
+  stopwatch_start ();
+  activate (window, "filter", filter);
+  while (!timeline->layout->matches)
+    g_main_context_iteration (NULL, TRUE);
+  stopwatch_draw_frame (GTK_WIDGET (window));
+  report ("filter on a name", "in the timeline", stopwatch_elapsed ());
+  settle (window);
+  prepare (window, "filter", "");
+
+  stopwatch_start ();
+  sl_document_select_range (window->document, (SlRange){ trace->duration / 10, trace->duration / 100 * 11 }, NULL);
+  finish_step (window, "summary of a 1% range");
+  prepare (window, "clear-range", NULL);
+}
+
 static void
 measure_views (SlWindow *window, const char *filter)
 {
   measure_frames (window, "frame");
+  measure_quick_answers (window);
   measure_action (window, "filter", "filter", filter);
   measure_frames (window, "frame, filtered");
   prepare (window, "filter", "");

@@ -221,6 +221,43 @@ class Following(Live):
         app.wait_state(page="welcome", following=False)
 
 
+class LoadingLess(Live):
+    def test_options_and_then_the_dialog(self):
+        self.path.write_text("[" + events(0, 100))
+        app = self.start("--from", "2050us", "--to", "3050us", self.path)
+        app.wait_state(matches=11, viewport=[2_050_000, 3_050_000])
+        app.find(lambda text: text.startswith("Only 2.05 ms to 3.05 ms"))
+        app.action("win.copy-command")
+        harness.wait(lambda: "--from 2.05ms --to 3.05ms" in (app.clipboard() or ""), "the command")
+
+        app.action("win.load-less")
+        app.click(app.find(kind="AdwEntryRow", index=0))
+        app.key("ctrl+a")
+        app.type("soon")
+        app.find(lambda text: "“soon”" in text)
+        self.assertFalse(app.find("Load").ancestor("GtkButton").sensitive)
+        for index, text in enumerate(("0", "5ms", "100us")):
+            app.click(app.find(kind="AdwEntryRow", index=index))
+            app.key("ctrl+a")
+            app.type(text)
+        app.key("Return")
+        app.wait_state(matches=4)
+        app.find("(short spans)", within="SlTableView")
+
+
+class Filling(Live):
+    def test_a_large_trace_ends_with_whole_answers(self):
+        self.path.write_text("[" + events(0, 3000, name="job"))
+        app = self.start(self.path, env={"SPANLANE_QUICK_SPANS": "10"})
+        app.find("3,000", within="SlTableView")
+        app.action("win.filter", "name=job")
+        app.wait_state(matches=3000)
+        app.action("win.pane", "gaps")
+        app.find(lambda text: text.startswith("2,999 in all"))
+        harness.wait(lambda: "Partial" not in app.texts(), "the mark to go")
+        self.assertEqual(len(app.save("gaps.csv", lambda: app.action("win.export")).read_text().splitlines()), 3000)
+
+
 class Loading(Live):
     """The folder has links to one padded file: far too much to read, yet it takes little room or memory."""
 

@@ -15,6 +15,7 @@ struct _SlDocument
 
   SlView *view;
   SlScope *matches, *scope;
+  SlScope *glimpse; /* of the filter that is being applied, or NULL */
   SlRunner *filter_runner;
   GStrv keys;
   gboolean keys_are_current; /* or being looked for in the current trace */

@@ -63,6 +63,7 @@ swap (gpointer owner, gpointer data)
   Request *request = data;
 
   sl_runner_cancel (self->filter_runner);
+  sl_clear_later (&self->glimpse, sl_scope_unref);
   sl_clear_later (&self->matches, sl_scope_unref);
   sl_clear_later (&self->trace, sl_trace_unref);
   self->trace = sl_trace_ref (request->trace);

@@ -13,6 +13,7 @@ typedef enum
   TRACE_CHANGED,
   VIEW_CHANGED,
   MATCHES_CHANGED,
+  GLIMPSE_CHANGED,
   SCOPE_CHANGED,
   SELECTION_CHANGED,
   RANGE_CHANGED,
@@ -37,6 +38,7 @@ static const struct
   [TRACE_CHANGED] = { "trace-changed", 1, G_TYPE_POINTER },
   [VIEW_CHANGED] = { "view-changed" },
   [MATCHES_CHANGED] = { "matches-changed" },
+  [GLIMPSE_CHANGED] = { "glimpse-changed" },
   [SCOPE_CHANGED] = { "scope-changed" },
   [SELECTION_CHANGED] = { "selection-changed" },
   [RANGE_CHANGED] = { "range-changed" },
@@ -75,6 +77,7 @@ sl_document_finalize (GObject *object)
   sl_runner_free (self->key_runner);
   sl_clear_later (&self->scope, sl_scope_unref);
   sl_clear_later (&self->matches, sl_scope_unref);
+  sl_clear_later (&self->glimpse, sl_scope_unref);
   sl_clear_later (&self->baseline, sl_trace_unref);
   sl_clear_later (&self->trace, sl_trace_unref);
   sl_view_free (self->view);
@@ -168,52 +171,6 @@ sl_document_narrow_scope (SlDocument *self)
 
   sl_clear_later (&self->scope, sl_scope_unref);
   self->scope = sl_scope_narrow (self->matches, self->view->range, tracks, tracks ? self->tracks->len : 0);
-}
-
-typedef struct
-{
-  const SlTrace *trace;
-  char *filter;
-  SlScope *matches;
-} Filtering;
-
-static gboolean
-run_filtering (gpointer data, SlJob *job, GError **error)
-{
-  Filtering *filtering = data;
-
-  filtering->matches = sl_scope_new (filtering->trace, filtering->filter, job, error);
-  return filtering->matches != NULL;
-}
-
-static void
-take_matches (gpointer owner, gpointer data)
-{
-  SlDocument *self = owner;
-
-  sl_clear_later (&self->matches, sl_scope_unref);
-  self->matches = g_steal_pointer (&((Filtering *) data)->matches);
-  sl_document_narrow_scope (self);
-  emit (self, MATCHES_CHANGED);
-  emit (self, SCOPE_CHANGED);
-}
-
-static void
-free_filtering (gpointer data)
-{
-  g_autofree Filtering *filtering = data;
-
-  g_clear_pointer (&filtering->matches, sl_scope_unref);
-  g_free (filtering->filter);
-}
-
-void
-sl_document_start_filtering (SlDocument *self)
-{
-  static const SlWork work = { run_filtering, take_matches, free_filtering };
-  Filtering filtering = { self->trace, g_strdup (self->view->filter) };
-
-  sl_runner_start (self->filter_runner, &work, g_memdup2 (&filtering, sizeof filtering));
 }
 
 static gboolean

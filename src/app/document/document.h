@@ -8,6 +8,7 @@
  * Signals without arguments:
  *   view-changed       any part of the view
  *   matches-changed    sl_document_get_matches() has a new result
+ *   glimpse-changed    only sl_document_get_drawn_matches() has one
  *   scope-changed      sl_document_get_scope() has a new result
  *   selection-changed  the selected span
  *   range-changed      the selected range or tracks; scope-changed follows
@@ -66,6 +67,12 @@ void sl_document_set_view (SlDocument *self, const SlView *view);
  * filter is applied in the background, and until that ends they keep the last result. */
 SlScope *sl_document_get_matches (SlDocument *self);
 SlScope *sl_document_get_scope (SlDocument *self);
+
+/* For drawing alone: the matches, or until those of a new filter are known, enough of them for the viewport. */
+SlScope *sl_document_get_drawn_matches (SlDocument *self);
+
+/* How many spans can be worked through with no wait to speak of. SPANLANE_QUICK_SPANS sets it for tests. */
+uint64_t sl_quick_spans (void);
 
 /* The keys that the trace has. The first call starts the search for them, and gives NULL. */
 const char *const *sl_document_get_keys (SlDocument *self);

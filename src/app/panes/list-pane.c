@@ -93,6 +93,7 @@ request_done (gpointer owner, gpointer data)
     .advice = listing->advice ? _ (listing->advice) : NULL,
   };
 
+  sl_pane_go_on (owner);
   sl_table_pane_show (owner, &content);
 }
 
@@ -113,7 +114,8 @@ sl_list_pane_refresh (SlPane *pane, SlDocument *document)
   Request *request = g_new0 (Request, 1);
 
   request->listing = SL_LIST_PANE (pane)->listing;
-  request->scope = sl_scope_ref (sl_document_get_scope (document));
+  request->scope
+      = sl_scope_ref (request->listing == &gaps ? sl_pane_next_scope (pane, FALSE) : sl_document_get_scope (document));
   sl_pane_start (pane, &work, request);
 }
 

@@ -119,7 +119,8 @@ update_partial (SlPaneArea *self)
   gboolean *is_partial = &self->is_partial[self->current - pane_table];
   GtkWidget *pane = is_open (self) ? gtk_stack_get_visible_child (self->stack) : NULL;
 
-  if (pane && sl_document_get_trace (self->document)->unread != SL_UNREAD_NONE)
+  if (pane
+      && (sl_document_get_trace (self->document)->unread != SL_UNREAD_NONE || sl_pane_get_share (SL_PANE (pane)) < 1))
     *is_partial = TRUE;
   else if (pane && !sl_pane_is_stale (SL_PANE (pane))
            && !sl_activity_is_busy (sl_document_get_activity (self->document)))

@@ -6,6 +6,7 @@
 enum
 {
   NARROW_WIDTH = 900,
+  PART_GROWTH = 8,
 };
 
 typedef struct
@@ -13,6 +14,10 @@ typedef struct
   SlDocument *document;
   SlRunner *runner;
   gboolean stale;
+  SlScope *whole, *part; /* the document's scope, and what of it was last given out */
+  uint64_t n_parts;      /* of that size in the whole */
+  double share;          /* of the whole, in the last result */
+  gboolean goes_on;      /* the refresh that is due is for a larger part */
   guint idle, adapt_idle;
 } SlPanePrivate;
 
@@ -48,6 +53,7 @@ sl_pane_invalidate (SlPane *self)
   if (!priv->runner)
     return;
   sl_runner_cancel (priv->runner);
+  priv->goes_on = FALSE;
   priv->stale = TRUE;
   queue_refresh (self);
 }
@@ -65,6 +71,55 @@ sl_pane_start (SlPane *self, const SlWork *work, gpointer data)
   SlPanePrivate *priv = sl_pane_get_instance_private (self);
 
   sl_runner_start (priv->runner, work, data);
+}
+
+static uint64_t
+count_first_parts (const SlScope *scope)
+{
+  uint64_t n_parts = 1,
+           size = sl_trace_n_spans (scope->trace) / PART_GROWTH < sl_quick_spans () ? 0 : sl_scope_size (scope);
+
+  while (size / (n_parts * PART_GROWTH) >= sl_quick_spans ())
+    n_parts *= PART_GROWTH;
+  return n_parts;
+}
+
+SlScope *
+sl_pane_next_scope (SlPane *self, gboolean same_part)
+{
+  SlPanePrivate *priv = sl_pane_get_instance_private (self);
+  SlScope *whole = sl_document_get_scope (priv->document);
+
+  if (whole == priv->whole && same_part)
+    return priv->part;
+  priv->n_parts = whole == priv->whole && priv->goes_on ? priv->n_parts / PART_GROWTH : count_first_parts (whole);
+  sl_clear_later (&priv->whole, sl_scope_unref);
+  sl_clear_later (&priv->part, sl_scope_unref);
+  priv->whole = sl_scope_ref (whole);
+  priv->part = priv->n_parts > 1 ? sl_scope_until (
+                   whole, whole->range.from + (whole->range.to - whole->range.from) / (int64_t) priv->n_parts)
+                                 : sl_scope_ref (whole);
+  return priv->part;
+}
+
+double
+sl_pane_get_share (SlPane *self)
+{
+  const SlPanePrivate *priv = sl_pane_get_instance_private (self);
+
+  return priv->share;
+}
+
+void
+sl_pane_go_on (SlPane *self)
+{
+  SlPanePrivate *priv = sl_pane_get_instance_private (self);
+
+  priv->share = 1 / (double) MAX (priv->n_parts, 1);
+  if (priv->n_parts <= 1)
+    return;
+  sl_pane_invalidate (self);
+  priv->goes_on = TRUE;
 }
 
 gboolean
@@ -175,6 +230,8 @@ sl_pane_dispose (GObject *object)
   g_clear_handle_id (&priv->adapt_idle, g_source_remove);
   g_clear_pointer (&priv->runner, sl_runner_free);
   G_OBJECT_CLASS (sl_pane_parent_class)->dispose (object);
+  sl_clear_later (&priv->whole, sl_scope_unref);
+  sl_clear_later (&priv->part, sl_scope_unref);
   g_clear_object (&priv->document);
 }
 
@@ -204,6 +261,7 @@ sl_pane_new (GType type, SlDocument *document)
   priv->document = g_object_ref (document);
   priv->runner = sl_document_new_runner (document, self);
   priv->stale = TRUE;
+  priv->share = 1;
   SL_PANE_GET_CLASS (self)->attach (self, document);
   return GTK_WIDGET (self);
 }

@@ -39,5 +39,14 @@ void sl_pane_follow (SlPane *self, const char *signal);
 /* Whether it has still to start the work for what it should show. */
 gboolean sl_pane_is_stale (SlPane *self);
 
+/* For a table that fills in as it goes. A refresh works on the scope that the first gives, which in a large trace is
+ * only the first part of the document's time; with `same_part`, it is the one that it gave last. Before it shows a
+ * result it calls the second, which leads to a refresh with a larger part if there is one. */
+SlScope *sl_pane_next_scope (SlPane *self, gboolean same_part);
+void sl_pane_go_on (SlPane *self);
+
+/* How much of the document's time its last result is of: 1 for all. */
+double sl_pane_get_share (SlPane *self);
+
 /* The pane is the work's owner. */
 void sl_pane_start (SlPane *self, const SlWork *work, gpointer data);

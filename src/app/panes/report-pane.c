@@ -131,6 +131,7 @@ request_done (gpointer owner, gpointer data)
   Request *request = data;
   SlReport *old = self->report;
 
+  sl_pane_go_on (owner);
   self->report = NULL;
   if (old && !have_same_tables (old, request->report))
     clear_list (self);
@@ -145,7 +146,7 @@ sl_report_pane_refresh (SlPane *pane, SlDocument *document)
   static const SlWork work = { request_run, request_done, request_free, sl_table_pane_failed };
   Request *request = g_new0 (Request, 1);
 
-  request->scope = sl_scope_ref (sl_document_get_scope (document));
+  request->scope = sl_scope_ref (sl_pane_next_scope (pane, FALSE));
   sl_pane_start (pane, &work, request);
 }
 

@@ -83,6 +83,7 @@ request_done (gpointer owner, gpointer data)
     .keep_place = self->pivot && self->pivot->top == pivot->top,
   };
 
+  sl_pane_go_on (owner);
   sl_table_pane_show (owner, &content);
   show_coverage (self, pivot);
   g_ptr_array_set_size (self->toggles, 0);
@@ -96,8 +97,8 @@ sl_summary_pane_refresh (SlPane *pane, SlDocument *document)
   static const SlWork work = { request_run, request_done, request_free, sl_table_pane_failed };
   SlSummaryPane *self = SL_SUMMARY_PANE (pane);
   const char *const *keys = (const char *const *) sl_document_get_view (document)->by;
-  SlPivot *pivot
-      = sl_pivot_new (sl_document_get_scope (document), keys, gtk_check_button_get_active (self->flat), self->pivot);
+  SlPivot *pivot = sl_pivot_new (sl_pane_next_scope (pane, self->toggles->len > 0), keys,
+                                 gtk_check_button_get_active (self->flat), self->pivot);
 
   for (guint i = 0; i < self->toggles->len; i++)
     sl_pivot_toggle (pivot, self->toggles->pdata[i]);

@@ -30,12 +30,16 @@ export_new (SlTablePane *pane)
   return export;
 }
 
-/* The table on display may still be that of a preview. */
+/* The table on display may still be that of a preview, or be filling in. */
 static gboolean
 may_export (SlTablePane *pane)
 {
-  return sl_document_may_export (sl_pane_get_document (SL_PANE (pane)),
-                                 sl_table_trace (sl_table_pane_private (pane)->state->table));
+  SlDocument *document = sl_pane_get_document (SL_PANE (pane));
+  const SlTableState *state = sl_table_pane_private (pane)->state;
+
+  if (state->share < 1)
+    sl_document_toast (document, _ ("These figures are partial. Export or copy them once the table is complete."));
+  return state->share == 1 && sl_document_may_export (document, sl_table_trace (state->table));
 }
 
 static void

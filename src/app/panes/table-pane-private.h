@@ -14,6 +14,7 @@ typedef struct
   SlSort order; /* of `branches` */
   SlSort sort;  /* of `tree table` */
   gboolean keep_place;
+  double share; /* of the time that it is to be of in the end */
   SlTreeTable *tree_table;
 } SlTableState;
 

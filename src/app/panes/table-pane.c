@@ -1,6 +1,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "app/panes/table-pane-private.h"
+#include "model/format.h"
 
 enum
 {
@@ -111,11 +112,12 @@ find_row_again (const SlTreeTable *old, const SlTreeTable *new, uint64_t positio
   return SL_NO_ROW;
 }
 
-/* Whether it is the same table for a trace that has replaced the old one. */
+/* Whether it is the same table for a trace that has replaced the old one, or for more of it. */
 static gboolean
 is_renewal (const SlTableState *old, const SlTableState *new)
 {
-  return old && g_str_equal (old->name, new->name) && sl_table_trace (old->table) != sl_table_trace (new->table);
+  return old && g_str_equal (old->name, new->name)
+         && (old->share < new->share || sl_table_trace (old->table) != sl_table_trace (new->table));
 }
 
 static void
@@ -123,6 +125,19 @@ on_menu_closed (SlTablePane *self)
 {
   if (sl_table_pane_private (self)->is_held)
     sl_pane_invalidate (SL_PANE (self));
+}
+
+static void
+show_footer (SlTablePane *self)
+{
+  const SlTablePanePrivate *priv = sl_table_pane_private (self);
+  g_autofree char *percent = sl_format_percent (100 * priv->state->share);
+  g_autofree char *so_far
+      = g_strdup_printf (_ ("These figures are of the first %s of the time. More are coming…"), percent);
+  const char *text = priv->state->share < 1 ? so_far : priv->state->footer;
+
+  gtk_label_set_text (priv->footer, text ? text : "");
+  gtk_widget_set_visible (GTK_WIDGET (priv->footer), text != NULL);
 }
 
 static void
@@ -149,10 +164,11 @@ state_done (gpointer owner, gpointer data)
     sl_table_view_select (priv->view, SL_NO_ROW);
   sl_free_later (old, state_free);
 
-  gtk_label_set_text (priv->footer, state->footer ? state->footer : "");
-  gtk_widget_set_visible (GTK_WIDGET (priv->footer), state->footer != NULL);
+  show_footer (owner);
   if (sl_tree_table_n_rows (state->tree_table) > 0)
     show_page (owner, "table");
+  else if (state->share < 1)
+    show_page (owner, "busy");
   else
     show_message (owner, "edit-find-symbolic", state->when_empty,
                   state->advice ? state->advice : _ ("Try a wider filter, or clear the selected range."));
@@ -195,6 +211,7 @@ sl_table_pane_show (SlTablePane *self, const SlTableContent *content)
     .context = content->context ? g_ptr_array_ref (content->context) : NULL,
     .order = natural_sort (content->table, content->order),
     .keep_place = content->keep_place,
+    .share = sl_pane_get_share (SL_PANE (self)),
   };
   state->sort = natural_sort (content->table, priv->sort.column).column ? priv->sort : state->order;
   if (!priv->sorter)

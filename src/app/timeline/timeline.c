@@ -315,6 +315,7 @@ sl_timeline_new (SlDocument *document)
   } handlers[] = {
     { "trace-changed", G_CALLBACK (sl_timeline_replace_trace) },
     { "view-changed", G_CALLBACK (sl_timeline_update_tracks) },
+    { "glimpse-changed", G_CALLBACK (sl_timeline_update_tracks) },
     { "matches-changed", G_CALLBACK (sl_timeline_update_tracks) },
     { "selection-changed", G_CALLBACK (sl_timeline_update_selection) },
     { "range-changed", G_CALLBACK (on_range_changed) },

@@ -153,7 +153,8 @@ sl_timeline_show_first_view (SlTimeline *self)
     sl_motion_fly (self->motion, sl_timeline_first_view (self, self->layout));
   else
     sl_motion_reset (self->motion, sl_timeline_first_view (self, self->layout));
-  if (!sl_scene_is_partial (&self->scene) && first.to - first.from < duration / 2)
+  if (!sl_scene_is_partial (&self->scene) && sl_range_is_all (self->layout->trace->excerpt.range)
+      && first.to - first.from < duration / 2)
     sl_document_toast (self->document, _ ("A few events lie far from the rest. Press 0 to see the whole trace."));
 }
 
@@ -246,7 +247,7 @@ void
 sl_timeline_update_tracks (SlTimeline *self)
 {
   const SlView *view = sl_document_get_view (self->document);
-  SlScope *matches = sl_document_get_matches (self->document);
+  SlScope *matches = sl_document_get_drawn_matches (self->document);
 
   if (matches != self->asked_matches || !sl_layout_views_agree (view, self->asked_view))
     ask_for_layout (self, view, matches);

@@ -255,6 +255,7 @@ static const Action action_table[] = {
   { "cancel-loading", WHILE_LOADING, sl_window_cancel_loading },
   { "cancel-job", ALWAYS, cancel_job },
   { "reload", WITH_SOURCE, sl_window_reload },
+  { "load-less", WITH_SOURCE, sl_window_ask_for_excerpt },
   { "follow", WITH_FOLLOWABLE, toggle_following, .state = "false" },
   { "compare", WITH_TRACE, choose_baseline },
   { "compare-folder", WITH_TRACE, choose_baseline_folder },

@@ -3,6 +3,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "model/format.h"
 #include "query/filter/filter.h"
 #include "query/view/view-command.h"
 
@@ -48,6 +49,18 @@ fit_to_command (SlDocument *document, const char *command, SlView *view, GStrvBu
   return NULL;
 }
 
+static void
+add_excerpt (const SlTrace *trace, SlView *view, GStrvBuilder *words)
+{
+  g_autofree char *shortest = sl_format_time_option (trace, trace->excerpt.shortest);
+  SlRange loaded = trace->excerpt.range;
+
+  view->range
+      = (SlRange){ CLAMP (view->range.from, loaded.from, loaded.to), CLAMP (view->range.to, loaded.from, loaded.to) };
+  if (trace->excerpt.shortest > 0)
+    g_strv_builder_add_many (words, "--min-duration", shortest, NULL);
+}
+
 void
 sl_window_copy_command (SlWindow *self)
 {
@@ -64,6 +77,8 @@ sl_window_copy_command (SlWindow *self)
       sl_window_toast (self, obstacle);
       return;
     }
+
+  add_excerpt (sl_document_get_trace (self->document), view, builder);
 
   g_auto (GStrv) words = g_strv_builder_end (builder);
   g_autofree char *line = sl_view_command (view, sl_document_get_trace (self->document), command,

@@ -17,6 +17,7 @@ enum
 typedef struct
 {
   GStrv paths, folders;
+  SlExcerpt excerpt;
   uint64_t stamp;    /* that of the trace on show, and then that of the files */
   gboolean is_due;   /* whatever the stamp */
   gboolean is_last;  /* the pipes had all ended */
@@ -34,7 +35,7 @@ run_update (gpointer data, SlJob *job, GError **error)
   update->folders = sl_list_folders (paths, job);
   update->stamp = sl_stamp_of (paths, job);
   if (update->is_due || update->stamp != known)
-    update->trace = sl_load (paths, job, &update->complaint);
+    update->trace = sl_load_less (paths, (SlLoadOptions){ update->excerpt }, job, &update->complaint);
   return TRUE;
 }
 
@@ -176,7 +177,8 @@ start_update (gpointer data)
   if (!self->watch)
     return;
 
-  Update update = { g_strdupv (self->read_paths), .stamp = self->stamp, .is_last = all_are_ended_pipes (self) };
+  Update update = { g_strdupv (self->read_paths), .excerpt = self->excerpt, .stamp = self->stamp,
+                    .is_last = all_are_ended_pipes (self) };
   update.is_due = !self->document || (sl_window_is_partial (self) && !self->lacks_trace);
   sl_runner_start (self->loader, &work, g_memdup2 (&update, sizeof update));
 }

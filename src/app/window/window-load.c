@@ -16,6 +16,7 @@ enum
 typedef struct
 {
   GStrv paths;
+  SlExcerpt excerpt;
   gboolean has_previews;
   uint64_t stamp;
   SlTrace *trace;
@@ -24,7 +25,7 @@ typedef struct
 static Load *
 load_new (const char *const *paths)
 {
-  return g_memdup2 (&(Load){ g_strdupv ((GStrv) paths) }, sizeof (Load));
+  return g_memdup2 (&(Load){ g_strdupv ((GStrv) paths), SL_WHOLE_TRACE }, sizeof (Load));
 }
 
 static gboolean
@@ -33,8 +34,9 @@ run_load (gpointer data, SlJob *job, GError **error)
   Load *load = data;
   const char *const *paths = (const char *const *) load->paths;
 
-  load->trace = load->has_previews ? sl_load_with_previews (paths, sl_window_post_preview, job, job, error)
-                                   : sl_load (paths, job, error);
+  load->trace = load->has_previews
+                    ? sl_load_with_previews (paths, load->excerpt, sl_window_post_preview, job, job, error)
+                    : sl_load_less (paths, (SlLoadOptions){ load->excerpt }, job, error);
   return load->trace != NULL;
 }
 
@@ -204,6 +206,7 @@ start_opening (SlWindow *self)
   self->has_ended = self->has_unloaded_change = FALSE;
 
   Load *load = load_new (paths);
+  load->excerpt = self->excerpt;
   load->has_previews = self->spools->len == 0;
   sl_runner_start (self->loader, &work, load);
   if (self->pacer)
@@ -287,6 +290,7 @@ sl_window_reload (SlWindow *self)
   sl_runner_cancel (self->change_checker);
 
   Load *load = load_new ((const char *const *) self->read_paths);
+  load->excerpt = self->excerpt;
   load->has_previews = sl_window_is_partial (self);
   sl_runner_start_labelled (self->loader, &work, load, label);
   if (sl_window_is_partial (self))
@@ -317,6 +321,8 @@ sl_window_compare_with (SlWindow *self, const char *const *paths)
   static const SlWork work = { run_load, finish_comparing, free_load, report_failed_comparison };
   g_autofree char *title = sl_paths_title (paths);
   g_autofree char *label = g_strdup_printf (_ ("Opening %s"), title);
+  Load *load = load_new (paths);
 
-  sl_runner_start_labelled (self->baseline_loader, &work, load_new (paths), label);
+  load->excerpt.shortest = self->excerpt.shortest;
+  sl_runner_start_labelled (self->baseline_loader, &work, load, label);
 }

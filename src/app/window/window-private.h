@@ -29,6 +29,7 @@ struct _SlWindow
   uint64_t stamp; /* of the files when they were last loaded or checked */
   gboolean has_unloaded_change;
   SlView *first_view;
+  SlExcerpt excerpt;    /* to load */
   GStrv paths;          /* of the last attempt to open, for trying again */
   SlDocument *document; /* this and the next are NULL until a trace has opened */
   SlWorkspace *workspace;
@@ -95,6 +96,12 @@ char *sl_window_explain (SlWindow *self, const GError *error);
 
 /* Whether more may come of what it follows. */
 gboolean sl_window_is_growing (SlWindow *self);
+
+/* window-excerpt.c */
+void sl_window_ask_for_excerpt (SlWindow *self);
+
+/* For the title. NULL if all of the trace is loaded. */
+char *sl_window_describe_excerpt (SlWindow *self);
 
 /* window-export.c */
 void sl_window_export_timeline (SlWindow *self, const char *suffix);

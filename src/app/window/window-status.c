@@ -40,7 +40,7 @@ describe_state (SlWindow *self)
     return describe_share (sl_document_get_trace (self->document)->read_share);
   if (sl_window_is_growing (self))
     return g_strdup (self->lacks_trace ? _ ("Waiting for events") : _ ("Following"));
-  return NULL;
+  return sl_window_describe_excerpt (self);
 }
 
 void

@@ -220,6 +220,7 @@ sl_window_init (SlWindow *self)
   self->picture_copier = sl_runner_new (self->activity, self);
   self->change_checker = sl_runner_new (self->activity, self);
 
+  self->excerpt = SL_WHOLE_TRACE;
   gtk_widget_init_template (GTK_WIDGET (self));
   sl_toast_attach (self->toast, GTK_WINDOW (self));
   sl_progress_follow (self->progress, self->activity);

@@ -3,6 +3,7 @@
 
 #include <adwaita.h>
 
+#include "model/excerpt.h"
 #include "query/view/view.h"
 
 #define SL_TYPE_WINDOW (sl_window_get_type ())
@@ -15,6 +16,9 @@ gboolean sl_window_is_vacant (SlWindow *self);
 
 /* The view for the first trace that opens here, or NULL. */
 void sl_window_set_first_view (SlWindow *self, const SlView *view);
+
+/* The part of the files to load from now on. */
+void sl_window_set_excerpt (SlWindow *self, SlExcerpt excerpt);
 
 /* Whether to keep up with the files as they grow. For a pipe, call it before opening. */
 void sl_window_set_following (SlWindow *self, gboolean following);

@@ -84,18 +84,39 @@ merge_batch (uint32_t slot, gpointer data)
   return sl_sink_check (reader->events->sink);
 }
 
+/* A range to load counts from the trace's start, which is about where the file's first span is. */
+static void
+cover_first_span (const Reader *reader)
+{
+  const uint64_t most_tried = 64;
+  uint32_t word = reader->strings->word;
+  uint64_t size = sl_record_bytes (word), n = MIN (reader->n_unread, most_tried);
+  g_autofree char *records = g_malloc (n * size);
+
+  if (n == 0 || !sl_pages_read (reader->strings->pages, SL_STREAM_EVENTS, SL_STREAM_HEADER_BYTES, records, n * size))
+    return;
+  sl_job_expect (sl_sink_job (reader->events->sink), n * size);
+  for (uint64_t i = 0; i < n; i++)
+    {
+      SlRecordTimes times = sl_record_times (records + i * size, word);
+
+      if (sl_record_is_span (times))
+        sl_sink_cover (reader->events->sink, times.start, times.end);
+    }
+}
+
 void
 sl_measureme_read_backwards (SlStringTable *strings, SlEvents *events)
 {
-  static const SlPipeline steps
-      = { fetch_batch, decode_batch, merge_batch, .runs_ahead = TRUE };
+  static const SlPipeline steps = { fetch_batch, decode_batch, merge_batch, .runs_ahead = TRUE };
   Reader reader = { strings, events, sl_namer_new (strings), g_new0 (Batch, sl_parallel_slots ()),
                     sl_pages_count_records (strings->pages, SL_STREAM_EVENTS, sl_record_bytes (strings->word)) };
 
   reader.outgrows_cache
       = reader.n_unread * (sl_record_bytes (strings->word) + SL_USUAL_SPAN_BYTES) > sl_budget_room ().in_machine;
   sl_sink_add_rules (events->sink, SL_RULE_BACKWARDS);
-  if (sl_sink_reserve (events->sink, reader.n_unread * SL_USUAL_SPAN_BYTES))
+  cover_first_span (&reader);
+  if (sl_sink_reserve (events->sink, sl_sink_keeps_all (events->sink) ? reader.n_unread * SL_USUAL_SPAN_BYTES : 0))
     sl_parallel_pipeline (&steps, &reader);
   for (Batch *batch = reader.batches; batch < reader.batches + sl_parallel_slots (); batch++)
     {

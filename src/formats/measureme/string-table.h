@@ -32,7 +32,7 @@ typedef struct
   const char *data; /* followed by some SL_STRING_END, so that every string ends */
   uint64_t length;
   char *blocks[SL_METADATA_ID / SL_IDS_PER_BLOCK + 1]; /* of addresses, by virtual id */
-  _Atomic int64_t budget;                                  /* the bytes that may still be expanded */
+  _Atomic int64_t budget;                              /* the bytes that may still be expanded */
   _Atomic gboolean has_lost_strings, has_bad_text;
 } SlStringTable;
 

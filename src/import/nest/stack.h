@@ -22,7 +22,7 @@ typedef struct
   SlDraftRow empties;    /* complete spans of no length, until sl_stack_settle() finds them their rows */
   gboolean backwards;    /* its rows were filled from the last span to the first */
   gboolean out_of_order; /* some spans did not fit, so all have to be nested again, by time */
-  uint64_t n_unpacked; /* spans that were added since sl_stack_pack() */
+  uint64_t n_unpacked;   /* spans that were added since sl_stack_pack() */
   uint32_t n_open;       /* while filling backwards: the rows whose last span may still get children */
 } SlStack;
 

@@ -299,7 +299,8 @@ unpack_if_needed (SlSink *sink, SlDraftTrack *track)
 {
   SlStack *stack = track->stacks.items;
 
-  if (stack && stack->backwards && (stack->empties.spans.len + track->spans.spans.len + track->marks.len > 0 || sink->has_joins)
+  if (stack && stack->backwards
+      && (stack->empties.spans.len + track->spans.spans.len + track->marks.len > 0 || sink->has_joins)
       && sl_sink_reserve (sink, sl_stack_count (stack) * sizeof (SlPackedSpan)))
     sl_stack_unpack (stack);
 }

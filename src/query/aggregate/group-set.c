@@ -63,4 +63,3 @@ sl_group_set_clear (SlGroupSet *set)
   sl_free (set->bytes);
   sl_free (set->slots);
 }
-

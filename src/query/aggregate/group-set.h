@@ -35,10 +35,9 @@ sl_group_set_has_spreads (const SlGroupSet *set)
   return set->group_size > sizeof (SlGroup);
 }
 
-
 void sl_group_set_init (SlGroupSet *set, const SlGroupQuery *query, uint64_t capacity);
 
-SlGroup * sl_group_set_add (SlGroupSet *set, SlGroupSlot *slot, SlWide code, uint32_t hash);
+SlGroup *sl_group_set_add (SlGroupSet *set, SlGroupSlot *slot, SlWide code, uint32_t hash);
 
 /* Adds the group if it is new, unless the set has `limit` already. */
 static inline SlGroup *

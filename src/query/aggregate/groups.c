@@ -103,7 +103,8 @@ hand_over (Adder *adder, Worker *worker, uint32_t shard)
   for (uint32_t i = 0; i < n_parts; i++)
     __builtin_prefetch (&set->slots[parts[i].hash & set->mask], 1);
   for (uint32_t i = 0; i < n_parts && !adder->error; i++)
-    add_part (sl_group_set_find (set, parts[i].code, parts[i].hash, UINT64_MAX), &parts[i], sl_group_set_has_spreads (set));
+    add_part (sl_group_set_find (set, parts[i].code, parts[i].hash, UINT64_MAX), &parts[i],
+              sl_group_set_has_spreads (set));
   pthread_mutex_unlock (&adder->locks[shard]);
   worker->n_waiting[shard] = 0;
 }
@@ -243,7 +244,8 @@ retire_worker (Adder *adder, Worker *worker)
       uint32_t hash = sl_group_hash (group->code);
       SlGroupSet *shard = &adder->result->shards[shard_of (hash)];
 
-      sl_group_merge (sl_group_set_find (shard, group->code, hash, UINT64_MAX), group, sl_group_set_has_spreads (shard));
+      sl_group_merge (sl_group_set_find (shard, group->code, hash, UINT64_MAX), group,
+                      sl_group_set_has_spreads (shard));
     }
   sl_group_set_clear (&worker->own);
 }

@@ -2,16 +2,9 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "base/parallel.h"
 #include "model/args.h"
+#include "query/aggregate/span-list.h"
 #include "query/keys/key.h"
-#include "query/scope/walk.h"
-
-enum
-{
-  TASK_SPANS = 1 << 16,
-  BLOCK_SPANS = 256,
-};
 
 typedef enum
 {
@@ -56,35 +49,8 @@ static const SlKey keys[DEPTH] = {
   [PID] = { SL_KEY_PID },   [TID] = { SL_KEY_TID },   [PROCESS] = { SL_KEY_PROCESS }, [THREAD] = { SL_KEY_THREAD },
 };
 
-typedef struct
-{
-  SlSpanRef ref;
-  int64_t self;
-} Entry;
-
-typedef struct
-{
-  SlScope *scope;
-  Entry *entries; /* row by row of the trace */
-} Source;
-
-/* Part of a row, and where its passing spans go. */
-typedef struct
-{
-  uint32_t row;
-  uint64_t first, end, entry;
-} Piece;
-
-typedef struct
-{
-  const SlScope *scope;
-  SlJob *job;
-  SL_ARRAY (Piece) pieces;
-  Entry *entries;
-} Lister;
-
 static SlCell
-figure_cell (const SlScope *scope, const Entry *entry, Column column)
+figure_cell (const SlScope *scope, const SlListedSpan *entry, Column column)
 {
   const SlRow *row = sl_trace_row (scope->trace, entry->ref);
   SlSpan span = sl_trace_span (scope->trace, entry->ref);
@@ -113,14 +79,13 @@ figure_cell (const SlScope *scope, const Entry *entry, Column column)
 static SlCell
 read_cell (gconstpointer data, uint64_t row, uint32_t column, GString *scratch)
 {
-  const Source *source = data;
-  const SlTrace *trace = source->scope->trace;
-  const Entry *entry = &source->entries[row];
+  const SlTrace *trace = sl_span_list_scope (data)->trace;
+  const SlListedSpan *entry = sl_span_list_get (data, row);
 
   if (column < G_N_ELEMENTS (keys))
     return (SlCell){ .text = sl_key_text (&keys[column], trace, entry->ref, scratch) };
   if (column != ARGS)
-    return figure_cell (source->scope, entry, column);
+    return figure_cell (sl_span_list_scope (data), entry, column);
   sl_args_append_json (trace, sl_trace_span (trace, entry->ref).args, g_string_truncate (scratch, 0));
   return (SlCell){ .text = { scratch->str, scratch->len } };
 }
@@ -128,84 +93,23 @@ read_cell (gconstpointer data, uint64_t row, uint32_t column, GString *scratch)
 static SlTarget
 read_target (gconstpointer data, uint64_t row)
 {
-  return SL_SPAN_TARGET (((const Source *) data)->entries[row].ref);
+  return SL_SPAN_TARGET (sl_span_list_get (data, row)->ref);
 }
 
 static uint64_t
 room_to_read (gconstpointer data, uint64_t row)
 {
-  const Source *source = data;
-  const SlTrace *trace = source->scope->trace;
+  const SlTrace *trace = sl_span_list_scope (data)->trace;
 
-  return sl_args_room (trace, sl_trace_span (trace, source->entries[row].ref).args);
-}
-
-static void
-free_source (gpointer data)
-{
-  Source *source = data;
-
-  sl_scope_unref (source->scope);
-  sl_free (source->entries);
-  g_free (source);
-}
-
-static void
-list_piece (uint64_t task, uint32_t worker, gpointer data)
-{
-  const Lister *lister = data;
-  const SlScope *scope = lister->scope;
-  const Piece *piece = &lister->pieces.items[task];
-  Entry *entry = lister->entries + piece->entry;
-  int64_t self[BLOCK_SPANS];
-
-  for (uint64_t first = piece->first; (first = sl_scope_next_in_row (scope, piece->row, first, piece->end)) < piece->end
-                                      && !sl_job_cancelled (lister->job);
-       first += BLOCK_SPANS)
-    {
-      SlSpanRef ref = sl_span_ref (piece->row, first);
-      uint64_t n = MIN (BLOCK_SPANS, piece->end - first);
-
-      sl_self_times (scope->trace, ref, n, scope->range, self);
-      for (uint64_t i = 0; i < n; i++)
-        if (sl_scope_matches (scope, ref + i))
-          *entry++ = (Entry){ ref + i, self[i] };
-    }
-}
-
-/* Gives the number of entries. */
-static uint64_t
-cut_rows (Lister *lister)
-{
-  const SlScope *scope = lister->scope;
-  uint64_t n_entries = 0, first, row_end;
-
-  for (uint32_t row = 0; row < scope->trace->rows.len; row++)
-    for (sl_scope_row_bounds (scope, row, &first, &row_end); first < row_end; first += TASK_SPANS)
-      {
-        uint64_t end = MIN (first + TASK_SPANS, row_end);
-
-        *sl_array_add (&lister->pieces) = (Piece){ row, first, end, n_entries };
-        n_entries += scope->bits ? sl_bits_count (scope->bits[row], first, end) : end - first;
-      }
-  return n_entries;
+  return sl_args_room (trace, sl_trace_span (trace, sl_span_list_get (data, row)->ref).args);
 }
 
 SlTable *
 sl_span_table_new (const SlScope *scope, SlJob *job, GError **error)
 {
-  static const SlTableSource functions = { read_cell, read_target, free_source, room_to_read };
-  Lister lister = { .scope = scope, .job = job };
-  uint64_t n_entries = cut_rows (&lister);
-  G_GNUC_UNUSED sl_autofree Piece *pieces = lister.pieces.items;
+  static const SlTableSource functions = { read_cell, read_target, (GDestroyNotify) sl_span_list_free, room_to_read };
+  SlSpanList *list = sl_span_list_new (scope, job, error);
 
-  if (!sl_job_reserve (job, n_entries * sizeof (Entry), error))
-    return NULL;
-
-  Source source = { sl_scope_ref (scope), lister.entries = sl_new (Entry, n_entries) };
-  g_autoptr (SlTable) table
-      = sl_table_new_lazy (scope->trace, columns, N_COLUMNS, n_entries, &functions, g_memdup2 (&source, sizeof source));
-  sl_parallel_for (lister.pieces.len, list_piece, &lister);
-  /* The sort is stable, and a parent's row comes before its children's. */
-  return sl_job_check (job, error) ? sl_table_sorted (table, START, FALSE, job, error) : NULL;
+  return list ? sl_table_new_lazy (scope->trace, columns, N_COLUMNS, sl_span_list_length (list), &functions, list)
+              : NULL;
 }

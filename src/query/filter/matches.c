@@ -1,234 +1,146 @@
-/* Each term is first answered once per distinct name, argument set, thread or row. Then the filter's steps run on
- * blocks of a row, 64 spans to a word. */
+/* The filter's steps run twice on each block of a row: on its summary, and if that leaves a match possible, on its
+ * spans, 64 to a word. */
 #include "query/filter/matches.h"
 
-#include <glib/gi18n-lib.h>
-
-#include "base/error.h"
+#include "base/bits.h"
 #include "base/parallel.h"
-#include "model/args.h"
-#include "model/format.h"
-#include "query/filter/filter-term.h"
-#include "query/keys/key-values.h"
 
 enum
 {
-  BLOCK_WORDS = 16,
+  BLOCK_WORDS = SL_BLOCK_SPANS / 64,
   TASK_WORDS = 1024,
-  TASK_SETS = 8192,
-  CHECK_EVERY = 1 << 14,
+  GLIMPSE_STEPS = 2048, /* about a screen's pixels */
 };
 
 typedef struct
 {
-  const SlTerm *term;
-  const SlTrace *trace;
+  const SlAnswers *answers;
   SlJob *job;
-  SlKeyValues *values; /* for a key or an ancestor's name */
-  uint8_t *sets;       /* for any argument */
-  SlSpanBits *under;
-} Answer;
-
-typedef struct
-{
-  const SlTrace *trace;
-  const SlFilter *filter;
-  SlJob *job;
-  Answer *answers;
   SlSpanBits *matches;
+  SlRange range; /* of a glimpse */
 } Search;
 
+/* What some spans may do. */
+typedef enum
+{
+  MAY_FAIL = 1 << 0,
+  MAY_PASS = 1 << 1,
+} Outlook;
+
+/* A place on the stack of a filter's steps. */
 typedef struct
 {
+  Outlook outlook;
   uint64_t words[BLOCK_WORDS];
-} Bits;
+} Operand;
 
+/* Neighbours within one block. */
 typedef struct
 {
-  uint32_t row, n_spans;
-  uint64_t first; /* a multiple of 64 */
-} Block;
+  const SlTrace *trace;
+  SlSpanRef first;
+  uint32_t n;
+  const SlBlockSummary *summary;
+} Spans;
 
-static void
-search_sets (uint64_t task, uint32_t worker, gpointer data)
-{
-  const Answer *answer = data;
-  g_autoptr (GString) scratch = g_string_new (NULL);
-  uint64_t end = sl_job_cancelled (answer->job) ? 0 : MIN ((task + 1) * TASK_SETS, answer->trace->arg_sets.len);
-
-  for (uint64_t set = task * TASK_SETS; set < end; set++)
-    {
-      gboolean found = FALSE;
-      SlArgsIter iter;
-      SlValue key, value;
-
-      sl_args_iter_init (&iter, answer->trace, set);
-      while (!found && sl_args_iter_next (&iter, &key, &value))
-        found = sl_term_holds (sl_value_text (&value, scratch), &(SlTermUse){ answer->term });
-      answer->sets[set] = found;
-    }
-}
-
-static void
-mark_children (const Answer *answer, uint32_t row_index)
-{
-  const SlRow *row = &answer->trace->rows.items[row_index], *below = row + 1;
-  const uint64_t *marked = answer->under->rows[row_index];
-  uint64_t *children = answer->under->rows[row_index + 1];
-  uint64_t parent = 0;
-
-  for (uint64_t i = 0; i < below->n_spans && (i % CHECK_EVERY != 0 || !sl_job_cancelled (answer->job)); i++)
-    {
-      while (parent + 1 < row->n_spans && sl_row_start (row, parent + 1) <= sl_row_start (below, i))
-        parent++;
-      uint64_t is_under = sl_bits_get (marked, parent) | answer->values->ids[sl_row_span (row, parent).name];
-      children[i / 64] |= is_under << (i % 64);
-    }
-}
-
-/* An instant is under the spans that enclose it on its track, edges included. */
-static void
-mark_instants (const Answer *answer, uint32_t row_index, uint32_t instants_index)
-{
-  const SlRow *row = &answer->trace->rows.items[row_index], *instants = &answer->trace->rows.items[instants_index];
-
-  for (uint64_t i = 0; i < row->n_spans && (i % CHECK_EVERY != 0 || !sl_job_cancelled (answer->job)); i++)
-    if (answer->values->ids[sl_row_span (row, i).name] && !sl_bits_get (answer->under->rows[row_index], i))
-      sl_bits_set (answer->under->rows[instants_index], sl_row_first_reaching (instants, sl_row_start (row, i)),
-                   sl_row_count_started (instants, sl_row_end (row, i)));
-}
-
-static void
-mark_track (uint64_t task, uint32_t worker, gpointer data)
-{
-  const Answer *answer = data;
-  const SlTrack *track = &answer->trace->tracks.items[task];
-  uint32_t end = track->first_row + track->n_rows;
-  gboolean has_instants = track->n_rows > 0 && answer->trace->rows.items[end - 1].kind == SL_KIND_INSTANT;
-
-  for (uint32_t row = track->first_row; row < end - has_instants; row++)
-    {
-      if (sl_trace_row_has_children (answer->trace, row))
-        mark_children (answer, row);
-      if (has_instants)
-        mark_instants (answer, row, end - 1);
-    }
-}
-
-static gboolean
-test_values (Answer *answer, GError **error)
+static Outlook
+judge_term (const SlAnswer *answer, const Spans *spans)
 {
   const SlTerm *term = answer->term;
-  SlPatternBudget budget = { 0 };
-  const SlTermUse use = { term, &budget };
 
-  if (term->pattern)
-    sl_pattern_budget_init (&budget, answer->job);
-  answer->values = sl_key_values_new_tested (answer->trace, term->key, sl_term_holds, &use, answer->job, error);
-  if (!answer->values || !budget.ran_out)
-    return answer->values != NULL;
-
-  g_autofree char *shown = sl_format_line (sl_text (term->text), 60);
-  g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _ ("The regular expression “%s” takes too many steps on this trace"),
-               shown);
-  return FALSE;
+  if (term->subject == SL_SUBJECT_DURATION || term->subject == SL_SUBJECT_SELF)
+    return MAY_FAIL | (spans->summary->longest >= term->shortest ? MAY_PASS : 0);
+  if (term->subject == SL_SUBJECT_KEY && answer->values->keyed_by == SL_KEYED_BY_ROW)
+    return sl_key_values_of (answer->values, spans->first) ? MAY_PASS : MAY_FAIL;
+  if (term->subject == SL_SUBJECT_KEY && answer->values->keyed_by == SL_KEYED_BY_NAME)
+    return (sl_name_sets_meet (&spans->summary->names, &answer->names[FALSE]) ? MAY_FAIL : 0)
+           | (sl_name_sets_meet (&spans->summary->names, &answer->names[TRUE]) ? MAY_PASS : 0);
+  return MAY_FAIL | MAY_PASS;
 }
 
-static gboolean
-prepare (Answer *answer, GError **error)
+static Outlook
+judge (const SlAnswers *answers, const Spans *spans, Operand *top)
 {
-  const SlTrace *trace = answer->trace;
-  const SlTerm *term = answer->term;
+  const SlAnswer *answer = answers->items;
 
-  if (term->key && !test_values (answer, error))
-    return FALSE;
-  if (term->subject == SL_SUBJECT_ARGUMENTS)
+  for (uint64_t i = 0; i < answers->filter->steps.len; i++)
     {
-      if (!sl_job_reserve (answer->job, trace->arg_sets.len, error))
-        return FALSE;
-      answer->sets = sl_new (uint8_t, trace->arg_sets.len);
-      sl_parallel_for ((trace->arg_sets.len + TASK_SETS - 1) / TASK_SETS, search_sets, answer);
-    }
-  if (term->subject == SL_SUBJECT_ANCESTOR)
-    {
-      if (!(answer->under = sl_span_bits_new (trace, answer->job, error)))
-        return FALSE;
-      sl_parallel_for (trace->tracks.len, mark_track, answer);
-    }
-  return sl_job_check (answer->job, error);
-}
-
-static void
-test_times (const Answer *answer, Block block, SlCursor spans, uint8_t *holds)
-{
-  int64_t times[BLOCK_WORDS * 64];
-
-  if (answer->term->subject == SL_SUBJECT_SELF)
-    sl_self_times (answer->trace, sl_span_ref (block.row, block.first), block.n_spans, SL_ALL_TIME, times);
-  else
-    for (uint32_t i = 0; i < block.n_spans; i++)
-      {
-        SlSpan span = sl_cursor_next (&spans);
-        times[i] = span.end - span.start;
-      }
-  for (uint32_t i = 0; i < block.n_spans; i++)
-    holds[i] = (times[i] >= answer->term->shortest) & (times[i] <= answer->term->longest);
-}
-
-/* A byte of 0 or 1 for each span. */
-static void
-test_spans (const Answer *answer, Block block, uint8_t *restrict holds)
-{
-  SlSpanRef first = sl_span_ref (block.row, block.first);
-  SlCursor spans = sl_trace_cursor (answer->trace, first, block.n_spans);
-
-  if (answer->sets)
-    for (uint32_t i = 0; i < block.n_spans; i++)
-      holds[i] = answer->sets[sl_cursor_next (&spans).args];
-  else if (!answer->values)
-    test_times (answer, block, spans, holds);
-  else if (answer->values->keyed_by == SL_KEYED_BY_ROW)
-    memset (holds, (int) sl_key_values_of (answer->values, first), block.n_spans);
-  else
-    for (uint32_t i = 0; i < block.n_spans; i++)
-      holds[i] = (uint8_t) sl_key_values_of_span (answer->values, first + i, sl_cursor_next (&spans));
-}
-
-static void
-answer_block (const Answer *answer, Block block, Bits *bits)
-{
-  uint32_t n_words = (block.n_spans + 63) / 64;
-  uint8_t holds[BLOCK_WORDS * 64];
-
-  *bits = (Bits){ 0 };
-  if (answer->under)
-    {
-      memcpy (bits->words, answer->under->rows[block.row] + block.first / 64, n_words * sizeof (uint64_t));
-      return;
-    }
-  test_spans (answer, block, holds);
-  memset (holds + block.n_spans, 0, n_words * 64 - block.n_spans);
-  for (uint32_t i = 0; i < block.n_spans; i += 8)
-    {
-      uint64_t eight;
-      memcpy (&eight, holds + i, sizeof eight);
-      /* The product gathers the low bit of each byte in its top byte. */
-      bits->words[i / 64] |= (GUINT64_FROM_LE (eight) * 0x0102040810204080 >> 56) << (i % 64);
-    }
-}
-
-static void
-match_block (const Search *search, Block block, Bits *stack)
-{
-  const Answer *answer = search->answers;
-  Bits *top = stack;
-
-  for (uint64_t i = 0; i < search->filter->steps.len; i++)
-    {
-      SlFilterStep step = search->filter->steps.items[i];
+      SlFilterStep step = answers->filter->steps.items[i];
 
       if (step == SL_STEP_TERM)
-        answer_block (answer++, block, ++top);
+        (++top)->outlook = judge_term (answer++, spans);
+      else if (step == SL_STEP_NOT)
+        top->outlook = (top->outlook & MAY_PASS ? MAY_FAIL : 0) | (top->outlook & MAY_FAIL ? MAY_PASS : 0);
+      else
+        {
+          Outlook either = top[-1].outlook | top->outlook, both = top[-1].outlook & top->outlook;
+
+          (--top)->outlook = both | (either & (step == SL_STEP_AND ? MAY_FAIL : MAY_PASS));
+        }
+    }
+  return top->outlook;
+}
+
+static void
+test_times (const SlTerm *term, const Spans *spans, const SlSpan *read, uint8_t *holds)
+{
+  int64_t times[SL_BLOCK_SPANS];
+
+  if (term->subject == SL_SUBJECT_SELF)
+    sl_self_times (spans->trace, spans->first, spans->n, SL_ALL_TIME, times);
+  else
+    for (uint32_t i = 0; i < spans->n; i++)
+      times[i] = read[i].end - read[i].start;
+  for (uint32_t i = 0; i < spans->n; i++)
+    holds[i] = (times[i] >= term->shortest) & (times[i] <= term->longest);
+}
+
+static void
+test_whole_spans (const SlAnswer *answer, const Spans *spans, uint8_t *restrict holds)
+{
+  SlSpan read[SL_BLOCK_SPANS];
+
+  sl_row_read (sl_trace_row (spans->trace, spans->first), sl_span_ref_index (spans->first), spans->n, read);
+  if (answer->sets)
+    for (uint32_t i = 0; i < spans->n; i++)
+      holds[i] = answer->sets[read[i].args];
+  else if (answer->values)
+    for (uint32_t i = 0; i < spans->n; i++)
+      holds[i] = (uint8_t) sl_key_values_of_span (answer->values, spans->first + i, read[i]);
+  else
+    test_times (answer->term, spans, read, holds);
+}
+
+static void
+test_term (const SlAnswer *answer, const Spans *spans, uint64_t *words)
+{
+  uint64_t first = sl_span_ref_index (spans->first);
+  Outlook outlook = judge_term (answer, spans);
+  uint8_t holds[SL_BLOCK_SPANS];
+
+  memset (holds, outlook == MAY_PASS, sizeof holds);
+  if (answer->under)
+    for (uint32_t i = 0; i < spans->n; i++)
+      holds[i] = (uint8_t) sl_bits_get (answer->under->rows[sl_span_ref_row (spans->first)], first + i);
+  else if (outlook == (MAY_FAIL | MAY_PASS) && answer->values && answer->values->keyed_by == SL_KEYED_BY_NAME)
+    sl_row_map_names (sl_trace_row (spans->trace, spans->first), first, spans->n, answer->values->ids, holds);
+  else if (outlook == (MAY_FAIL | MAY_PASS))
+    test_whole_spans (answer, spans, holds);
+  for (uint32_t w = 0; w < BLOCK_WORDS; w++)
+    words[w] = sl_gather_bits (holds + 64 * w);
+}
+
+static void
+test (const SlAnswers *answers, const Spans *spans, Operand *top)
+{
+  const SlAnswer *answer = answers->items;
+
+  for (uint64_t i = 0; i < answers->filter->steps.len; i++)
+    {
+      SlFilterStep step = answers->filter->steps.items[i];
+
+      if (step == SL_STEP_TERM)
+        test_term (answer++, spans, (++top)->words);
       else if (step == SL_STEP_NOT)
         for (uint32_t w = 0; w < BLOCK_WORDS; w++)
           top->words[w] = ~top->words[w];
@@ -239,9 +151,45 @@ match_block (const Search *search, Block block, Bits *stack)
             top->words[w] = step == SL_STEP_AND ? top->words[w] & top[1].words[w] : top->words[w] | top[1].words[w];
         }
     }
-  if (block.n_spans % 64 != 0)
-    top->words[block.n_spans / 64] &= ~(UINT64_MAX << (block.n_spans % 64));
-  memcpy (search->matches->rows[block.row] + block.first / 64, top, (block.n_spans + 63) / 64 * sizeof (uint64_t));
+}
+
+/* Sets the bits of a row from `first` on that are set among the first `n` of `words`. */
+static void
+set_bits (uint64_t *row, uint64_t first, const uint64_t *words, uint32_t n)
+{
+  for (uint32_t done = 0; done < n; done += 64, first += 64)
+    {
+      uint64_t word = *words++ & UINT64_MAX >> (64 - MIN (n - done, 64));
+      uint64_t carried = first % 64 == 0 ? 0 : word >> (64 - first % 64);
+
+      row[first / 64] |= word << first % 64;
+      if (carried != 0)
+        row[first / 64 + 1] |= carried;
+    }
+}
+
+/* Marks the matches from index `first` to the end of its block, or to `end` if that is sooner, and gives where that is.
+ */
+static uint64_t
+match_block (const Search *search, uint32_t row, uint64_t first, uint64_t end, Operand *stack)
+{
+  const SlTrace *trace = search->answers->trace;
+  uint64_t block_end;
+  const SlBlockSummary *summary = sl_row_summary (&trace->rows.items[row], first, &block_end);
+  const Spans spans = { trace, sl_span_ref (row, first), (uint32_t) (MIN (end, block_end) - first), summary };
+
+  if (judge (search->answers, &spans, stack) & MAY_PASS)
+    {
+      test (search->answers, &spans, stack);
+      set_bits (search->matches->rows[row], first, stack[1].words, spans.n);
+    }
+  return first + spans.n;
+}
+
+static Operand *
+stack_new (const Search *search)
+{
+  return g_new0 (Operand, search->answers->filter->terms->len + 1);
 }
 
 static uint32_t
@@ -264,40 +212,60 @@ match_words (uint64_t task, uint32_t worker, gpointer data)
   uint64_t *const *rows = search->matches->rows;
   const uint64_t *word = rows[0] + task * TASK_WORDS;
   const uint64_t *end = word + MIN (TASK_WORDS, rows[search->matches->n_rows] - word);
-  g_autofree Bits *stack = g_new (Bits, search->filter->terms->len + 1);
+  g_autofree Operand *stack = stack_new (search);
 
-  for (uint32_t row = row_of_word (search->matches, word); word < end && !sl_job_cancelled (search->job);)
+  for (uint32_t row = row_of_word (search->matches, word); word < end; word = rows[++row])
     {
-      uint64_t n_words = MIN (BLOCK_WORDS, MIN (end, rows[row + 1]) - word);
-      uint64_t first = (word - rows[row]) * 64;
+      uint64_t n_spans = MIN ((uint64_t) (end - rows[row]) * 64, search->answers->trace->rows.items[row].n_spans);
 
-      match_block (search, (Block){ row, MIN (n_words * 64, search->trace->rows.items[row].n_spans - first), first },
-                   stack);
-      word += n_words;
-      row += word == rows[row + 1];
+      for (uint64_t at = (uint64_t) (word - rows[row]) * 64; at < n_spans && !sl_job_cancelled (search->job);)
+        at = match_block (search, row, at, n_spans, stack);
     }
 }
 
 SlSpanBits *
-sl_matches_find (const SlTrace *trace, const SlFilter *filter, SlJob *job, GError **error)
+sl_matches_find (const SlAnswers *answers, SlJob *job, GError **error)
 {
-  g_autoptr (SlSpanBits) matches = sl_span_bits_new (trace, job, error);
-  g_autofree Answer *answers = g_new0 (Answer, filter->terms->len);
-  gboolean ready = matches != NULL;
+  g_autoptr (SlSpanBits) matches = sl_span_bits_new (answers->trace, job, error);
 
-  for (uint32_t i = 0; i < filter->terms->len && ready; i++)
+  if (!matches)
+    return NULL;
+  sl_parallel_for ((matches->rows[matches->n_rows] - matches->rows[0] + TASK_WORDS - 1) / TASK_WORDS, match_words,
+                   &(Search){ answers, job, matches });
+  return sl_job_check (job, error) ? g_steal_pointer (&matches) : NULL;
+}
+
+/* After a match it goes on with the last span that starts in the same step of time, as only that can be wider. */
+static void
+glimpse_row (uint64_t index, uint32_t worker, gpointer data)
+{
+  const Search *search = data;
+  const SlRow *row = &search->answers->trace->rows.items[index];
+  int64_t step = (search->range.to - search->range.from) / GLIMPSE_STEPS + 1;
+  uint64_t at = sl_row_first_reaching (row, search->range.from), end = sl_row_count_started (row, search->range.to);
+  g_autofree Operand *stack = stack_new (search);
+
+  while (at < end && !sl_job_cancelled (search->job))
     {
-      answers[i] = (Answer){ .term = filter->terms->pdata[i], .trace = trace, .job = job };
-      ready = prepare (&answers[i], error);
+      uint64_t next = match_block (search, (uint32_t) index, at, end, stack);
+      uint64_t match = sl_bits_last (search->matches->rows[index], at, next);
+
+      at = next;
+      if (match == next)
+        continue;
+
+      uint64_t started = sl_row_count_started (row, (sl_row_start (row, match) / step + 1) * step - 1);
+      at = MAX (at, started - 1);
     }
-  if (ready)
-    sl_parallel_for ((matches->rows[matches->n_rows] - matches->rows[0] + TASK_WORDS - 1) / TASK_WORDS, match_words,
-                     &(Search){ trace, filter, job, answers, matches });
-  for (uint32_t i = 0; i < filter->terms->len; i++)
-    {
-      sl_key_values_unref (answers[i].values);
-      sl_span_bits_unref (answers[i].under);
-      sl_free (answers[i].sets);
-    }
-  return ready && sl_job_check (job, error) ? g_steal_pointer (&matches) : NULL;
+}
+
+SlSpanBits *
+sl_matches_glimpse (const SlAnswers *answers, SlRange range, SlJob *job, GError **error)
+{
+  g_autoptr (SlSpanBits) matches = sl_span_bits_new (answers->trace, job, error);
+
+  if (!matches)
+    return NULL;
+  sl_parallel_for (matches->n_rows, glimpse_row, &(Search){ answers, job, matches, range });
+  return sl_job_check (job, error) ? g_steal_pointer (&matches) : NULL;
 }

@@ -1,8 +1,9 @@
-/* Applies a filter to every span of a trace. Others use it through a scope. */
+/* Applies a filter to the spans of a trace. Others use it through a scope. */
 #pragma once
 
-#include "query/filter/filter.h"
-#include "query/filter/span-bits.h"
+#include "query/filter/answers.h"
 
-/* The filter must not be empty. */
-SlSpanBits *sl_matches_find (const SlTrace *trace, const SlFilter *filter, SlJob *job, GError **error);
+SlSpanBits *sl_matches_find (const SlAnswers *answers, SlJob *job, GError **error);
+
+/* Only enough of them to draw a range: in each row, some of those in each pixel's time, and all that are wider. */
+SlSpanBits *sl_matches_glimpse (const SlAnswers *answers, SlRange range, SlJob *job, GError **error);

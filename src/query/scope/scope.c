@@ -19,7 +19,7 @@ scope_new (const SlScope *model, SlRange range, const uint32_t *tracks, uint32_t
 
   scope->trace = sl_trace_ref (trace);
   scope->filter = g_strdup (model->filter);
-  scope->range.from = MAX (range.from, 0);
+  scope->range.from = MAX (range.from, trace->excerpt.range.from);
   scope->matches = model->matches ? sl_span_bits_ref (model->matches) : NULL;
   scope->bits = model->matches ? model->matches->rows : NULL;
   scope->has_totals = model->has_totals;
@@ -30,42 +30,79 @@ scope_new (const SlScope *model, SlRange range, const uint32_t *tracks, uint32_t
       scope->track_is_in[track] = scope->has_totals || trace->tracks.items[track].type != SL_TRACK_TOTALS;
       end = scope->track_is_in[track] ? MAX (end, trace->tracks.items[track].end) : end;
     }
-  scope->range.to = MAX (MIN (range.to, end), scope->range.from);
+  scope->range.to = MAX (MIN (MIN (range.to, trace->excerpt.range.to), end), scope->range.from);
   return scope;
 }
 
+/* Takes `matches`, and gives NULL if they are. */
 static SlScope *
-scope_filtered (const SlTrace *trace, const char *text, SlRange range, SlJob *job, GError **error)
+scope_of_matches (const SlAnswers *answers, const char *text, SlSpanBits *matches, SlRange range)
+{
+  g_autoptr (SlSpanBits) taken = matches;
+  const SlScope model = { .trace = (SlTrace *) answers->trace,
+                          .filter = (char *) text,
+                          .matches = taken,
+                          .has_totals = answers->filter->wants_totals };
+
+  return matches ? scope_new (&model, range, NULL, 0) : NULL;
+}
+
+static SlScope *
+scope_filtered (const SlTrace *trace, const char *text, SlRange range, const SlGlimpser *glimpser, SlJob *job,
+                GError **error)
 {
   g_autoptr (SlFilter) filter = sl_filter_parse (text, NULL, error);
-  g_autoptr (SlSpanBits) matches = NULL;
 
-  if (!filter || (!sl_filter_is_empty (filter) && !(matches = sl_matches_find (trace, filter, job, error))))
+  if (!filter || sl_filter_is_empty (filter))
+    return filter ? scope_new (&(SlScope){ (SlTrace *) trace }, range, NULL, 0) : NULL;
+
+  g_autoptr (SlAnswers) answers = sl_answers_new (trace, g_steal_pointer (&filter), job, error);
+  if (!answers)
     return NULL;
-
-  const SlScope model = { .trace = (SlTrace *) trace,
-                          .filter = matches ? (char *) text : NULL,
-                          .matches = matches,
-                          .has_totals = filter->wants_totals };
-  return scope_new (&model, range, NULL, 0);
+  if (glimpser)
+    {
+      g_autoptr (SlScope) glimpse
+          = scope_of_matches (answers, text, sl_matches_glimpse (answers, glimpser->range, job, error), range);
+      if (!glimpse)
+        return NULL;
+      glimpser->show (glimpse, glimpser->data);
+    }
+  return scope_of_matches (answers, text, sl_matches_find (answers, job, error), range);
 }
 
 SlScope *
 sl_scope_new (const SlTrace *trace, const char *filter, SlJob *job, GError **error)
 {
-  return scope_filtered (trace, filter, SL_ALL_TIME, job, error);
+  return scope_filtered (trace, filter, SL_ALL_TIME, NULL, job, error);
+}
+
+SlScope *
+sl_scope_new_with_glimpse (const SlTrace *trace, const char *filter, const SlGlimpser *glimpser, SlJob *job,
+                           GError **error)
+{
+  return scope_filtered (trace, filter, SL_ALL_TIME, glimpser, job, error);
 }
 
 SlScope *
 sl_scope_new_for_view (const SlTrace *trace, const SlView *view, SlJob *job, GError **error)
 {
-  return scope_filtered (trace, view->filter, view->range, job, error);
+  return scope_filtered (trace, view->filter, view->range, NULL, job, error);
 }
 
 SlScope *
 sl_scope_narrow (const SlScope *scope, SlRange range, const uint32_t *tracks, uint32_t n_tracks)
 {
   return scope_new (scope, range, tracks, n_tracks);
+}
+
+SlScope *
+sl_scope_until (const SlScope *scope, int64_t time)
+{
+  SlScope *part = scope_new (scope, scope->range, NULL, 0);
+
+  part->range.to = CLAMP (time, scope->range.from, scope->range.to);
+  memcpy (part->track_is_in, scope->track_is_in, scope->trace->tracks.len);
+  return part;
 }
 
 SlScope *
@@ -128,6 +165,19 @@ sl_scope_count_row (const SlScope *scope, uint32_t row)
 
   sl_scope_row_bounds (scope, row, &first, &end);
   return count_between (scope, row, first, end);
+}
+
+uint64_t
+sl_scope_size (const SlScope *scope)
+{
+  uint64_t size = 0, first, end;
+
+  for (uint32_t row = 0; row < scope->trace->rows.len; row++)
+    {
+      sl_scope_row_bounds (scope, row, &first, &end);
+      size += end - first;
+    }
+  return size;
 }
 
 uint64_t

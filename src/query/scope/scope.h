@@ -14,8 +14,8 @@ typedef struct
 {
   SlTrace *trace;
   char *filter;  /* NULL for none */
-  SlRange range; /* within the trace: `to` is at most its duration or the end of the totals that count, unless `from` is
-                    past that too */
+  SlRange range; /* within the trace's excerpt: `to` is at most its duration or the end of the totals that count, unless
+                    `from` is past that too */
   /* The rest is private. */
   SlSpanBits *matches;   /* NULL without a filter */
   uint64_t *const *bits; /* the matches of each row */
@@ -26,11 +26,26 @@ typedef struct
 /* All time and all tracks. `filter` may be NULL or blank, and then this is instant and cannot fail. */
 SlScope *sl_scope_new (const SlTrace *trace, const char *filter, SlJob *job, GError **error);
 
+/* A glimpse is a scope that has only enough of a filter's matches to draw a range. */
+typedef struct
+{
+  SlRange range;
+  void (*show) (SlScope *glimpse, gpointer data); /* on the calling thread; reference it to keep it */
+  gpointer data;
+} SlGlimpser;
+
+/* The same, and before it looks at all spans it shows a glimpse, unless the filter is blank or `glimpser` is NULL. */
+SlScope *sl_scope_new_with_glimpse (const SlTrace *trace, const char *filter, const SlGlimpser *glimpser, SlJob *job,
+                                    GError **error);
+
 /* With the view's filter and range. */
 SlScope *sl_scope_new_for_view (const SlTrace *trace, const SlView *view, SlJob *job, GError **error);
 
 /* The same filter with this range and these tracks in place of the scope's own. NULL is all tracks. It is instant. */
 SlScope *sl_scope_narrow (const SlScope *scope, SlRange range, const uint32_t *tracks, uint32_t n_tracks);
+
+/* The same scope, with its range ending at `time`. */
+SlScope *sl_scope_until (const SlScope *scope, int64_t time);
 
 SlScope *sl_scope_ref (const SlScope *scope);
 void sl_scope_unref (SlScope *scope);
@@ -64,6 +79,9 @@ uint64_t sl_scope_next_in_row (const SlScope *scope, uint32_t row, uint64_t inde
 
 /* From the start of a row's first passing span to the end of its last, within the range. FALSE if none passes. */
 gboolean sl_scope_row_range (const SlScope *scope, uint32_t row, SlRange *range);
+
+/* How many spans are in its range and on its tracks, whether they match or not. */
+uint64_t sl_scope_size (const SlScope *scope);
 
 /* How many spans pass: in all, and in one row. These only count bits. */
 uint64_t sl_scope_count (const SlScope *scope);

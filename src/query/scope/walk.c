@@ -36,19 +36,18 @@ compare_times (gconstpointer a, gconstpointer b)
   return (*(const int64_t *) a > *(const int64_t *) b) - (*(const int64_t *) a < *(const int64_t *) b);
 }
 
-/* The start of one span in every SAMPLE_EVERY, sorted. */
-static void
-sample_starts (const SlScope *scope, const SlSlice *stack, GArray *starts)
+void
+sl_sample_starts (const SlScope *scope, uint32_t first_row, uint32_t n_rows, uint64_t every, GArray *starts)
 {
-  uint64_t skip = SAMPLE_EVERY;
+  uint64_t skip = every;
 
   g_array_set_size (starts, 0);
-  for (uint32_t row = stack->top_row; row < stack->top_row + stack->n_rows; row++)
+  for (uint32_t row = first_row; row < first_row + n_rows; row++)
     {
       uint64_t index, end;
 
       sl_scope_row_bounds (scope, row, &index, &end);
-      for (index += skip; index < end; index += SAMPLE_EVERY)
+      for (index += skip; index < end; index += every)
         {
           int64_t start = sl_row_start (&scope->trace->rows.items[row], index);
           g_array_append_val (starts, start);
@@ -58,8 +57,22 @@ sample_starts (const SlScope *scope, const SlSlice *stack, GArray *starts)
   g_array_sort (starts, compare_times);
 }
 
+static gboolean
+has_match (const SlScope *scope, const SlSlice *slice)
+{
+  for (uint32_t index = slice->top_row; scope->bits && index < slice->top_row + slice->n_rows; index++)
+    {
+      const SlRow *row = &scope->trace->rows.items[index];
+      uint64_t end = sl_row_count_started (row, slice->range.to);
+
+      if (sl_scope_next_in_row (scope, index, sl_row_first_reaching (row, slice->range.from), end) < end)
+        return TRUE;
+    }
+  return !scope->bits;
+}
+
 static void
-cut_stack (SlSlice stack, const GArray *starts, GArray *slices)
+cut_stack (const SlScope *scope, SlSlice stack, const GArray *starts, GArray *slices)
 {
   uint32_t stride = MAX (SAMPLES_PER_SLICE, stack.n_rows / (SAMPLE_EVERY / LEAST_SPANS_PER_ROW));
 
@@ -70,11 +83,13 @@ cut_stack (SlSlice stack, const GArray *starts, GArray *slices)
       if (cut > stack.range.from)
         {
           SlSlice slice = { stack.top_row, stack.n_rows, { stack.range.from, cut - 1 } };
-          g_array_append_val (slices, slice);
+          if (has_match (scope, &slice))
+            g_array_append_val (slices, slice);
           stack.range.from = cut;
         }
     }
-  g_array_append_val (slices, stack);
+  if (has_match (scope, &stack))
+    g_array_append_val (slices, stack);
 }
 
 GArray *
@@ -89,8 +104,8 @@ sl_slices_new (const SlScope *scope, uint32_t kinds)
 
       if ((kinds & SL_KIND_BIT (scope->trace->rows.items[row].kind)) && !stack_is_empty (scope, &stack))
         {
-          sample_starts (scope, &stack, starts);
-          cut_stack (stack, starts, slices);
+          sl_sample_starts (scope, row, stack.n_rows, SAMPLE_EVERY, starts);
+          cut_stack (scope, stack, starts, slices);
         }
       row += stack.n_rows;
     }
@@ -145,9 +160,10 @@ sl_walk_init (SlWalk *walk, const SlScope *scope, const SlSlice *slice, SlJob *j
       uint64_t first = sl_row_first_reaching (row, slice->range.from);
       uint64_t end = sl_scope_has_track (scope, row->track) ? sl_row_count_started (row, slice->range.to) : 0;
 
-      walk->levels[depth + 1] = (SlWalkLevel){
-        .ref = sl_span_ref (index, first), .bits = scope->bits ? scope->bits[index] : NULL, .row = row, .end = MAX (end, first)
-      };
+      walk->levels[depth + 1] = (SlWalkLevel){ .ref = sl_span_ref (index, first),
+                                               .bits = scope->bits ? scope->bits[index] : NULL,
+                                               .row = row,
+                                               .end = MAX (end, first) };
     }
   read_first_batches (walk);
   walk->due = g_new0 (uint32_t, slice->n_rows + 1);

@@ -27,9 +27,12 @@ typedef struct
   SlRange range; /* within the scope's; the spans that start in here are this slice's own */
 } SlSlice;
 
-/* An array of SlSlice, by stack and then by time, of about 130,000 spans each. `kinds` has SL_KIND_BIT()s. Stacks
+/* An array of SlSlice, by stack and then by time, of about 130,000 spans each. `kinds` has SL_KIND_BIT()s. Slices
  * where nothing passes are left out. The cuts do not depend on the number of threads. */
 GArray *sl_slices_new (const SlScope *scope, uint32_t kinds);
+
+/* For cutting rows into equal parts: overwrites `starts` with the int64_t start of one span in `every`, sorted. */
+void sl_sample_starts (const SlScope *scope, uint32_t first_row, uint32_t n_rows, uint64_t every, GArray *starts);
 
 /* The whole stack that starts at `top_row`, as one slice. */
 SlSlice sl_slice_of_stack (const SlScope *scope, uint32_t top_row);
@@ -54,7 +57,7 @@ typedef struct
 /* A walk's place on one row. The levels above the top row and below the last are empty. */
 typedef struct
 {
-  uint64_t next_start; /* SL_WALK_NO_START when the slice has no more on this row */
+  uint64_t next_start;           /* SL_WALK_NO_START when the slice has no more on this row */
   const SlSpan *next, *read_end; /* in `batch` */
   SlSpanRef ref;                 /* of `next` */
   const uint64_t *bits;
@@ -133,7 +136,8 @@ sl_walk_step (SlWalk *walk, SlVisit *visit)
   sl_walk_take (walk, level, visit);
 
   /* A span is a child of the one open above it if it starts before that one's successor. */
-  uint64_t next_start = G_LIKELY (level->next < level->read_end) ? (uint64_t) level->next->start : sl_walk_read_on (level);
+  uint64_t next_start
+      = G_LIKELY (level->next < level->read_end) ? (uint64_t) level->next->start : sl_walk_read_on (level);
   level->next_start = next_start;
   n_due += next_start < level[-1].next_start;
   walk->due[n_due] = depth + 1;

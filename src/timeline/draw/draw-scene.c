@@ -267,22 +267,41 @@ sl_drawing_unread (SlDrawing *drawing, SlRect rect)
   sl_draw_rect (drawing->list, (SlRect){ rect.x, rect.y, 1, rect.height }, drawing->theme->faint_text, 0.6f);
 }
 
+/* INT64_MIN and INT64_MAX stand for the edges of the plot. */
 static void
-draw_unread_tracks (SlDrawing *drawing)
+draw_veil (SlDrawing *drawing, SlRange range, const char *label)
 {
   const SlScene *scene = drawing->scene;
-  const SlTheme *theme = drawing->theme;
-  float top = sl_scene_tracks_top (scene), right = drawing->right + SL_PLOT_INSET;
-  float left = MAX (roundf (sl_scene_x (scene, scene->unread.from)), scene->header_width - 1);
-  SlRect rect = { left, top, right - left, scene->height - top };
+  float top = sl_scene_tracks_top (scene), left = scene->header_width - 1, right = drawing->right + SL_PLOT_INSET;
 
-  if (left > drawing->right)
+  left = range.from == INT64_MIN ? left : MAX (roundf (sl_scene_x (scene, range.from)), left);
+  right = range.to == INT64_MAX ? right : MIN (roundf (sl_scene_x (scene, range.to)), right);
+  if (left > drawing->right || left >= right)
     return;
+
+  SlRect rect = { left, top, right - left, scene->height - top };
   sl_drawing_unread (drawing, rect);
   if (rect.width >= LEAST_LABELLED_VEIL)
     sl_draw_text (
         drawing->list, (SlRect){ left, top + floorf ((rect.height - SL_LINE_HEIGHT) / 2), rect.width, SL_LINE_HEIGHT },
-        &(SlTextStyle){ SL_FONT_BOLD, SL_ALIGN_CENTER, theme->faint_text }, sl_text (_ ("Not read yet")), SL_TEXT (""));
+        &(SlTextStyle){ SL_FONT_BOLD, SL_ALIGN_CENTER, drawing->theme->faint_text }, sl_text (label), SL_TEXT (""));
+}
+
+static void
+draw_veils (SlDrawing *drawing)
+{
+  const SlScene *scene = drawing->scene;
+  SlRange loaded = scene->layout->trace->excerpt.range;
+
+  if (sl_scene_is_partial (scene))
+    {
+      draw_veil (drawing, (SlRange){ scene->unread.from, INT64_MAX }, _ ("Not read yet"));
+      return;
+    }
+  if (loaded.from > 0)
+    draw_veil (drawing, (SlRange){ INT64_MIN, loaded.from }, _ ("Not loaded"));
+  if (loaded.to < scene->layout->trace->duration)
+    draw_veil (drawing, (SlRange){ loaded.to, INT64_MAX }, _ ("Not loaded"));
 }
 
 static void
@@ -291,8 +310,7 @@ draw_over_tracks (SlDrawing *drawing)
   const SlScene *scene = drawing->scene;
 
   clip_to_plot (drawing, sl_scene_tracks_top (scene), scene->height);
-  if (sl_scene_is_partial (scene))
-    draw_unread_tracks (drawing);
+  draw_veils (drawing);
   for (uint32_t i = 0; scene->marks && i < scene->marks->len; i++)
     draw_edges (drawing, g_array_index (scene->marks, SlRange, i), drawing->theme->mark);
   if (scene->revealed.from < scene->revealed.to)

@@ -19,12 +19,13 @@ sl_display_row_of_row (const SlTrace *trace, uint32_t row)
 }
 
 SlDisplayRow
-sl_display_row_borrow (const SlDisplayRow *display_row, gboolean same_coloring)
+sl_display_row_borrow (const SlDisplayRow *display_row, const SlColoring *coloring)
 {
   SlDisplayRow borrowed = *display_row;
 
   borrowed.owns_refs = borrowed.owns_extents = borrowed.owns_tints = FALSE;
-  borrowed.tints = same_coloring ? display_row->tints : NULL;
+  borrowed.tints = coloring->labels || coloring->matches ? NULL : display_row->tints;
+  borrowed.unfiltered = !coloring->labels && coloring->matches && !display_row->refs ? display_row->tints : NULL;
   return borrowed;
 }
 
@@ -53,24 +54,52 @@ typedef struct
 } Build;
 
 static void
+read_leaf (const SlDisplayRow *display_row, uint64_t first, SlSpan spans[SL_LEAF_SIZE])
+{
+  if (!display_row->refs)
+    sl_row_read (&display_row->rows[display_row->row], first, SL_LEAF_SIZE, spans);
+  else
+    for (uint64_t i = first; i < first + SL_LEAF_SIZE; i++)
+      {
+        sl_display_row_prefetch (display_row, MIN (i + PREFETCH_AHEAD, display_row->n_spans - 1));
+        spans[i - first] = sl_display_row_span (display_row, i);
+      }
+}
+
+static void
 fill_leaf (SlDisplayRow *display_row, const SlColoring *coloring, uint64_t leaf)
 {
-  uint64_t first = leaf << SL_LEAF_SHIFT, last = first + SL_LEAF_SIZE - 1;
-  gboolean prefetch = display_row->refs && last + PREFETCH_AHEAD < display_row->n_spans;
+  uint64_t first = leaf << SL_LEAF_SHIFT;
+  SlSpan spans[SL_LEAF_SIZE];
   SlTint best = 0;
 
-  for (uint64_t i = first; i <= last; i++)
+  read_leaf (display_row, first, spans);
+  for (uint32_t i = 0; i < SL_LEAF_SIZE; i++)
     {
-      if (prefetch)
-        sl_display_row_prefetch (display_row, i + PREFETCH_AHEAD);
-      SlTint tint
-          = sl_coloring_tint (coloring, sl_display_row_ref (display_row, i), sl_display_row_span (display_row, i));
+      SlTint tint = sl_coloring_tint (coloring, sl_display_row_ref (display_row, first + i), spans[i]);
       best = MAX (best, tint);
     }
   display_row->tints[leaf] = best;
   if (display_row->owns_extents)
-    display_row->extents[leaf]
-        = (SlRange){ sl_display_row_span (display_row, first).start, sl_display_row_span (display_row, last).end };
+    display_row->extents[leaf] = (SlRange){ spans[0].start, spans[SL_LEAF_SIZE - 1].end };
+}
+
+/* The nodes just above some leaves. */
+static void
+filter_nodes (SlDisplayRow *display_row, const SlColoring *coloring, uint64_t first_leaf, uint64_t end_leaf)
+{
+  const uint32_t size = SL_FANOUT * SL_LEAF_SIZE;
+
+  for (uint64_t i = first_leaf / SL_FANOUT; i < end_leaf / SL_FANOUT; i++)
+    display_row->tints[i] = sl_display_row_filter_tint (display_row, coloring,
+                                                        (display_row->n_spans >> SL_LEAF_SHIFT) + i, i * size, size);
+}
+
+/* How many of the first nodes have no tint of their own. */
+static uint64_t
+n_tintless (const SlDisplayRow *display_row)
+{
+  return display_row->unfiltered ? display_row->n_spans >> SL_LEAF_SHIFT : 0;
 }
 
 static void
@@ -82,8 +111,11 @@ fill_leaves (uint64_t index, uint32_t worker, gpointer data)
 
   if (sl_job_cancelled (build->job))
     return;
-  for (uint64_t leaf = task->first_leaf; leaf < end; leaf++)
-    fill_leaf (task->display_row, build->coloring, leaf);
+  if (task->display_row->unfiltered)
+    filter_nodes (task->display_row, build->coloring, task->first_leaf, end);
+  else
+    for (uint64_t leaf = task->first_leaf; leaf < end; leaf++)
+      fill_leaf (task->display_row, build->coloring, leaf);
   sl_job_advance (build->job, (end - task->first_leaf) << SL_LEAF_SHIFT);
 }
 
@@ -93,8 +125,8 @@ fill_node (SlDisplayRow *display_row, uint64_t node, uint64_t first_child)
   SlTint best = 0;
 
   for (uint64_t child = first_child; child < first_child + SL_FANOUT; child++)
-    best = MAX (best, display_row->tints[child]);
-  display_row->tints[node] = best;
+    best = MAX (best, display_row->tints[child - n_tintless (display_row)]);
+  display_row->tints[node - n_tintless (display_row)] = best;
   if (display_row->owns_extents)
     display_row->extents[node]
         = (SlRange){ display_row->extents[first_child].from, display_row->extents[first_child + SL_FANOUT - 1].to };
@@ -106,7 +138,7 @@ fill_upper_levels (SlDisplayRow *display_row, SlJob *job)
   SlLevels levels;
 
   sl_levels_init (&levels, display_row->n_spans);
-  for (int32_t level = 1; level < levels.count && !sl_job_cancelled (job); level++)
+  for (int32_t level = display_row->unfiltered ? 2 : 1; level < levels.count && !sl_job_cancelled (job); level++)
     for (uint64_t i = 0; i < levels.first[level + 1] - levels.first[level]; i++)
       fill_node (display_row, levels.first[level] + i, levels.first[level - 1] + i * SL_FANOUT);
 }
@@ -151,7 +183,7 @@ plan_display_row (Build *build, SlDisplayRow *display_row)
   SlLevels levels;
 
   sl_levels_init (&levels, display_row->n_spans);
-  display_row->tints = sl_new (SlTint, levels.first[levels.count]);
+  display_row->tints = sl_new (SlTint, levels.first[levels.count] - n_tintless (display_row));
   display_row->owns_tints = TRUE;
   display_row->owns_extents = !display_row->extents;
   if (display_row->owns_extents)

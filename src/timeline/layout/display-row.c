@@ -55,6 +55,35 @@ span_tint (const SlDisplayRow *display_row, const SlColoring *coloring, uint64_t
   return sl_coloring_tint (coloring, sl_display_row_ref (display_row, index), sl_display_row_span (display_row, index));
 }
 
+SlTint
+sl_display_row_filter_tint (const SlDisplayRow *display_row, const SlColoring *coloring, uint64_t node, uint64_t at,
+                            uint32_t n)
+{
+  uint64_t all = UINT64_MAX >> (64 - n), matches = coloring->matches->bits[display_row->row][at / 64] >> at % 64 & all;
+  SlTint best = display_row->unfiltered[node] & ~SL_TINT_MATCH;
+
+  if (matches == all)
+    return display_row->unfiltered[node];
+  for (; matches != 0; matches &= matches - 1)
+    {
+      SlTint tint = span_tint (display_row, coloring, at + __builtin_ctzll (matches));
+      best = MAX (best, tint);
+    }
+  return best;
+}
+
+static inline SlTint
+node_tint (const SlDisplayRow *display_row, const SlColoring *coloring, const SlLevels *levels, int32_t level,
+           uint64_t at)
+{
+  uint64_t node = sl_levels_node (levels, level, at);
+
+  if (!display_row->unfiltered)
+    return display_row->tints[node];
+  return level > 0 ? display_row->tints[node - levels->first[1]]
+                   : sl_display_row_filter_tint (display_row, coloring, node, at, SL_LEAF_SIZE);
+}
+
 typedef struct
 {
   uint64_t at;
@@ -81,7 +110,7 @@ best_node (const SlDisplayRow *display_row, const SlColoring *coloring, uint64_t
     {
       int32_t level = MIN (sl_level_at (at, end), top);
       SlTint tint
-          = level < 0 ? span_tint (display_row, coloring, at) : display_row->tints[sl_levels_node (&levels, level, at)];
+          = level < 0 ? span_tint (display_row, coloring, at) : node_tint (display_row, coloring, &levels, level, at);
       if (tint > best_tint)
         {
           best = (Node){ at, level };
@@ -192,7 +221,8 @@ sl_display_row_sketch (const SlDisplayRow *display_row, const SlColoring *colori
         }
       uint64_t next = level >= 0 ? at + node_size (level) : MIN ((at | (SL_LEAF_SIZE - 1)) + 1, end);
       if (level >= 0)
-        mark (&buckets, display_row->extents[node].from, display_row->extents[node].to, display_row->tints[node]);
+        mark (&buckets, display_row->extents[node].from, display_row->extents[node].to,
+              node_tint (display_row, coloring, &levels, level, at));
       else
         sketch_spans (display_row, coloring, &buckets, at, next, sketch);
       at = next;

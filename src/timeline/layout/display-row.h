@@ -14,6 +14,8 @@ typedef struct
   uint64_t n_spans;
   SlRange *extents; /* the levels one after the other, leaves first; only complete nodes exist */
   SlTint *tints;
+  /* If it differs from another only by a filter, that one's tints. It then has none for its leaves, which are most. */
+  const SlTint *unfiltered;
   uint32_t row;
   guint instants : 1;
   guint owns_refs : 1;
@@ -25,9 +27,9 @@ typedef struct
 
 SlDisplayRow sl_display_row_of_row (const SlTrace *trace, uint32_t row);
 
-/* Shares the spans and the index of a display row, which must outlive the result; without the tints unless
- * `same_coloring`. */
-SlDisplayRow sl_display_row_borrow (const SlDisplayRow *display_row, gboolean same_coloring);
+/* Shares the spans of a display row that is coloured by name, and as much of its index as suits `coloring`. It must
+ * outlive the result. */
+SlDisplayRow sl_display_row_borrow (const SlDisplayRow *display_row, const SlColoring *coloring);
 
 void sl_display_row_clear (SlDisplayRow *display_row);
 
@@ -56,6 +58,10 @@ sl_display_row_prefetch (const SlDisplayRow *display_row, uint64_t index)
 
   sl_row_prefetch (&display_row->rows[sl_span_ref_row (ref)], sl_span_ref_index (ref));
 }
+
+/* For a display row with `unfiltered`: the tint of a node of `n` spans from `at`, where `n` divides 64. */
+SlTint sl_display_row_filter_tint (const SlDisplayRow *display_row, const SlColoring *coloring, uint64_t node,
+                                   uint64_t at, uint32_t n);
 
 /* The index of the first span that ends at or after `time`, or n_spans. */
 uint64_t sl_display_row_first_reaching (const SlDisplayRow *display_row, int64_t time);

@@ -38,6 +38,16 @@ flush (const Weighing *weighing, Weight *pending)
   pending->weight = 0;
 }
 
+static inline SlSpanRef
+next_wanted (const SlGrouping *grouping, SlSpanRef ref, SlSpanRef end)
+{
+  uint32_t row = sl_span_ref_row (ref);
+
+  return grouping->only ? sl_span_ref (
+             row, sl_scope_next_in_row (grouping->only, row, sl_span_ref_index (ref), sl_span_ref_index (end)))
+                        : ref;
+}
+
 static void
 weigh_spans (uint64_t task, uint32_t worker, gpointer data)
 {
@@ -46,19 +56,15 @@ weigh_spans (uint64_t task, uint32_t worker, gpointer data)
   SlSpanRef first = weighing->tasks.items[task];
   uint64_t count = MIN (sl_trace_row (grouping->trace, first)->n_spans - sl_span_ref_index (first), SPANS_PER_TASK);
   uint32_t n_cached = count < CACHED_VALUES ? 1 : CACHED_VALUES;
-  SlCursor spans = sl_trace_cursor (grouping->trace, first, count);
   Weight cache[CACHED_VALUES]; /* keeps workers from fighting over the common values */
 
   if (sl_job_cancelled (weighing->job))
     return;
   memset (cache, 0, n_cached * sizeof *cache);
-  for (uint64_t i = 0; i < count; i++)
+  for (SlSpanRef ref = first; (ref = next_wanted (grouping, ref, first + count)) < first + count; ref++)
     {
-      SlSpan span = sl_cursor_next (&spans);
-      if (grouping->only && !sl_scope_matches (grouping->only, first + i))
-        continue;
-
-      uint32_t value = sl_key_values_of_span (grouping->values, first + i, span);
+      SlSpan span = sl_trace_span (grouping->trace, ref);
+      uint32_t value = sl_key_values_of_span (grouping->values, ref, span);
       Weight *pending = &cache[value & (n_cached - 1)];
       if (pending->value != value)
         flush (weighing, pending);

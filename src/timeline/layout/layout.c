@@ -114,8 +114,7 @@ index_display_rows (SlLayout *layout, SlJob *job, GError **error)
       uint64_t from = entries[first].first_display_row,
                to = entries[end - 1].first_display_row + entries[end - 1].n_display_rows;
       for (uint64_t i = from; i < to; i++)
-        layout->display_rows[i]
-            = sl_display_row_borrow (&outline->display_rows.items[i], !coloring->labels && !coloring->matches);
+        layout->display_rows[i] = sl_display_row_borrow (&outline->display_rows.items[i], coloring);
       if (!sl_display_rows_index (layout->display_rows + from, to - from, coloring, job, error))
         return FALSE;
     }

@@ -130,13 +130,14 @@ sl_outline_take_display_rows (SlOutlineBuilder *builder, SlMergedTrack *merged, 
   uint64_t n_before = outline->display_rows.len;
 
   for (uint32_t i = 0; i < track->n_rows && merged->intact && merged->only_group == group; i++)
-    add_display_row (builder, sl_display_row_borrow (&outline->zoom_index->display_rows[track->first_row + i], TRUE));
+    add_display_row (
+        builder, sl_display_row_borrow (&outline->zoom_index->display_rows[track->first_row + i], &(SlColoring){ 0 }));
   for (uint64_t i = 0; i < merged->display_rows.len; i++)
     if (merged->display_rows.items[i].group == group)
       {
         add_display_row (builder, merged->display_rows.items[i].display_row);
         merged->display_rows.items[i].display_row
-            = sl_display_row_borrow (&merged->display_rows.items[i].display_row, TRUE);
+            = sl_display_row_borrow (&merged->display_rows.items[i].display_row, &(SlColoring){ 0 });
       }
   for (uint64_t i = 0; i < merged->sources.len && outline->display_rows.len > n_before; i++)
     *sl_array_add (&outline->sources) = merged->sources.items[i];

@@ -161,7 +161,11 @@ window_at_median (const SlTrace *trace, SlRange range, uint64_t n_events)
 SlRange
 sl_first_view (const SlTrace *trace)
 {
-  SlRange range = { 0, trace->duration };
+  SlRange range = { 0, trace->duration }, loaded = trace->excerpt.range;
+
+  if (!sl_range_is_all (loaded) && loaded.from < MIN (loaded.to, range.to))
+    return (SlRange){ loaded.from, MIN (loaded.to, range.to) };
+
   uint64_t n_events = events_in (trace, range).count;
 
   while (range.to - range.from >= SQUEEZE)

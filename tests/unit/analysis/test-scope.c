@@ -3,6 +3,7 @@
 #include "query/aggregate/span-table.h"
 #include "query/scope/walk.h"
 #include "random-trace.h"
+#include "support.h"
 
 static gboolean
 is_under_a (const SlTrace *trace, SlSpanRef ref)
@@ -40,6 +41,107 @@ test_matches (void)
         count += expected;
       }
   g_assert_cmpuint (sl_scope_count (scope), ==, count);
+}
+
+/* Names and lengths come in long stretches, so most blocks are judged by their summaries. */
+static SlTrace *
+phased_trace (void)
+{
+  g_autoptr (GString) json = g_string_new ("[");
+
+  for (uint32_t i = 0; i < 40000; i++)
+    g_string_append_printf (json, "{'ph':'X','name':'n%u','ts':%u,'dur':%u},", i % 4999 == 0 ? 600 : i / 700, i * 10,
+                            i % 3001 == 0 ? 9 : 1 + i / 20000);
+  return sl_test_trace (json->str);
+}
+
+static void
+test_summaries (void)
+{
+  static const char *const filters[]
+      = { "name=n600",          "not name=n3",        "dur>5us",
+          "not dur>1us",        "name=n3 or dur>5us", "not (name=n40 or name=n600) self>1us",
+          "depth=0 not name=n9" };
+  g_autoptr (SlTrace) trace = phased_trace ();
+
+  for (size_t f = 0; f < G_N_ELEMENTS (filters); f++)
+    {
+      g_autoptr (SlScope) scope = sl_scope_new (trace, filters[f], NULL, NULL);
+
+      for (SlSpanRef ref = 0; ref < trace->rows.items[0].n_spans; ref++)
+        {
+          SlSpan span = sl_trace_span (trace, ref);
+          uint64_t n = g_ascii_strtoull (sl_trace_name (trace, span)->name + 1, NULL, 10);
+          int64_t us = (span.end - span.start) / 1000;
+          const gboolean expected[]
+              = { n == 600, n != 3, us > 5, us <= 1, n == 3 || us > 5, n != 40 && n != 600 && us > 1, n != 9 };
+
+          g_assert_cmpint (sl_scope_matches (scope, ref), ==, expected[f]);
+        }
+    }
+}
+
+static void
+keep_glimpse (SlScope *glimpse, gpointer kept)
+{
+  *(SlScope **) kept = sl_scope_ref (glimpse);
+}
+
+/* The long last span stretches the range so that thousands of the others share a pixel. */
+static void
+test_glimpse (void)
+{
+  const int64_t pixel = 5000000;
+  g_autoptr (GString) json = g_string_new ("[{'ph':'X','name':'a','ts':30001,'dur':10000000},");
+
+  for (uint32_t i = 0; i < 30000; i++)
+    g_string_append_printf (json, "{'ph':'X','name':'%s','ts':%u,'dur':1},", i % 7 == 0 && i / 10000 != 1 ? "a" : "b",
+                            i);
+
+  g_autoptr (SlTrace) trace = sl_test_trace (json->str);
+  g_autoptr (SlScope) glimpse = NULL;
+  const SlGlimpser glimpser = { { 0, trace->duration }, keep_glimpse, &glimpse };
+  g_autoptr (SlScope) all = sl_scope_new_with_glimpse (trace, "name=a", &glimpser, NULL, NULL);
+  int64_t last_shown = -pixel;
+
+  g_assert_cmpuint (sl_scope_count (all), ==, 2858);
+  g_assert_cmpuint (sl_scope_count (glimpse), <, 500);
+  for (SlSpanRef ref = 0; ref < trace->rows.items[0].n_spans; ref++)
+    {
+      SlSpan span = sl_trace_span (trace, ref);
+
+      g_assert_true (sl_scope_matches (all, ref) || !sl_scope_matches (glimpse, ref));
+      last_shown = sl_scope_matches (glimpse, ref) ? span.start : last_shown;
+      g_assert_true (!sl_scope_matches (all, ref)
+                     || span.start - last_shown < (span.end - span.start > pixel ? 1 : pixel));
+    }
+}
+
+/* Long enough for most of it to be listed only when it is read. */
+static void
+test_long_list (void)
+{
+  g_autoptr (SlTrace) trace = sl_random_trace (5, 200000);
+  g_autoptr (SlScope) some = sl_scope_new (trace, "not name=a", NULL, NULL);
+  g_autoptr (SlScope) scope = sl_scope_narrow (some, (SlRange){ 12345, trace->duration - 12345 }, NULL, 0);
+  g_autoptr (SlTable) table = sl_span_table_new (scope, NULL, NULL);
+  uint32_t start_column = sl_table_find_column (table, "start_ns"),
+           self_column = sl_table_find_column (table, "self_ns");
+  int64_t next_start = INT64_MAX;
+  SlSpanRef next = SL_NO_SPAN;
+
+  g_assert_cmpuint (sl_table_n_rows (table), ==, sl_scope_count (scope));
+  for (uint64_t row = sl_table_n_rows (table); row-- > 0;)
+    {
+      SlSpanRef ref = sl_table_target (table, row).span;
+      int64_t start = sl_table_cell (table, row, start_column, NULL).integer, self;
+
+      sl_self_times (trace, ref, 1, scope->range, &self);
+      g_assert_true (sl_scope_passes (scope, ref) && (start < next_start || (start == next_start && ref < next)));
+      g_assert_cmpint (sl_table_cell (table, row, self_column, NULL).integer, ==, self);
+      next_start = start;
+      next = ref;
+    }
 }
 
 static SlScope *
@@ -168,6 +270,9 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/scope/matches", test_matches);
+  g_test_add_func ("/scope/summaries", test_summaries);
+  g_test_add_func ("/scope/glimpse", test_glimpse);
+  g_test_add_func ("/scope/long-list", test_long_list);
   g_test_add_func ("/scope/stepping", test_stepping);
   g_test_add_func ("/scope/gaps", test_gaps);
   g_test_add_func ("/scope/slices", test_slices);

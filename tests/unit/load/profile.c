@@ -65,8 +65,8 @@ add_event (const Profile *profile, uint64_t id, uint64_t first, uint64_t second)
   put (profile->streams[EVENTS], first >> 32 << 16 | second >> 32, 4);
 }
 
-static GString *
-join_pages (const Profile *profile, size_t page_bytes)
+GString *
+finish_profile (Profile *profile, size_t page_bytes)
 {
   GString *file = g_string_new ("MMPD");
 
@@ -82,19 +82,19 @@ join_pages (const Profile *profile, size_t page_bytes)
             g_string_append_len (file, profile->streams[tag]->str + at, (gssize) length);
           }
     }
+  for (size_t tag = 0; tag < 3; tag++)
+    g_string_free (profile->streams[tag], TRUE);
   return file;
 }
 
 SlTrace *
 load_in_pages (Profile *profile, size_t page_bytes, GError **error)
 {
-  g_autoptr (GString) file = join_pages (profile, page_bytes);
+  g_autoptr (GString) file = finish_profile (profile, page_bytes);
   g_autoptr (GError) pipe_error = NULL, file_error = NULL;
   SlTrace *piped = load_text (file->str, file->len, &pipe_error);
   g_autoptr (SlTrace) filed = load_as_file (file->str, file->len, &file_error);
 
-  for (size_t tag = 0; tag < 3; tag++)
-    g_string_free (profile->streams[tag], TRUE);
   g_assert_cmpint (piped == NULL, ==, filed == NULL);
   if (!piped)
     {

@@ -34,6 +34,9 @@ uint64_t add_string (const Profile *profile, const char *text, const uint64_t *i
 void map_id (const Profile *profile, uint64_t virtual_id, uint64_t id);
 void add_event (const Profile *profile, uint64_t id, uint64_t first, uint64_t second);
 
+/* The file's bytes. The streams take turns, a page each. Frees the profile. */
+GString *finish_profile (Profile *profile, size_t page_bytes);
+
 /* Loads the profile as a pipe and as a regular file, which are read in opposite directions, and checks that both give
- * the same trace or the same error. The streams take turns, a page each. Frees the profile. */
+ * the same trace or the same error. Frees the profile. */
 SlTrace *load_in_pages (Profile *profile, size_t page_bytes, GError **error);

@@ -1,0 +1,146 @@
+/* Load Less: asks which part of the files to load, and loads it. */
+#include "app/window/window-private.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "model/format.h"
+
+typedef enum
+{
+  FROM,
+  TO,
+  SHORTEST,
+  N_ENTRIES,
+} Entry;
+
+typedef struct
+{
+  SlWindow *window;
+  AdwMessageDialog *dialog;
+  GtkEditable *entries[N_ENTRIES];
+  GtkLabel *mistake;
+} Question;
+
+void
+sl_window_set_excerpt (SlWindow *self, SlExcerpt excerpt)
+{
+  self->excerpt = excerpt;
+}
+
+char *
+sl_window_describe_excerpt (SlWindow *self)
+{
+  const SlTrace *trace = sl_document_get_trace (self->document);
+  SlRange range = trace->excerpt.range;
+  g_autofree char *from = sl_format_time (trace, range.from);
+  g_autofree char *to = sl_format_time (trace, range.to < INT64_MAX ? range.to : MAX (trace->duration, range.from));
+  g_autofree char *shortest = sl_format_time (trace, trace->excerpt.shortest);
+
+  if (sl_excerpt_is_whole (trace->excerpt))
+    return NULL;
+  if (sl_range_is_all (range))
+    return g_strdup_printf (_ ("Only spans of %s or more"), shortest);
+  return trace->excerpt.shortest > 0
+             ? g_strdup_printf (_ ("Only %s to %s, and spans of %s or more"), from, to, shortest)
+             : g_strdup_printf (_ ("Only %s to %s"), from, to);
+}
+
+static gboolean
+read_answer (const Question *question, SlExcerpt *excerpt, GError **error)
+{
+  *excerpt = SL_WHOLE_TRACE;
+  return sl_excerpt_parse (excerpt, gtk_editable_get_text (question->entries[FROM]),
+                           gtk_editable_get_text (question->entries[TO]),
+                           gtk_editable_get_text (question->entries[SHORTEST]), error);
+}
+
+static void
+check_answer (const Question *question)
+{
+  g_autoptr (GError) error = NULL;
+  SlExcerpt excerpt;
+
+  adw_message_dialog_set_response_enabled (question->dialog, "load", read_answer (question, &excerpt, &error));
+  gtk_label_set_text (question->mistake, error ? error->message : "");
+}
+
+static void
+load_answer (const Question *question)
+{
+  SlExcerpt excerpt;
+
+  if (!read_answer (question, &excerpt, NULL) || !sl_window_can_reload (question->window))
+    return;
+  question->window->excerpt = excerpt;
+  sl_window_reload (question->window);
+}
+
+/* A selected range is most likely the one that is wanted. */
+static void
+suggest (const Question *question)
+{
+  SlDocument *document = question->window->document;
+  SlExcerpt excerpt = question->window->excerpt;
+  SlRange selected;
+
+  if (document && sl_document_get_range (document, &selected))
+    excerpt.range = selected;
+
+  const int64_t times[N_ENTRIES] = { excerpt.range.from, excerpt.range.to, excerpt.shortest };
+  for (Entry entry = 0; entry < N_ENTRIES; entry++)
+    if (times[entry] > 0 && times[entry] < INT64_MAX)
+      {
+        g_autofree char *text
+            = sl_format_time_option (document ? sl_document_get_trace (document) : NULL, times[entry]);
+
+        gtk_editable_set_text (question->entries[entry], text);
+      }
+}
+
+static GtkWidget *
+make_form (Question *question)
+{
+  const char *const titles[N_ENTRIES] = { _ ("From"), _ ("To"), _ ("Minimum Duration") };
+  GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 12));
+  GtkListBox *list = g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
+
+  question->mistake = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "max-width-chars", 1, "lines", 2, "ellipsize",
+                                    PANGO_ELLIPSIZE_END, "justify", GTK_JUSTIFY_CENTER, NULL);
+  for (Entry entry = 0; entry < N_ENTRIES; entry++)
+    {
+      question->entries[entry]
+          = g_object_new (ADW_TYPE_ENTRY_ROW, "title", titles[entry], "activates-default", TRUE, NULL);
+      gtk_list_box_append (list, GTK_WIDGET (question->entries[entry]));
+    }
+  suggest (question);
+  for (Entry entry = 0; entry < N_ENTRIES; entry++)
+    g_signal_connect_swapped (question->entries[entry], "changed", G_CALLBACK (check_answer), question);
+  gtk_widget_add_css_class (GTK_WIDGET (list), "boxed-list");
+  gtk_widget_add_css_class (GTK_WIDGET (question->mistake), "error");
+  gtk_box_append (box, GTK_WIDGET (list));
+  gtk_box_append (box, GTK_WIDGET (question->mistake));
+  return GTK_WIDGET (box);
+}
+
+void
+sl_window_ask_for_excerpt (SlWindow *self)
+{
+  if (sl_window_raise_dialog (GTK_WINDOW (self), ADW_TYPE_MESSAGE_DIALOG))
+    return;
+
+  AdwMessageDialog *dialog
+      = ADW_MESSAGE_DIALOG (adw_message_dialog_new (GTK_WINDOW (self), _ ("Load Less"),
+                                                    _ ("Part of a trace needs less memory and answers sooner. Give "
+                                                       "times such as 1.5s or 20us, or leave them empty.")));
+  Question *question = g_memdup2 (&(Question){ self, dialog }, sizeof (Question));
+
+  g_object_set_data_full (G_OBJECT (dialog), "question", question, g_free);
+  adw_message_dialog_add_responses (dialog, "cancel", _ ("_Cancel"), "load", _ ("_Load"), NULL);
+  adw_message_dialog_set_response_appearance (dialog, "load", ADW_RESPONSE_SUGGESTED);
+  adw_message_dialog_set_default_response (dialog, "load");
+  adw_message_dialog_set_extra_child (dialog, make_form (question));
+  g_signal_connect_swapped (dialog, "response::load", G_CALLBACK (load_answer), question);
+  gtk_window_set_destroy_with_parent (GTK_WINDOW (dialog), TRUE);
+  gtk_window_present (GTK_WINDOW (dialog));
+  gtk_widget_grab_focus (GTK_WIDGET (question->entries[FROM]));
+}

@@ -1,0 +1,24 @@
+/* The part of a trace that is loaded.
+ *
+ * Neighbouring children that are left out give way to one stand-in, which starts with the first of them and lasts as
+ * long as all together. So every span that is kept has its true self time. */
+#pragma once
+
+#include "model/range.h"
+
+typedef struct
+{
+  SlRange range;    /* spans that touch it are kept whole */
+  int64_t shortest; /* of the spans that are kept; instants are kept anyway */
+} SlExcerpt;
+
+#define SL_WHOLE_TRACE ((SlExcerpt){ SL_ALL_TIME, 0 })
+
+static inline gboolean
+sl_excerpt_is_whole (SlExcerpt excerpt)
+{
+  return sl_range_is_all (excerpt.range) && excerpt.shortest == 0;
+}
+
+/* Reads times as sl_parse_time() does. A text that is NULL or empty leaves its part as it is. */
+gboolean sl_excerpt_parse (SlExcerpt *excerpt, const char *from, const char *to, const char *shortest, GError **error);
