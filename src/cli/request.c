@@ -123,7 +123,9 @@ sl_request_load (SlRequest *request, const char *const *paths, GError **error)
 {
   begin_step (request, _ ("Loading…"));
 
-  SlExcerpt excerpt = { request->command->stays_in_range ? request->view->range : SL_ALL_TIME, request->shortest };
+  /* With a minimum, the range would move the stand-ins at its edges. */
+  SlExcerpt excerpt = { request->command->stays_in_range && request->shortest == 0 ? request->view->range : SL_ALL_TIME,
+                        request->shortest };
   SlTrace *trace = sl_load_less (paths, (SlLoadOptions){ excerpt, .range_is_hint = TRUE }, request->job, error);
   if (trace && !spares_trace (request, trace, error))
     g_clear_pointer (&trace, sl_trace_unref);

@@ -146,13 +146,27 @@ unwrap (SlInput *input, const Kind *container, SlSource *source, const char *nam
   return done;
 }
 
+/* Only a file that is read backwards is sifted, and that can be read again. */
+static SlSink *
+fill_sink (const SlInput *input, const SlLoader *loader, SlSource *source)
+{
+  for (SlExcerpt excerpt = input->excerpt;; excerpt = SL_WHOLE_TRACE)
+    {
+      SlSink *sink = sl_sink_new (loader->format, input->job);
+
+      sink->excerpt = excerpt;
+      loader->load (source, sink);
+      if (!sink->needs_all)
+        return sink;
+      sl_sink_free (sink);
+    }
+}
+
 static gboolean
 load (SlInput *input, const SlLoader *loader, SlSource *source, const char *name, GError **error)
 {
-  g_autoptr (SlSink) sink = sl_sink_new (loader->format, input->job);
+  g_autoptr (SlSink) sink = fill_sink (input, loader, source);
 
-  sink->excerpt = input->excerpt;
-  loader->load (source, sink);
   if (sl_source_was_cut (source))
     sl_sink_note (sink, SL_NOTE_TRUNCATED, sl_place_in_file (SL_NO_OFFSET), NULL);
 

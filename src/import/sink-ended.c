@@ -39,7 +39,17 @@ add_backwards (SlSink *sink, SlDraftTrack *draft, const SlPackedSpan *spans, uin
   sl_stack_pack (stack);
 }
 
-/* The trace starts no later than any event so far, and no sooner than the file's clock. */
+static SlSieve *
+sieve_new (SlSink *sink)
+{
+  SlSieve sieve = { .last_end = INT64_MAX };
+
+  for (SlReason reason = 0; reason < SL_N_REASONS; reason++)
+    sieve.stand_ins[reason] = sl_sink_name (sink, sl_stand_in_name (reason), SL_TEXT (""));
+  return g_memdup2 (&sieve, sizeof sieve);
+}
+
+/* The trace starts no sooner than the file's clock, and no later than any event so far. So `from` stands as it is. */
 static void
 sift_backwards (SlSink *sink, SlDraftTrack *draft, const SlPackedSpan *spans, uint64_t n)
 {
@@ -48,16 +58,28 @@ sift_backwards (SlSink *sink, SlDraftTrack *draft, const SlPackedSpan *spans, ui
   for (uint64_t i = 0; i < n; i++)
     sl_sink_cover (sink, spans[i].start, spans[i].end);
   excerpt.range.to += excerpt.range.to < SL_MAX_TIME ? sink->start : 0;
-  if (!draft->sieve)
-    {
-      draft->sieve = g_new0 (SlSieve, 1);
-      draft->sieve->stand_ins[0] = sl_sink_name (sink, SL_TEXT (SL_OUTSIDE_STAND_IN), SL_TEXT (""));
-      draft->sieve->stand_ins[1] = sl_sink_name (sink, SL_TEXT (SL_SHORT_STAND_IN), SL_TEXT (""));
-    }
+  draft->sieve = draft->sieve ? draft->sieve : sieve_new (sink);
   sl_array_reserve (&sink->sifted, n + 1);
 
-  uint64_t n_kept = sl_sieve_run (draft->sieve, excerpt, spans, n, sink->sifted.items + n + 1);
-  add_backwards (sink, draft, sink->sifted.items + n + 1 - n_kept, n_kept);
+  SlPackedSpan *end = sink->sifted.items + n + 1, *kept = end;
+  if (sl_sieve_sift (draft->sieve, &excerpt, spans, n, &kept))
+    add_backwards (sink, draft, kept, (uint64_t) (end - kept));
+  else
+    {
+      sink->needs_all = TRUE;
+      sl_sink_fail (sink, g_error_new_literal (G_IO_ERROR, G_IO_ERROR_FAILED, ""));
+    }
+}
+
+static void
+finish_sifting (SlSink *sink, SlDraftTrack *draft)
+{
+  SlPackedSpan last, *kept = &last + 1;
+
+  sl_sieve_end_run (draft->sieve, &kept);
+  add_backwards (sink, draft, kept, kept == &last);
+  for (SlReason reason = 0; reason < SL_N_REASONS; reason++)
+    sl_count_left_out (sink->file, reason, draft->sieve->n_left_out[reason]);
 }
 
 void
@@ -86,10 +108,7 @@ sl_sink_flush_ended (SlSink *sink)
         flush_ended (sink, draft);
       sl_draft_row_clear (&draft->post_order.waiting);
       if (draft->sieve)
-        {
-          sift_backwards (sink, draft, NULL, 0);
-          sl_count_left_out (sink->file, draft->sieve->n_left_out);
-        }
+        finish_sifting (sink, draft);
     }
 }
 

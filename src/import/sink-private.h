@@ -76,6 +76,7 @@ struct SlSink
   const char *format, *why_empty;
   SlRules rules;
   gboolean has_joins;
+  gboolean needs_all;             /* it has failed, since its spans cannot be sifted */
   SlExcerpt excerpt;              /* outside which spans may be left out early */
   SL_ARRAY (SlPackedSpan) sifted; /* what a sieve gave last */
   SlChildOrder root_order;

@@ -1,5 +1,5 @@
-/* How a row stores its spans: in blocks of 256, each field as a column of only as many bytes as the block needs. Only
- * the model and the code that fills it see this. */
+/* How a row stores its spans: in blocks of 256, each field as a column of only as many bytes as the block needs. Code
+ * outside the model and import/ uses only the size and the summary of a block. */
 #pragma once
 
 #include "base/memory.h"

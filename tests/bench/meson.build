@@ -1,4 +1,6 @@
 make_trace = executable('make-trace', 'make-trace.c')
+serial = executable('serial', 'serial.c', dependencies: core_dep,
+  link_args: ['-Wl,--wrap=sl_parallel_for', '-Wl,--wrap=sl_parallel_pipeline'])
 bench_window = executable('window', 'window.c', 'stopwatch.c', dependencies: app_dep)
 empty_window = executable('empty-window', 'empty-window.c', 'stopwatch.c', dependencies: gtk_deps)
 
@@ -7,7 +9,7 @@ bench_env = {
   'GSETTINGS_SCHEMA_DIR': meson.project_build_root() / 'data',
 }
 
-benchmark('commands', python, args: [files('commands.py'), spanlane_cli, make_trace],
+benchmark('commands', python, args: [files('commands.py'), spanlane_cli, make_trace, serial],
   env: bench_env, timeout: 0, verbose: true)
 benchmark('window', python,
   args: [files('window.py'), bench_window, empty_window, make_trace, files('../data/traces/clang19.json')],

@@ -3,7 +3,7 @@
 
     recorded.py SPANLANE_CLI [FOLDER]
 
-It needs clang++, uftrace, Chromium, jq and rustup's nightly rustc, and names a recording that it cannot make. The
+It needs clang++, uftrace, Chromium, jq and rustc, and names a recording that it cannot make. The
 traces are deleted afterwards, unless a folder is given to keep them in.
 """
 import json
@@ -15,7 +15,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from commands import against_md5sum
+from commands import against_base, against_md5sum, times
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "browser"))
 import chromium
@@ -59,10 +59,10 @@ def record_rustc(folder: Path) -> Iterator[tuple[str, Path]]:
                     f"pub fn f{i}(v: &[S{i}]) -> Vec<S{i}> {{ v.iter().filter(|s| s.a > {i}).cloned().collect() }}\n"
                     for i in range(1500))
     (folder / "big.rs").write_text(items)
-    run(folder, "rustc", "+nightly", "--crate-type=lib", "--crate-name=big", "-Zself-profile",
+    run(folder, "env", "RUSTC_BOOTSTRAP=1", "rustc", "--crate-type=lib", "--crate-name=big", "-Zself-profile",
         "-Zself-profile-events=default,args", "big.rs")
     profile = next(folder.glob("big-*.mm_profdata")).rename(folder / "rustc.mm_profdata")
-    yield "rustc nightly with `default,args`", profile
+    yield "rustc with `default,args`", profile
     yield "the same in gzip", gzipped(profile)
 
 
@@ -109,12 +109,13 @@ def print_row(cli: str, label: str, path: Path) -> None:
     rows = json.loads(subprocess.check_output([cli, "summary", "--by", "cat", "--format", "json", str(path)]))
     seconds, ratio, peak = against_md5sum([cli, "summary", str(path)], path)
     print(f"| {label} | {path.stat().st_size / 1e6:,.0f} MB | {sum(row['count'] for row in rows) / 1e6:.1f} M | "
-          f"{seconds:.2f} s | {'' if path.suffix == '.gz' else f'{ratio:.2f}×'} | {peak:,.0f} MiB |", flush=True)
+          f"{seconds:.2f} s | {'' if path.suffix == '.gz' else f'{ratio:.2f}×'} | "
+          f"{times(against_base([cli, 'summary', str(path)], path))} | {peak:,.0f} MiB |", flush=True)
 
 
 def main() -> None:
     cli, *kept = sys.argv[1:]
-    print("| Input | Size | Spans | `summary` | ÷ `md5sum` | Peak memory |\n|---|---|---|---|---|---|")
+    print("| Input | Size | Spans | `summary` | ÷ `md5sum` | As fast as the base | Peak memory |\n|---|---|---|---|---|---|---|")
     for record in (record_clang, record_rustc, record_uftrace, record_chromium, write_distinct):
         with tempfile.TemporaryDirectory() as scratch:
             folder = Path(kept[0] if kept else scratch).resolve()

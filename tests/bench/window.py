@@ -58,10 +58,14 @@ def measure_generated(window: str, generator: str) -> dict[str, Figures]:
     columns = {}
     with inputs.generated(generator, "rustc 1000") as (path, _):
         columns["`rustc 1000`"] = measure(window, path)
+    with inputs.generated(generator, "clang 500") as (path, _):
+        columns["`clang 500`"] = measure(window, path)
     with inputs.many_tracks(10_000) as path:
         columns["10,000 tracks"] = measure(window, path)
     if inputs.wants_huge():
         with inputs.generated(generator, inputs.HUGE) as (path, _):
+            with path.open("rb") as file:
+                os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
             columns[f"`{inputs.HUGE}`"] = measure(window, path, runs=1)
     return columns
 

@@ -48,6 +48,13 @@ class Less(CliTest):
             self.assertGreater(len(early.stdout.splitlines()), 5)
             self.assertEqual((early.stdout, early.stderr), (late.stdout, ""))
 
+    def test_a_range_and_a_minimum_together(self):
+        packed = self.folder / "rustc.mm_profdata.gz"
+        packed.write_bytes(gzip.compress(PROFILE.read_bytes()))
+        early, late = (self.result("summary", "--from", "20ms", "--to", "22ms", "--min-duration", "1ms", path) for path in (PROFILE, packed))
+        self.assertEqual(early, late)
+        self.assertEqual(sum(row["self_ns"] for row in early), 2_000_000)
+
     def test_a_wrong_time(self):
         self.assertIn("soon", self.cli("summary", "--min-duration", "soon", CLANG, status=2).stderr)
 

@@ -146,6 +146,7 @@ sl_compare_pane_refresh (SlPane *pane, SlDocument *document)
   request->baseline = sl_trace_ref (sl_document_get_baseline (document));
   request->matches = sl_scope_ref (sl_document_get_matches (document));
   request->view = sl_view_copy (sl_document_get_view (document));
+  request->view->range = sl_excerpt_cut (request->matches->trace->excerpt, request->view->range);
   /* The view may have a newer filter than the matches have. */
   sl_view_set (&request->view->filter, request->matches->filter);
   for (Show show = 0; show < N_SHOWS; show++)

@@ -115,7 +115,7 @@ sl_list_pane_refresh (SlPane *pane, SlDocument *document)
 
   request->listing = SL_LIST_PANE (pane)->listing;
   request->scope
-      = sl_scope_ref (request->listing == &gaps ? sl_pane_next_scope (pane, FALSE) : sl_document_get_scope (document));
+      = sl_scope_ref (request->listing == &gaps ? sl_pane_next_scope (pane) : sl_document_get_scope (document));
   sl_pane_start (pane, &work, request);
 }
 

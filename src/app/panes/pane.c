@@ -17,7 +17,7 @@ typedef struct
   SlScope *whole, *part; /* the document's scope, and what of it was last given out */
   uint64_t n_parts;      /* of that size in the whole */
   double share;          /* of the whole, in the last result */
-  gboolean goes_on;      /* the refresh that is due is for a larger part */
+  uint64_t next_n_parts; /* for the refresh that is due, or 0 to start with a small part */
   guint idle, adapt_idle;
 } SlPanePrivate;
 
@@ -53,9 +53,19 @@ sl_pane_invalidate (SlPane *self)
   if (!priv->runner)
     return;
   sl_runner_cancel (priv->runner);
-  priv->goes_on = FALSE;
+  priv->next_n_parts = 0;
   priv->stale = TRUE;
   queue_refresh (self);
+}
+
+void
+sl_pane_redo (SlPane *self)
+{
+  SlPanePrivate *priv = sl_pane_get_instance_private (self);
+  uint64_t n_parts = priv->stale ? priv->next_n_parts : priv->n_parts;
+
+  sl_pane_invalidate (self);
+  priv->next_n_parts = n_parts;
 }
 
 void
@@ -85,14 +95,14 @@ count_first_parts (const SlScope *scope)
 }
 
 SlScope *
-sl_pane_next_scope (SlPane *self, gboolean same_part)
+sl_pane_next_scope (SlPane *self)
 {
   SlPanePrivate *priv = sl_pane_get_instance_private (self);
   SlScope *whole = sl_document_get_scope (priv->document);
 
-  if (whole == priv->whole && same_part)
+  if (whole == priv->whole && priv->next_n_parts == priv->n_parts)
     return priv->part;
-  priv->n_parts = whole == priv->whole && priv->goes_on ? priv->n_parts / PART_GROWTH : count_first_parts (whole);
+  priv->n_parts = whole == priv->whole && priv->next_n_parts > 0 ? priv->next_n_parts : count_first_parts (whole);
   sl_clear_later (&priv->whole, sl_scope_unref);
   sl_clear_later (&priv->part, sl_scope_unref);
   priv->whole = sl_scope_ref (whole);
@@ -119,7 +129,7 @@ sl_pane_go_on (SlPane *self)
   if (priv->n_parts <= 1)
     return;
   sl_pane_invalidate (self);
-  priv->goes_on = TRUE;
+  priv->next_n_parts = priv->n_parts / PART_GROWTH;
 }
 
 gboolean
@@ -218,7 +228,7 @@ sl_pane_unmap (GtkWidget *widget)
   GTK_WIDGET_CLASS (sl_pane_parent_class)->unmap (widget);
   g_clear_handle_id (&priv->idle, g_source_remove);
   if (priv->runner && sl_runner_is_busy (priv->runner))
-    sl_pane_invalidate (SL_PANE (widget));
+    sl_pane_redo (SL_PANE (widget));
 }
 
 static void

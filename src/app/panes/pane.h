@@ -33,6 +33,9 @@ gboolean sl_pane_is_narrow (SlPane *self);
 /* Cancels the work in progress, and refreshes once the pane is mapped. */
 void sl_pane_invalidate (SlPane *self);
 
+/* The same, but a table that is filling in does not start again. */
+void sl_pane_redo (SlPane *self);
+
 /* Invalidates the pane at each such signal of its document. */
 void sl_pane_follow (SlPane *self, const char *signal);
 
@@ -40,9 +43,9 @@ void sl_pane_follow (SlPane *self, const char *signal);
 gboolean sl_pane_is_stale (SlPane *self);
 
 /* For a table that fills in as it goes. A refresh works on the scope that the first gives, which in a large trace is
- * only the first part of the document's time; with `same_part`, it is the one that it gave last. Before it shows a
- * result it calls the second, which leads to a refresh with a larger part if there is one. */
-SlScope *sl_pane_next_scope (SlPane *self, gboolean same_part);
+ * only the first part of the document's time. When its result comes, and before that is shown, it calls the second,
+ * which leads to a refresh with a larger part if there is one. */
+SlScope *sl_pane_next_scope (SlPane *self);
 void sl_pane_go_on (SlPane *self);
 
 /* How much of the document's time its last result is of: 1 for all. */

@@ -146,7 +146,7 @@ sl_report_pane_refresh (SlPane *pane, SlDocument *document)
   static const SlWork work = { request_run, request_done, request_free, sl_table_pane_failed };
   Request *request = g_new0 (Request, 1);
 
-  request->scope = sl_scope_ref (sl_pane_next_scope (pane, FALSE));
+  request->scope = sl_scope_ref (sl_pane_next_scope (pane));
   sl_pane_start (pane, &work, request);
 }
 

@@ -97,8 +97,8 @@ sl_summary_pane_refresh (SlPane *pane, SlDocument *document)
   static const SlWork work = { request_run, request_done, request_free, sl_table_pane_failed };
   SlSummaryPane *self = SL_SUMMARY_PANE (pane);
   const char *const *keys = (const char *const *) sl_document_get_view (document)->by;
-  SlPivot *pivot = sl_pivot_new (sl_pane_next_scope (pane, self->toggles->len > 0), keys,
-                                 gtk_check_button_get_active (self->flat), self->pivot);
+  SlPivot *pivot
+      = sl_pivot_new (sl_pane_next_scope (pane), keys, gtk_check_button_get_active (self->flat), self->pivot);
 
   for (guint i = 0; i < self->toggles->len; i++)
     sl_pivot_toggle (pivot, self->toggles->pdata[i]);
@@ -111,7 +111,7 @@ sl_summary_pane_toggled (SlTablePane *pane, const SlTreeTableRow *row, const GPt
 {
   g_ptr_array_add (SL_SUMMARY_PANE (pane)->toggles,
                    sl_summary_group_filter (summaries->pdata[row->branch], sl_table_source_row (row->table, row->row)));
-  sl_pane_invalidate (SL_PANE (pane));
+  sl_pane_redo (SL_PANE (pane));
 }
 
 static void

@@ -124,7 +124,7 @@ static void
 on_menu_closed (SlTablePane *self)
 {
   if (sl_table_pane_private (self)->is_held)
-    sl_pane_invalidate (SL_PANE (self));
+    sl_pane_redo (SL_PANE (self));
 }
 
 static void
@@ -194,8 +194,8 @@ single_branch (const SlTable *table)
   return g_array_append_val (sl_branches_new (), branch);
 }
 
-void
-sl_table_pane_show (SlTablePane *self, const SlTableContent *content)
+static void
+show (SlTablePane *self, const SlTableContent *content, double share)
 {
   static const SlWork work = { state_run, state_done, state_free };
   SlTablePanePrivate *priv = sl_table_pane_private (self);
@@ -211,12 +211,18 @@ sl_table_pane_show (SlTablePane *self, const SlTableContent *content)
     .context = content->context ? g_ptr_array_ref (content->context) : NULL,
     .order = natural_sort (content->table, content->order),
     .keep_place = content->keep_place,
-    .share = sl_pane_get_share (SL_PANE (self)),
+    .share = share,
   };
   state->sort = natural_sort (content->table, priv->sort.column).column ? priv->sort : state->order;
   if (!priv->sorter)
     priv->sorter = sl_document_new_runner (sl_pane_get_document (SL_PANE (self)), self);
   sl_runner_start (priv->sorter, &work, state);
+}
+
+void
+sl_table_pane_show (SlTablePane *self, const SlTableContent *content)
+{
+  show (self, content, sl_pane_get_share (SL_PANE (self)));
 }
 
 void
@@ -232,11 +238,12 @@ sl_table_pane_sort (SlTablePane *self, uint32_t column)
 
   /* A newer result may be on its way, and must not be lost. */
   if (sl_runner_is_busy (priv->sorter))
-    sl_pane_invalidate (SL_PANE (self));
+    sl_pane_redo (SL_PANE (self));
   else
-    sl_table_pane_show (self,
-                        &(SlTableContent){ state->name, state->table, state->branches, state->context,
-                                           state->order.column, state->footer, state->when_empty, state->advice });
+    show (self,
+          &(SlTableContent){ state->name, state->table, state->branches, state->context, state->order.column,
+                             state->footer, state->when_empty, state->advice },
+          state->share);
 }
 
 gboolean
@@ -323,7 +330,7 @@ sl_table_pane_unmap (GtkWidget *widget)
   if (priv->sorter && sl_runner_is_busy (priv->sorter))
     {
       sl_runner_cancel (priv->sorter);
-      sl_pane_invalidate (SL_PANE (widget));
+      sl_pane_redo (SL_PANE (widget));
     }
 }
 

@@ -53,10 +53,8 @@ static void
 add_excerpt (const SlTrace *trace, SlView *view, GStrvBuilder *words)
 {
   g_autofree char *shortest = sl_format_time_option (trace, trace->excerpt.shortest);
-  SlRange loaded = trace->excerpt.range;
 
-  view->range
-      = (SlRange){ CLAMP (view->range.from, loaded.from, loaded.to), CLAMP (view->range.to, loaded.from, loaded.to) };
+  view->range = sl_excerpt_cut (trace->excerpt, view->range);
   if (trace->excerpt.shortest > 0)
     g_strv_builder_add_many (words, "--min-duration", shortest, NULL);
 }

@@ -64,15 +64,20 @@ check_answer (const Question *question)
   gtk_label_set_text (question->mistake, error ? error->message : "");
 }
 
+/* The run that it is compared with must have the same minimum. */
 static void
 load_answer (const Question *question)
 {
+  SlWindow *self = question->window;
+  const SlTrace *baseline = self->document ? sl_document_get_baseline (self->document) : NULL;
   SlExcerpt excerpt;
 
-  if (!read_answer (question, &excerpt, NULL) || !sl_window_can_reload (question->window))
+  if (!read_answer (question, &excerpt, NULL) || !sl_window_can_reload (self))
     return;
-  question->window->excerpt = excerpt;
-  sl_window_reload (question->window);
+  self->excerpt = excerpt;
+  sl_window_reload (self);
+  if (baseline && baseline->excerpt.shortest != excerpt.shortest)
+    sl_window_compare_with (self, sl_document_get_baseline_paths (self->document));
 }
 
 /* A selected range is most likely the one that is wanted. */

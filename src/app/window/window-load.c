@@ -252,6 +252,7 @@ sl_window_cancel_loading (SlWindow *self)
       return;
     }
   sl_runner_cancel (self->loader);
+  self->excerpt = SL_WHOLE_TRACE;
   g_ptr_array_set_size (self->spools, 0);
   g_clear_pointer (&self->watch, sl_watch_free);
   sl_window_show_page (self, "welcome");

@@ -103,14 +103,15 @@ id_of (const SlFields *fields, SlField field, GString *scratch)
   return has_scalar (fields, field) ? sl_json_id (&fields->values[field], scratch) : SL_TEXT ("0");
 }
 
-/* 0 if the id is not a short number. */
+/* 0 if the id is there and is not a short number. */
 static inline uint64_t
 short_id (const SlFields *fields, SlField field)
 {
   const SlValue *value = &fields->values[field];
 
-  return has (fields, field) && value->type == SL_VALUE_NUMBER && value->raw.length <= 8 ? sl_short_text (value->raw)
-                                                                                         : 0;
+  if (!has (fields, field))
+    return '0';
+  return value->type == SL_VALUE_NUMBER && value->raw.length <= 8 ? sl_short_text (value->raw) : 0;
 }
 
 static inline uint32_t
@@ -126,6 +127,59 @@ read_thread (SlBatch *batch, const SlFields *fields)
                                              id_of (fields, SL_FIELD_TID, batch->scratch[1]));
     }
   return batch->last_thread;
+}
+
+/* FALSE if it is too long, or is not in the input as it is meant. The input's padding makes it safe to read 32 bytes.
+ */
+G_ALWAYS_INLINE static inline gboolean
+read_short_text (const SlFields *fields, SlField field, SlShortText *text)
+{
+  static const uint8_t ones_then_zeroes[2 * sizeof text->words] = {
+    255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255,
+    255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255,
+  };
+  const SlValue *value = &fields->values[field];
+
+  *text = (SlShortText){ 0 };
+  if (!has (fields, field))
+    return TRUE;
+  if (value->type != SL_VALUE_STRING || value->escaped || value->raw.length > sizeof text->words)
+    return FALSE;
+
+  const char *mask = (const char *) ones_then_zeroes + sizeof text->words - value->raw.length;
+#pragma GCC unroll 4
+  for (uint32_t i = 0; i < G_N_ELEMENTS (text->words); i++)
+    text->words[i] = sl_eight_bytes (value->raw.bytes + 8 * i) & sl_eight_bytes (mask + 8 * i);
+  return TRUE;
+}
+
+static inline uint64_t
+difference (const SlShortText *a, const SlShortText *b)
+{
+  return (a->words[0] ^ b->words[0]) | (a->words[1] ^ b->words[1]) | (a->words[2] ^ b->words[2])
+         | (a->words[3] ^ b->words[3]);
+}
+
+static uint32_t
+look_up_name (SlBatch *batch, const SlFields *fields)
+{
+  return sl_local_ids_add (&batch->names, text_of (fields, SL_FIELD_NAME, batch->scratch[0]),
+                           text_of (fields, SL_FIELD_CAT, batch->scratch[1]));
+}
+
+static inline uint32_t
+read_name (SlBatch *batch, const SlFields *fields)
+{
+  SlShortText name, cat;
+
+  if (!read_short_text (fields, SL_FIELD_NAME, &name) || !read_short_text (fields, SL_FIELD_CAT, &cat))
+    return look_up_name (batch, fields);
+
+  uint64_t mixed = name.words[0] + 3 * name.words[1] + 5 * name.words[2] + 9 * name.words[3] + cat.words[1];
+  SlRecentName *recent = &batch->recent_names[(mixed ^ mixed >> 29) * 0x9e3779b97f4a7c15 >> (64 - SL_RECENT_NAME_BITS)];
+  if (G_UNLIKELY ((difference (&recent->name, &name) | difference (&recent->cat, &cat)) != 0 || recent->id == 0))
+    *recent = (SlRecentName){ name, cat, look_up_name (batch, fields) };
+  return recent->id;
 }
 
 static SlText
@@ -242,8 +296,7 @@ add_event (SlBatch *batch, const SlFields *fields, uint32_t flaws, const char *s
                       .flags = (has_value (fields, SL_FIELD_TID) ? SL_EVENT_HAS_TID : 0)
                                | (flaws & SL_FLAW_TEXT ? SL_EVENT_BAD_TEXT : 0) };
   event->problem = read_times (fields, event);
-  event->name = sl_local_ids_add (&batch->names, text_of (fields, SL_FIELD_NAME, batch->scratch[0]),
-                                  text_of (fields, SL_FIELD_CAT, batch->scratch[1]));
+  event->name = read_name (batch, fields);
   event->thread = read_thread (batch, fields);
   read_args (batch, fields, flaws, event);
   if ((event->phase != 'X' && event->phase != 'B' && event->phase != 'E') || (fields->present & link_fields))
@@ -272,7 +325,8 @@ sl_batch_begin (SlBatch *batch, const char *base, uint64_t base_offset)
   batch->base = base;
   batch->base_offset = base_offset;
   batch->last_ids[0] = 0;
-  sl_local_ids_begin (&batch->names);
+  if (sl_local_ids_begin (&batch->names))
+    memset (batch->recent_names, 0, sizeof batch->recent_names);
   sl_local_ids_begin (&batch->threads);
 }
 
@@ -281,7 +335,8 @@ void
 sl_batch_seal (SlBatch *batch)
 {
   for (uint64_t i = 0; i < batch->events.len; i++)
-    batch->events.items[i].args_hash = sl_text_hash (sl_batch_text (batch, batch->events.items[i].args));
+    if (batch->events.items[i].args.length > 0)
+      batch->events.items[i].args_hash = sl_text_hash (sl_batch_text (batch, batch->events.items[i].args));
 }
 
 void

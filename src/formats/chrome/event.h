@@ -43,6 +43,21 @@ typedef struct
   char phase, scope;
 } SlEvent;
 
+/* A text of up to 32 bytes as numbers, so that comparing takes no call and no loop. */
+typedef struct
+{
+  uint64_t words[4]; /* filled up with NULs, which no text has */
+} SlShortText;
+
+/* A name and a category that an event had lately. */
+typedef struct
+{
+  SlShortText name, cat;
+  uint32_t id; /* local; 0 if the entry is free */
+} SlRecentName;
+
+#define SL_RECENT_NAME_BITS 8
+
 typedef struct
 {
   SL_ARRAY (SlEvent) events;
@@ -53,6 +68,7 @@ typedef struct
   GString *scratch[2];
   uint64_t last_ids[2]; /* the pid and tid of the event before, where they are short numbers */
   uint32_t last_thread;
+  SlRecentName recent_names[1 << SL_RECENT_NAME_BITS];
   SlFields fields; /* of the event at hand */
 } SlBatch;
 

@@ -338,6 +338,12 @@ import_event (SlImport *import, SlBatch *batch, const SlEvent *event, uint32_t a
     add_bound_flow (&arrival);
 }
 
+static inline gboolean
+keeps_args (const SlEvent *event)
+{
+  return event->args.length > 0 && PHASES[(uint8_t) event->phase].keeps_args;
+}
+
 void
 sl_import_batch (SlImport *import, SlBatch *batch)
 {
@@ -352,14 +358,17 @@ sl_import_batch (SlImport *import, SlBatch *batch)
     {
       const SlEvent *events = batch->events.items + from;
       uint64_t n = MIN (AT_ONCE, batch->events.len - from);
+      uint64_t n_sets = 0;
+
       for (uint64_t i = 0; i < n; i++)
         {
-          sets[i] = PHASES[(uint8_t) events[i].phase].keeps_args ? sl_batch_text (batch, events[i].args) : SL_TEXT ("");
-          hashes[i] = events[i].args_hash;
+          sets[n_sets] = sl_batch_text (batch, events[i].args);
+          hashes[n_sets] = events[i].args_hash;
+          n_sets += keeps_args (&events[i]);
         }
-      sl_sink_args_many (import->sink, sets, hashes, n, args);
-      for (uint64_t i = 0; i < n; i++)
-        import_event (import, batch, &events[i], args[i]);
+      sl_sink_args_many (import->sink, sets, hashes, n_sets, args);
+      for (uint64_t i = 0, set = 0; i < n; i++)
+        import_event (import, batch, &events[i], keeps_args (&events[i]) ? args[set++] : 0);
     }
   import->n_events += batch->events.len;
   batch->events.len = batch->bytes.len = 0;

@@ -3,9 +3,19 @@
 
 #include "import/loaded-file.h"
 
+typedef enum
+{
+  SL_OUTSIDE,
+  SL_SHORT,
+  SL_N_REASONS,
+} SlReason;
+
 /* Scripts match these names, so they are not translated. */
-#define SL_SHORT_STAND_IN "(short spans)"
-#define SL_OUTSIDE_STAND_IN "(not loaded)"
+static inline SlText
+sl_stand_in_name (SlReason reason)
+{
+  return reason == SL_SHORT ? SL_TEXT ("(short spans)") : SL_TEXT ("(not loaded)");
+}
 
 /* Neighbours with the same fate share a stand-in. */
 typedef uint64_t SlFate;
@@ -32,6 +42,12 @@ sl_fate_of (const SlExcerpt *excerpt, int64_t origin, int64_t start, int64_t end
   return SL_FATE_SHORT + ((uint64_t) start + (uint64_t) origin) / (uint64_t) excerpt->shortest / 16;
 }
 
+static inline SlReason
+sl_fate_reason (SlFate fate)
+{
+  return fate >= SL_FATE_SHORT ? SL_SHORT : SL_OUTSIDE;
+}
+
 /* Outermost spans that are outside the range are part of nobody's time. */
 static inline gboolean
 sl_fate_needs_stand_in (SlFate fate, uint64_t depth, int64_t length)
@@ -39,14 +55,11 @@ sl_fate_needs_stand_in (SlFate fate, uint64_t depth, int64_t length)
   return length > 0 && (fate >= SL_FATE_SHORT || depth > 0);
 }
 
-/* Adds to the notes: `counts` are of the spans outside the range, and of the short ones. */
+/* Adds to the notes. */
 static inline void
-sl_count_left_out (SlLoadedFile *file, const uint64_t counts[2])
+sl_count_left_out (SlLoadedFile *file, SlReason reason, uint64_t count)
 {
-  for (uint32_t is_short = 0; is_short < 2; is_short++)
-    {
-      SlRepair *repair = &file->repairs[is_short ? SL_NOTE_SHORT_SPANS : SL_NOTE_OUTSIDE_RANGE];
+  SlRepair *repair = &file->repairs[reason == SL_SHORT ? SL_NOTE_SHORT_SPANS : SL_NOTE_OUTSIDE_RANGE];
 
-      *repair = (SlRepair){ repair->count + counts[is_short], sl_place_in_file (SL_NO_OFFSET), NULL, SL_NONE };
-    }
+  *repair = (SlRepair){ repair->count + count, sl_place_in_file (SL_NO_OFFSET), NULL, SL_NONE };
 }

@@ -1,78 +1,61 @@
 #include "import/less/sieve.h"
 
-typedef struct
+void
+sl_sieve_end_run (SlSieve *sieve, SlPackedSpan **kept)
 {
-  SlSieve *sieve;
-  SlExcerpt excerpt;
-  SlPackedSpan *kept;   /* the earliest so far */
-} Sifting;
-
-static void
-end_run (Sifting *sifting)
-{
-  SlSieve *sieve = sifting->sieve;
-
   if (sieve->fate != SL_FATE_KEPT && sl_fate_needs_stand_in (sieve->fate, sieve->open.len, sieve->run_length))
-    *--sifting->kept = (SlPackedSpan){ sieve->run_start, sieve->run_start + sieve->run_length, sieve->stand_ins[sieve->fate >= SL_FATE_SHORT] };
+    *--*kept = (SlPackedSpan){ sieve->run_start, sieve->run_start + sieve->run_length,
+                               sieve->stand_ins[sl_fate_reason (sieve->fate)] };
   sieve->fate = SL_FATE_KEPT;
   sieve->run_length = 0;
 }
 
-/* Whether the span ends too late to come now, or crosses the start of one that came before. */
-static gboolean
-is_out_of_order (const SlSieve *sieve, SlPackedSpan span)
+static inline gboolean
+crosses (SlPackedSpan span, int64_t time)
 {
-  int64_t edge = sieve->fate != SL_FATE_KEPT ? sieve->run_start
-                 : sieve->open.len > 0       ? *sl_array_last (&sieve->open)
-                                             : span.end;
-
-  return (sieve->has_begun && span.end > sieve->last_end) || (span.start < edge && span.end > edge);
+  return span.start < time && span.end > time;
 }
 
-static void
-sift (Sifting *sifting, SlPackedSpan span)
+/* For a span that has a length, and is not inside the run. */
+static gboolean
+place (SlSieve *sieve, SlPackedSpan span, SlFate fate, SlPackedSpan **kept)
 {
-  SlSieve *sieve = sifting->sieve;
-  SlFate fate = sl_fate_of (&sifting->excerpt, 0, span.start, span.end);
-
-  sieve->n_left_out[fate >= SL_FATE_SHORT] += fate != SL_FATE_KEPT;
-  sieve->last_end = span.end;
-  sieve->has_begun = TRUE;
-  /* A span of no length is placed by time, apart from the others. One inside the run is part of the run's time. */
-  if (span.start == span.end && fate == SL_FATE_KEPT)
-    *--sifting->kept = span;
-  if (span.start == span.end || (sieve->fate != SL_FATE_KEPT && fate != SL_FATE_KEPT && span.start >= sieve->run_start))
-    return;
-
   if (fate != sieve->fate || (sieve->open.len > 0 && *sl_array_last (&sieve->open) > span.start))
-    end_run (sifting);
-  while (sieve->open.len > 0 && *sl_array_last (&sieve->open) > span.start)
-    sieve->open.len--;
+    sl_sieve_end_run (sieve, kept);
+  for (; sieve->open.len > 0 && *sl_array_last (&sieve->open) > span.start; sieve->open.len--)
+    if (crosses (span, *sl_array_last (&sieve->open)))
+      return FALSE;
   sieve->fate = fate;
   if (fate == SL_FATE_KEPT)
     {
-      *--sifting->kept = span;
+      *--*kept = span;
       *sl_array_add (&sieve->open) = span.start;
-      return;
+      return TRUE;
     }
   sieve->run_start = span.start;
   sieve->run_length += span.end - span.start;
+  return TRUE;
 }
 
-uint64_t
-sl_sieve_run (SlSieve *sieve, SlExcerpt excerpt, const SlPackedSpan *spans, uint64_t n, SlPackedSpan *end)
+gboolean
+sl_sieve_sift (SlSieve *sieve, const SlExcerpt *excerpt, const SlPackedSpan *spans, uint64_t n, SlPackedSpan **kept)
 {
-  Sifting sifting = { sieve, excerpt, end };
-
-  if (n == 0)
-    end_run (&sifting);
-  for (; n > 0 && !sieve->has_stopped && !is_out_of_order (sieve, spans[n - 1]); n--)
-    sift (&sifting, spans[n - 1]);
-  if (n > 0)
+  while (n-- > 0)
     {
-      sieve->has_stopped = TRUE;
-      end_run (&sifting);
-      memcpy (sifting.kept -= n, spans, n * sizeof *spans);
+      SlPackedSpan span = spans[n];
+      SlFate fate = sl_fate_of (excerpt, 0, span.start, span.end);
+      gboolean has_run = sieve->fate != SL_FATE_KEPT;
+
+      if (span.end > sieve->last_end || (has_run && crosses (span, sieve->run_start)))
+        return FALSE;
+      sieve->last_end = span.end;
+      sieve->n_left_out[sl_fate_reason (fate)] += fate != SL_FATE_KEPT;
+      /* A span of no length is placed by time, apart from the others. One inside the run is part of the run's time. */
+      if (span.start == span.end && fate == SL_FATE_KEPT)
+        *--*kept = span;
+      else if (span.start < span.end && !(has_run && span.start >= sieve->run_start)
+               && !place (sieve, span, fate, kept))
+        return FALSE;
     }
-  return (uint64_t) (end - sifting.kept);
+  return TRUE;
 }

@@ -8,9 +8,9 @@ typedef struct
 {
   SlTrace *trace;
   SlJob *job;
-  uint32_t stand_ins[2]; /* names: for spans outside the range, and for short ones */
-  SlRow *rows;           /* for each of the trace's; some have no spans */
-  _Atomic uint64_t n_left_out[2];
+  uint32_t stand_ins[SL_N_REASONS]; /* names */
+  SlRow *rows;                      /* for each of the trace's; some have no spans */
+  _Atomic uint64_t n_left_out[SL_N_REASONS];
 } Trimming;
 
 /* Neighbours with one parent and one fate. */
@@ -35,6 +35,11 @@ add_span (SlDraftRow *kept, const SlRow *row, uint64_t index, SlSpan span, int64
   sl_draft_row_add (kept, sl_span_pack (span), cpu);
   if (sl_row_has_threads (row))
     sl_draft_row_set_thread (kept, sl_row_thread (row, index));
+  if (kept->spans.len < SL_BLOCK_SPANS || row->cpu || row->threads)
+    return;
+  kept->packed = kept->packed ? kept->packed : g_new0 (SlBlocks, 1);
+  sl_blocks_append (kept->packed, kept->spans.items, SL_BLOCK_SPANS);
+  kept->spans.len = 0;
 }
 
 static void
@@ -45,7 +50,7 @@ end_run (const Trimming *trimming, const SlRow *row, Run run, SlDraftRow *kept)
     return;
 
   int64_t start = sl_row_start (row, run.first);
-  add_span (kept, row, run.first, (SlSpan){ start, start + run.length, trimming->stand_ins[run.fate >= SL_FATE_SHORT] },
+  add_span (kept, row, run.first, (SlSpan){ start, start + run.length, trimming->stand_ins[sl_fate_reason (run.fate)] },
             -1);
 }
 
@@ -54,7 +59,7 @@ trim_row (uint64_t index, uint32_t worker, gpointer data)
 {
   Trimming *trimming = data;
   const SlRow *row = &trimming->trace->rows.items[index];
-  uint64_t parent = 0, n_left_out[2] = { 0 };
+  uint64_t parent = 0, n_left_out[SL_N_REASONS] = { 0 };
   SlDraftRow kept = { 0 };
   Run run = { 0 };
 
@@ -75,13 +80,14 @@ trim_row (uint64_t index, uint32_t worker, gpointer data)
       if (fate == SL_FATE_KEPT)
         add_span (&kept, row, i, span, sl_row_cpu (row, i));
       else
-        n_left_out[fate >= SL_FATE_SHORT] += span.name != trimming->stand_ins[0] && span.name != trimming->stand_ins[1];
+        n_left_out[sl_fate_reason (fate)]
+            += span.name != trimming->stand_ins[SL_OUTSIDE] && span.name != trimming->stand_ins[SL_SHORT];
     }
   end_run (trimming, row, run, &kept);
   trimming->rows[index] = (SlRow){ .track = row->track, .depth = row->depth, .kind = row->kind };
   sl_draft_row_hand_over (&kept, &trimming->rows[index]);
-  trimming->n_left_out[0] += n_left_out[0];
-  trimming->n_left_out[1] += n_left_out[1];
+  for (SlReason reason = 0; reason < SL_N_REASONS; reason++)
+    trimming->n_left_out[reason] += n_left_out[reason];
 }
 
 /* `places` has the new index of each row. Of the spans that start together, the last are the ones that are kept. */
@@ -106,8 +112,11 @@ trim_edges (const Trimming *trimming)
   sl_autofree uint32_t *places = sl_new (uint32_t, trace->rows.len);
   SlEdges kept = { 0 };
 
-  for (uint32_t row = 0, n = 0; row<trace->rows.len; n += trimming->rows[row++].n_spans> 0)
-    places[row] = n;
+  for (uint32_t row = 0, n = 0; row < trace->rows.len; row++)
+    {
+      places[row] = n;
+      n += trimming->rows[row].n_spans > 0;
+    }
   for (uint64_t i = 0; i < trace->edges.len; i++)
     {
       SlEdge edge = trace->edges.items[i];
@@ -146,9 +155,9 @@ replace_rows (const Trimming *trimming)
 }
 
 static uint32_t
-find_or_add_name (SlTrace *trace, const char *name)
+find_or_add_name (SlTrace *trace, SlText name)
 {
-  uint32_t text = sl_interner_add (trace->texts, sl_text (name)), index = 0;
+  uint32_t text = sl_interner_add (trace->texts, name), index = 0;
 
   while (index < trace->names.len
          && (trace->names.items[index].name_text != text || trace->names.items[index].cat_text != 0))
@@ -167,12 +176,13 @@ sl_loaded_file_trim (SlLoadedFile *file, SlExcerpt excerpt, SlJob *job, GError *
     return FALSE;
 
   sl_autofree SlRow *rows = sl_new (SlRow, trace->rows.len);
-  Trimming trimming = {
-    trace, job, { find_or_add_name (trace, SL_OUTSIDE_STAND_IN), find_or_add_name (trace, SL_SHORT_STAND_IN) }, rows
-  };
+  Trimming trimming = { trace, job, .rows = rows };
+  for (SlReason reason = 0; reason < SL_N_REASONS; reason++)
+    trimming.stand_ins[reason] = find_or_add_name (trace, sl_stand_in_name (reason));
   trace->excerpt = excerpt;
   sl_parallel_for (trace->rows.len, trim_row, &trimming);
-  sl_count_left_out (file, (uint64_t[]){ trimming.n_left_out[0], trimming.n_left_out[1] });
+  for (SlReason reason = 0; reason < SL_N_REASONS; reason++)
+    sl_count_left_out (file, reason, trimming.n_left_out[reason]);
 
   SlEdges edges = trim_edges (&trimming);
   sl_edges_clear (&trace->edges);

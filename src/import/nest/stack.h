@@ -10,7 +10,7 @@
 /* A side column is empty until a span needs it, and may be shorter than `spans` until the row is sealed. */
 typedef struct
 {
-  SlBlocks *packed; /* NULL, or the spans that sl_stack_pack() has taken out of `spans` */
+  SlBlocks *packed; /* NULL, or the whole blocks that have been taken from the start of `spans` */
   SL_ARRAY (SlPackedSpan) spans;
   SL_ARRAY (int64_t) cpu;
   SL_ARRAY (uint32_t) threads;

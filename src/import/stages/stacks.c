@@ -1,7 +1,7 @@
 /* Turns one track's complete spans, begins and ends into stacks.
  *
- * Most producers write either a plain stack of begins and ends, or each span as it ends. Both go straight into rows.
- * Anything else is sorted and nested by time. */
+ * Most producers write a plain stack of begins and ends, each span as it ends, or spans that do not nest. These go
+ * straight into rows. Anything else is sorted and nested by time. */
 #include "import/stages/stages.h"
 
 enum
@@ -160,7 +160,7 @@ has_children_first (const SlDraftRow *row)
 static gboolean
 stack_backwards (const Work *work)
 {
-  const uint64_t step = 1 << 16;
+  const uint64_t step = 1 << 13;
   SlDraftRow *row = &work->track->spans;
   SlStack *stack = sl_stacks_at (&work->track->stacks, 0);
 
@@ -177,7 +177,24 @@ stack_backwards (const Work *work)
           sl_stacks_clear (&work->track->stacks);
           return FALSE;
         }
+      if (row->cpu.len + stack->empties.spans.len == 0 && !work->sink->has_joins && stack->rows.len < step)
+        sl_stack_pack (stack);
     }
+  return TRUE;
+}
+
+/* Spans that follow each other are a row as they stand. */
+static gboolean
+stack_flat (const Work *work)
+{
+  SlDraftRow *row = &work->track->spans;
+  int64_t last_end = INT64_MIN;
+
+  for (const SlPackedSpan *span = row->spans.items; span < row->spans.items + row->spans.len; last_end = span++->end)
+    if (span->start < last_end || span->start == span->end)
+      return FALSE;
+  *sl_stack_row (sl_stacks_at (&work->track->stacks, 0), 0) = *row;
+  *row = (SlDraftRow){ 0 };
   return TRUE;
 }
 
@@ -275,7 +292,8 @@ nest_spans (Work *work)
   gboolean children_first = !(work->sink->rules & SL_RULE_EXACT) && has_children_first (&track->spans);
   if (untouched && n_spans == 0 && work->pairer->is_stack)
     stack_marks (work);
-  else if (!(untouched && n_marks == 0 && children_first && !track->has_unfinished && stack_backwards (work)))
+  else if (!untouched || n_marks > 0 || track->has_unfinished
+           || !(children_first ? stack_backwards (work) : stack_flat (work)))
     nest_by_time (work, children_first);
 }
 
@@ -320,6 +338,7 @@ sl_stage_spans (SlSink *sink, uint32_t track, SlPairer *pairer)
   sl_array_clear (&work.track->marks);
   sl_array_clear (&work.track->mark_cpu);
   sl_draft_row_clear (&work.track->spans);
+  unpack_if_needed (sink, work.track);
   if (stacks->len > 0 && sl_sink_reserve (sink, stacks->items[0].empties.spans.len * SL_BYTES_TO_NEST))
     sl_stack_settle (&stacks->items[0]);
 }

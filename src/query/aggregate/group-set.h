@@ -1,7 +1,7 @@
 /* A hash table of groups by their codes, for one thread at a time. */
 #pragma once
 
-#include "query/aggregate/groups.h"
+#include "query/aggregate/group.h"
 
 typedef struct
 {
@@ -55,12 +55,5 @@ sl_group_set_find (SlGroupSet *set, SlWide code, uint32_t hash, uint64_t limit)
 }
 
 void sl_group_set_clear (SlGroupSet *set);
-
-/* Of equally long spans the first is kept, so the order of adding does not matter. */
-static inline gboolean
-sl_group_is_outdone (const SlGroup *group, int64_t duration, SlSpanRef ref)
-{
-  return duration >= group->durations.max && (duration > group->durations.max || ref < group->longest);
-}
 
 void sl_group_merge (SlGroup *group, const SlGroup *other, gboolean has_spread);

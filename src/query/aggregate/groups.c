@@ -350,9 +350,3 @@ sl_group_place (const SlGroup *group)
 {
   return group->longest;
 }
-
-const SlGroup *
-sl_group_longer (const SlGroup *group, const SlGroup *other)
-{
-  return !group || sl_group_is_outdone (group, other->durations.max, other->longest) ? other : group;
-}

@@ -16,6 +16,7 @@ enum
   SAMPLES_PER_STRETCH = 8,
   /* So many spans are listed at once, on all cores. */
   FIRST_SPANS = 1 << 16,
+  LONGEST_LEFT = 1 << 20,
 };
 
 typedef struct
@@ -176,14 +177,21 @@ stretch_at (const SlSpanList *list, uint64_t position)
 static gboolean
 fill (SlSpanList *list, GError **error)
 {
+  uint64_t longest = 0;
+
   cut (list);
   sl_parallel_for (list->stretches.len - 1, count_stretch, list);
   for (uint64_t i = 1; i < list->stretches.len; i++)
-    list->stretches.items[i].first += list->stretches.items[i - 1].first;
-  if (!sl_job_reserve (list->job, sl_span_list_length (list) * sizeof (SlListedSpan), error))
+    {
+      longest = MAX (longest, list->stretches.items[i].first);
+      list->stretches.items[i].first += list->stretches.items[i - 1].first;
+    }
+  if (!sl_job_reserve (list->job, (sl_span_list_length (list) + 2 * longest) * sizeof (SlListedSpan), error))
     return FALSE;
   list->spans = sl_new (SlListedSpan, sl_span_list_length (list));
-  sl_parallel_for (stretch_at (list, FIRST_SPANS) + 1, require_stretch, list);
+  /* Spans that start together are never cut apart, so a stretch can be too long for its reader to wait for. */
+  sl_parallel_for (longest > LONGEST_LEFT ? list->stretches.len - 1 : stretch_at (list, FIRST_SPANS) + 1,
+                   require_stretch, list);
   return sl_job_check (g_steal_pointer (&list->job), error);
 }
 

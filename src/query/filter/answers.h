@@ -19,7 +19,7 @@ typedef struct
 {
   const SlTrace *trace;
   SlFilter *filter;
-  SlAnswer items[]; /* for each term */
+  SlAnswer items[]; /* for each term, in the order of their steps */
 } SlAnswers;
 
 /* Takes `filter`, which must not be empty. */

@@ -138,7 +138,8 @@ static void
 measure (SlTreeTable *tree_table, const SlJob *job)
 {
   g_autoptr (GString) text = g_string_new (NULL);
-  uint64_t stride = tree_table->n_rows / (tree_table->n_rows > DENSELY_SAMPLED_UP_TO ? FEW_SAMPLED_ROWS : SAMPLED_ROWS) + 1;
+  uint64_t stride
+      = tree_table->n_rows / (tree_table->n_rows > DENSELY_SAMPLED_UP_TO ? FEW_SAMPLED_ROWS : SAMPLED_ROWS) + 1;
   uint32_t n_columns = sl_table_n_columns (sl_tree_table_table (tree_table));
   g_autofree guint *hashes = g_new0 (guint, n_columns);
 

@@ -14,7 +14,18 @@ enum
   STEPS = 30000,
 };
 
-/* Gives a descriptor of the file. With even seeds, many spans touch or have no length. */
+/* Gives a descriptor of the file. */
+static int
+save (Profile *profile)
+{
+  g_autoptr (GString) file = finish_profile (profile, 50000);
+  int fd = memfd_create ("test", 0);
+
+  g_assert_cmpint (write (fd, file->str, file->len), ==, file->len);
+  return fd;
+}
+
+/* With even seeds, many spans touch or have no length. */
 static int
 write_profile (uint32_t seed)
 {
@@ -22,7 +33,6 @@ write_profile (uint32_t seed)
   Profile profile = new_profile (9);
   uint64_t name = add_string (&profile, "work", NULL), starts[THREADS][DEEPEST] = { 0 }, now = 700;
   uint32_t depths[THREADS] = { 0 };
-  int fd = memfd_create ("test", 0);
 
   map_id (&profile, 1, name);
   for (uint32_t step = 0; step < STEPS; step++)
@@ -37,10 +47,7 @@ write_profile (uint32_t seed)
       else
         add_event (&profile, name, starts[thread][--depths[thread]], now);
     }
-
-  g_autoptr (GString) file = finish_profile (&profile, 50000);
-  g_assert_cmpint (write (fd, file->str, file->len), ==, file->len);
-  return fd;
+  return save (&profile);
 }
 
 static SlTrace *
@@ -120,10 +127,28 @@ test_random_profiles (void)
     }
 }
 
+/* The parent comes first, so its child is read before it. */
+static void
+test_out_of_order (void)
+{
+  Profile profile = new_profile (9);
+  uint64_t name = add_string (&profile, "work", NULL);
+
+  map_id (&profile, 1, name);
+  add_event (&profile, name, 0, 100);
+  add_event (&profile, name, 60, 90);
+
+  int fd = save (&profile);
+  g_autoptr (SlTrace) trace = load (fd, (SlExcerpt){ { 0, 50 } });
+  g_assert_cmpint (sl_trace_self_time (trace, sl_span_ref (0, 0)), ==, 70);
+  close (fd);
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/excerpt/random-profiles", test_random_profiles);
+  g_test_add_func ("/excerpt/out-of-order", test_out_of_order);
   return g_test_run ();
 }

@@ -22,7 +22,7 @@ sl_flame_request_new (SlDocument *document, const SlFlameRequest *earlier)
   *request = (SlFlameRequest){
     .scope = sl_scope_ref (sl_document_get_scope (document)),
     .baseline = baseline ? sl_trace_ref (baseline) : NULL,
-    .range = view->range,
+    .range = sl_excerpt_cut (sl_document_get_trace (document)->excerpt, view->range),
     .keys = g_strdupv (view->by),
     .weight = view->weight,
     .inverted = view->inverted,
