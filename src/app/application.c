@@ -9,6 +9,7 @@
 #include "base/budget.h"
 #include "base/memory.h"
 #include "config.h"
+#include "model/format.h"
 #include "query/view/view-file.h"
 
 struct _SlApplication
@@ -229,7 +230,7 @@ read_excerpt (GVariantDict *options, SlExcerpt *excerpt)
   g_variant_dict_lookup (options, "to", "&s", &to);
   g_variant_dict_lookup (options, "min-duration", "&s", &shortest);
   *excerpt = SL_WHOLE_TRACE;
-  if (!sl_excerpt_parse (excerpt, from, to, shortest, &error))
+  if (!sl_parse_excerpt (excerpt, from, to, shortest, &error))
     g_printerr ("spanlane: %s\n", error->message);
   return !error;
 }

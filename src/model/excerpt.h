@@ -26,6 +26,3 @@ sl_excerpt_cut (SlExcerpt excerpt, SlRange range)
   return (SlRange){ CLAMP (range.from, excerpt.range.from, excerpt.range.to),
                     CLAMP (range.to, excerpt.range.from, excerpt.range.to) };
 }
-
-/* Reads times as sl_parse_time() does. A text that is NULL or empty leaves its part as it is. */
-gboolean sl_excerpt_parse (SlExcerpt *excerpt, const char *from, const char *to, const char *shortest, GError **error);

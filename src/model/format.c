@@ -299,3 +299,20 @@ sl_text_cells (const char *text)
     cells += sl_character_cells (g_utf8_get_char (text));
   return cells;
 }
+
+static gboolean
+parse_if_given (const char *text, int64_t *time, GError **error)
+{
+  return !text || !*text || sl_parse_time (text, time, error);
+}
+
+gboolean
+sl_parse_excerpt (SlExcerpt *excerpt, const char *from, const char *to, const char *shortest, GError **error)
+{
+  if (!parse_if_given (from, &excerpt->range.from, error) || !parse_if_given (to, &excerpt->range.to, error)
+      || !parse_if_given (shortest, &excerpt->shortest, error))
+    return FALSE;
+  if (excerpt->range.from > excerpt->range.to)
+    g_set_error_literal (error, SL_ERROR, SL_ERROR_USAGE, _ ("the range starts after its end"));
+  return excerpt->range.from <= excerpt->range.to;
+}

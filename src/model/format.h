@@ -27,6 +27,9 @@ char *sl_format_number (double number);
 /* Reads "250ns", "1.5us", "3ms", "2s", or a bare number in the trace's unit. Fails with SL_ERROR_USAGE. */
 gboolean sl_parse_time (const char *text, int64_t *time, GError **error);
 
+/* Reads times as sl_parse_time() does. A text that is NULL or empty leaves its part as it is. */
+gboolean sl_parse_excerpt (SlExcerpt *excerpt, const char *from, const char *to, const char *shortest, GError **error);
+
 /* What sl_parse_time() reads back exactly: "1.5ms". */
 char *sl_format_time_option (const SlTrace *trace, int64_t time);
 

@@ -2,7 +2,6 @@ core_sources += files(
   'args.c',
   'block.c',
   'edges.c',
-  'excerpt.c',
   'format.c',
   'invariants.c',
   'note.c',

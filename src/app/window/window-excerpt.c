@@ -49,7 +49,7 @@ static gboolean
 read_answer (const Question *question, SlExcerpt *excerpt, GError **error)
 {
   *excerpt = SL_WHOLE_TRACE;
-  return sl_excerpt_parse (excerpt, gtk_editable_get_text (question->entries[FROM]),
+  return sl_parse_excerpt (excerpt, gtk_editable_get_text (question->entries[FROM]),
                            gtk_editable_get_text (question->entries[TO]),
                            gtk_editable_get_text (question->entries[SHORTEST]), error);
 }
