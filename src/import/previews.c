@@ -12,7 +12,7 @@
 enum
 {
   FIRST_AFTER_US = 120000,
-  LATER_BY = 5,    /* each comes so many times later than the one before */
+  LATER_BY = 3,    /* each comes so many times later than the one before */
   READ_ONE_IN = 4, /* of the bytes that the whole load has read */
   LEAST_BYTES = 4 << 20,
   ROOM_PER_BYTE = 16, /* a preview must not take the memory that the whole load is going to need */

@@ -6,6 +6,10 @@
 
 #include "model/range.h"
 
+/* Scripts match these names, so they are not translated. */
+#define SL_SHORT_STAND_IN "(short spans)"
+#define SL_OUTSIDE_STAND_IN "(not loaded)"
+
 typedef struct
 {
   SlRange range;    /* spans that touch it are kept whole */

@@ -55,6 +55,11 @@ class Less(CliTest):
         self.assertEqual(early, late)
         self.assertEqual(sum(row["self_ns"] for row in early), 2_000_000)
 
+    def test_only_true_gaps_are_listed(self):
+        trace = self.write_trace([span("long", 0, 20), span("a", 30, 2), span("b", 40, 2), span("long", 43, 20)])
+        self.assertEqual([(row["start_ns"], row["duration_ns"]) for row in self.result("gaps", "--min-duration", "10us", trace)],
+                         [(20_000, 10_000)])
+
     def test_a_wrong_time(self):
         self.assertIn("soon", self.cli("summary", "--min-duration", "soon", CLANG, status=2).stderr)
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 
@@ -226,7 +227,7 @@ class LoadingLess(Live):
         self.path.write_text("[" + events(0, 100))
         app = self.start("--from", "2050us", "--to", "3050us", self.path)
         app.wait_state(matches=11, viewport=[2_050_000, 3_050_000])
-        app.find(lambda text: text.startswith("Only 2.05 ms to 3.05 ms"))
+        app.find(lambda text: re.match(r"Only 2\.050?.ms to 3\.050?.ms", text))
         app.action("win.copy-command")
         harness.wait(lambda: "--from 2.05ms --to 3.05ms" in (app.clipboard() or ""), "the command")
 

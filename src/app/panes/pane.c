@@ -133,6 +133,14 @@ sl_pane_go_on (SlPane *self)
 }
 
 gboolean
+sl_pane_is_starting_over (SlPane *self)
+{
+  const SlPanePrivate *priv = sl_pane_get_instance_private (self);
+
+  return priv->runner && sl_runner_is_busy (priv->runner) && (priv->next_n_parts == 0 || priv->share == 1);
+}
+
+gboolean
 sl_pane_is_stale (SlPane *self)
 {
   const SlPanePrivate *priv = sl_pane_get_instance_private (self);

@@ -42,6 +42,9 @@ void sl_pane_follow (SlPane *self, const char *signal);
 /* Whether it has still to start the work for what it should show. */
 gboolean sl_pane_is_stale (SlPane *self);
 
+/* Whether it is at work on something else than more of what it shows. */
+gboolean sl_pane_is_starting_over (SlPane *self);
+
 /* For a table that fills in as it goes. A refresh works on the scope that the first gives, which in a large trace is
  * only the first part of the document's time. When its result comes, and before that is shown, it calls the second,
  * which leads to a refresh with a larger part if there is one. */

@@ -29,6 +29,7 @@ typedef struct
   GtkPopover *menu;
 
   SlRunner *sorter, *copier;
+  guint dimmer;          /* a timer, while it is mapped and work goes on */
   SlTableState *state;   /* NULL until the first result */
   gboolean is_held;      /* a result was left out because the menu was open */
   SlSort sort;           /* the user's choice */

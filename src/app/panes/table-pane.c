@@ -7,6 +7,7 @@ enum
 {
   /* How far the selected row is looked for in the table of a new trace. */
   ROW_REACH = 200,
+  DIM_AFTER_MS = 400,
 };
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (SlTablePane, sl_table_pane, SL_TYPE_PANE)
@@ -157,6 +158,7 @@ state_done (gpointer owner, gpointer data)
   *(SlTableState *) data = (SlTableState){ 0 };
   priv->state = state;
   gtk_popover_popdown (priv->menu);
+  gtk_widget_set_opacity (GTK_WIDGET (priv->view), 1);
   sl_table_pane_update_view (owner);
   if (renewed)
     sl_table_view_select_in_place (priv->view, find_row_again (old->tree_table, state->tree_table, selected));
@@ -171,7 +173,10 @@ state_done (gpointer owner, gpointer data)
     show_page (owner, "busy");
   else
     show_message (owner, "edit-find-symbolic", state->when_empty,
-                  state->advice ? state->advice : _ ("Try a wider filter, or clear the selected range."));
+                  state->advice ? state->advice
+                  : sl_range_is_all (sl_table_trace (state->table)->excerpt.range)
+                      ? _ ("Try a wider filter, or clear the selected range.")
+                      : _ ("Only a range of the trace is loaded."));
   /* An empty table still has its headings. */
   gtk_widget_action_set_enabled (owner, "pane.export", TRUE);
 }
@@ -321,12 +326,49 @@ sl_table_pane_add_panel (SlTablePane *self, GtkWidget *panel)
   gtk_box_prepend (box, scroller);
 }
 
+/* Rows that no longer answer the view or the sort are dimmed, unless the wait is short. Those of a trace that has only
+ * been replaced are not, or a followed one would blink. */
+static gboolean
+update_dimming (gpointer self)
+{
+  SlTablePanePrivate *priv = sl_table_pane_private (self);
+  gboolean waits = sl_pane_is_starting_over (self) || (priv->sorter && sl_runner_is_busy (priv->sorter));
+
+  priv->dimmer = 0;
+  if (waits && priv->state
+      && sl_table_trace (priv->state->table) == sl_document_get_trace (sl_pane_get_document (self)))
+    gtk_widget_set_opacity (GTK_WIDGET (priv->view), 0.4);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+on_activity (SlTablePane *self)
+{
+  SlTablePanePrivate *priv = sl_table_pane_private (self);
+
+  g_clear_handle_id (&priv->dimmer, g_source_remove);
+  if (gtk_widget_get_mapped (GTK_WIDGET (self))
+      && sl_activity_is_busy (sl_document_get_activity (sl_pane_get_document (SL_PANE (self)))))
+    priv->dimmer = g_timeout_add (DIM_AFTER_MS, update_dimming, self);
+}
+
+static void
+sl_table_pane_map (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (sl_table_pane_parent_class)->map (widget);
+  g_signal_connect_object (sl_document_get_activity (sl_pane_get_document (SL_PANE (widget))), "changed",
+                           G_CALLBACK (on_activity), widget, G_CONNECT_SWAPPED);
+}
+
 static void
 sl_table_pane_unmap (GtkWidget *widget)
 {
   SlTablePanePrivate *priv = sl_table_pane_private (SL_TABLE_PANE (widget));
 
   GTK_WIDGET_CLASS (sl_table_pane_parent_class)->unmap (widget);
+  g_signal_handlers_disconnect_by_func (sl_document_get_activity (sl_pane_get_document (SL_PANE (widget))), on_activity,
+                                        widget);
+  g_clear_handle_id (&priv->dimmer, g_source_remove);
   if (priv->sorter && sl_runner_is_busy (priv->sorter))
     {
       sl_runner_cancel (priv->sorter);
@@ -366,6 +408,7 @@ sl_table_pane_class_init (SlTablePaneClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = sl_table_pane_dispose;
+  widget_class->map = sl_table_pane_map;
   widget_class->unmap = sl_table_pane_unmap;
   SL_PANE_CLASS (klass)->add_options = sl_table_pane_add_options;
   sl_table_pane_install_actions (widget_class);

@@ -59,6 +59,8 @@ why_empty (SlTimeline *self)
     return _ ("All tracks are hidden");
   if (self->layout->view->only_matches && self->layout->matches && sl_scope_count (self->layout->matches) == 0)
     return _ ("No span matches the filter");
+  if (self->layout->trace->rows.len == 0 && !sl_range_is_all (self->layout->trace->excerpt.range))
+    return _ ("No span is in the range that was loaded. “Load Less” in the main menu chooses another.");
   return self->layout->outline->entries.len > 0 ? "" : _ ("This trace has nothing to draw");
 }
 

@@ -27,22 +27,32 @@ sl_window_set_excerpt (SlWindow *self, SlExcerpt excerpt)
   self->excerpt = excerpt;
 }
 
+/* With enough digits to tell its ends apart. */
+static char *
+describe_range (const SlTrace *trace, SlRange range)
+{
+  int64_t step = MAX ((MIN (range.to, trace->duration) - range.from) / 100, 1);
+  g_autofree char *from
+      = range.from > trace->duration ? sl_format_time (trace, range.from) : sl_format_moment (trace, range.from, step);
+  g_autofree char *to = sl_format_moment (trace, MIN (range.to, trace->duration), step);
+
+  return range.to >= trace->duration ? g_strdup_printf (_ ("Only from %s on"), from)
+                                     : g_strdup_printf (_ ("Only %s to %s"), from, to);
+}
+
 char *
 sl_window_describe_excerpt (SlWindow *self)
 {
   const SlTrace *trace = sl_document_get_trace (self->document);
-  SlRange range = trace->excerpt.range;
-  g_autofree char *from = sl_format_time (trace, range.from);
-  g_autofree char *to = sl_format_time (trace, range.to < INT64_MAX ? range.to : MAX (trace->duration, range.from));
   g_autofree char *shortest = sl_format_time (trace, trace->excerpt.shortest);
 
-  if (sl_excerpt_is_whole (trace->excerpt))
-    return NULL;
-  if (sl_range_is_all (range))
-    return g_strdup_printf (_ ("Only spans of %s or more"), shortest);
-  return trace->excerpt.shortest > 0
-             ? g_strdup_printf (_ ("Only %s to %s, and spans of %s or more"), from, to, shortest)
-             : g_strdup_printf (_ ("Only %s to %s"), from, to);
+  if (sl_range_is_all (trace->excerpt.range))
+    return trace->excerpt.shortest > 0 ? g_strdup_printf (_ ("Only spans of %s or more"), shortest) : NULL;
+
+  g_autofree char *range = describe_range (trace, trace->excerpt.range);
+  /* Translators: the first is “Only 1 s to 2 s” */
+  return trace->excerpt.shortest > 0 ? g_strdup_printf (_ ("%s, and spans of %s or more"), range, shortest)
+                                     : g_steal_pointer (&range);
 }
 
 static gboolean

@@ -14,9 +14,11 @@ sl_window_is_partial (SlWindow *self)
 static char *
 describe_share (double share)
 {
+  if (share < 0.01)
+    /* xgettext:no-c-format */
+    return g_strdup (_ ("Partial: first 1% or less"));
   /* Translators: how much of a trace has been read, in percent */
-  return share < 1 ? g_strdup_printf (_ ("Partial: first %d%%"), MAX ((int) (share * 100), 1))
-                   : g_strdup (_ ("Partial"));
+  return share < 1 ? g_strdup_printf (_ ("Partial: first %d%%"), (int) (share * 100)) : g_strdup (_ ("Partial"));
 }
 
 void
@@ -40,7 +42,7 @@ describe_state (SlWindow *self)
     return describe_share (sl_document_get_trace (self->document)->read_share);
   if (sl_window_is_growing (self))
     return g_strdup (self->lacks_trace ? _ ("Waiting for events") : _ ("Following"));
-  return sl_window_describe_excerpt (self);
+  return NULL;
 }
 
 void
@@ -51,7 +53,9 @@ sl_window_show_status (SlWindow *self)
 
   g_autofree char *facts = sl_facts_line (sl_document_get_trace (self->document));
   g_autofree char *state = describe_state (self);
-  g_autofree char *both = state ? g_strjoin (" · ", state, facts, NULL) : NULL;
-  adw_window_title_set_subtitle (self->title, both ? both : facts);
+  g_autofree char *excerpt = sl_window_describe_excerpt (self);
+  g_autofree char *line
+      = g_strconcat (state ? state : "", state ? " · " : "", excerpt ? excerpt : "", excerpt ? " · " : "", facts, NULL);
+  adw_window_title_set_subtitle (self->title, line);
   sl_facts_update (self->facts_button, self->document, sl_window_is_growing (self));
 }

@@ -14,7 +14,7 @@ enum
   USUAL_PAGE = 256 << 10, /* the most that measureme writes */
   LARGEST_PAGE = 16 << 20,
   /* A load of the first events alone still reads all names, unless it may read less than one part in so many. */
-  WORTH_ALL_NAMES = 40,
+  WORTH_ALL_NAMES = 16,
 };
 
 static gboolean

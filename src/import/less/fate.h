@@ -10,11 +10,10 @@ typedef enum
   SL_N_REASONS,
 } SlReason;
 
-/* Scripts match these names, so they are not translated. */
 static inline SlText
 sl_stand_in_name (SlReason reason)
 {
-  return reason == SL_SHORT ? SL_TEXT ("(short spans)") : SL_TEXT ("(not loaded)");
+  return reason == SL_SHORT ? SL_TEXT (SL_SHORT_STAND_IN) : SL_TEXT (SL_OUTSIDE_STAND_IN);
 }
 
 /* Neighbours with the same fate share a stand-in. */

@@ -222,6 +222,14 @@ free_source (gpointer data)
   g_free (source);
 }
 
+/* A stand-in starts with the first span that it stands for, but ends before the last. */
+static gboolean
+has_true_end (const SlTrace *trace, SlSpanRef ref)
+{
+  return trace->excerpt.shortest == 0
+         || !g_str_equal (sl_trace_name (trace, sl_trace_span (trace, ref))->name, SL_SHORT_STAND_IN);
+}
+
 static gboolean
 find_gaps (Source *source, const SlScope *scope, const SlTrack *track, SlJob *job, GError **error)
 {
@@ -234,7 +242,8 @@ find_gaps (Source *source, const SlScope *scope, const SlTrack *track, SlJob *jo
     {
       if (n % CHECK_EVERY == 0 && !sl_job_check (job, error))
         return FALSE;
-      if (sl_trace_span (scope->trace, gap.after).start > sl_trace_span (scope->trace, gap.before).end)
+      if (sl_trace_span (scope->trace, gap.after).start > sl_trace_span (scope->trace, gap.before).end
+          && has_true_end (scope->trace, gap.before))
         *sl_array_add (&source->gaps) = gap;
     }
   return TRUE;

@@ -281,7 +281,7 @@ draw_veil (SlDrawing *drawing, SlRange range, const char *label)
 
   SlRect rect = { left, top, right - left, scene->height - top };
   sl_drawing_unread (drawing, rect);
-  if (rect.width >= LEAST_LABELLED_VEIL)
+  if (rect.width >= LEAST_LABELLED_VEIL && scene->arrangement->shelves[SL_SHELF_MAIN].slots.len > 0)
     sl_draw_text (
         drawing->list, (SlRect){ left, top + floorf ((rect.height - SL_LINE_HEIGHT) / 2), rect.width, SL_LINE_HEIGHT },
         &(SlTextStyle){ SL_FONT_BOLD, SL_ALIGN_CENTER, drawing->theme->faint_text }, sl_text (label), SL_TEXT (""));
