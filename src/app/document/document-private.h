@@ -3,6 +3,21 @@
 
 #include "app/document/document.h"
 
+typedef enum
+{
+  SL_CHANGE_OTHER,
+  SL_CHANGE_FILTER,
+  SL_CHANGE_RANGE,
+} SlChange;
+
+/* All zeroes is empty. */
+typedef struct
+{
+  GQueue done, undone; /* the nearest first */
+  SlChange last_change;
+  int64_t last_time;
+} SlHistory;
+
 struct _SlDocument
 {
   GObject parent_instance;
@@ -14,6 +29,7 @@ struct _SlDocument
   gboolean is_followed;
 
   SlView *view;
+  SlHistory history;
   SlScope *matches, *scope;
   SlScope *glimpse; /* of the filter that is being applied, or NULL */
   SlRunner *filter_runner;
@@ -32,6 +48,16 @@ struct _SlDocument
 /* Makes the scope from the matches, the range and the tracks. */
 void sl_document_narrow_scope (SlDocument *self);
 void sl_document_start_filtering (SlDocument *self);
+
+/* Takes `view` and `tracks`, and records nothing. */
+void sl_document_replace_view (SlDocument *self, SlView *view, GArray *tracks);
+
+/* Call it before the view becomes `next`. */
+void sl_history_record (SlDocument *self, const SlView *next);
+
+/* To a new trace. The steps lose their selected tracks. */
+void sl_history_carry (SlHistory *history, const SlCarry *carry);
+void sl_history_clear (SlHistory *history);
 
 /* Ascending and without repeats, or NULL if they narrow nothing. */
 GArray *sl_document_sort_tracks (SlDocument *self, const GArray *tracks);

@@ -72,6 +72,7 @@ swap (gpointer owner, gpointer data)
   self->selection = sl_carry_span (request->made.carry, self->selection);
   carry_range (self, request->made.carry);
   carry_marks (self, request->made.carry);
+  sl_history_carry (&self->history, request->made.carry);
   sl_document_narrow_scope (self);
   if (g_strcmp0 (request->view->filter, self->view->filter) != 0)
     sl_document_start_filtering (self);

@@ -81,6 +81,7 @@ sl_document_finalize (GObject *object)
   sl_clear_later (&self->baseline, sl_trace_unref);
   sl_clear_later (&self->trace, sl_trace_unref);
   sl_view_free (self->view);
+  sl_history_clear (&self->history);
   g_strfreev (self->paths);
   g_strfreev (self->baseline_paths);
   g_strfreev (self->keys);
@@ -179,9 +180,8 @@ same_tracks (const GArray *a, const GArray *b)
   return a == b || (a && b && a->len == b->len && memcmp (a->data, b->data, a->len * sizeof (uint32_t)) == 0);
 }
 
-/* Takes `view` and `tracks`. */
-static void
-replace_view (SlDocument *self, SlView *view, GArray *tracks)
+void
+sl_document_replace_view (SlDocument *self, SlView *view, GArray *tracks)
 {
   g_autoptr (SlView) old = g_steal_pointer (&self->view);
   g_autoptr (GArray) old_tracks = g_steal_pointer (&self->tracks);
@@ -200,6 +200,15 @@ replace_view (SlDocument *self, SlView *view, GArray *tracks)
       emit (self, RANGE_CHANGED);
       emit (self, SCOPE_CHANGED);
     }
+}
+
+/* Takes `view` and `tracks`. */
+static void
+replace_view (SlDocument *self, SlView *view, GArray *tracks)
+{
+  if (!sl_view_equal (view, self->view) || !same_tracks (tracks, self->tracks))
+    sl_history_record (self, view);
+  sl_document_replace_view (self, view, tracks);
 }
 
 const SlView *

@@ -63,6 +63,12 @@ const char *sl_document_get_title (SlDocument *self);
 const SlView *sl_document_get_view (SlDocument *self);
 void sl_document_set_view (SlDocument *self, const SlView *view);
 
+/* Each change of the view or of the selected tracks is a step. */
+void sl_document_undo (SlDocument *self);
+void sl_document_redo (SlDocument *self);
+gboolean sl_document_can_undo (SlDocument *self);
+gboolean sl_document_can_redo (SlDocument *self);
+
 /* What passes the filter in the whole trace, and what passes it in the selected range and tracks. Never NULL. A new
  * filter is applied in the background, and until that ends they keep the last result. */
 SlScope *sl_document_get_matches (SlDocument *self);

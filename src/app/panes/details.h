@@ -51,6 +51,9 @@ char *sl_details_to_text (const SlDetails *details);
 /* For the two describers. `value` is taken, and the result lasts until the column's next line is added. */
 SlDetail *sl_details_add (GArray *column, SlDetailType type, const char *title, char *value);
 
+/* A span's flows, what was open on the lanes beside it, and its parents, with their headings. */
+void sl_details_add_relations (GArray *column, const SlTrace *trace, SlSpanRef ref);
+
 /* The series that move in the range, with a heading. Nothing if the trace has no counters. */
 void sl_details_add_counters (GArray *column, const SlTrace *trace, SlRange range);
 

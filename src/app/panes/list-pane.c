@@ -1,4 +1,4 @@
-/* The panes that are one table and nothing else: Spans, Gaps and Counters. */
+/* The panes that are one table and nothing else: Spans and Counters. */
 #include <glib/gi18n-lib.h>
 
 #include "app/panes/panes.h"
@@ -6,7 +6,6 @@
 #include "base/error.h"
 #include "model/format.h"
 #include "query/aggregate/counters.h"
-#include "query/aggregate/gaps.h"
 #include "query/aggregate/span-table.h"
 
 typedef struct
@@ -26,12 +25,6 @@ counter_table_new (const SlScope *scope, SlJob *job, GError **error)
 static const Listing spans = {
   "spans",         "start_ns", sl_span_table_new, N_ ("%s in all. Double-click a span to see it in the timeline."),
   N_ ("No Spans"),
-};
-
-static const Listing gaps = {
-  "gaps",           "duration_ns",
-  sl_gap_table_new, N_ ("%s in all. Double-click a gap to zoom to it."),
-  N_ ("No Gaps"),   N_ ("In this range, no thread has time between two spans that pass the filter."),
 };
 
 static const Listing counters = {
@@ -93,7 +86,6 @@ request_done (gpointer owner, gpointer data)
     .advice = listing->advice ? _ (listing->advice) : NULL,
   };
 
-  sl_pane_go_on (owner);
   sl_table_pane_show (owner, &content);
 }
 
@@ -114,8 +106,7 @@ sl_list_pane_refresh (SlPane *pane, SlDocument *document)
   Request *request = g_new0 (Request, 1);
 
   request->listing = SL_LIST_PANE (pane)->listing;
-  request->scope
-      = sl_scope_ref (request->listing == &gaps ? sl_pane_next_scope (pane) : sl_document_get_scope (document));
+  request->scope = sl_scope_ref (sl_document_get_scope (document));
   sl_pane_start (pane, &work, request);
 }
 
@@ -150,12 +141,6 @@ GtkWidget *
 sl_spans_pane_new (SlDocument *document)
 {
   return list_pane_new (document, &spans);
-}
-
-GtkWidget *
-sl_gaps_pane_new (SlDocument *document)
-{
-  return list_pane_new (document, &gaps);
 }
 
 GtkWidget *

@@ -27,6 +27,8 @@ typedef enum
   WITH_FILTER,
   WITH_MATCHES,
   WITH_BASELINE,
+  WITH_STEP_BACK,
+  WITH_STEP_ON,
 } Condition;
 
 /* An action has one of the four functions. */
@@ -89,6 +91,18 @@ choose_baseline_folder (SlWindow *self)
 {
   sl_files_choose (GTK_WINDOW (self), _ ("Compare With an Earlier Build"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
                    compare_with_chosen);
+}
+
+static void
+undo (SlWindow *self)
+{
+  sl_document_undo (self->document);
+}
+
+static void
+redo (SlWindow *self)
+{
+  sl_document_redo (self->document);
 }
 
 static void
@@ -284,6 +298,8 @@ static const Action action_table[] = {
   { "add-filter-track", WITH_FILTER, .edit = sl_edit_add_filter_track },
   { "apply-view", WITH_TRACE, .edit = sl_edit_apply_view },
   { "reset-view", WITH_TRACE, reset_view },
+  { "undo", WITH_STEP_BACK, undo },
+  { "redo", WITH_STEP_ON, redo },
 
   { "export", WITH_TRACE, export_shown },
   { "export-folded", WITH_TRACE, export_folded },
@@ -355,6 +371,10 @@ holds (SlWindow *self, Condition condition)
     case WITH_MATCHES:
       return document && sl_document_get_matches (document)->filter
              && sl_scope_first_from (sl_document_get_matches (document), 0) != SL_NO_SPAN;
+    case WITH_STEP_BACK:
+      return document && sl_document_can_undo (document);
+    case WITH_STEP_ON:
+      return document && sl_document_can_redo (document);
     case WITH_BASELINE:
       return document && sl_document_get_baseline (document);
     default:

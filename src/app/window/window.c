@@ -52,7 +52,7 @@ drop_document (SlWindow *self)
 void
 sl_window_show_document (SlWindow *self, SlDocument *document)
 {
-  static const char *const changes[] = { "view-changed", "matches-changed", "baseline-changed" };
+  static const char *const changes[] = { "view-changed", "range-changed", "matches-changed", "baseline-changed" };
   SlWorkspace *workspace = sl_workspace_new (document);
 
   self->document = g_object_ref (document);
@@ -102,6 +102,9 @@ on_unhandled_key (SlWindow *self, guint key, guint code, GdkModifierType modifie
       sl_window_cancel_loading (self);
       return TRUE;
     }
+  /* Not as accelerators, which would take these keys from a text field. */
+  if (gdk_keyval_to_lower (key) == GDK_KEY_z && (modifiers & (GDK_CONTROL_MASK | GDK_ALT_MASK)) == GDK_CONTROL_MASK)
+    return gtk_widget_activate_action (GTK_WIDGET (self), modifiers & GDK_SHIFT_MASK ? "win.redo" : "win.undo", NULL);
   return self->workspace && sl_workspace_handle_key (self->workspace, controller, key, modifiers);
 }
 

@@ -180,30 +180,31 @@ static const SlColumn columns[N_COLUMNS] = {
 
 typedef struct
 {
-  SlSpanRef before, after;
-} Gap;
-
-typedef struct
-{
   SlTrace *trace;
-  SL_ARRAY (Gap) gaps;
+  SlGaps gaps;
 } Source;
+
+SlTarget
+sl_gap_target (const SlTrace *trace, SlGap gap)
+{
+  SlRange range = { sl_trace_span (trace, gap.before).end, sl_trace_span (trace, gap.after).start };
+
+  return (SlTarget){ SL_NO_SPAN, range, sl_trace_row (trace, gap.after)->track };
+}
 
 static SlTarget
 read_target (gconstpointer data, uint64_t row)
 {
   const Source *source = data;
-  const Gap *gap = &source->gaps.items[row];
-  SlRange range = { sl_trace_span (source->trace, gap->before).end, sl_trace_span (source->trace, gap->after).start };
 
-  return (SlTarget){ SL_NO_SPAN, range, sl_trace_row (source->trace, gap->after)->track };
+  return sl_gap_target (source->trace, source->gaps.items[row]);
 }
 
 static SlCell
 read_cell (gconstpointer data, uint64_t row, uint32_t column, GString *scratch)
 {
   const Source *source = data;
-  const Gap *gap = &source->gaps.items[row];
+  const SlGap *gap = &source->gaps.items[row];
   const SlKey key = { column == PROCESS ? SL_KEY_PROCESS : column == THREAD ? SL_KEY_THREAD : SL_KEY_NAME };
 
   if (column != START && column != DURATION)
@@ -231,10 +232,10 @@ has_true_end (const SlTrace *trace, SlSpanRef ref)
 }
 
 static gboolean
-find_gaps (Source *source, const SlScope *scope, const SlTrack *track, SlJob *job, GError **error)
+find_on_track (SlGaps *gaps, const SlScope *scope, const SlTrack *track, SlJob *job, GError **error)
 {
   g_auto (Sweep) sweep;
-  Gap gap;
+  SlGap gap;
 
   sweep_init (&sweep, scope, SL_KIND_THREAD, track->first_row, track->n_rows);
   gap.before = sweep_next (&sweep);
@@ -244,8 +245,17 @@ find_gaps (Source *source, const SlScope *scope, const SlTrack *track, SlJob *jo
         return FALSE;
       if (sl_trace_span (scope->trace, gap.after).start > sl_trace_span (scope->trace, gap.before).end
           && has_true_end (scope->trace, gap.before))
-        *sl_array_add (&source->gaps) = gap;
+        *sl_array_add (gaps) = gap;
     }
+  return TRUE;
+}
+
+gboolean
+sl_gaps_find (SlGaps *gaps, const SlScope *scope, SlJob *job, GError **error)
+{
+  for (uint64_t i = 0; i < scope->trace->tracks.len; i++)
+    if (!find_on_track (gaps, scope, &scope->trace->tracks.items[i], job, error))
+      return FALSE;
   return TRUE;
 }
 
@@ -256,12 +266,11 @@ sl_gap_table_new (const SlScope *scope, SlJob *job, GError **error)
   Source *source = g_new0 (Source, 1);
 
   source->trace = scope->trace;
-  for (uint64_t i = 0; i < scope->trace->tracks.len; i++)
-    if (!find_gaps (source, scope, &scope->trace->tracks.items[i], job, error))
-      {
-        free_source (source);
-        return NULL;
-      }
+  if (!sl_gaps_find (&source->gaps, scope, job, error))
+    {
+      free_source (source);
+      return NULL;
+    }
 
   g_autoptr (SlTable) table
       = sl_table_new_lazy (scope->trace, columns, N_COLUMNS, source->gaps.len, &functions, source);

@@ -10,6 +10,7 @@ enum
 {
   /* Deeper members can be used as keys, but are not listed. */
   MAX_LISTED_DEPTH = 8,
+  MAX_MENU_LANES = 3,
   MAX_MENU_ARGUMENTS = 2000,
   CHECK_EVERY = 1 << 14,
 };
@@ -222,6 +223,30 @@ list_fixed_keys (GStrvBuilder *keys, const SlScope *scope, const SlKeyType *type
 }
 
 GStrv
+sl_key_list_during (const SlTrace *trace)
+{
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+  g_autoptr (GStrvBuilder) keys = g_strv_builder_new ();
+
+  while (names->len < MAX_MENU_LANES)
+    {
+      const SlTrack *best = NULL;
+
+      for (const SlTrack *track = trace->tracks.items; track < trace->tracks.items + trace->tracks.len; track++)
+        if (track->type == SL_TRACK_LANE && track->end > track->start && (!best || track->n_spans > best->n_spans)
+            && !g_ptr_array_find_with_equal_func (names, track->name, g_str_equal, NULL))
+          best = track;
+      if (!best)
+        break;
+
+      g_autofree char *key = sl_key_for_during (best->name);
+      g_ptr_array_add (names, (gpointer) best->name);
+      g_strv_builder_add (keys, key);
+    }
+  return g_strv_builder_end (keys);
+}
+
+GStrv
 sl_key_list (const SlTrace *trace, SlJob *job, GError **error)
 {
   static const SlKeyType usual[]
@@ -239,6 +264,9 @@ sl_key_list (const SlTrace *trace, SlJob *job, GError **error)
       g_autofree char *key = argument_key (&arguments, i);
       g_strv_builder_add (keys, key);
     }
+
+  g_auto (GStrv) during = sl_key_list_during (trace);
+  g_strv_builder_addv (keys, (const char **) during);
   return list_fixed_keys (keys, scope, rare, job, error) ? g_strv_builder_end (keys) : NULL;
 }
 

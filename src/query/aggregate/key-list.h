@@ -10,3 +10,6 @@ GStrv sl_key_list (const SlTrace *trace, SlJob *job, GError **error);
 
 /* The same for the spans of a scope, with the columns `key spans values`. */
 SlTable *sl_key_table_new (const SlScope *scope, SlJob *job, GError **error);
+
+/* Only the `during` keys among those: one for each of the few lanes with the most spans. It is instant. */
+GStrv sl_key_list_during (const SlTrace *trace);

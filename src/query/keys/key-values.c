@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "model/args.h"
+#include "query/keys/during.h"
 
 enum
 {
@@ -231,6 +232,56 @@ evaluate_entries (Builder *builder, uint64_t n_entries)
     }
 }
 
+typedef struct
+{
+  const Builder *builder;
+  const SlDuring *during;
+  const uint32_t *ids; /* for no host, and then for each */
+} Hosting;
+
+static void
+host_row (uint64_t index, uint32_t worker, gpointer data)
+{
+  const Hosting *hosting = data;
+  const SlKeyValues *values = hosting->builder->values;
+  const SlRow *row = &values->trace->rows.items[index];
+  SlDuringReader reader = sl_during_read (hosting->during, row->track);
+  uint32_t *ids = values->ids + values->row_starts[index];
+
+  for (uint64_t i = 0; i < row->n_spans && (i % BATCH_SETS != 0 || !sl_job_cancelled (hosting->builder->job)); i++)
+    ids[i] = hosting->ids[sl_during_next (&reader, sl_row_start (row, i), sl_span_ref ((uint32_t) index, i)) + 1];
+}
+
+static void
+evaluate_spans (Builder *builder)
+{
+  SlKeyValues *values = builder->values;
+  const SlTrace *trace = values->trace;
+  g_autoptr (SlDuring) during = sl_during_new (trace, values->key->path[0], builder->job, &builder->error);
+  g_autoptr (GString) scratch = g_string_new (NULL);
+
+  if (!during)
+    return;
+
+  sl_autofree uint32_t *ids = sl_new (uint32_t, sl_during_count_hosts (during) + 1);
+  ids[0] = id_of (builder, SL_TEXT (""));
+  for (uint32_t i = 0; i < sl_during_count_hosts (during); i++)
+    {
+      SlSpanRef host = sl_during_host (during, i);
+
+      if ((i % 256 == 0 && !sl_job_check (builder->job, &builder->error))
+          || !sl_job_reserve_text (builder->job, sl_args_room (trace, sl_trace_span (trace, host).args),
+                                   &builder->error))
+        return;
+      ids[i + 1] = id_of (builder, sl_key_subject (trace, host, scratch));
+    }
+  values->row_starts = sl_new0 (uint64_t, trace->rows.len + 1);
+  for (uint64_t row = 0; row < trace->rows.len; row++)
+    values->row_starts[row + 1] = values->row_starts[row] + trace->rows.items[row].n_spans;
+  sl_parallel_for (trace->rows.len, host_row, &(Hosting){ builder, during, ids });
+  sl_job_check (builder->job, &builder->error);
+}
+
 static SlKeyedBy
 keyed_by (SlKeyType type)
 {
@@ -241,6 +292,8 @@ keyed_by (SlKeyType type)
       return SL_KEYED_BY_NAME;
     case SL_KEY_ARG:
       return SL_KEYED_BY_ARGS;
+    case SL_KEY_DURING:
+      return SL_KEYED_BY_SPAN;
     case SL_KEY_DETAIL:
       return SL_KEYED_BY_NAME_AND_ARGS;
     case SL_KEY_THREAD:
@@ -261,6 +314,7 @@ build (const SlTrace *trace, const char *key, Builder *builder, GError **error)
     [SL_KEYED_BY_NAME_AND_ARGS] = trace->arg_sets.len,
     [SL_KEYED_BY_THREAD] = trace->tracks.len + 1,
     [SL_KEYED_BY_ROW] = trace->rows.len,
+    [SL_KEYED_BY_SPAN] = sl_trace_n_spans (trace),
   };
 
   values->trace = trace;
@@ -275,6 +329,8 @@ build (const SlTrace *trace, const char *key, Builder *builder, GError **error)
   values->ids = sl_new (uint32_t, n_entries[values->keyed_by]);
   if (values->keyed_by == SL_KEYED_BY_ARGS || values->keyed_by == SL_KEYED_BY_NAME_AND_ARGS)
     evaluate_sets (builder);
+  else if (values->keyed_by == SL_KEYED_BY_SPAN)
+    evaluate_spans (builder);
   else
     evaluate_entries (builder, n_entries[values->keyed_by]);
   sl_interner_seal (values->texts);
@@ -310,6 +366,7 @@ clear_values (gpointer data)
 
   sl_key_free (values->key);
   sl_free (values->ids);
+  sl_free (values->row_starts);
   sl_array_clear (&values->named);
   sl_interner_free (values->texts);
 }

@@ -1,7 +1,7 @@
 /* A key's value for every span of a trace, as a dense id.
  *
- * The key is evaluated once per distinct name, argument set, thread or row, so a span costs a table look-up. Once
- * made it never changes, and threads share it. */
+ * The key is evaluated once per distinct name, argument set, thread or row, or for `during` per host, so a span costs a
+ * table look-up. Once made it never changes, and threads share it. */
 #pragma once
 
 #include "base/job.h"
@@ -14,6 +14,7 @@ typedef enum
   SL_KEYED_BY_NAME_AND_ARGS,
   SL_KEYED_BY_THREAD,
   SL_KEYED_BY_ROW,
+  SL_KEYED_BY_SPAN,
 } SlKeyedBy;
 
 /* For `detail`: an argument set's value in spans of one name. A set's list ends with the name SL_NONE, for any. */
@@ -32,6 +33,7 @@ typedef struct
   SlKeyedBy keyed_by;
   uint32_t *ids; /* or, with SL_DEPENDS_ON_NAME, an index into `named` */
   SL_ARRAY (SlNamedValue) named;
+  uint64_t *row_starts; /* in `ids`, where each span has its own */
   SlInterner *texts;
 } SlKeyValues;
 
@@ -62,6 +64,8 @@ sl_key_values_of_span (const SlKeyValues *values, SlSpanRef ref, SlSpan span)
     return values->ids[span.name];
   if (values->keyed_by == SL_KEYED_BY_ROW)
     return values->ids[sl_span_ref_row (ref)];
+  if (values->keyed_by == SL_KEYED_BY_SPAN)
+    return values->ids[values->row_starts[sl_span_ref_row (ref)] + sl_span_ref_index (ref)];
   if (values->keyed_by == SL_KEYED_BY_THREAD)
     return values->ids[MIN (sl_trace_span_thread (values->trace, ref), values->trace->tracks.len)];
 

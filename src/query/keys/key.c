@@ -6,9 +6,11 @@
 #include "base/error.h"
 #include "model/args.h"
 #include "model/format.h"
+#include "query/keys/during.h"
 #include "query/keys/quoting.h"
 
 #define ARGUMENT_PREFIX "arg."
+#define DURING_PREFIX "during."
 
 static const struct
 {
@@ -42,10 +44,10 @@ skip_bare_part (const char *at)
   return at;
 }
 
-char *
-sl_key_for_argument (const char *const *path)
+static char *
+write_path (const char *first, const char *const *path)
 {
-  GString *text = g_string_new ("arg");
+  GString *text = g_string_new (first);
 
   for (; *path; path++)
     {
@@ -56,6 +58,18 @@ sl_key_for_argument (const char *const *path)
         sl_quoted_append (text, sl_text (*path));
     }
   return g_string_free (text, FALSE);
+}
+
+char *
+sl_key_for_argument (const char *const *path)
+{
+  return write_path ("arg", path);
+}
+
+char *
+sl_key_for_during (const char *name)
+{
+  return write_path ("during", (const char *const[]){ name, NULL });
 }
 
 /* Reads `.part."other part"`. */
@@ -87,7 +101,9 @@ key_new (SlKeyType type, GStrv path)
 
   key->type = type;
   key->path = path;
-  key->text = path ? sl_key_for_argument ((const char *const *) path) : g_strdup (fixed_keys[type].name);
+  key->text = type == SL_KEY_DURING ? sl_key_for_during (path[0])
+              : path                ? sl_key_for_argument ((const char *const *) path)
+                                    : g_strdup (fixed_keys[type].name);
   return key;
 }
 
@@ -99,6 +115,14 @@ sl_key_scan (const char *text, const char **end)
       GStrv path = scan_path (strchr (text, '.'), end);
       return path ? key_new (SL_KEY_ARG, path) : NULL;
     }
+  if (g_str_has_prefix (text, DURING_PREFIX))
+    {
+      /* A name has no parts, so its dots need no quotes. */
+      g_auto (GStrv) parts = scan_path (strchr (text, '.'), end);
+      return parts
+                 ? key_new (SL_KEY_DURING, g_memdup2 ((char *[]){ g_strjoinv (".", parts), NULL }, 2 * sizeof (char *)))
+                 : NULL;
+    }
 
   *end = skip_bare_part (text);
   for (SlKeyType type = 0; type < SL_KEY_ARG; type++)
@@ -107,16 +131,16 @@ sl_key_scan (const char *text, const char **end)
   return NULL;
 }
 
-static void
-refuse_key (const char *text, GError **error)
+void
+sl_key_refuse (const char *text, const char *others, GError **error)
 {
-  g_autoptr (GString) names = g_string_new (NULL);
+  g_autoptr (GString) names = g_string_new (others);
   g_autofree char *shown = sl_format_line (sl_text (text), 60);
 
   for (SlKeyType type = 0; type < SL_KEY_ARG; type++)
     g_string_append_printf (names, "%s, ", fixed_keys[type].name);
   g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _ ("“%s” is not a key; the keys are %s"), shown,
-               g_string_append (names, ARGUMENT_PREFIX "PATH")->str);
+               g_string_append (names, ARGUMENT_PREFIX "PATH, " DURING_PREFIX "NAME")->str);
 }
 
 SlKey *
@@ -127,7 +151,7 @@ sl_key_parse (const char *text, GError **error)
 
   if (key && *end == '\0')
     return g_steal_pointer (&key);
-  refuse_key (text, error);
+  sl_key_refuse (text, "", error);
   return NULL;
 }
 
@@ -155,7 +179,7 @@ sl_key_split (const char *text, GError **error)
         end += strspn (end, " ");
       if (!key || (*end != ',' && *end != '\0'))
         {
-          refuse_key (text, error);
+          sl_key_refuse (text, "", error);
           return NULL;
         }
       if (!g_ptr_array_find_with_equal_func (keys, key->text, g_str_equal, NULL))
@@ -172,11 +196,13 @@ sl_key_title (const char *key)
 {
   g_autoptr (SlKey) parsed = sl_key_parse (key, NULL);
 
-  if (parsed && parsed->type != SL_KEY_ARG)
+  if (parsed && !parsed->path)
     return g_strdup (_ (fixed_keys[parsed->type].title));
 
   g_autofree char *path = parsed ? g_strjoinv (".", parsed->path) : g_strdup (key);
-  return sl_format_line (sl_text (path), 200);
+  g_autofree char *line = sl_format_line (sl_text (path), 200);
+  /* Translators: a column's heading; %s is the name of some spans */
+  return parsed && parsed->type == SL_KEY_DURING ? g_strdup_printf (_ ("During %s"), line) : g_steal_pointer (&line);
 }
 
 SlText
@@ -216,6 +242,17 @@ sl_key_thread_text (SlKeyType type, const SlTrace *trace, uint32_t thread)
 }
 
 SlText
+sl_key_subject (const SlTrace *trace, SlSpanRef ref, GString *scratch)
+{
+  SlSpan span = sl_trace_span (trace, ref);
+  const char *name = sl_trace_name (trace, span)->name;
+  SlValue value;
+  SlText detail = sl_args_detail (trace, span.args, name, &value) ? sl_value_text (&value, scratch) : SL_TEXT ("");
+
+  return detail.length > 0 ? detail : sl_text (name);
+}
+
+SlText
 sl_key_text (const SlKey *key, const SlTrace *trace, SlSpanRef ref, GString *scratch)
 {
   SlSpan span = sl_trace_span (trace, ref);
@@ -234,6 +271,9 @@ sl_key_text (const SlKey *key, const SlTrace *trace, SlSpanRef ref, GString *scr
       return sl_args_lookup (trace, span.args, (const char *const *) key->path, &value)
                  ? sl_value_text (&value, scratch)
                  : SL_TEXT ("");
+    case SL_KEY_DURING:
+      ref = sl_during_search (trace, key->path[0], ref);
+      return ref == SL_NO_SPAN ? SL_TEXT ("") : sl_key_subject (trace, ref, scratch);
     case SL_KEY_THREAD:
     case SL_KEY_TID:
       return sl_key_thread_text (key->type, trace, sl_trace_span_thread (trace, ref));

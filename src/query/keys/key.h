@@ -20,13 +20,14 @@ typedef enum
   SL_KEY_TRACK,
   SL_KEY_TRACK_PATH,
   SL_KEY_DEPTH,
-  SL_KEY_ARG,
+  SL_KEY_ARG, /* this and the next have a path */
+  SL_KEY_DURING,
 } SlKeyType;
 
 typedef struct
 {
   SlKeyType type;
-  GStrv path; /* for SL_KEY_ARG; NULL otherwise */
+  GStrv path; /* of an argument, or the one name of `during`; NULL otherwise */
   char *text; /* the one way to write it */
 } SlKey;
 
@@ -44,7 +45,13 @@ GStrv sl_key_split (const char *text, GError **error);
 /* The key of an argument, quoted where it must be. `path` ends with NULL. */
 char *sl_key_for_argument (const char *const *path);
 
-/* How a key other than an argument is written. */
+/* `during.NAME`, in the same way. */
+char *sl_key_for_during (const char *name);
+
+/* Sets the SL_ERROR_USAGE for text that is no key. `others` starts the list of what it could have been. */
+void sl_key_refuse (const char *text, const char *others, GError **error);
+
+/* How a key without a path is written. */
 const char *sl_key_type_name (SlKeyType type);
 
 /* A translated heading: "Category" for `cat`, and the bare path for an argument. */
@@ -53,6 +60,9 @@ char *sl_key_title (const char *key);
 /* One span's value, which is empty if it lacks the key. The result points into the trace or into `scratch`. */
 SlText sl_key_text (const SlKey *key, const SlTrace *trace, SlSpanRef ref, GString *scratch);
 
-/* The same for `thread` and `tid`, and for the keys that all spans of a row share. */
+/* What `during` gives for a span that is open: its detail, or else its name. */
+SlText sl_key_subject (const SlTrace *trace, SlSpanRef ref, GString *scratch);
+
+/* Values of `thread` and `tid`, and for the keys that all spans of a row share. */
 SlText sl_key_thread_text (SlKeyType type, const SlTrace *trace, uint32_t thread);
 SlText sl_key_row_text (SlKeyType type, const SlTrace *trace, uint32_t row_index, GString *scratch);

@@ -1,4 +1,5 @@
 unit_tests += {
+  'during': files('test-during.c'),
   'filter': files('test-filter.c'),
   'format': files('test-format.c'),
   'key-cache': files('test-key-cache.c', 'random-trace.c'),

@@ -435,6 +435,7 @@ assert_limit (char *within, char *past)
   g_autoptr (SlTrace) loaded = load_wire (within, &error);
 
   g_assert_no_error (error);
+  g_assert_nonnull (loaded);
   g_assert_null (load_wire (past, &error));
   g_assert_error (error, SL_ERROR, SL_ERROR_LIMIT);
   g_free (within);

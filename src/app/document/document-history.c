@@ -1,0 +1,120 @@
+/* Undoes and redoes changes of a document's view. */
+#include "app/document/document-private.h"
+
+enum
+{
+  MOST_STEPS = 200,
+  /* Typing a filter or dragging a range is one step, unless it rests for so long. */
+  SAME_STEP_US = 1000000,
+};
+
+typedef struct
+{
+  SlView *view;
+  GArray *tracks; /* the selected ones, or NULL */
+} Step;
+
+static void
+step_free (gpointer data)
+{
+  g_autofree Step *step = data;
+
+  sl_view_free (step->view);
+  g_clear_pointer (&step->tracks, g_array_unref);
+}
+
+static void
+push_current (SlDocument *self, GQueue *steps)
+{
+  Step step = { sl_view_copy (self->view), self->tracks ? g_array_ref (self->tracks) : NULL };
+
+  g_queue_push_head (steps, g_memdup2 (&step, sizeof step));
+  if (steps->length > MOST_STEPS)
+    step_free (g_queue_pop_tail (steps));
+}
+
+static SlChange
+classify (const SlView *old, const SlView *new)
+{
+  g_autoptr (SlView) with_filter = sl_view_copy (old), with_range = sl_view_copy (old);
+
+  sl_view_set (&with_filter->filter, new->filter);
+  with_range->range = new->range;
+  if (sl_view_equal (with_range, new))
+    return sl_range_is_all (new->range) ? SL_CHANGE_OTHER : SL_CHANGE_RANGE;
+  return new->filter &&sl_view_equal (with_filter, new) ? SL_CHANGE_FILTER : SL_CHANGE_OTHER;
+}
+
+void
+sl_history_record (SlDocument *self, const SlView *next)
+{
+  SlHistory *history = &self->history;
+  SlChange change = classify (self->view, next);
+  int64_t now = g_get_monotonic_time ();
+
+  if (change == SL_CHANGE_OTHER || change != history->last_change || now - history->last_time > SAME_STEP_US)
+    push_current (self, &history->done);
+  g_queue_clear_full (&history->undone, step_free);
+  history->last_change = change;
+  history->last_time = now;
+}
+
+static void
+carry_step (gpointer data, gpointer carry)
+{
+  Step *step = data;
+
+  g_clear_pointer (&step->tracks, g_array_unref);
+  if (!sl_range_is_all (step->view->range))
+    step->view->range = sl_carry_range (carry, step->view->range);
+}
+
+void
+sl_history_carry (SlHistory *history, const SlCarry *carry)
+{
+  g_queue_foreach (&history->done, carry_step, (gpointer) carry);
+  g_queue_foreach (&history->undone, carry_step, (gpointer) carry);
+}
+
+void
+sl_history_clear (SlHistory *history)
+{
+  g_queue_clear_full (&history->done, step_free);
+  g_queue_clear_full (&history->undone, step_free);
+}
+
+static void
+travel (SlDocument *self, GQueue *to, GQueue *from)
+{
+  g_autofree Step *step = g_queue_pop_head (to);
+
+  if (!step)
+    return;
+  push_current (self, from);
+  self->history.last_change = SL_CHANGE_OTHER;
+  sl_document_replace_view (self, step->view, step->tracks);
+}
+
+void
+sl_document_undo (SlDocument *self)
+{
+  travel (self, &self->history.done, &self->history.undone);
+}
+
+void
+sl_document_redo (SlDocument *self)
+{
+  travel (self, &self->history.undone, &self->history.done);
+}
+
+gboolean
+sl_document_can_undo (SlDocument *self)
+{
+  return self->history.done.length > 0;
+}
+
+gboolean
+sl_document_can_redo (SlDocument *self)
+{
+  return self->history.undone.length > 0;
+}
