@@ -85,7 +85,7 @@ void
 sl_trace_count_spans (SlTrace *trace)
 {
   memset (trace->span_counts, 0, sizeof trace->span_counts);
-  for (SlTrack *track = trace->tracks.items; track < trace->tracks.items + trace->tracks.len; track++)
+  for (SlTrack *track = trace->tracks.items; track && track < trace->tracks.items + trace->tracks.len; track++)
     {
       track->n_spans = 0;
       for (uint32_t i = 0; i < track->n_rows; i++)
@@ -186,26 +186,43 @@ sl_trace_self_time (const SlTrace *trace, SlSpanRef ref)
   return self;
 }
 
+/* `next` has, for each parent, the start of the span after it. */
+static void
+subtract_children (const SlRow *below, uint64_t first, uint64_t end, const int64_t *next, SlRange range, int64_t *times)
+{
+  SlSpan children[SL_BLOCK_SPANS];
+
+  for (uint64_t parent = 0, n; (n = MIN (end - first, SL_BLOCK_SPANS)) > 0; first += n)
+    {
+      sl_row_read (below, first, n, children);
+      for (uint64_t i = 0; i < n; i++)
+        {
+          while (children[i].start >= next[parent])
+            parent++;
+          times[parent] -= sl_range_overlap (range, children[i]);
+        }
+    }
+}
+
 void
 sl_self_times (const SlTrace *trace, SlSpanRef first, uint64_t n_spans, SlRange range, int64_t *times)
 {
   const SlRow *row = sl_trace_row (trace, first);
-  SlCursor spans = sl_trace_cursor (trace, first, n_spans);
+  SlSpan spans[SL_BLOCK_SPANS];
+  int64_t next[SL_BLOCK_SPANS];
 
-  for (uint64_t i = 0; i < n_spans; i++)
-    times[i] = sl_range_overlap (range, sl_cursor_next (&spans));
-  if (!sl_trace_row_has_children (trace, sl_span_ref_row (first)))
-    return;
-
-  uint64_t first_child = sl_row_count_started (row + 1, sl_row_start (row, sl_span_ref_index (first)) - 1);
-  SlCursor children = sl_row_cursor (row + 1, sl_span_ref (sl_span_ref_row (first) + 1, first_child), row[1].n_spans);
-  SlCursor successors = sl_row_cursor (row, first + 1, row->n_spans);
-  for (uint64_t i = 0; i < n_spans; i++)
+  for (uint64_t at = sl_span_ref_index (first), end = at + n_spans, n; (n = MIN (end - at, SL_BLOCK_SPANS)) > 0;
+       at += n, times += n)
     {
-      int64_t latest_start = sl_cursor_done (&successors) ? INT64_MAX : sl_cursor_next (&successors).start - 1;
-
-      while (!sl_cursor_done (&children) && sl_cursor_peek_start (&children) <= latest_start)
-        times[i] -= sl_range_overlap (range, sl_cursor_next (&children));
+      sl_row_read (row, at, n, spans);
+      for (uint64_t i = 0; i < n; i++)
+        {
+          times[i] = sl_range_overlap (range, spans[i]);
+          next[i] = i + 1 < n ? spans[i + 1].start : at + n < row->n_spans ? sl_row_start (row, at + n) : INT64_MAX;
+        }
+      if (sl_trace_row_has_children (trace, sl_span_ref_row (first)))
+        subtract_children (row + 1, sl_row_count_started (row + 1, spans[0].start - 1),
+                           sl_row_count_started (row + 1, next[n - 1] - 1), next, range, times);
     }
 }
 

@@ -102,7 +102,7 @@ sl_trace_row (const SlTrace *trace, SlSpanRef ref)
   return &trace->rows.items[sl_span_ref_row (ref)];
 }
 
-static inline SlSpan
+G_ALWAYS_INLINE static inline SlSpan
 sl_trace_span (const SlTrace *trace, SlSpanRef ref)
 {
   return sl_row_span (sl_trace_row (trace, ref), sl_span_ref_index (ref));

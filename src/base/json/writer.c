@@ -89,7 +89,7 @@ sl_json_add_key (GString *out, SlText key)
 }
 
 /* Most keys are a few small letters, which are copied as they are checked. */
-static inline void
+G_ALWAYS_INLINE static inline void
 start_value (GString *out, const char *key)
 {
   separate (out);
@@ -150,10 +150,17 @@ sl_json_add_string (GString *out, const char *key, const char *string)
 static inline char *
 put_digits (char *end, uint64_t value)
 {
-  do
-    *--end = (char) ('0' + value % 10);
-  while ((value /= 10) != 0);
-  return end;
+  /* Two at a time, which halves the chain of divisions. */
+  for (; value >= 100; value /= 100)
+    {
+      uint32_t pair = (uint32_t) (value % 100);
+
+      *--end = (char) ('0' + pair % 10);
+      *--end = (char) ('0' + pair / 10);
+    }
+  *--end = (char) ('0' + value % 10);
+  end[-1] = (char) ('0' + value / 10);
+  return end - (value >= 10);
 }
 
 void
@@ -183,7 +190,8 @@ sl_json_add_thousandths (GString *out, const char *key, uint64_t thousandths)
   if (thousandths % 1000 != 0)
     *(at = put_digits (end, 1000 + thousandths % 1000)) = '.';
   at = put_digits (at, thousandths / 1000);
-  sl_json_add_raw (out, key, (SlText){ at, end - at });
+  start_value (out, key);
+  append (out, at, end - at);
 }
 
 /* With as few digits as read back the same. */

@@ -32,20 +32,18 @@ add_id (SlChromeWriter *writer, SlSpanRef outermost)
 
 /* −1 if it is not known, as for a span that the range cuts. */
 static int64_t
-cpu_time (const SlTrace *trace, SlSpanRef ref, int64_t start, int64_t end)
+cpu_time (const SlTrace *trace, SlSpanRef ref, SlSpan span, int64_t start, int64_t end)
 {
   const SlRow *row = sl_trace_row (trace, ref);
-  SlSpan span = sl_trace_span (trace, ref);
 
   return start == span.start && end == span.end ? sl_row_cpu (row, sl_span_ref_index (ref)) : -1;
 }
 
 static void
-write_complete (SlChromeWriter *writer, SlText place, SlSpanRef ref, int64_t start, int64_t end)
+write_complete (SlChromeWriter *writer, SlText place, SlSpanRef ref, SlSpan span, int64_t start, int64_t end)
 {
   const SlRow *row = sl_trace_row (writer->trace, ref);
-  SlSpan span = sl_trace_span (writer->trace, ref);
-  int64_t cpu = cpu_time (writer->trace, ref, start, end);
+  int64_t cpu = cpu_time (writer->trace, ref, span, start, end);
 
   sl_chrome_begin (writer, 'X', place, start);
   sl_json_add_thousandths (writer->text, "dur", end - start);
@@ -62,7 +60,8 @@ static void
 visit_complete (const TrackWriter *self, SlVisit *visit)
 {
   if (visit->passes && !visit->leaving)
-    write_complete (self->writer, sl_chrome_place_of (self->writer, visit->ref), visit->ref, visit->start, visit->end);
+    write_complete (self->writer, sl_chrome_place_of (self->writer, visit->ref), visit->ref, visit->span, visit->start,
+                    visit->end);
 }
 
 /* An unfinished span has no end. The thread's CPU clock is not kept, so each span's starts with the wall clock. */
@@ -70,7 +69,7 @@ static void
 visit_begin_or_end (const TrackWriter *self, SlVisit *visit)
 {
   SlChromeWriter *writer = self->writer;
-  int64_t cpu = cpu_time (writer->trace, visit->ref, visit->start, visit->end);
+  int64_t cpu = cpu_time (writer->trace, visit->ref, visit->span, visit->start, visit->end);
 
   if (!visit->passes || (visit->leaving && visit->span.unfinished))
     return;
@@ -176,6 +175,7 @@ times_would_misplace (const SlTrace *trace, SlSpanRef ref)
 static gboolean
 needs_begins_and_ends (const SlScope *scope, SlSlice stack, const SlJob *job)
 {
+  SlSpan spans[SL_BLOCK_SPANS];
   gboolean needed = FALSE;
 
   for (uint32_t row = stack.top_row; row < stack.top_row + stack.n_rows; row++)
@@ -183,13 +183,17 @@ needs_begins_and_ends (const SlScope *scope, SlSlice stack, const SlJob *job)
       uint64_t first, end;
 
       sl_scope_row_bounds (scope, row, &first, &end);
-      for (uint64_t i = first; i < end; i++)
+      for (uint64_t n; (n = MIN (end - first, G_N_ELEMENTS (spans))) > 0 && !sl_job_cancelled (job); first += n)
         {
-          SlSpan span = sl_row_span (&scope->trace->rows.items[row], i);
-
-          if ((span.unfinished && span.end < scope->range.to) || (i % PROGRESS_STEP == 0 && sl_job_cancelled (job)))
-            return FALSE;
-          needed = needed || (span.start == span.end && times_would_misplace (scope->trace, sl_span_ref (row, i)));
+          sl_row_read (&scope->trace->rows.items[row], first, n, spans);
+          for (uint64_t i = 0; i < n; i++)
+            {
+              if (spans[i].unfinished && spans[i].end < scope->range.to)
+                return FALSE;
+              needed = needed
+                       || (spans[i].start == spans[i].end
+                           && times_would_misplace (scope->trace, sl_span_ref (row, first + i)));
+            }
         }
     }
   return needed;
@@ -241,7 +245,7 @@ write_totals (const TrackWriter *self, uint32_t row)
 
       g_autoptr (GString) place = g_string_new (sl_chrome_place (writer, self->track->process).bytes);
       sl_json_add_unsigned (place, "tid", FIRST_TOTAL_TID + row - self->track->first_row);
-      write_complete (writer, (SlText){ place->str, place->len }, ref, MAX (span.start, range.from),
+      write_complete (writer, (SlText){ place->str, place->len }, ref, span, MAX (span.start, range.from),
                       all ? span.end : MIN (span.end, range.to));
     }
 }

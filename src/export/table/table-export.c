@@ -248,6 +248,8 @@ sl_table_write (const SlTable *table, const SlTableStyle *style, SlOutput *outpu
   Writer writer = { table, style, output, job, error, .openings = openings, .batches = batches };
 
   writer.n_rows = MIN (sl_table_n_rows (table), style->limit);
+  if (writer.n_rows == sl_table_n_rows (table))
+    sl_table_prepare (table, job);
   sl_job_expect (job, writer.n_rows);
   write_heading (&writer);
   sl_parallel_pipeline (&steps, &writer);

@@ -6,6 +6,11 @@
 #include "formats/measureme/naming.h"
 #include "import/sink-bulk.h"
 
+enum
+{
+  BATCH_RECORDS = 4 * SL_RECORDS_PER_BATCH,
+};
+
 typedef struct
 {
   SlDecoder *decoder;
@@ -30,7 +35,7 @@ fetch_batch (uint32_t slot, gpointer data)
   Reader *reader = data;
   Batch *batch = &reader->batches[slot];
 
-  batch->n_records = MIN (reader->n_unread, SL_RECORDS_PER_BATCH);
+  batch->n_records = MIN (reader->n_unread, BATCH_RECORDS);
   batch->first = reader->n_unread -= batch->n_records;
   return batch->n_records > 0;
 }

@@ -135,7 +135,7 @@ replace_rows (const Trimming *trimming)
   SlTrace *trace = trimming->trace;
   uint32_t n = 0;
 
-  for (SlTrack *track = trace->tracks.items; track < trace->tracks.items + trace->tracks.len; track++)
+  for (SlTrack *track = trace->tracks.items; track && track < trace->tracks.items + trace->tracks.len; track++)
     {
       uint32_t first = track->first_row, end = first + track->n_rows;
 

@@ -127,7 +127,7 @@ sl_stage_rows (SlSink *sink)
   if (sink->failed)
     return;
   sl_trace_count_spans (sink->trace);
-  for (SlTrack *track = sink->trace->tracks.items; track < sink->trace->tracks.items + n_tracks; track++)
+  for (SlTrack *track = sink->trace->tracks.items; track && track < sink->trace->tracks.items + n_tracks; track++)
     if (track->n_rows > 0)
       share_thread (track, &sink->trace->rows.items[track->first_row]);
 }

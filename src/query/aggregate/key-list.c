@@ -232,7 +232,8 @@ sl_key_list_during (const SlTrace *trace)
     {
       const SlTrack *best = NULL;
 
-      for (const SlTrack *track = trace->tracks.items; track < trace->tracks.items + trace->tracks.len; track++)
+      for (const SlTrack *track = trace->tracks.items; track && track < trace->tracks.items + trace->tracks.len;
+           track++)
         if (track->type == SL_TRACK_LANE && track->end > track->start && (!best || track->n_spans > best->n_spans)
             && !g_ptr_array_find_with_equal_func (names, track->name, g_str_equal, NULL))
           best = track;

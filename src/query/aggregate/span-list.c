@@ -30,11 +30,16 @@ typedef struct
 struct SlSpanList
 {
   SlScope *scope;
-  SlJob *job;                   /* while it is made */
   SL_ARRAY (Stretch) stretches; /* and one more, where they end */
   _Atomic uint64_t n_listed;    /* of those */
   SlListedSpan *spans;
 };
+
+typedef struct
+{
+  SlSpanList *list;
+  SlJob *job;
+} Work;
 
 /* The indexes of a row's spans that are in the scope's range and start in a stretch. */
 static void
@@ -55,12 +60,13 @@ find_bounds (const SlSpanList *list, const Stretch *stretch, uint32_t index, uin
 static void
 count_stretch (uint64_t index, uint32_t worker, gpointer data)
 {
-  const SlSpanList *list = data;
+  const Work *work = data;
+  const SlSpanList *list = work->list;
   const SlScope *scope = list->scope;
   Stretch *stretch = &list->stretches.items[index];
   uint64_t count = 0, first, end;
 
-  for (uint32_t row = 0; row < scope->trace->rows.len && !sl_job_cancelled (list->job); row++)
+  for (uint32_t row = 0; row < scope->trace->rows.len && !sl_job_cancelled (work->job); row++)
     {
       find_bounds (list, stretch, row, &first, &end);
       count += scope->bits ? sl_bits_count (scope->bits[row], first, end) : end - first;
@@ -123,10 +129,11 @@ list_stretch (const SlSpanList *list, const Stretch *stretch)
 static void
 require_stretch (uint64_t index, uint32_t worker, gpointer data)
 {
-  SlSpanList *list = data;
+  const Work *work = data;
+  SlSpanList *list = work->list;
   Stretch *stretch = &list->stretches.items[index];
 
-  if (stretch->is_listed || sl_job_cancelled (list->job))
+  if (stretch->is_listed || sl_job_cancelled (work->job))
     return;
   pthread_mutex_lock (&stretch->lock);
   if (!stretch->is_listed)
@@ -175,32 +182,32 @@ stretch_at (const SlSpanList *list, uint64_t position)
 }
 
 static gboolean
-fill (SlSpanList *list, GError **error)
+fill (SlSpanList *list, SlJob *job, GError **error)
 {
   uint64_t longest = 0;
 
   cut (list);
-  sl_parallel_for (list->stretches.len - 1, count_stretch, list);
+  sl_parallel_for (list->stretches.len - 1, count_stretch, &(Work){ list, job });
   for (uint64_t i = 1; i < list->stretches.len; i++)
     {
       longest = MAX (longest, list->stretches.items[i].first);
       list->stretches.items[i].first += list->stretches.items[i - 1].first;
     }
-  if (!sl_job_reserve (list->job, (sl_span_list_length (list) + 2 * longest) * sizeof (SlListedSpan), error))
+  if (!sl_job_reserve (job, (sl_span_list_length (list) + 2 * longest) * sizeof (SlListedSpan), error))
     return FALSE;
   list->spans = sl_new (SlListedSpan, sl_span_list_length (list));
   /* Spans that start together are never cut apart, so a stretch can be too long for its reader to wait for. */
   sl_parallel_for (longest > LONGEST_LEFT ? list->stretches.len - 1 : stretch_at (list, FIRST_SPANS) + 1,
-                   require_stretch, list);
-  return sl_job_check (g_steal_pointer (&list->job), error);
+                   require_stretch, &(Work){ list, job });
+  return sl_job_check (job, error);
 }
 
 SlSpanList *
 sl_span_list_new (const SlScope *scope, SlJob *job, GError **error)
 {
-  SlSpanList *list = g_memdup2 (&(SlSpanList){ sl_scope_ref (scope), job }, sizeof (SlSpanList));
+  SlSpanList *list = g_memdup2 (&(SlSpanList){ sl_scope_ref (scope) }, sizeof (SlSpanList));
 
-  if (!fill (list, error))
+  if (!fill (list, job, error))
     g_clear_pointer (&list, sl_span_list_free);
   return list;
 }
@@ -230,6 +237,12 @@ const SlListedSpan *
 sl_span_list_get (const SlSpanList *list, uint64_t position)
 {
   if (list->n_listed < list->stretches.len - 1)
-    require_stretch (stretch_at (list, position), 0, (gpointer) list);
+    require_stretch (stretch_at (list, position), 0, &(Work){ (SlSpanList *) list });
   return &list->spans[position];
+}
+
+void
+sl_span_list_complete (SlSpanList *list, SlJob *job)
+{
+  sl_parallel_for (list->stretches.len - 1, require_stretch, &(Work){ list, job });
 }

@@ -18,3 +18,6 @@ void sl_span_list_free (SlSpanList *list);
 const SlScope *sl_span_list_scope (const SlSpanList *list);
 uint64_t sl_span_list_length (const SlSpanList *list);
 const SlListedSpan *sl_span_list_get (const SlSpanList *list, uint64_t position);
+
+/* Lists all that is left, on all cores, unless the job is cancelled. */
+void sl_span_list_complete (SlSpanList *list, SlJob *job);

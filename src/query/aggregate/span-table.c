@@ -104,10 +104,17 @@ room_to_read (gconstpointer data, uint64_t row)
   return sl_args_room (trace, sl_trace_span (trace, sl_span_list_get (data, row)->ref).args);
 }
 
+static void
+prepare (gpointer data, SlJob *job)
+{
+  sl_span_list_complete (data, job);
+}
+
 SlTable *
 sl_span_table_new (const SlScope *scope, SlJob *job, GError **error)
 {
-  static const SlTableSource functions = { read_cell, read_target, (GDestroyNotify) sl_span_list_free, room_to_read };
+  static const SlTableSource functions
+      = { read_cell, read_target, (GDestroyNotify) sl_span_list_free, room_to_read, prepare };
   SlSpanList *list = sl_span_list_new (scope, job, error);
 
   return list ? sl_table_new_lazy (scope->trace, columns, N_COLUMNS, sl_span_list_length (list), &functions, list)

@@ -255,8 +255,7 @@ sl_key_subject (const SlTrace *trace, SlSpanRef ref, GString *scratch)
 SlText
 sl_key_text (const SlKey *key, const SlTrace *trace, SlSpanRef ref, GString *scratch)
 {
-  SlSpan span = sl_trace_span (trace, ref);
-  const SlName *name = sl_trace_name (trace, span);
+  const SlName *name = key->type <= SL_KEY_DETAIL ? sl_trace_name (trace, sl_trace_span (trace, ref)) : NULL;
   SlValue value;
 
   switch (key->type)
@@ -266,9 +265,11 @@ sl_key_text (const SlKey *key, const SlTrace *trace, SlSpanRef ref, GString *scr
     case SL_KEY_CAT:
       return sl_interner_get (trace->texts, name->cat_text);
     case SL_KEY_DETAIL:
-      return sl_args_detail (trace, span.args, name->name, &value) ? sl_value_text (&value, scratch) : SL_TEXT ("");
+      return sl_args_detail (trace, sl_trace_span (trace, ref).args, name->name, &value)
+                 ? sl_value_text (&value, scratch)
+                 : SL_TEXT ("");
     case SL_KEY_ARG:
-      return sl_args_lookup (trace, span.args, (const char *const *) key->path, &value)
+      return sl_args_lookup (trace, sl_trace_span (trace, ref).args, (const char *const *) key->path, &value)
                  ? sl_value_text (&value, scratch)
                  : SL_TEXT ("");
     case SL_KEY_DURING:

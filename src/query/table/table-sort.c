@@ -157,6 +157,9 @@ sl_table_sorted (const SlTable *table, uint32_t column, gboolean descending, SlJ
   const SlColumn *about = sl_table_column (table, column);
   Sorter sorter = { table, column, about->type, descending ? UINT64_MAX : 0, job, error };
   uint64_t n_rows = sl_table_n_rows (table);
+
+  sl_table_prepare (table, job);
+
   sl_autofree uint32_t *order = sl_order_new (n_rows, job, error);
   gboolean sorted = order && (!sl_column_is_text (about) || rank_texts (&sorter))
                     && sl_sort (order, n_rows, sorter.ranks ? text_key : figure_key, &sorter, job, error);

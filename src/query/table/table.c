@@ -201,6 +201,13 @@ sl_table_column (const SlTable *table, uint32_t column)
   return &table->columns[column];
 }
 
+void
+sl_table_prepare (const SlTable *table, SlJob *job)
+{
+  if (table->source.prepare)
+    table->source.prepare (table->data, job);
+}
+
 uint32_t
 sl_table_find_column (const SlTable *table, const char *id)
 {

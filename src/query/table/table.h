@@ -69,6 +69,7 @@ typedef struct
   SlTarget (*target) (gconstpointer data, uint64_t row); /* may be NULL */
   GDestroyNotify free;
   uint64_t (*room) (gconstpointer data, uint64_t row); /* may be NULL if cells need little memory */
+  void (*prepare) (gpointer data, SlJob *job);         /* may be NULL; see sl_table_prepare() */
 } SlTableSource;
 
 SlTable *sl_table_new_lazy (const SlTrace *trace, const SlColumn *columns, uint32_t n_columns, uint64_t n_rows,
@@ -82,6 +83,9 @@ const SlTrace *sl_table_trace (const SlTable *table);
 uint64_t sl_table_n_rows (const SlTable *table);
 uint32_t sl_table_n_columns (const SlTable *table);
 const SlColumn *sl_table_column (const SlTable *table, uint32_t column);
+
+/* Says that all rows are about to be read, which some tables can make much faster. */
+void sl_table_prepare (const SlTable *table, SlJob *job);
 
 /* By id, or SL_NONE. */
 uint32_t sl_table_find_column (const SlTable *table, const char *id);

@@ -80,7 +80,7 @@ node_tint (const SlDisplayRow *display_row, const SlColoring *coloring, const Sl
 
   if (!display_row->unfiltered)
     return display_row->tints[node];
-  return level > 0 ? display_row->tints[node - levels->first[1]]
+  return level > 0 ? display_row->tints[node - (display_row->n_spans >> SL_LEAF_SHIFT)]
                    : sl_display_row_filter_tint (display_row, coloring, node, at, SL_LEAF_SIZE);
 }
 

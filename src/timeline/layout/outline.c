@@ -286,7 +286,8 @@ add_tree (SlOutlineBuilder *builder, const SlView *view, const SlScope *only, Sl
     return FALSE;
   for (uint32_t i = 0; i < trace->tracks.len && !sl_job_cancelled (job); i++)
     {
-      if (open_track (builder, &grouping, i, merged_tracks.items + ends[i], ends[i + 1] - ends[i]))
+      if (open_track (builder, &grouping, i, merged_tracks.items ? merged_tracks.items + ends[i] : NULL,
+                      ends[i + 1] - ends[i]))
         open = i;
       for (; open != SL_NONE && trace->tracks.items[open].after == i + 1; open = trace->tracks.items[open].parent)
         sl_outline_close (builder);
