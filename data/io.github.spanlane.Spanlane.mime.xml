@@ -50,4 +50,9 @@
       </match>
     </magic>
   </mime-type>
+  <mime-type type="application/x-spanlane-share">
+    <comment>Shared Spanlane trace</comment>
+    <sub-class-of type="application/zstd"/>
+    <glob pattern="*.spanlane"/>
+  </mime-type>
 </mime-info>

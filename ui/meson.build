@@ -1,6 +1,7 @@
 # Each folder adds its files, named from here, such as 'panes/details.ui'. They appear under
 # /io/github/spanlane/Spanlane/, and the application loads every style sheet among them.
 ui_files = [
+  'command-palette.ui',
   'facts.ui',
   'key-picker.ui',
   'pane-area.ui',

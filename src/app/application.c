@@ -10,6 +10,7 @@
 #include "base/memory.h"
 #include "config.h"
 #include "model/format.h"
+#include "query/scope/pick.h"
 #include "query/view/view-file.h"
 
 struct _SlApplication
@@ -34,6 +35,8 @@ static const GOptionEntry option_table[] = {
   { "from", 0, 0, G_OPTION_ARG_STRING, NULL, N_ ("Load nothing that is before this time, such as 1.5ms"), N_ ("TIME") },
   { "to", 0, 0, G_OPTION_ARG_STRING, NULL, N_ ("Load nothing that is after this time"), N_ ("TIME") },
   { "min-duration", 0, 0, G_OPTION_ARG_STRING, NULL, N_ ("Merge shorter spans than this while loading"), N_ ("TIME") },
+  { "select", 0, 0, G_OPTION_ARG_FILENAME, NULL, N_ ("Open at this span: a filter, a time after @, or both"),
+    N_ ("SPAN") },
   { "follow", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Keep up with a file, a folder or a pipe as it grows") },
   { "version", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Print the version") },
   { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, N_ ("[FILE|FOLDER…]") },
@@ -59,6 +62,7 @@ static const struct
   { "win.previous-match", { "<Control><Shift>g" } },
   { "win.find-track", { "<Control>t" } },
   { "win.show-facts", { "<Control>i" } },
+  { "win.palette", { "<Control><Shift>p" } },
   { "win.shortcuts", { "<Control>question" } },
   { "win.pane::details", { "<Alt>1" } },
   { "win.pane::summary", { "<Alt>2" } },
@@ -68,6 +72,7 @@ static const struct
   { "win.pane::counters", { "<Alt>6" } },
   { "win.pane::report", { "<Alt>7" } },
   { "win.pane::compare", { "<Alt>8" } },
+  { "win.pane::notes", { "<Alt>9" } },
 };
 
 static void
@@ -235,6 +240,17 @@ read_excerpt (GVariantDict *options, SlExcerpt *excerpt)
   return !error;
 }
 
+static gboolean
+check_selection (GVariantDict *options)
+{
+  g_autoptr (GError) error = NULL;
+  const char *text;
+
+  if (g_variant_dict_lookup (options, "select", "^&ay", &text) && !sl_span_check_text (text, &error))
+    g_printerr ("spanlane: --select: %s\n", error->message);
+  return !error;
+}
+
 static int
 sl_application_handle_local_options (GApplication *application, GVariantDict *options)
 {
@@ -248,7 +264,7 @@ sl_application_handle_local_options (GApplication *application, GVariantDict *op
       return EXIT_SUCCESS;
     }
   if ((g_variant_dict_lookup (options, "memory", "&s", &budget) && !set_budget (budget))
-      || !read_excerpt (options, &excerpt))
+      || !read_excerpt (options, &excerpt) || !check_selection (options))
     return EXIT_FAILURE;
   g_variant_dict_lookup (options, G_OPTION_REMAINING, "^a&ay", &arguments);
   /* A budget is a whole process's, so it gets a process of its own. */
@@ -258,13 +274,15 @@ sl_application_handle_local_options (GApplication *application, GVariantDict *op
 }
 
 static void
-open_paths (GApplication *application, const char *const *paths, const SlView *view, SlExcerpt excerpt, gboolean follow)
+open_paths (GApplication *application, const char *const *paths, const SlView *view, const char *selection,
+            SlExcerpt excerpt, gboolean follow)
 {
   GtkWindow *active = gtk_application_get_active_window (GTK_APPLICATION (application));
   gboolean reuse = *paths && SL_IS_WINDOW (active) && sl_window_is_vacant (SL_WINDOW (active));
   SlWindow *window = reuse ? SL_WINDOW (active) : sl_window_new (GTK_APPLICATION (application));
 
   sl_window_set_first_view (window, view);
+  sl_window_set_first_selection (window, selection);
   sl_window_set_excerpt (window, excerpt);
   if (follow)
     sl_window_set_following (window, TRUE);
@@ -280,7 +298,7 @@ sl_application_command_line (GApplication *application, GApplicationCommandLine 
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
   g_autofree const char **arguments = NULL;
   g_autoptr (SlView) view = NULL;
-  const char *json;
+  const char *json, *selection = NULL;
   SlExcerpt excerpt;
 
   if (!read_excerpt (options, &excerpt))
@@ -297,7 +315,9 @@ sl_application_command_line (GApplication *application, GApplicationCommandLine 
     }
 
   g_auto (GStrv) paths = g_strv_builder_end (builder);
-  open_paths (application, (const char *const *) paths, view, excerpt, g_variant_dict_contains (options, "follow"));
+  g_variant_dict_lookup (options, "select", "^&ay", &selection);
+  open_paths (application, (const char *const *) paths, view, selection, excerpt,
+              g_variant_dict_contains (options, "follow"));
   return EXIT_SUCCESS;
 }
 
@@ -308,7 +328,7 @@ sl_application_open (GApplication *application, GFile **files, int n_files, cons
 
   for (int i = 0; i < n_files; i++)
     paths[i] = sl_file_path (files[i]);
-  open_paths (application, (const char *const *) paths, NULL, SL_WHOLE_TRACE, FALSE);
+  open_paths (application, (const char *const *) paths, NULL, NULL, SL_WHOLE_TRACE, FALSE);
 }
 
 static void

@@ -8,6 +8,7 @@
 #include <stdint.h>
 #include <sys/vfs.h>
 #include <unistd.h>
+#include <zstd.h>
 
 /* g_file_replace() would not do: it leaves a partial file when there was none before, and writes over the old one
  * when the folder is read-only. */
@@ -21,11 +22,12 @@ enum
 struct SlOutput
 {
   GString *buffer;
-  int fd;          /* −1 for memory */
-  int failure;     /* an errno */
-  char *name;      /* for messages */
-  char *target;    /* NULL unless a file is being replaced */
-  char *temporary; /* NULL while the new file has no name, so that not even a kill leaves it behind */
+  int fd;            /* −1 for memory */
+  int failure;       /* an errno */
+  ZSTD_CCtx *packer; /* or NULL */
+  char *name;        /* for messages */
+  char *target;      /* NULL unless a file is being replaced */
+  char *temporary;   /* NULL while the new file has no name, so that not even a kill leaves it behind */
 };
 
 static gboolean
@@ -179,12 +181,40 @@ write_fully (SlOutput *output, const char *bytes, size_t length)
     }
 }
 
+void
+sl_output_pack (SlOutput *output)
+{
+  output->packer = ZSTD_createCCtx ();
+  if (output->packer)
+    ZSTD_CCtx_setParameter (output->packer, ZSTD_c_checksumFlag, 1);
+  else
+    output->failure = ENOMEM;
+}
+
+static void
+pass_on (SlOutput *output, const char *bytes, size_t length, ZSTD_EndDirective directive)
+{
+  ZSTD_inBuffer in = { bytes, length };
+  char packed[32 << 10];
+
+  if (!output->packer)
+    write_fully (output, bytes, length);
+  for (size_t left = 1; output->packer && !output->failure && (directive == ZSTD_e_end ? left > 0 : in.pos < in.size);)
+    {
+      ZSTD_outBuffer out = { packed, sizeof packed };
+
+      left = ZSTD_compressStream2 (output->packer, &out, &in, directive);
+      output->failure = ZSTD_isError (left) ? ENOMEM : 0;
+      write_fully (output, packed, out.pos);
+    }
+}
+
 static void
 flush_from (SlOutput *output, size_t threshold)
 {
   if (output->fd < 0 || output->buffer->len < threshold)
     return;
-  write_fully (output, output->buffer->str, output->buffer->len);
+  pass_on (output, output->buffer->str, output->buffer->len, ZSTD_e_continue);
   g_string_truncate (output->buffer, 0);
 }
 
@@ -194,7 +224,7 @@ sl_output_write (SlOutput *output, const char *bytes, size_t length)
   if (output->fd >= 0 && length >= BUFFER_BYTES)
     {
       flush_from (output, 0);
-      write_fully (output, bytes, length);
+      pass_on (output, bytes, length, ZSTD_e_continue);
       return;
     }
   g_string_append_len (output->buffer, bytes, (gssize) length);
@@ -252,6 +282,8 @@ gboolean
 sl_output_commit (SlOutput *output, GError **error)
 {
   flush_from (output, 0);
+  if (output->packer)
+    pass_on (output, "", 0, ZSTD_e_end);
   if (!output->failure && output->target && !put_in_place (output))
     output->failure = errno;
   return report (output, error);
@@ -268,6 +300,7 @@ sl_output_free (SlOutput *output)
     g_unlink (output->temporary);
   if (output->name)
     g_string_free (output->buffer, TRUE);
+  ZSTD_freeCCtx (output->packer);
   g_free (output->name);
   g_free (output->target);
   g_free (output->temporary);

@@ -14,6 +14,9 @@ SlOutput *sl_output_open (const char *path, GError **error);
 /* Appends to `text`, which must outlive the output. */
 SlOutput *sl_output_to_string (GString *text);
 
+/* From now on the bytes of a file are packed with zstd. Call it before anything is written. */
+void sl_output_pack (SlOutput *output);
+
 void sl_output_write (SlOutput *output, const char *bytes, size_t length);
 void sl_output_print (SlOutput *output, const char *text);
 void sl_output_printf (SlOutput *output, const char *format, ...) G_GNUC_PRINTF (2, 3);

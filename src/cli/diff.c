@@ -1,5 +1,5 @@
 /* The `diff` command. */
-#include "query/aggregate/diff.h"
+#include "query/compare/diff.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -43,14 +43,25 @@ judge (SlRequest *request, const SlTrace *trace, SlDiffTotals totals)
   if (request->exceeded)
     sl_request_say (request, _ ("the self time went from %s to %s (%+.2f%%), which is above the limit of %g%%"), before,
                     after, growth, allowed_percent);
+  else if (request->style.format == SL_TABLE_TEXT && request->view->shares)
+    sl_output_printf (request->output, _ ("Self time in all: %s before, scaled to the later run; %s after (%+.1f%%)\n"),
+                      before, after, growth);
   else if (request->style.format == SL_TABLE_TEXT)
     sl_output_printf (request->output, _ ("Self time in all: %s before, %s after (%+.1f%%)\n"), before, after, growth);
+}
+
+static SlTable *
+compare_counters (SlRequest *request, const SlScope *before, const SlScope *after, GError **error)
+{
+  g_autoptr (SlTable) all = sl_counter_diff_table_new (before, after, request->job, error);
+
+  return all && request->view->status ? sl_table_where (all, "status", request->view->status) : g_steal_pointer (&all);
 }
 
 static gboolean
 run (SlRequest *request, GError **error)
 {
-  const char *const *keys = (const char *const *) request->view->by;
+
   g_autoptr (SlScope) before = sl_request_scope_of (request, request->paths[0], error);
   g_autoptr (SlScope) after = before ? sl_request_scope_of (request, request->paths[1], error) : NULL;
   SlDiffTotals totals = { 0 };
@@ -58,9 +69,13 @@ run (SlRequest *request, GError **error)
   if (!after)
     return FALSE;
 
-  g_autoptr (SlTable) table = counters ? sl_counter_diff_table_new (before, after, request->job, error)
-                                       : sl_diff_table_new (before, after, keys, &totals, request->job, error);
-  gboolean is_empty = table && sl_table_n_rows (table) == 0;
+  g_autoptr (SlTable) table = counters
+                                  ? compare_counters (request, before, after, error)
+                                  : sl_request_keep_kind (request, sl_diff_table_new (before, after, request->view,
+                                                                                      &totals, request->job, error));
+  gboolean is_empty = table && sl_scope_kinds (before) == 0 && sl_scope_kinds (after) == 0;
+  if (request->view->shares)
+    totals.before = sl_scale_to_after (totals.before, (SlDiffTotals){ sl_whole_time (before), sl_whole_time (after) });
   if (is_empty && fail_above)
     return sl_usage_error (error, _ ("--fail-above has nothing to judge: neither run has a span in this view"));
   if (!sl_request_write_table (request, table, error))
@@ -79,4 +94,5 @@ const SlCommand sl_command_diff = {
   .options = options,
   .prepare = prepare,
   .run = run,
+  .compares = TRUE,
 };

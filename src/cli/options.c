@@ -23,7 +23,8 @@ enum
 /* The options that are text until they are checked. */
 typedef struct
 {
-  char *filter, *by, *from, *to, *view, *limit, *memory, *shortest;
+  char *filter, *by, *from, *to, *view, *limit, *memory, *shortest, *measure, *status;
+  gboolean shares;
 } Words;
 
 static void
@@ -37,6 +38,8 @@ words_clear (Words *words)
   g_free (words->limit);
   g_free (words->memory);
   g_free (words->shortest);
+  g_free (words->measure);
+  g_free (words->status);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Words, words_clear)
@@ -63,6 +66,12 @@ add_options (GOptionContext *context, SlRequest *request, Words *words)
       N_ ("Allocate at most this much, such as 4G, and keep the rest on disk"), N_ ("SIZE") },
     G_OPTION_ENTRY_NULL,
   };
+  const GOptionEntry for_comparing[] = {
+    { "measure", 0, 0, SL_OPTION_TEXT, &words->measure, N_ ("Compare self time or total time"), "self|total" },
+    { "shares", 0, 0, G_OPTION_ARG_NONE, &words->shares, N_ ("Compare shares of each run instead of times") },
+    { "only", 0, 0, SL_OPTION_TEXT, &words->status, N_ ("List only the rows that are new, or gone"), "new|gone" },
+    G_OPTION_ENTRY_NULL,
+  };
   const GOptionEntry for_all[] = {
     { "output", 'o', 0, SL_OPTION_TEXT, &request->output_path, N_ ("Write to this file"), N_ ("FILE") },
     { "format", 0, 0, SL_OPTION_TEXT, &request->format, N_ ("Write in this format"), formats_of (command) },
@@ -78,6 +87,8 @@ add_options (GOptionContext *context, SlRequest *request, Words *words)
 
   if (command->options)
     g_option_context_add_main_entries (context, command->options, GETTEXT_PACKAGE);
+  if (command->compares)
+    g_option_context_add_main_entries (context, for_comparing, GETTEXT_PACKAGE);
   if (command->operands != SL_TAKES_NOTHING)
     g_option_context_add_main_entries (context, for_traces, GETTEXT_PACKAGE);
   g_option_context_add_main_entries (context, for_all, GETTEXT_PACKAGE);
@@ -162,7 +173,11 @@ read_view (SlRequest *request, const Words *words, GError **error)
   SlView *view = request->view = words->view ? sl_view_find (words->view, error) : sl_view_new ();
 
   request->view_path = words->view ? sl_view_find_file (words->view) : NULL;
+  if (view)
+    view->shares |= words->shares;
   return view && (!words->filter || read_filter (request, words->filter, error))
+         && (!words->measure || sl_view_choose (&view->measure, words->measure, sl_view_measures, error))
+         && (!words->status || sl_view_choose (&view->status, words->status, sl_view_statuses, error))
          && (!words->by || read_keys (view, words->by, error))
          && (!words->from || sl_parse_time (words->from, &view->range.from, error))
          && (!words->to || sl_parse_time (words->to, &view->range.to, error))

@@ -6,10 +6,11 @@
 #include "base/json/writer.h"
 #include "cli/command.h"
 
-static char *only;
+static char *only, *base_path;
 
 static const GOptionEntry options[] = {
   { "table", 0, 0, SL_OPTION_TEXT, &only, N_ ("Give only this table, as CSV needs"), N_ ("NAME") },
+  { "base", 0, 0, SL_OPTION_TEXT, &base_path, N_ ("Give each table’s changes since this run"), N_ ("BEFORE") },
   G_OPTION_ENTRY_NULL,
 };
 
@@ -69,6 +70,35 @@ write_part (SlRequest *request, const SlReport *report, uint32_t index, GError *
 }
 
 static gboolean
+prepare (SlRequest *request, GError **error)
+{
+  request->base_path = base_path;
+  return TRUE;
+}
+
+/* Puts the changes in place of each table. */
+static gboolean
+compare (SlRequest *request, SlReport *report, GError **error)
+{
+  g_autoptr (SlScope) scope = sl_request_scope_of (request, base_path, error);
+  g_autoptr (SlReport) before
+      = scope ? sl_report_new (scope, only, (const char *const *) request->view->by, request->job, error) : NULL;
+  g_autoptr (GPtrArray) expanded = g_ptr_array_new ();
+
+  for (uint32_t i = 0; before && i < report->n_parts; i++)
+    {
+      g_auto (SlComparison) comparison = { NULL };
+
+      if (!sl_report_compare (&comparison, before, report, i, request->view, expanded, request->job, error))
+        return FALSE;
+      sl_table_unref (report->parts[i].table);
+      report->parts[i].table = g_steal_pointer (&comparison.table);
+      report->parts[i].description = sl_report_describe_changes (report->parts[i].table);
+    }
+  return before != NULL;
+}
+
+static gboolean
 run (SlRequest *request, GError **error)
 {
   g_autoptr (SlScope) scope = sl_request_scope (request, error);
@@ -83,7 +113,7 @@ run (SlRequest *request, GError **error)
 
   g_autoptr (SlReport) report
       = sl_report_new (scope, only, (const char *const *) request->view->by, request->job, error);
-  if (!report)
+  if (!report || (base_path && !compare (request, report, error)))
     return FALSE;
   if (report->hint && (report->n_parts > 1 || g_str_equal (report->parts[0].id, "items")))
     sl_request_say (request, "%s", report->hint);
@@ -98,5 +128,7 @@ const SlCommand sl_command_report = {
   .name = "report",
   .summary = N_ ("Give the tables that suit the producer: rustc, clang or Miri"),
   .options = options,
+  .prepare = prepare,
   .run = run,
+  .compares = TRUE,
 };

@@ -8,6 +8,7 @@
 #include "base/sort.h"
 #include "import/load.h"
 #include "model/format.h"
+#include "query/view/state-file.h"
 
 enum
 {
@@ -154,6 +155,30 @@ SlScope *
 sl_request_scope_of (SlRequest *request, const char *path, GError **error)
 {
   return load_scope (request, (const char *const[]){ path, NULL }, error);
+}
+
+SlState *
+sl_request_state (SlRequest *request, const SlTrace *trace, GError **error)
+{
+  g_autofree char *file = sl_state_file_for (trace, (const char *const *) request->paths);
+  GError *cause = NULL;
+  SlState *state = sl_state_find (trace, file, &cause);
+
+  if (cause)
+    g_propagate_error (error, cause);
+  else if (state)
+    sl_state_fit (state, trace);
+  else
+    state = sl_state_new (trace, request->view);
+  return state;
+}
+
+SlTable *
+sl_request_keep_kind (const SlRequest *request, SlTable *table)
+{
+  g_autoptr (SlTable) all = table;
+
+  return all && request->view->kind ? sl_table_where (all, "kind", request->view->kind) : g_steal_pointer (&all);
 }
 
 uint32_t

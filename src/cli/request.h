@@ -4,6 +4,7 @@
 #include "cli/progress.h"
 #include "export/table/table-export.h"
 #include "query/scope/scope.h"
+#include "query/view/state.h"
 
 typedef struct SlRequest SlRequest;
 
@@ -24,6 +25,7 @@ typedef struct
   /* Checks its own options and puts them in the request, before anything is read or written. May be NULL. */
   gboolean (*prepare) (SlRequest *request, GError **error);
   gboolean (*run) (SlRequest *request, GError **error);
+  gboolean compares;       /* it takes --measure, --shares and --only */
   gboolean stays_in_range; /* nothing outside --from and --to has any part in its result */
 } SlCommand;
 
@@ -64,6 +66,13 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlRequest, sl_request_clear)
 SlTrace *sl_request_load (SlRequest *request, const char *const *paths, GError **error);
 SlScope *sl_request_scope (SlRequest *request, GError **error);
 SlScope *sl_request_scope_of (SlRequest *request, const char *path, GError **error);
+
+/* What the window remembers of the command's files, or what they were shared with, fitted to the trace; else a state
+ * with the request's view. */
+SlState *sl_request_state (SlRequest *request, const SlTrace *trace, GError **error);
+
+/* The rows of the view's kind, if it has one. It takes `table`, which may be NULL. */
+SlTable *sl_request_keep_kind (const SlRequest *request, SlTable *table);
 
 /* Writes a table, sorted and cut as the options say. It does nothing but fail if `table` is NULL. */
 gboolean sl_request_write_table (SlRequest *request, const SlTable *table, GError **error);

@@ -10,7 +10,7 @@ run (SlRequest *request, GError **error)
   g_autoptr (SlScope) scope = sl_request_scope (request, error);
   const char *const *keys = (const char *const *) request->view->by;
   g_autoptr (SlSummary) summary = scope ? sl_summary_new (scope, keys, request->job, error) : NULL;
-  g_autoptr (SlTable) table = summary ? sl_summary_table (summary) : NULL;
+  g_autoptr (SlTable) table = summary ? sl_request_keep_kind (request, sl_summary_table (summary)) : NULL;
 
   return sl_request_write_table (request, table, error);
 }

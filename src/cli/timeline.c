@@ -3,10 +3,12 @@
 
 #include "cli/command.h"
 #include "export/timeline/picture.h"
+#include "query/compare/diff.h"
 #include "query/keys/key.h"
+#include "query/scope/pick.h"
 
-static char *group, *label, *width;
-static gboolean only_matches;
+static char *group, *label, *width, *title, *select_text, *base_path;
+static gboolean only_matches, marks;
 static SlPictureOptions picture;
 
 static const GOptionEntry options[] = {
@@ -15,6 +17,11 @@ static const GOptionEntry options[] = {
   { "width", 0, 0, SL_OPTION_TEXT, &width, N_ ("The width in pixels; the default is 1600"), "N" },
   { "only-matches", 0, 0, G_OPTION_ARG_NONE, &only_matches, N_ ("Hide the spans that the filter would dim") },
   { "dark", 0, 0, G_OPTION_ARG_NONE, &picture.dark, N_ ("Use the dark colours") },
+  { "title", 0, 0, SL_OPTION_TEXT, &title, N_ ("Put this title above the tracks"), N_ ("TEXT") },
+  { "select", 0, 0, SL_OPTION_TEXT, &select_text, N_ ("Outline this span and draw its flows"), N_ ("SPAN") },
+  { "marks", 0, 0, G_OPTION_ARG_NONE, &marks, N_ ("Draw the trace’s marks, and list their notes") },
+  { "base", 0, 0, SL_OPTION_TEXT, &base_path, N_ ("Draw this run beneath, lined up at the selected span"),
+    N_ ("BEFORE") },
   G_OPTION_ENTRY_NULL,
 };
 
@@ -48,11 +55,29 @@ prepare (SlRequest *request, GError **error)
                            SL_PICTURE_MAX_WIDTH);
   picture.width = (int32_t) pixels;
   request->view->only_matches |= only_matches;
+  request->base_path = base_path;
+  if (select_text && !sl_span_check_text (select_text, error))
+    return FALSE;
   if (!set_key (&request->view->group, group, error) || !set_key (&request->view->label, label, error))
     return FALSE;
   if (g_strcmp0 (request->view->group, "thread") == 0)
     sl_view_set (&request->view->group, NULL);
   return choose_format (request, error);
+}
+
+static gboolean
+line_up (SlRequest *request, const SlTrace *trace, SlPictureOptions *all, GError **error)
+{
+  SlSpanRef counterpart;
+
+  if (!sl_diff_check_units (all->base, trace, error))
+    return FALSE;
+  if (*all->selection == SL_NO_SPAN)
+    return TRUE;
+  if (!sl_span_find_counterpart (trace, *all->selection, all->base, &counterpart, request->job, error))
+    return FALSE;
+  all->base_offset = sl_trace_span (all->base, counterpart).start - sl_trace_span (trace, *all->selection).start;
+  return TRUE;
 }
 
 static gboolean
@@ -62,7 +87,21 @@ run (SlRequest *request, GError **error)
     return sl_usage_error (error, _ ("a picture cannot be written to a terminal; use -o"));
 
   g_autoptr (SlTrace) trace = sl_request_load (request, (const char *const *) request->paths, error);
-  return trace && sl_picture_write (trace, request->view, &picture, request->output, request->job, error);
+  g_autoptr (SlTrace) base
+      = trace && base_path ? sl_request_load (request, (const char *const[]){ base_path, NULL }, error) : NULL;
+  g_autoptr (SlState) state = NULL;
+  SlSpanRef selection = SL_NO_SPAN;
+  if (!trace || (base_path && !base) || (marks && !(state = sl_request_state (request, trace, error)))
+      || (select_text && !sl_span_pick (trace, select_text, &selection, request->job, error)))
+    return FALSE;
+
+  SlPictureOptions all = picture;
+  all.title = title;
+  all.selection = &selection;
+  all.marks = state ? state->marks : NULL;
+  all.base = base;
+  return (!base || line_up (request, trace, &all, error))
+         && sl_picture_write (trace, request->view, &all, request->output, request->job, error);
 }
 
 const SlCommand sl_command_timeline = {

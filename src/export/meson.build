@@ -1,13 +1,14 @@
 core_sources += files(
-  'parts.c',
   'chrome/chrome.c',
   'chrome/header.c',
+  'chrome/share.c',
   'chrome/spans.c',
   'chrome/writer.c',
   'flame/folded.c',
   'flame/svg-heading.c',
   'flame/svg-text.c',
   'flame/svg.c',
+  'parts.c',
   'perfetto/annotations.c',
   'perfetto/order.c',
   'perfetto/packets.c',
@@ -17,6 +18,7 @@ core_sources += files(
   'perfetto/tracks.c',
   'table/table-export.c',
   'table/table-text.c',
+  'timeline/picture-text.c',
   'timeline/picture.c',
 )
 core_sources += gnome.compile_resources('flame-svg-resources', 'flame/flame-svg.gresource.xml', source_dir: 'flame',

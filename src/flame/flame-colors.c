@@ -24,9 +24,9 @@ sl_flame_match_color (gboolean dark)
 
 /* Half and double are the ends. The root brings out a change of a tenth, which is worth seeing. */
 static double
-change_of (const SlFlameFrame *frame)
+change_of (SlDiffTotals runs)
 {
-  double share = (double) (frame->total - frame->base) / (double) MAX (MAX (frame->total, frame->base), 1);
+  double share = (double) (runs.after - runs.before) / (double) MAX (MAX (runs.after, runs.before), 1);
 
   return copysign (sqrt (MIN (2 * fabs (share), 1)), share);
 }
@@ -35,8 +35,9 @@ SlColor
 sl_flame_color (const SlFlameGraph *graph, const SlFlameFrame *frame, gboolean dark)
 {
   if (graph->tree->base_total)
-    return sl_flame_change_color (change_of (frame), dark);
+    return sl_flame_change_color (change_of (sl_flame_frame_runs (graph->tree, frame)), dark);
   if (frame->label == SL_NONE)
     return styles[dark].neutral;
-  return sl_palette_fill (sl_palette_swatch (sl_interner_get (graph->tree->labels, frame->label)), dark);
+  return sl_palette_fill (sl_shades_of_label (graph->shades, sl_interner_get (graph->tree->labels, frame->label)),
+                          dark);
 }

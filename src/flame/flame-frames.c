@@ -20,3 +20,9 @@ sl_flame_frame_merge (SlFlameFrame *merged, const SlFlameFrame *sibling)
   merged->n_merged += MAX (sibling->n_merged, 1);
   merged->leads_to_match |= sibling->matches | sibling->leads_to_match;
 }
+
+SlDiffTotals
+sl_flame_frame_runs (const SlCallTree *tree, const SlFlameFrame *frame)
+{
+  return tree->is_reversed ? (SlDiffTotals){ frame->total, frame->base } : (SlDiffTotals){ frame->base, frame->total };
+}

@@ -1,7 +1,9 @@
 /* What a flamegraph holds, and what it is asked for. */
 #pragma once
 
+#include "paint/shades.h"
 #include "query/calltree/call-tree.h"
+#include "query/compare/changes.h"
 
 typedef struct
 {
@@ -43,13 +45,15 @@ typedef struct
   const char *focus;  /* a label to show with its callers and callees, or NULL; `inverted` then has no effect */
   const char *search; /* text to find in labels, in any letter case, or NULL */
   SlFlameZoom zoom;
-  double min_width;    /* siblings narrower than this share of the picture become one frame */
-  uint32_t max_levels; /* so do all beyond this many levels from the zoom; 0 for no limit */
+  double min_width;        /* siblings narrower than this share of the picture become one frame */
+  uint32_t max_levels;     /* so do all beyond this many levels from the zoom; 0 for no limit */
+  const GPtrArray *colors; /* a view's, or NULL */
 } SlFlameQuery;
 
 struct SlFlameGraph
 {
   SlCallTree *tree;
+  SlShades *shades;
   gboolean inverted, focused, searched;
   SL_ARRAY (SlFlameFrame) frames; /* the root first; each row's are together, from left to right */
   SL_ARRAY (SlFlameRow) rows;     /* from the top: the callers of a focus, the root, and the rest */
@@ -60,3 +64,6 @@ struct SlFlameGraph
 
 /* Adds a sibling, or several that are merged already, to a merged frame. */
 void sl_flame_frame_merge (SlFlameFrame *merged, const SlFlameFrame *sibling);
+
+/* A frame's weight in the two runs of a tree with a base. */
+SlDiffTotals sl_flame_frame_runs (const SlCallTree *tree, const SlFlameFrame *frame);

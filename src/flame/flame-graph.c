@@ -104,6 +104,26 @@ index_rows (SlFlameGraph *graph)
     }
 }
 
+/* Names have the colours that they have in the timeline. */
+static SlShades *
+make_shades (const SlCallTree *tree, const GPtrArray *colors)
+{
+  SlShades *shades = sl_shades_new (tree->scope->trace, colors);
+  const char *key = tree->keys[0] && !tree->keys[1] ? tree->keys[0] : "";
+
+  if (g_str_equal (key, "name") || g_str_equal (key, "full_name"))
+    {
+      sl_shades_rank_spans (shades, NULL);
+      return shades;
+    }
+
+  sl_autofree int64_t *sums = sl_new0 (int64_t, sl_interner_count (tree->labels));
+  for (uint32_t node = 1; node < tree->n_nodes; node++)
+    sums[tree->nodes[node].label] = sl_time_add (sums[tree->nodes[node].label], tree->nodes[node].total);
+  sl_shades_rank_texts (shades, tree->labels, sums);
+  return shades;
+}
+
 SlFlameGraph *
 sl_flame_graph_new (const SlCallTree *tree, const SlFlameQuery *query, SlJob *job, GError **error)
 {
@@ -111,6 +131,7 @@ sl_flame_graph_new (const SlCallTree *tree, const SlFlameQuery *query, SlJob *jo
   sl_autofree uint8_t *found = NULL;
 
   graph->tree = sl_call_tree_ref (tree);
+  graph->shades = make_shades (tree, query->colors);
   graph->focused = query->focus != NULL;
   graph->inverted = query->inverted && !graph->focused;
   graph->searched = query->search && *query->search;
@@ -145,6 +166,7 @@ clear_graph (gpointer data)
 {
   SlFlameGraph *graph = data;
 
+  sl_shades_free (graph->shades);
   sl_call_tree_unref (graph->tree);
   sl_free (graph->frames.items);
   sl_free (graph->rows.items);

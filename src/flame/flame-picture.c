@@ -84,7 +84,7 @@ draw_label (const SlFlamePicture *picture, const SlFlameFrame *frame, SlDrawList
 
   g_autofree char *name = sl_flame_frame_name (tree, frame, MAX_CHARS);
   g_autofree char *figure
-      = tree->base_total ? sl_flame_format_change (frame) : sl_flame_format_weight (tree, frame->total);
+      = tree->base_total ? sl_flame_format_change (tree, frame) : sl_flame_format_weight (tree, frame->total);
   SlTextStyle style = { .font = picture->graph->focused && frame->level == 0 ? SL_FONT_BOLD : SL_FONT_LABEL,
                         .color = sl_palette_ink (picture->dark),
                         .has_figure = TRUE };

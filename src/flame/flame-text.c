@@ -1,6 +1,7 @@
 #include "flame/flame-text.h"
 
 #include <glib/gi18n-lib.h>
+#include <math.h>
 
 #include "model/format.h"
 
@@ -17,14 +18,17 @@ sl_flame_format_share (const SlCallTree *tree, int64_t weight)
 }
 
 char *
-sl_flame_format_change (const SlFlameFrame *frame)
+sl_flame_format_change (const SlCallTree *tree, const SlFlameFrame *frame)
 {
-  if (frame->base == 0)
-    return g_strdup (C_ ("not in the earlier run", "new"));
+  SlDiffTotals runs = sl_flame_frame_runs (tree, frame);
 
-  int64_t change = frame->total - frame->base;
-  g_autofree char *percent = sl_format_percent (100 * (double) ABS (change) / (double) frame->base);
-  return g_strconcat (change < 0 ? "−" : "+", percent, NULL);
+  if (runs.before == 0)
+    return g_strdup (C_ ("not in the earlier run", "new"));
+  if (runs.after == 0)
+    return g_strdup (C_ ("not in the later run", "gone"));
+
+  g_autofree char *percent = sl_format_percent (fabs (sl_diff_growth (runs)));
+  return g_strconcat (runs.after < runs.before ? "−" : "+", percent, NULL);
 }
 
 char *
@@ -73,12 +77,12 @@ sl_flame_frame_facts (const SlCallTree *tree, const SlFlameFrame *frame)
   add_fact (facts, "%s", sl_flame_format_share (tree, frame->total));
   if (frame->self >= 0)
     add_fact (facts, _ ("self %s"), sl_flame_format_weight (tree, frame->self));
-  if (tree->weight == SL_WEIGHT_TIME)
+  if (tree->weight == SL_WEIGHT_TIME && !tree->is_reversed)
     add_fact (facts, g_dngettext (GETTEXT_PACKAGE, "%s span", "%s spans", frame->count),
               sl_format_count ((int64_t) frame->count));
   if (frame->base > 0)
-    add_fact (facts, _ ("before %s"), sl_flame_format_weight (tree, frame->base));
+    add_fact (facts, tree->is_reversed ? _ ("after %s") : _ ("before %s"), sl_flame_format_weight (tree, frame->base));
   if (tree->base_total)
-    add_fact (facts, "%s", sl_flame_format_change (frame));
+    add_fact (facts, "%s", sl_flame_format_change (tree, frame));
   return g_string_free (facts, FALSE);
 }

@@ -10,7 +10,7 @@ char *sl_flame_format_weight (const SlCallTree *tree, int64_t weight);
 char *sl_flame_format_share (const SlCallTree *tree, int64_t weight);
 
 /* "+25.0%" or "new", for a tree that has a base. */
-char *sl_flame_format_change (const SlFlameFrame *frame);
+char *sl_flame_format_change (const SlCallTree *tree, const SlFlameFrame *frame);
 
 /* The frame's label, or "all", or "12 more". */
 char *sl_flame_frame_name (const SlCallTree *tree, const SlFlameFrame *frame, size_t max_chars);

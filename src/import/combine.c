@@ -109,7 +109,7 @@ move_texts (Move *move, SlTrace *whole, SlInterner *name_index)
   move->names = sl_new (uint32_t, trace->names.len);
   for (uint64_t i = 0; i < trace->names.len; i++)
     move->names[i] = sl_trace_add_name (whole, name_index, sl_text (trace->names.items[i].name),
-                                        sl_text (trace->names.items[i].cat));
+                                        sl_text (trace->names.items[i].cat), trace->names.items[i].cname);
   move->args = (uint32_t) whole->arg_sets.len;
   for (uint64_t i = 0; i < trace->arg_sets.len; i++)
     *sl_array_add (&whole->arg_sets) = trace->arg_sets.items[i];

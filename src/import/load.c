@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "import/input.h"
+#include "model/full-names.h"
 #include "model/invariants.h"
 
 enum
@@ -268,8 +269,10 @@ combine (const Loading *loading, const SlInput *all, GError **error)
     return NULL;
 
   SlLoadedFile *whole = g_ptr_array_index (all->files, 0);
+  sl_loaded_file_unshare (whole);
   if (!trim (loading, whole, error))
     return NULL;
+  sl_trace_name_tracks_fully (whole->trace);
   whole->repairs[SL_NOTE_SKIPPED_FILE]
       = (SlRepair){ all->n_skipped, sl_place_in_file (SL_NO_OFFSET), g_strdup (all->first_skipped), SL_NONE };
   if (loading->stopped)

@@ -35,6 +35,9 @@ void sl_loaded_file_write_notes (SlLoadedFile *file);
 /* Moves all of `files` into the first, lined up in time. */
 gboolean sl_loaded_files_combine (GPtrArray *files, SlJob *job, GError **error);
 
+/* Gives a shared file back the files, metadata and notes of the trace that it was written from, and its state. */
+void sl_loaded_file_unshare (SlLoadedFile *file);
+
 /* Leaves out what is not in the excerpt, and counts it among the repairs. */
 gboolean sl_loaded_file_trim (SlLoadedFile *file, SlExcerpt excerpt, SlJob *job, GError **error);
 
@@ -45,5 +48,5 @@ sl_trace_keep (SlTrace *trace, SlText text)
   return sl_interner_get (trace->texts, sl_interner_add (trace->texts, text)).bytes;
 }
 
-/* The index of a name. `index` holds the pairs of text ids that the trace has so far, in the same order. */
-uint32_t sl_trace_add_name (SlTrace *trace, SlInterner *index, SlText name, SlText cat);
+/* The index of a name. `index` holds the names that the trace has so far, in the same order. */
+uint32_t sl_trace_add_name (SlTrace *trace, SlInterner *index, SlText name, SlText cat, uint8_t cname);

@@ -90,7 +90,15 @@ sl_sink_free (SlSink *sink)
 uint32_t
 sl_sink_name (SlSink *sink, SlText name, SlText cat)
 {
-  return sl_trace_add_name (sink->trace, sink->name_index, name, cat);
+  return sl_trace_add_name (sink->trace, sink->name_index, name, cat, 0);
+}
+
+uint32_t
+sl_sink_colored_name (SlSink *sink, uint32_t name, uint8_t cname)
+{
+  SlName plain = sink->trace->names.items[name];
+
+  return sl_trace_add_name (sink->trace, sink->name_index, sl_text (plain.name), sl_text (plain.cat), cname);
 }
 
 SlName

@@ -35,6 +35,9 @@ extern const SlLoader sl_loaders[];
 
 /* An event takes both as sl_label (name, args). */
 uint32_t sl_sink_name (SlSink *sink, SlText name, SlText cat);
+
+/* The same name in the colour of an sl_cname_find(). */
+uint32_t sl_sink_colored_name (SlSink *sink, uint32_t name, uint8_t cname);
 SlName sl_sink_get_name (const SlSink *sink, uint32_t name);
 
 /* `set` is from sl_json_close_args(). The empty set is 0. */

@@ -119,6 +119,42 @@ sl_format_moment (const SlTrace *trace, int64_t time, int64_t step)
   return g_string_free (text, FALSE);
 }
 
+SlTimeStyle
+sl_time_style (const SlTrace *trace, double largest, double typical)
+{
+  const SlScale *scale
+      = scale_for (scales_of (trace), typical <= 1 ? largest : MIN (largest, MAX (typical * 10, largest / 1000)));
+  SlTimeStyle style = { *scale };
+
+  for (int64_t place = scale->factor; place >= 10 && (double) place * (place == scale->factor ? 100 : 30) > typical;
+       place /= 10)
+    style.decimals++;
+  return style;
+}
+
+char *
+sl_format_styled (SlTimeStyle style, int64_t time, const char *plus)
+{
+  uint64_t per_whole = 1;
+
+  for (int32_t i = 0; i < style.decimals; i++)
+    per_whole *= 10;
+
+  uint64_t place = (uint64_t) style.scale.factor / per_whole, rounded = (magnitude (time) + place / 2) / place;
+  GString *text = g_string_new (time < 0 ? MINUS : time > 0 ? plus : "");
+  if (rounded == 0 && time != 0)
+    {
+      g_string_assign (text, "< ");
+      rounded = 1;
+    }
+  append_grouped (text, rounded / per_whole);
+  if (style.decimals > 0)
+    g_string_append_printf (text, "%s%0*" PRIu64, nl_langinfo (RADIXCHAR), style.decimals, rounded % per_whole);
+  if (*style.scale.name)
+    g_string_append_printf (text, " %s", style.scale.name);
+  return g_string_free (text, FALSE);
+}
+
 char *
 sl_format_count (int64_t count)
 {
@@ -229,6 +265,23 @@ sl_format_line (SlText text, size_t max_chars)
 
   sl_append_line (line, text, max_chars);
   return g_string_free (line, FALSE);
+}
+
+void
+sl_append_ends (GString *out, SlText text, size_t max_chars)
+{
+  const char *end = text.bytes + text.length, *tail = end;
+
+  if (text.length <= max_chars
+      || (text.length / 4 <= max_chars && (size_t) g_utf8_strlen (text.bytes, (gssize) text.length) <= max_chars))
+    {
+      sl_append_line (out, text, max_chars);
+      return;
+    }
+  for (size_t i = 0; i < max_chars / 2 && tail > text.bytes; i++)
+    tail = g_utf8_find_prev_char (text.bytes, tail) ? g_utf8_prev_char (tail) : text.bytes;
+  sl_append_line (out, text, max_chars - max_chars / 2);
+  sl_append_line (out, (SlText){ tail, (size_t) (end - tail) }, max_chars);
 }
 
 /* Drops the last folder of `path`, which ends with a slash, if that is one that ".." undoes. */

@@ -12,6 +12,19 @@ char *sl_format_change (const SlTrace *trace, int64_t change);
 /* With as many decimals as tell times `step` apart: "1.2500 s" for a step of 100 µs. A step of 1 loses nothing. */
 char *sl_format_moment (const SlTrace *trace, int64_t time, int64_t step);
 
+/* One way to write all the times of a column. */
+typedef struct
+{
+  SlScale scale;
+  int32_t decimals;
+} SlTimeStyle;
+
+/* For times up to `largest`, with enough decimals for those near `typical`. With a `typical` of 1 nothing is lost. */
+SlTimeStyle sl_time_style (const SlTrace *trace, double largest, double typical);
+
+/* A time that would show as 0 but is not, is "< 0.1 ms". `plus` stands before a positive one. */
+char *sl_format_styled (SlTimeStyle style, int64_t time, const char *plus);
+
 /* With the locale's separator between thousands, or commas if it has none: "8,204". */
 char *sl_format_count (int64_t count);
 
@@ -37,6 +50,9 @@ char *sl_format_time_option (const SlTrace *trace, int64_t time);
  * U+FFFD, and after `max_chars` it ends with "…". It reads only as much as it shows. It is not markup. */
 char *sl_format_line (SlText text, size_t max_chars);
 void sl_append_line (GString *out, SlText text, size_t max_chars);
+
+/* The same, but a long text loses its middle. */
+void sl_append_ends (GString *out, SlText text, size_t max_chars);
 
 /* The same for a value from a trace: a path loses its "dir/../" detours first. */
 void sl_append_value (GString *out, SlText text, size_t max_chars);

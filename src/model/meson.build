@@ -3,6 +3,8 @@ core_sources += files(
   'block.c',
   'edges.c',
   'format.c',
+  'full-names.c',
+  'hue.c',
   'invariants.c',
   'note.c',
   'row.c',

@@ -13,7 +13,14 @@ typedef struct
   const SlName *names;
   uint64_t n_names;
   gboolean has_totals;
+  const char *const *thread_names; /* ends with NULL */
 } SlClues;
+
+/* A category whose spans have the name of others, though they are other work. */
+typedef struct
+{
+  const char *cat, *suffix;
+} SlAside;
 
 typedef struct SlProducer SlProducer;
 typedef struct SlReportPlan SlReportPlan;
@@ -29,6 +36,12 @@ struct SlProducer
   gboolean lanes_are_stacks;  /* even where some of their spans cross */
   gboolean named_after_file;  /* among several files, since every run has the same name */
   gboolean has_no_pid;
+
+  /* For the window. Each list ends with NULL, and each of these may be NULL. */
+  const char *first_pane, *first_pane_of_build;
+  const char *const *main_threads; /* their names, the most telling first */
+  const char *const *waits;        /* full names of spans that only wait, with `*` for any start or end */
+  const SlAside *asides;
 };
 
 /* The table in producers/. It ends with NULL, and the first that wrote a file is taken. */

@@ -57,6 +57,7 @@ clear_trace (gpointer data)
   g_ptr_array_unref (trace->arg_stores);
   sl_interner_free (trace->texts);
   g_free (trace->metadata);
+  g_free (trace->shared_state);
 }
 
 void
@@ -70,6 +71,7 @@ const SlTrack *
 sl_trace_track (const SlTrace *trace, uint32_t track)
 {
   static const SlTrack none = { .name = "",
+                                .full_name = "",
                                 .id = "",
                                 .labels = "",
                                 .unit = "",
@@ -108,6 +110,20 @@ sl_trace_count_tracks (const SlTrace *trace, SlTrackType type)
   for (uint64_t i = 0; i < trace->tracks.len; i++)
     count += trace->tracks.items[i].type == type;
   return count;
+}
+
+uint32_t
+sl_trace_main_thread (const SlTrace *trace)
+{
+  const SlTrack *tracks = trace->tracks.items;
+  uint32_t found = SL_NONE;
+
+  for (const char *const *name = trace->producer->main_threads; name && *name && found == SL_NONE; name++)
+    for (uint32_t i = 0; i < trace->tracks.len; i++)
+      if (tracks[i].type == SL_TRACK_THREAD && g_str_equal (tracks[i].name, *name)
+          && tracks[i].n_spans > sl_trace_track (trace, found)->n_spans)
+        found = i;
+  return found;
 }
 
 uint32_t

@@ -74,6 +74,8 @@ typedef struct
   double read_share; /* of its files' bytes: above 0, and 1 if that is all or their size is unknown */
   char *metadata;    /* a JSON object; with several files, one member for each that has any */
 
+  char *shared_state; /* the JSON of the window's state, if it is a shared file; else NULL */
+
   SlInterner *texts;
   SL_ARRAY (SlName) names;
   SL_ARRAY (const char *) arg_sets; /* read through model/args.h; two sets may be equal */
@@ -138,6 +140,9 @@ sl_trace_n_spans (const SlTrace *trace)
 void sl_trace_count_spans (SlTrace *trace);
 
 uint32_t sl_trace_count_tracks (const SlTrace *trace, SlTrackType type);
+
+/* The busiest thread with the first of the producer's `main_threads` that any has, or SL_NONE. */
+uint32_t sl_trace_main_thread (const SlTrace *trace);
 
 /* The number of tracks that have spans. */
 uint32_t sl_trace_count_span_tracks (const SlTrace *trace);

@@ -30,11 +30,12 @@ const char *sl_track_type_name (SlTrackType type);
 typedef struct
 {
   SlTrackType type;
-  gboolean named;     /* by the file */
-  const char *name;   /* as shown: "Thread 7" if the file gives none */
-  const char *id;     /* a pid, a tid, or what tells counters of one name apart; else "" */
-  const char *labels; /* a process's labels, or a counter's series; else "" */
-  const char *unit;   /* of a counter's values, such as "bytes"; else "" */
+  gboolean named;        /* by the file */
+  const char *name;      /* as shown: "Thread 7" if the file gives none */
+  const char *full_name; /* `name` itself, unless another process or thread has that too */
+  const char *id;        /* a pid, a tid, or what tells counters of one name apart; else "" */
+  const char *labels;    /* a process's labels, or a counter's series; else "" */
+  const char *unit;      /* of a counter's values, such as "bytes"; else "" */
 
   uint32_t parent; /* or SL_NONE */
   uint32_t after;  /* its descendants are the tracks that follow it, up to this one */

@@ -26,6 +26,13 @@ add_item (SlDrawList *list, SlItemType type, SlRect rect, SlColor color)
 }
 
 void
+sl_draw_list_move (SlDrawList *list, uint64_t first, float down)
+{
+  for (; first < list->items.len; first++)
+    list->items.items[first].rect.y += down;
+}
+
+void
 sl_draw_clip (SlDrawList *list, SlRect rect)
 {
   add_item (list, SL_ITEM_CLIP, rect, 0);

@@ -70,11 +70,20 @@ typedef enum
   SL_BOX_UNFINISHED, /* the same, and hatched */
 } SlBoxStyle;
 
+enum
+{
+  SL_BOX_STEPS = 6,
+};
+
+/* How much of the backdrop shows in the idle part of a box. */
+#define SL_IDLE_FADE 0.68
+
 typedef struct
 {
   float left, right;
   SlColor color;
   SlBoxStyle style;
+  uint32_t idle; /* the steps of its height that are pale, from the top */
 } SlBox;
 
 /* The line runs from `top` to `bottom`, measured down from the chart's top. A column with top > bottom is empty. */
@@ -94,6 +103,9 @@ typedef struct
 
 void sl_draw_list_clear (SlDrawList *list);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlDrawList, sl_draw_list_clear)
+
+/* Moves the items from `first` on down. */
+void sl_draw_list_move (SlDrawList *list, uint64_t first, float down);
 
 void sl_draw_clip (SlDrawList *list, SlRect rect);
 void sl_draw_rect (SlDrawList *list, SlRect rect, SlColor color, float alpha);

@@ -5,5 +5,6 @@ core_sources += files(
   'paint-pixels.c',
   'paint-vectors.c',
   'palette.c',
+  'shades.c',
   'theme.c',
 )

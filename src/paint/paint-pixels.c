@@ -216,7 +216,26 @@ round_corners (SlPainter *painter, Area box, Area visible, SlColor backdrop)
         }
 }
 
-/* Every line of a band is the same but for its details, so one is composed and copied down. */
+/* Draws the boxes with so many idle steps into the line: pale, unless that is 0, which draws all. Gives the most. */
+static uint32_t
+compose_line (SlPainter *painter, const SlItem *item, Area visible, uint32_t idle)
+{
+  const SlBox *boxes = painter->list->boxes.items;
+  uint32_t most_idle = 0;
+
+  for (uint32_t i = item->first; i < item->first + item->count; i++)
+    if (idle == 0 || boxes[i].idle == idle)
+      {
+        Area box = box_area (painter, &boxes[i], visible);
+
+        fill_run (painter->line.items, MAX (box.left, visible.left), MIN (box.right, visible.right),
+                  idle == 0 ? boxes[i].color : sl_color_mix (boxes[i].color, item->backdrop, SL_IDLE_FADE));
+        most_idle = MAX (most_idle, boxes[i].idle);
+      }
+  return most_idle;
+}
+
+/* The lines of one step of a band are the same but for their details, so one is composed and copied. */
 static void
 paint_band (SlPainter *painter, const SlItem *item)
 {
@@ -225,14 +244,14 @@ paint_band (SlPainter *painter, const SlItem *item)
   uint32_t *line = painter->line.items;
 
   fill_run (line, visible.left, visible.right, item->backdrop);
-  for (uint32_t i = item->first; i < item->first + item->count; i++)
-    {
-      Area box = box_area (painter, &boxes[i], band);
-      fill_run (line, MAX (box.left, visible.left), MIN (box.right, visible.right), boxes[i].color);
-    }
-  for (int32_t y = visible.top; y < visible.bottom; y++)
-    memcpy (row_at (painter, y) + visible.left, line + visible.left, (size_t) (visible.right - visible.left) * 4);
 
+  uint32_t idle = compose_line (painter, item, visible, 0);
+  for (int32_t y = visible.bottom - 1; y >= visible.top; y--)
+    {
+      for (; idle > 0 && (y - band.top) * SL_BOX_STEPS < (int32_t) idle * (band.bottom - band.top); idle--)
+        compose_line (painter, item, visible, idle);
+      memcpy (row_at (painter, y) + visible.left, line + visible.left, (size_t) (visible.right - visible.left) * 4);
+    }
   for (uint32_t i = item->first; i < item->first + item->count; i++)
     {
       if (boxes[i].style == SL_BOX_UNFINISHED)

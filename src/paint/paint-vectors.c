@@ -60,6 +60,9 @@ paint_band (Pen *pen, const SlItem *item)
       SlRect rect = { left, item->rect.y, MAX (right - left - gap, 0.5f), item->rect.height };
 
       fill_rect (pen->cr, rect, box->color, 1);
+      if (box->idle > 0)
+        fill_rect (pen->cr, (SlRect){ rect.x, rect.y, rect.width, rect.height * (float) box->idle / SL_BOX_STEPS },
+                   sl_color_mix (box->color, item->backdrop, SL_IDLE_FADE), 1);
       if (box->style == SL_BOX_UNFINISHED)
         hatch (pen->cr, rect, item->backdrop);
     }

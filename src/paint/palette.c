@@ -20,6 +20,13 @@ static const SlColor fills[2][SL_N_SWATCHES] = {
     0x705783, 0x664371, 0x79547b, 0x6e4067, 0x805271, 0x743e5b, 0x855165, 0x783d4e },
 };
 
+/* In the order of SlHue. The distinct ones differ in lightness too, so that they stay apart without red, green or blue.
+ */
+static const SlColor hue_fills[2][SL_N_HUES] = {
+  { 0, 0x87c3fc, 0xd98a42, 0x69a47c, 0xcbc479, 0xf298bf, 0x8feffb, 0xd9f09c, 0xb486da, 0xf0766e, 0xd4d4d8 },
+  { 0, 0x013766, 0x73512e, 0x397e64, 0x4c3f0c, 0x630a3d, 0x0a5864, 0x6a7a1b, 0x674d9c, 0xa52a26, 0x45454a },
+};
+
 uint8_t
 sl_label_shade (SlText label)
 {
@@ -31,15 +38,15 @@ sl_label_shade (SlText label)
 }
 
 uint8_t
-sl_palette_swatch (SlText label)
+sl_hue_shade (SlHue hue)
 {
-  return sl_label_shade (label) % SL_N_SWATCHES;
+  return (uint8_t) (N_SHADES + hue);
 }
 
 SlColor
-sl_palette_fill (uint8_t swatch, gboolean dark)
+sl_palette_fill (uint8_t shade, gboolean dark)
 {
-  return fills[dark != FALSE][swatch];
+  return shade < N_SHADES ? fills[dark != FALSE][shade % SL_N_SWATCHES] : hue_fills[dark != FALSE][shade - N_SHADES];
 }
 
 SlColor

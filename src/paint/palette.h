@@ -1,9 +1,9 @@
-/* The colours of spans: calm, the same for a label in every run, and readable under their text. */
+/* The colours of spans: calm, and readable under their text. */
 #pragma once
 
 #include <cairo.h>
 
-#include "base/interner.h"
+#include "model/hue.h"
 
 /* 0xRRGGBB */
 typedef uint32_t SlColor;
@@ -13,10 +13,12 @@ enum
   SL_N_SWATCHES = 48,
 };
 
-/* Which of the colours a label gets, in either style. */
-uint8_t sl_palette_swatch (SlText label);
+/* A shade is a number that stands for a colour in either style. A label's own is the same in every run and version:
+ * people learn the colours. */
+uint8_t sl_label_shade (SlText label);
+uint8_t sl_hue_shade (SlHue hue);
 
-SlColor sl_palette_fill (uint8_t swatch, gboolean dark);
+SlColor sl_palette_fill (uint8_t shade, gboolean dark);
 
 /* The colour of text on any fill. */
 SlColor sl_palette_ink (gboolean dark);
@@ -25,6 +27,3 @@ SlColor sl_palette_ink (gboolean dark);
 SlColor sl_color_mix (SlColor a, SlColor b, double share);
 
 void sl_color_set_source (cairo_t *cr, SlColor color, double alpha);
-
-/* A number that stands for a label's colour. It is the same in every run and version: people learn the colours. */
-uint8_t sl_label_shade (SlText label);

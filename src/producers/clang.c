@@ -316,18 +316,22 @@ list_files (SlReporting *reporting, GError **error)
   return sl_report_phases (reporting, &clang, error);
 }
 
+#define SUBJECT_RULES .by_total = TRUE, .splits_by_process = TRUE
+
 static const SlReportTable TABLES[] = {
   { "files", list_files, N_ ("Files"),
     N_ ("Each run of the compiler. Instantiating templates is part of the frontend.") },
   { "headers", list_headers, N_ ("Headers"),
-    N_ ("Self leaves out the headers that it includes. The chain is that of its slowest inclusion.") },
+    N_ ("Self leaves out the headers that it includes. The chain is that of its slowest inclusion."), SUBJECT_RULES,
+    .same = same_header },
   { "templates", list_templates, N_ ("Templates"),
-    N_ ("Each instantiation. Self leaves out the instantiations that it sets off.") },
+    N_ ("Each instantiation. Self leaves out the instantiations that it sets off."), SUBJECT_RULES },
   { "template_sets", list_template_sets, N_ ("Template Sets"),
-    N_ ("All instantiations of a template together, whatever their arguments.") },
-  { "functions", list_functions, N_ ("Functions"), N_ ("Optimising each function and generating its machine code.") },
+    N_ ("All instantiations of a template together, whatever their arguments."), SUBJECT_RULES },
+  { "functions", list_functions, N_ ("Functions"), N_ ("Optimising each function and generating its machine code."),
+    SUBJECT_RULES },
   { "function_sets", list_function_sets, N_ ("Function Sets"),
-    N_ ("The same, with all overloads and instantiations of a function together.") },
+    N_ ("The same, with all overloads and instantiations of a function together."), SUBJECT_RULES },
   { NULL },
 };
 
@@ -350,5 +354,11 @@ wrote (const SlClues *clues)
 }
 
 const SlProducer sl_producer_clang = {
-  "clang", "clang", wrote, .report = &(const SlReportPlan){ TABLES }, .has_views = TRUE, .named_after_file = TRUE
+  "clang",
+  "clang",
+  wrote,
+  .report = &(const SlReportPlan){ TABLES },
+  .has_views = TRUE,
+  .named_after_file = TRUE,
+  .first_pane_of_build = "report",
 };

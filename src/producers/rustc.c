@@ -48,7 +48,7 @@ static const SlReportTable TABLES[] = {
   { "crates", sl_rustc_crates, N_ ("Crates"),
     N_ ("Each run of the compiler. The phases add up all its threads, and leave out the wait for LLVM.") },
   { "queries", sl_rustc_queries, N_ ("Queries"),
-    N_ ("The compiler’s work by name, as measureme’s summarize counts it.") },
+    N_ ("The compiler’s work by name, as measureme’s summarize counts it."), .splits_by_process = TRUE },
   { "items", sl_rustc_items, N_ ("Items"),
     N_ ("Each crate’s own items, with all the work that their queries set off. Self leaves out other such items.") },
   { "artifacts", sl_rustc_artifacts, N_ ("Artifacts"),
@@ -62,5 +62,24 @@ wrote (const SlClues *clues)
   return g_str_equal (clues->format, "measureme");
 }
 
-const SlProducer sl_producer_rustc
-    = { "rustc", "rustc", wrote, .report = &(const SlReportPlan){ TABLES, hint }, .has_views = TRUE };
+static const char *const WAITS[]
+    = { "* (blocked)",        "LLVM_passes", "LLVM_thinlto", "LLVM_fatlto", "finish_ongoing_codegen",
+        "join_worker_thread", NULL };
+
+static const SlAside ASIDES[] = {
+  { "IncrementalResultHashing", "hashing" },
+  { "IncrementalLoadResult", "loading" },
+  { "QueryBlocked", "blocked" },
+  { NULL },
+};
+
+const SlProducer sl_producer_rustc = {
+  "rustc",
+  "rustc",
+  wrote,
+  .report = &(const SlReportPlan){ TABLES, hint },
+  .has_views = TRUE,
+  .first_pane_of_build = "report",
+  .waits = WAITS,
+  .asides = ASIDES,
+};

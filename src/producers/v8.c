@@ -7,4 +7,4 @@ wrote (const SlClues *clues)
   return g_str_equal (clues->format, "cpuprofile");
 }
 
-const SlProducer sl_producer_v8 = { "v8", "V8", wrote };
+const SlProducer sl_producer_v8 = { "v8", "V8", wrote, .first_pane = "flamegraph" };

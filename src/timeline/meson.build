@@ -1,4 +1,5 @@
 core_sources += files(
+  'draw/arrows.c',
   'draw/draw-counter.c',
   'draw/draw-header.c',
   'draw/draw-row.c',
@@ -14,6 +15,7 @@ core_sources += files(
   'layout/grouping.c',
   'layout/layout.c',
   'layout/merged-track.c',
+  'layout/narrowing.c',
   'layout/outline-builder.c',
   'layout/outline.c',
   'layout/overview.c',

@@ -113,6 +113,14 @@ def budgeted_row(cli: str, work: Budgeted, label: str, path: Path, totals: dict[
             f"{'`md5sum`' if work.against_md5sum else 'without'} | 2×{' (missed)' if seconds > 2 * base else ''} |")
 
 
+def during_cost(cli: str, path: Path) -> float:
+    """What a `during` key adds to a summary, as a share of md5sum's time."""
+    commands = ["md5sum"], [cli, "summary", "--by", "name"], [cli, "summary", "--by", "during.frame"]
+    turns = [[measure([*command, str(path)])[0] for command in commands] for _ in range(RUNS)]
+    md5, plain, during = (statistics.median(each) for each in zip(*turns))
+    return (during - plain) / md5
+
+
 def speed_up(command: list[str]) -> float:
     """How many times faster all cores are than one."""
     turns = [(measure(["env", "SPANLANE_THREADS=1", *command])[0], measure(command)[0]) for _ in range(RUNS)]
@@ -163,6 +171,8 @@ def main() -> None:
             for work in works:
                 print_row(cli, work, label, path)
             budgeted_rows += [budgeted_row(cli, work, label, path, totals) for work in BUDGETED.get(label, [])]
+            if label == "miri 500":
+                during = during_cost(cli, path)
             if label in GENERATED:
                 speed_ups.append(f"{speed_up([cli, 'info', str(path)]):.1f}× for `{label}`")
                 disk_times.append(from_disk(cli, label, path))
@@ -172,6 +182,7 @@ def main() -> None:
     if speed_ups:
         print("\n| Input | Serial share | Fetching | Merging |\n|---|---|---|---|", *serial_rows, sep="\n")
         print(f"\nAll cores against one, in `info`: {', '.join(speed_ups)}.")
+        print(f"`--by during.frame` adds {during:.2f}× `md5sum` to `summary` of `miri 500`.")
         print(f"From the disk, `info` takes {', '.join(disk_times)}.")
 
 

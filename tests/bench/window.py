@@ -22,7 +22,8 @@ Figures = dict[str, float]
 
 def launch(command: list[str]) -> float:
     start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+    with (tempfile.TemporaryDirectory() as folder,
+          subprocess.Popen(command, stdout=subprocess.PIPE, env=os.environ | {"XDG_STATE_HOME": folder}) as process):
         process.stdout.readline()
         elapsed = time.perf_counter() - start
     if process.returncode != 0:
@@ -38,7 +39,8 @@ def print_launch(window: str, empty_window: str, trace: str) -> None:
 
 def run_through(window: str, trace: Path) -> Figures:
     with tempfile.TemporaryDirectory() as folder:
-        lines = subprocess.check_output([window, trace, FILTER, Path(folder) / "export"], text=True).splitlines()
+        lines = subprocess.check_output([window, trace, FILTER, Path(folder) / "export"], text=True,
+                                        env=os.environ | {"XDG_STATE_HOME": folder}).splitlines()
     return {name: float(number) for name, number in (line.split("\t") for line in lines)}
 
 

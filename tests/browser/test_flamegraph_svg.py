@@ -53,7 +53,7 @@ class FlamegraphSvg(unittest.TestCase):
         return self.browser.evaluate(f"""{FRAMES}.map((group) => ({{
             name: group.querySelector("title").textContent.split("\\n")[0],
             percent: Math.round(100 * group.querySelector("rect").getBoundingClientRect().width / {FULL_WIDTH}),
-            label: group.querySelector("text")?.textContent ?? "",
+            label: group.querySelector("text")?.firstChild?.textContent.trimEnd() ?? "",
             fill: getComputedStyle(group.querySelector("rect")).fill,
         }}))""")
 

@@ -17,7 +17,8 @@ class CliTest(unittest.TestCase):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
-        self.env = {**os.environ, "XDG_DATA_HOME": str(self.folder / "share"), "COLUMNS": "100"}
+        self.env = {**os.environ, "XDG_DATA_HOME": str(self.folder / "share"), "XDG_STATE_HOME": str(self.folder / "state"),
+                    "COLUMNS": "100"}
 
     def cli(self, *arguments, status=0, **options) -> subprocess.CompletedProcess:
         options = {"cwd": self.folder, "env": self.env, "stdout": subprocess.PIPE, **options}

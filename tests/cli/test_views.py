@@ -1,4 +1,5 @@
 """`--view` and `views`."""
+import json
 import shutil
 import unittest
 from pathlib import Path
@@ -6,6 +7,7 @@ from pathlib import Path
 from support import CLANG, DATA, MIRI, CliTest
 
 VERSION_1 = Path(__file__).resolve().with_name("view-version-1.json")
+VERSION_2 = VERSION_1.with_name("view-version-2.json")
 AS_OPTIONS = ["--filter", "kind=thread depth=0", "--from", "100us", "--to", "2ms", "--by", "cat,detail"]
 
 
@@ -16,6 +18,15 @@ class Views(CliTest):
         self.assertEqual(rows, self.result("summary", *AS_OPTIONS, MIRI))
         self.assertEqual(self.cli("flamegraph", "--view", VERSION_1, MIRI).stdout,
                          self.cli("flamegraph", *AS_OPTIONS, "--inverted", "--weight", "count", MIRI).stdout)
+
+    def test_version_2_is_imported_and_exported_whole(self):
+        self.cli("views", "--import", VERSION_2)
+        [saved] = [view for view in self.result("views") if view["source"] == "saved"]
+        self.assertEqual(json.loads(self.cli("views", "--export", saved["name"]).stdout), json.loads(VERSION_2.read_text()))
+        self.assertEqual([row["name"] for row in self.result("summary", "--view", saved["name"], MIRI)], ["frame"])
+
+    def test_a_view_stays_readable_for_earlier_releases(self):
+        self.assertEqual(json.loads(self.cli("views", "--export", VERSION_1).stdout)["version"], 1)
 
     def test_options_override_the_view(self):
         self.assertEqual(self.result("summary", "--by", "name", "--view", VERSION_1, MIRI),
@@ -41,7 +52,7 @@ class Views(CliTest):
     def test_damaged_and_newer_views(self):
         path = self.folder / "view.json"
         for text, cause in (("", "damaged"), ('{"version": 1, "by": ["na', "damaged"), ("[" * 10**6, "damaged"),
-                            ("[]", "not a view"), ('{"version": 2, "lanes": 1}', "newer"),
+                            ("[]", "not a view"), ('{"version": 3, "lanes": 1}', "newer"),
                             ('{"version": 1, "by": "name"}', "“by”"), ('{"version": 1, "filter": "("}', "“filter”"),
                             ('{"version": 1, "fitler": "a"}', "“fitler”"),
                             ('{"version": 1, "added_tracks": [{"label": 3}]}', "“added_tracks”")):
@@ -61,7 +72,7 @@ class Views(CliTest):
     def test_whole_numbers_however_written(self):
         self.assertEqual(self.result("summary", "--view", '{"version": 1.0, "from_ns": 1e5, "to_ns": 2000000.0}', MIRI),
                          self.result("summary", "--from", "100us", "--to", "2ms", MIRI))
-        for view, cause in (('{"version": 2.0}', "newer"), ('{"version": 1.5}', "not a view"),
+        for view, cause in (('{"version": 3.0}', "newer"), ('{"version": 1.5}', "not a view"),
                             ('{"version": 1, "to_ns": 0.5}', "“to_ns”"),
                             ('{"version": 1, "to_ns": 1e30}', "“to_ns”")):
             self.assertIn(cause, self.cli("summary", "--view", view, MIRI, status=1).stderr)

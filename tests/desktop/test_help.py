@@ -64,7 +64,7 @@ class ManualTest(unittest.TestCase):
 class CompletionTest(unittest.TestCase):
     def test_commands(self):
         self.assertEqual(complete(CLI, ""), set(commands()))
-        self.assertEqual(complete(CLI, "s"), {"spans", "summary"})
+        self.assertEqual(complete(CLI, "s"), {"share", "spans", "summary"})
 
     def test_options(self):
         self.assertEqual(complete(SPANLANE, "--"), options_in_help(SPANLANE))

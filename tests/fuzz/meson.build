@@ -6,6 +6,7 @@ fuzz_targets = {
   'perfetto': ['loader.c', '""'],
   'container': ['loader.c', '""'],
   'filter': ['filter.c', '""'],
+  'state': ['state.c', '""'],
 }
 foreach name, target : fuzz_targets
   program = executable('fuzz-' + name, target[0], describe_source, get_option('libfuzzer') ? [] : 'replay.c',

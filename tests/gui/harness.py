@@ -149,14 +149,17 @@ def widget_tree(rows):
 
 
 class App:
-    """One running spanlane. With several windows, `state` and `action` are about the newest."""
+    """One running spanlane. With several windows, `state` and `action` are about the newest.
+
+    It remembers nothing of earlier ones, unless `env` has XDG_STATE_HOME."""
 
     def __init__(self, desktop, *arguments, stdin=subprocess.DEVNULL, env=None):
         self.desktop = desktop
         self.clicks = 0
         self.window_id = None
         self.process = subprocess.Popen([SPANLANE, *map(str, arguments)], stdin=stdin, env={
-            **desktop.env, "GIO_EXTRA_MODULES": os.environ["SPANLANE_PROBE_DIR"], **(env or {})})
+            **desktop.env, "GIO_EXTRA_MODULES": os.environ["SPANLANE_PROBE_DIR"],
+            "XDG_STATE_HOME": tempfile.mkdtemp(dir=desktop.home), **(env or {})})
         self.bus_name = f"io.github.spanlane.Probe.p{self.process.pid}"
         wait(lambda: self.call("/probe", "org.freedesktop.DBus.Peer.Ping", check=False), "the program to start")
         wait(self.states, "a window")

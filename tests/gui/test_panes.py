@@ -169,10 +169,8 @@ class SmallTrace(PaneTest):
 
 class OtherTraces(PaneTest):
     def open_details(self, name, events):
-        self.start(self.write("details.json", events))
-        self.app.click(self.cell(name), repeat=2)
+        self.start("--select", f"name={name}", self.write("details.json", events))
         self.app.wait_state(lambda state: state["selection"])
-        self.app.action("win.pane", "details")
 
     def test_every_row_is_reached_from_the_keyboard(self):
         self.start(self.write("many.json", [span(f"s{i}", i * 10, 1 + i % 7) for i in range(5000)]))

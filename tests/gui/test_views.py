@@ -58,14 +58,14 @@ class ThreeClicks(PaneTest):
     def test_time_per_component_for_outermost_spans(self):
         self.app.click("Outermost only")
         self.app.wait_state(lambda state: state["view"].get("filter") == "depth=0")
-        self.expect_names(["step", *COMPONENTS])
+        self.expect_names(COMPONENTS)
         self.assertEqual(self.export(), self.command_csv("summary", "--filter", "depth=0", MIRI))
 
     def test_statistics_per_borrow_tracker_function(self):
         rows = self.desktop.cli("summary", "--by", "detail", "--filter", "name=borrow_tracker", MIRI)
         self.expand("borrow_tracker")
-        self.expect_names(["frame", "step", "borrow_tracker", *[row["detail"] for row in rows[:4]]])
-        self.assertIn(f"{rows[0]['count']:,}", self.rows()[3])
+        self.expect_names(["borrow_tracker", *[row["detail"] for row in rows[:4]]])
+        self.assertIn(f"{rows[0]['count']:,}", self.rows()[1])
         self.expand("borrow_tracker")
 
     def test_the_longest_gap(self):

@@ -2,22 +2,13 @@
 
 #include <inttypes.h>
 
+#include "query/view/state.h"
+
 enum
 {
   /* How many spans of a row that start together are compared. */
   MAX_CANDIDATES = 4096,
 };
-
-/* Traces with no time in common are different runs, which are alike from their starts. */
-static int64_t
-shift_between (const SlTrace *from, const SlTrace *to)
-{
-  int64_t shift;
-
-  if (__builtin_sub_overflow (from->origin, to->origin, &shift) || shift > to->duration || shift < -from->duration)
-    return 0;
-  return shift;
-}
 
 /* What tells a track from its siblings. A process or a thread may get its name later, so that has no part in it. */
 static char *
@@ -77,8 +68,8 @@ sl_carry_new (const SlTrace *from, const SlTrace *to)
 {
   SlCarry *carry = g_new (SlCarry, 1);
 
-  *carry = (SlCarry){ sl_trace_ref (from), sl_trace_ref (to), shift_between (from, to),
-                      g_new (uint32_t, from->tracks.len + 1) };
+  *carry = (SlCarry){ sl_trace_ref (from), sl_trace_ref (to), 0, g_new (uint32_t, from->tracks.len + 1) };
+  sl_find_shift (from->origin, from->duration, to, &carry->shift);
   pair_tracks (carry);
   return carry;
 }
@@ -95,9 +86,7 @@ sl_carry_free (SlCarry *carry)
 int64_t
 sl_carry_time (const SlCarry *carry, int64_t time)
 {
-  int64_t sum;
-
-  return time == INT64_MAX || __builtin_add_overflow (time, carry->shift, &sum) ? INT64_MAX : MAX (sum, 0);
+  return sl_shift_time (time, carry->shift);
 }
 
 SlRange

@@ -1,4 +1,4 @@
-/* Undoes and redoes changes of a document's view. */
+/* Undoes and redoes changes of a document's view and marks. */
 #include "app/document/document-private.h"
 
 enum
@@ -11,7 +11,7 @@ enum
 typedef struct
 {
   SlView *view;
-  GArray *tracks; /* the selected ones, or NULL */
+  GArray *marks;
 } Step;
 
 static void
@@ -20,17 +20,23 @@ step_free (gpointer data)
   g_autofree Step *step = data;
 
   sl_view_free (step->view);
-  g_clear_pointer (&step->tracks, g_array_unref);
+  g_array_unref (step->marks);
 }
 
 static void
 push_current (SlDocument *self, GQueue *steps)
 {
-  Step step = { sl_view_copy (self->view), self->tracks ? g_array_ref (self->tracks) : NULL };
+  Step step = { sl_view_copy (self->view), g_array_ref (self->marks) };
 
   g_queue_push_head (steps, g_memdup2 (&step, sizeof step));
   if (steps->length > MOST_STEPS)
     step_free (g_queue_pop_tail (steps));
+}
+
+static gpointer
+copy_string (gconstpointer string, gpointer data)
+{
+  return g_strdup (string);
 }
 
 static SlChange
@@ -40,16 +46,18 @@ classify (const SlView *old, const SlView *new)
 
   sl_view_set (&with_filter->filter, new->filter);
   with_range->range = new->range;
+  g_ptr_array_set_size (with_range->selected, 0);
+  g_ptr_array_extend (with_range->selected, new->selected, copy_string, NULL);
   if (sl_view_equal (with_range, new))
     return sl_range_is_all (new->range) ? SL_CHANGE_OTHER : SL_CHANGE_RANGE;
-  return new->filter &&sl_view_equal (with_filter, new) ? SL_CHANGE_FILTER : SL_CHANGE_OTHER;
+  return (new->filter != NULL) && sl_view_equal (with_filter, new) ? SL_CHANGE_FILTER : SL_CHANGE_OTHER;
 }
 
 void
 sl_history_record (SlDocument *self, const SlView *next)
 {
   SlHistory *history = &self->history;
-  SlChange change = classify (self->view, next);
+  SlChange change = next ? classify (self->view, next) : SL_CHANGE_OTHER;
   int64_t now = g_get_monotonic_time ();
 
   if (change == SL_CHANGE_OTHER || change != history->last_change || now - history->last_time > SAME_STEP_US)
@@ -64,7 +72,9 @@ carry_step (gpointer data, gpointer carry)
 {
   Step *step = data;
 
-  g_clear_pointer (&step->tracks, g_array_unref);
+  g_autoptr (GArray) marks = step->marks;
+
+  step->marks = sl_bookmarks_shift (marks, ((const SlCarry *) carry)->shift);
   if (!sl_range_is_all (step->view->range))
     step->view->range = sl_carry_range (carry, step->view->range);
 }
@@ -92,7 +102,10 @@ travel (SlDocument *self, GQueue *to, GQueue *from)
     return;
   push_current (self, from);
   self->history.last_change = SL_CHANGE_OTHER;
-  sl_document_replace_view (self, step->view, step->tracks);
+  g_array_unref (self->marks);
+  self->marks = step->marks;
+  sl_document_replace_view (self, step->view);
+  g_signal_emit_by_name (self, "marks-changed");
 }
 
 void
@@ -117,4 +130,11 @@ gboolean
 sl_document_can_redo (SlDocument *self)
 {
   return self->history.undone.length > 0;
+}
+
+void
+sl_document_forget_steps (SlDocument *self)
+{
+  sl_history_clear (&self->history);
+  self->history.last_change = SL_CHANGE_OTHER;
 }

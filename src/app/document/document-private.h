@@ -38,26 +38,30 @@ struct _SlDocument
   SlRunner *key_runner;
 
   SlSpanRef selection;
-  GArray *tracks;
+  GArray *tracks; /* those of the view's `selected` */
   gboolean range_was_picked;
   SlRange viewport;
   gboolean has_viewport;
-  GArray *marks;
+  GArray *marks;   /* never edited, so steps share it */
+  GStrv track_ids; /* NULL until they are needed */
 };
 
 /* Makes the scope from the matches, the range and the tracks. */
 void sl_document_narrow_scope (SlDocument *self);
 void sl_document_start_filtering (SlDocument *self);
 
-/* Takes `view` and `tracks`, and records nothing. */
-void sl_document_replace_view (SlDocument *self, SlView *view, GArray *tracks);
+/* Takes `view`, and records nothing. */
+void sl_document_replace_view (SlDocument *self, SlView *view);
 
-/* Call it before the view becomes `next`. */
+/* Works out `tracks` from the view. */
+void sl_document_find_tracks (SlDocument *self);
+
+/* Makes these the view's selected tracks. They may be in any order and may repeat; NULL means all. */
+void sl_document_name_tracks (SlDocument *self, SlView *view, const GArray *tracks);
+
+/* Call it before the view becomes `next`, or with NULL before the marks change. */
 void sl_history_record (SlDocument *self, const SlView *next);
 
-/* To a new trace. The steps lose their selected tracks. */
+/* To a new trace. */
 void sl_history_carry (SlHistory *history, const SlCarry *carry);
 void sl_history_clear (SlHistory *history);
-
-/* Ascending and without repeats, or NULL if they narrow nothing. */
-GArray *sl_document_sort_tracks (SlDocument *self, const GArray *tracks);

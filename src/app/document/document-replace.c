@@ -43,17 +43,32 @@ carry_range (SlDocument *self, const SlCarry *carry)
   g_autoptr (GArray) tracks = old_tracks ? sl_carry_tracks (carry, old_tracks) : NULL;
 
   if (tracks)
-    self->tracks = sl_document_sort_tracks (self, tracks);
+    sl_document_name_tracks (self, self->view, tracks);
+  sl_document_find_tracks (self);
   /* A range that came with a view counts from the start of the whole trace. */
   if (!sl_range_is_all (self->view->range) && (self->range_was_picked || carry->from->unread == SL_UNREAD_NONE))
     self->view->range = sl_carry_range (carry, self->view->range);
 }
 
+/* A track's id changes when one of the same name appears before it. */
 static void
 carry_marks (SlDocument *self, const SlCarry *carry)
 {
-  for (guint i = 0; i < self->marks->len; i++)
-    g_array_index (self->marks, SlRange, i) = sl_carry_range (carry, g_array_index (self->marks, SlRange, i));
+  g_autoptr (GArray) old = self->marks;
+  g_auto (GStrv) old_ids = old->len > 0 ? sl_track_ids_new (carry->from) : NULL;
+
+  self->marks = sl_bookmarks_shift (old, carry->shift);
+  for (guint i = 0; i < old->len; i++)
+    {
+      SlSpanAddress *address = &g_array_index (self->marks, SlBookmark, i).span;
+      SlSpanRef span = sl_carry_span (
+          carry, sl_span_address_find (&sl_bookmark_at (old, i)->span, carry->from, (const char *const *) old_ids));
+
+      if (span == SL_NO_SPAN)
+        continue;
+      sl_span_address_clear (address);
+      *address = sl_span_address_new (self->trace, sl_document_get_track_ids (self), span);
+    }
 }
 
 static void
@@ -69,6 +84,7 @@ swap (gpointer owner, gpointer data)
   self->trace = sl_trace_ref (request->trace);
   self->matches = sl_scope_ref (request->matches);
   self->keys_are_current = FALSE;
+  g_clear_pointer (&self->track_ids, g_strfreev);
   self->selection = sl_carry_span (request->made.carry, self->selection);
   carry_range (self, request->made.carry);
   carry_marks (self, request->made.carry);

@@ -85,6 +85,7 @@ sl_document_finalize (GObject *object)
   g_strfreev (self->paths);
   g_strfreev (self->baseline_paths);
   g_strfreev (self->keys);
+  g_strfreev (self->track_ids);
   g_free (self->title);
   g_clear_pointer (&self->tracks, g_array_unref);
   g_array_unref (self->marks);
@@ -106,7 +107,7 @@ sl_document_init (SlDocument *self)
 {
   self->view = sl_view_new ();
   self->selection = SL_NO_SPAN;
-  self->marks = g_array_new (FALSE, FALSE, sizeof (SlRange));
+  self->marks = sl_bookmarks_copy (NULL);
 }
 
 char *
@@ -174,26 +175,38 @@ sl_document_narrow_scope (SlDocument *self)
   self->scope = sl_scope_narrow (self->matches, self->view->range, tracks, tracks ? self->tracks->len : 0);
 }
 
-static gboolean
-same_tracks (const GArray *a, const GArray *b)
+const char *const *
+sl_document_get_track_ids (SlDocument *self)
 {
-  return a == b || (a && b && a->len == b->len && memcmp (a->data, b->data, a->len * sizeof (uint32_t)) == 0);
+  if (!self->track_ids)
+    self->track_ids = sl_track_ids_new (self->trace);
+  return (const char *const *) self->track_ids;
 }
 
 void
-sl_document_replace_view (SlDocument *self, SlView *view, GArray *tracks)
+sl_document_find_tracks (SlDocument *self)
+{
+  g_clear_pointer (&self->tracks, g_array_unref);
+  if (self->view->selected->len > 0)
+    self->tracks = sl_track_ids_find (self->trace, sl_document_get_track_ids (self), self->view->selected);
+}
+
+void
+sl_document_replace_view (SlDocument *self, SlView *view)
 {
   g_autoptr (SlView) old = g_steal_pointer (&self->view);
-  g_autoptr (GArray) old_tracks = g_steal_pointer (&self->tracks);
-  gboolean range_changed = !same_range (old->range, view->range) || !same_tracks (old_tracks, tracks);
+  gboolean range_changed = !same_range (old->range, view->range) || !sl_view_same_list (old->selected, view->selected);
+  gboolean view_changed = !sl_view_equal (old, view);
 
   self->view = view;
-  self->tracks = tracks;
   if (g_strcmp0 (old->filter, view->filter) != 0)
     sl_document_start_filtering (self);
   if (range_changed)
-    sl_document_narrow_scope (self);
-  if (!sl_view_equal (old, view))
+    {
+      sl_document_find_tracks (self);
+      sl_document_narrow_scope (self);
+    }
+  if (view_changed)
     emit (self, VIEW_CHANGED);
   if (range_changed)
     {
@@ -202,13 +215,13 @@ sl_document_replace_view (SlDocument *self, SlView *view, GArray *tracks)
     }
 }
 
-/* Takes `view` and `tracks`. */
+/* Takes `view`. */
 static void
-replace_view (SlDocument *self, SlView *view, GArray *tracks)
+replace_view (SlDocument *self, SlView *view)
 {
-  if (!sl_view_equal (view, self->view) || !same_tracks (tracks, self->tracks))
+  if (!sl_view_equal (view, self->view))
     sl_history_record (self, view);
-  sl_document_replace_view (self, view, tracks);
+  sl_document_replace_view (self, view);
 }
 
 const SlView *
@@ -220,11 +233,9 @@ sl_document_get_view (SlDocument *self)
 void
 sl_document_set_view (SlDocument *self, const SlView *view)
 {
-  gboolean keeps_tracks = self->tracks && same_range (view->range, self->view->range);
-
   self->range_was_picked &= same_range (view->range, self->view->range);
   if (!sl_view_equal (view, self->view))
-    replace_view (self, sl_view_copy (view), keeps_tracks ? g_array_ref (self->tracks) : NULL);
+    replace_view (self, sl_view_copy (view));
 }
 
 SlScope *
@@ -306,7 +317,7 @@ gboolean
 sl_document_get_range (SlDocument *self, SlRange *range)
 {
   *range = self->scope->range;
-  return !sl_range_is_all (self->view->range);
+  return !sl_range_is_all (self->view->range) || self->tracks;
 }
 
 const GArray *
@@ -315,21 +326,20 @@ sl_document_get_tracks (SlDocument *self)
   return self->tracks;
 }
 
-GArray *
-sl_document_sort_tracks (SlDocument *self, const GArray *tracks)
+void
+sl_document_name_tracks (SlDocument *self, SlView *view, const GArray *tracks)
 {
-  g_autofree uint8_t *is_in = g_new0 (uint8_t, self->trace->tracks.len);
-  GArray *sorted = g_array_sized_new (FALSE, FALSE, sizeof (uint32_t), tracks->len);
+  g_autofree uint8_t *is_in = g_new0 (uint8_t, self->trace->tracks.len + 1);
 
-  for (guint i = 0; i < tracks->len; i++)
+  g_ptr_array_set_size (view->selected, 0);
+  for (guint i = 0; tracks && i < tracks->len; i++)
     is_in[g_array_index (tracks, uint32_t, i)] = TRUE;
   for (uint32_t track = 0; track < self->trace->tracks.len; track++)
     if (is_in[track])
-      g_array_append_val (sorted, track);
-  /* Every track, or a range over counters alone, narrows nothing. */
-  if (sorted->len == 0 || sorted->len == sl_trace_count_span_tracks (self->trace))
-    g_clear_pointer (&sorted, g_array_unref);
-  return sorted;
+      g_ptr_array_add (view->selected, g_strdup (sl_document_get_track_ids (self)[track]));
+  /* Every track narrows nothing. */
+  if (view->selected->len == sl_trace_count_span_tracks (self->trace))
+    g_ptr_array_set_size (view->selected, 0);
 }
 
 void
@@ -339,7 +349,8 @@ sl_document_select_range (SlDocument *self, SlRange range, const GArray *tracks)
 
   view->range = range;
   self->range_was_picked = TRUE;
-  replace_view (self, view, tracks ? sl_document_sort_tracks (self, tracks) : NULL);
+  sl_document_name_tracks (self, view, tracks);
+  replace_view (self, view);
 }
 
 void
@@ -365,26 +376,6 @@ sl_document_set_viewport (SlDocument *self, SlRange viewport)
   emit (self, VIEWPORT_CHANGED);
 }
 
-const GArray *
-sl_document_get_marks (SlDocument *self)
-{
-  return self->marks;
-}
-
-void
-sl_document_toggle_mark (SlDocument *self, SlRange mark)
-{
-  guint i = 0;
-
-  while (i < self->marks->len && !same_range (g_array_index (self->marks, SlRange, i), mark))
-    i++;
-  if (i < self->marks->len)
-    g_array_remove_index (self->marks, i);
-  else
-    g_array_append_val (self->marks, mark);
-  emit (self, MARKS_CHANGED);
-}
-
 const SlTrace *
 sl_document_get_baseline (SlDocument *self)
 {
@@ -395,6 +386,13 @@ const char *const *
 sl_document_get_baseline_paths (SlDocument *self)
 {
   return (const char *const *) self->baseline_paths;
+}
+
+char *
+sl_document_describe_baseline (SlDocument *self)
+{
+  return self->baseline_paths ? sl_paths_title (sl_document_get_baseline_paths (self))
+                              : g_strdup (_ ("the run before"));
 }
 
 void

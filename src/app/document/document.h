@@ -24,7 +24,7 @@
 #include "app/document/carry.h"
 #include "app/document/runner.h"
 #include "query/scope/scope.h"
-#include "query/view/view.h"
+#include "query/view/state.h"
 #include "timeline/layout/layout.h"
 
 #define SL_TYPE_DOCUMENT (sl_document_get_type ())
@@ -59,15 +59,17 @@ SlActivity *sl_document_get_activity (SlDocument *self);
 /* "trace.json", or "3 files". */
 const char *sl_document_get_title (SlDocument *self);
 
-/* To change the view, edit a copy and set it. The document copies it again. Its range is the selected range. */
+/* To change the view, edit a copy and set it. The document copies it again. Its range and its tracks are the
+ * selected ones. */
 const SlView *sl_document_get_view (SlDocument *self);
 void sl_document_set_view (SlDocument *self, const SlView *view);
 
-/* Each change of the view or of the selected tracks is a step. */
+/* Each change of the view or of the marks is a step. */
 void sl_document_undo (SlDocument *self);
 void sl_document_redo (SlDocument *self);
 gboolean sl_document_can_undo (SlDocument *self);
 gboolean sl_document_can_redo (SlDocument *self);
+void sl_document_forget_steps (SlDocument *self);
 
 /* What passes the filter in the whole trace, and what passes it in the selected range and tracks. Never NULL. A new
  * filter is applied in the background, and until that ends they keep the last result. */
@@ -101,13 +103,28 @@ void sl_document_clear_range (SlDocument *self);
 gboolean sl_document_get_viewport (SlDocument *self, SlRange *viewport);
 void sl_document_set_viewport (SlDocument *self, SlRange viewport);
 
-/* An array of SlRange. Toggling adds the mark, or removes an equal one. */
+/* An array of SlBookmark. To change it, edit a copy and set it; the document takes that. */
 const GArray *sl_document_get_marks (SlDocument *self);
-void sl_document_toggle_mark (SlDocument *self, SlRange mark);
+void sl_document_set_marks (SlDocument *self, GArray *marks);
 
-/* The earlier run that this trace is compared with, or NULL. */
+/* Adds the mark, or replaces that of the same place. */
+void sl_document_put_mark (SlDocument *self, const SlBookmark *mark);
+void sl_document_remove_mark (SlDocument *self, const SlBookmark *mark);
+
+/* An array with one mark: of the selected span, or else of the selected range, or else of the moment. It has the note
+ * that is there already. */
+GArray *sl_document_propose_mark (SlDocument *self, int64_t moment);
+
+/* Selects its span, or else its range. */
+void sl_document_select_mark (SlDocument *self, const SlBookmark *mark);
+
+/* From sl_track_ids_new(). */
+const char *const *sl_document_get_track_ids (SlDocument *self);
+
+/* The earlier run that this trace is compared with, or NULL. It has no paths if its files have been replaced. */
 const SlTrace *sl_document_get_baseline (SlDocument *self);
 const char *const *sl_document_get_baseline_paths (SlDocument *self);
+char *sl_document_describe_baseline (SlDocument *self);
 void sl_document_set_baseline (SlDocument *self, const SlTrace *baseline, const char *const *paths);
 
 /* Selects the span, and asks the timeline to show it. */
@@ -119,7 +136,7 @@ void sl_document_reveal_track (SlDocument *self, uint32_t track);
 void sl_document_reveal_span_of (SlDocument *self, const SlTrace *trace, SlSpanRef span);
 void sl_document_reveal_range_of (SlDocument *self, const SlTrace *trace, SlRange range);
 
-/* "details", "summary", "flamegraph", "spans", "gaps", "counters", "report" or "compare". */
+/* "details", "summary", "flamegraph", "spans", "gaps", "counters", "report", "compare" or "notes". */
 void sl_document_show_pane (SlDocument *self, const char *name);
 
 /* `text` is plain text, not markup. */

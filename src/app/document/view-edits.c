@@ -154,3 +154,51 @@ sl_edit_apply_view (SlDocument *document, const char *name_or_path)
   if (view->pane)
     sl_document_show_pane (document, view->pane);
 }
+
+static void
+choose (SlDocument *document, size_t offset, const char *text, const char *const *choices)
+{
+  g_autoptr (SlView) view = copy_view (document);
+  g_autoptr (GError) error = NULL;
+
+  if (sl_view_choose (&G_STRUCT_MEMBER (char *, view, offset), text, choices, &error))
+    sl_document_set_view (document, view);
+  else
+    sl_document_toast (document, error->message);
+}
+
+void
+sl_edit_kind (SlDocument *document, const char *kind)
+{
+  choose (document, offsetof (SlView, kind), kind, sl_view_kinds);
+}
+
+void
+sl_edit_measure (SlDocument *document, const char *measure)
+{
+  choose (document, offsetof (SlView, measure), measure, sl_view_measures);
+}
+
+void
+sl_edit_status (SlDocument *document, const char *status)
+{
+  choose (document, offsetof (SlView, status), status, sl_view_statuses);
+}
+
+void
+sl_edit_color (SlDocument *document, const char *label, const char *hue)
+{
+  g_autoptr (SlView) view = copy_view (document);
+
+  sl_view_set_color (view, label, sl_hue_find (hue));
+  sl_document_set_view (document, view);
+}
+
+void
+sl_edit_toggle (SlDocument *document, size_t offset)
+{
+  g_autoptr (SlView) view = copy_view (document);
+
+  G_STRUCT_MEMBER (gboolean, view, offset) = !G_STRUCT_MEMBER (gboolean, view, offset);
+  sl_document_set_view (document, view);
+}

@@ -23,3 +23,12 @@ void sl_edit_add_track (SlDocument *document, const char *key);
 void sl_edit_add_filter_track (SlDocument *document, const char *split);
 
 void sl_edit_apply_view (SlDocument *document, const char *name_or_path);
+
+/* An empty text is the default. */
+void sl_edit_kind (SlDocument *document, const char *kind);
+void sl_edit_measure (SlDocument *document, const char *measure);
+void sl_edit_status (SlDocument *document, const char *status);
+void sl_edit_color (SlDocument *document, const char *label, const char *hue);
+
+/* `offset` is that of one of SlView's gbooleans. */
+void sl_edit_toggle (SlDocument *document, size_t offset);

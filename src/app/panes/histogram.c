@@ -9,6 +9,8 @@ enum
   MIN_BARS_HEIGHT = 32,
   MIN_BAR_HEIGHT = 2, /* so that a lone slow span shows beside a million quick ones */
   MAX_BAR_WIDTH = 40,
+  MOST_DOTS = 12,
+  DOT_SIZE = 8,
 };
 
 struct _SlHistogram
@@ -17,7 +19,11 @@ struct _SlHistogram
   GtkWidget *bars[SL_HISTOGRAM_BINS];
   double shares[SL_HISTOGRAM_BINS];
   char *tips[SL_HISTOGRAM_BINS];
+  SlBin bins[SL_HISTOGRAM_BINS];
   int n_bins;
+  GtkWidget *dots[MOST_DOTS];
+  GtkWidget *pick; /* behind the bins that are being dragged over */
+  int first_picked, last_picked;
   GtkWidget *axis;
   GtkLabel *shortest, *only, *longest;
 };
@@ -49,17 +55,23 @@ void
 sl_histogram_show (SlHistogram *self, const SlTrace *trace, const GArray *bins)
 {
   const SlBin *bin = &g_array_index (bins, SlBin, 0);
-  uint64_t most = 1;
+  uint64_t most = 1, all = 0;
 
   self->n_bins = (int) bins->len;
   for (int i = 0; i < self->n_bins; i++)
-    most = MAX (most, bin[i].count);
+    {
+      self->bins[i] = bin[i];
+      most = MAX (most, bin[i].count);
+      all += bin[i].count;
+    }
+  for (uint64_t i = 0; i < MOST_DOTS; i++)
+    gtk_widget_set_visible (self->dots[i], all <= MOST_DOTS && i < all);
   for (int i = 0; i < SL_HISTOGRAM_BINS; i++)
     {
       g_free (self->tips[i]);
       self->tips[i] = i < self->n_bins ? describe_bin (trace, &bin[i]) : NULL;
       self->shares[i] = i < self->n_bins ? (double) bin[i].count / (double) most : 0;
-      gtk_widget_set_visible (self->bars[i], self->shares[i] > 0);
+      gtk_widget_set_visible (self->bars[i], self->shares[i] > 0 && all > MOST_DOTS);
     }
   show_time (self->shortest, trace, bin[0].from);
   show_time (self->longest, trace, bin[self->n_bins - 1].to);
@@ -82,6 +94,27 @@ sl_histogram_measure (GtkWidget *widget, GtkOrientation orientation, int for_siz
 }
 
 static void
+place (GtkWidget *shape, GtkAllocation area)
+{
+  GtkRequisition least;
+
+  gtk_widget_get_preferred_size (shape, &least, NULL);
+  gtk_widget_size_allocate (shape, &area, -1);
+}
+
+/* Those of a bin are piled up, closer where they would not fit. */
+static void
+place_dots (SlHistogram *self, int width, int height)
+{
+  for (int i = 0, dot = 0; i < self->n_bins; i++)
+    for (int level = 0, n = (int) MIN (self->bins[i].count, MOST_DOTS); level < n && dot < MOST_DOTS; level++)
+      place (self->dots[dot++],
+             (GtkAllocation){ CLAMP ((2 * i + 1) * width / (2 * self->n_bins) - DOT_SIZE / 2, 0, width - DOT_SIZE),
+                              height - DOT_SIZE - 2 - level * MIN (DOT_SIZE + 1, (height - DOT_SIZE) / n), DOT_SIZE,
+                              DOT_SIZE });
+}
+
+static void
 sl_histogram_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
   SlHistogram *self = SL_HISTOGRAM (widget);
@@ -95,12 +128,13 @@ sl_histogram_size_allocate (GtkWidget *widget, int width, int height, int baseli
       int room = (i + 1) * width / self->n_bins - left;
       int wide = CLAMP (room - 1, 1, MAX_BAR_WIDTH);
       int tall = MAX ((int) (self->shares[i] * (height - axis)), MIN_BAR_HEIGHT);
-      GtkRequisition least;
-
-      gtk_widget_get_preferred_size (self->bars[i], &least, NULL);
-      gtk_widget_size_allocate (self->bars[i],
-                                &(GtkAllocation){ left + (room - wide) / 2, height - axis - tall, wide, tall }, -1);
+      place (self->bars[i], (GtkAllocation){ left + (room - wide) / 2, height - axis - tall, wide, tall });
     }
+  place_dots (self, width, height - axis);
+  if (self->n_bins > 0)
+    place (self->pick,
+           (GtkAllocation){ self->first_picked * width / self->n_bins, 0,
+                            (self->last_picked + 1 - self->first_picked) * width / self->n_bins, height - axis });
 }
 
 static gboolean
@@ -111,8 +145,54 @@ sl_histogram_query_tooltip (GtkWidget *widget, int x, int y, gboolean from_keybo
 
   if (bin < 0 || bin >= self->n_bins)
     return FALSE;
-  gtk_tooltip_set_text (tooltip, self->tips[bin]);
+  g_autofree char *text = g_strjoin ("\n", self->tips[bin], _ ("Click or drag to list them"), NULL);
+  gtk_tooltip_set_text (tooltip, text);
   return TRUE;
+}
+
+static int
+bin_at (SlHistogram *self, double x)
+{
+  int bin = (int) (x * self->n_bins / MAX (gtk_widget_get_width (GTK_WIDGET (self)), 1));
+
+  return MAX (MIN (bin, self->n_bins - 1), 0);
+}
+
+static void
+on_drag (SlHistogram *self, double across, double down, GtkGestureDrag *drag)
+{
+  double x, y;
+
+  gtk_gesture_drag_get_start_point (drag, &x, &y);
+  self->first_picked = bin_at (self, MIN (x, x + across));
+  self->last_picked = bin_at (self, MAX (x, x + across));
+  gtk_widget_set_visible (self->pick, TRUE);
+  gtk_widget_queue_allocate (GTK_WIDGET (self));
+}
+
+static void
+on_drag_end (SlHistogram *self, double across, double down, GtkGestureDrag *drag)
+{
+  uint64_t count = 0;
+
+  on_drag (self, across, down, drag);
+  gtk_widget_set_visible (self->pick, FALSE);
+  for (int i = self->first_picked; i <= self->last_picked && i < self->n_bins; i++)
+    count += self->bins[i].count;
+  if (count > 0 && gtk_widget_get_mapped (GTK_WIDGET (self)))
+    g_signal_emit_by_name (
+        self, "picked", (gint64) (self->first_picked > 0 ? self->bins[self->first_picked].from : 0),
+        (gint64) (self->last_picked + 1 < self->n_bins ? self->bins[self->last_picked].to : INT64_MAX));
+}
+
+static GtkWidget *
+add_shape (SlHistogram *self, const char *css_name)
+{
+  GtkWidget *shape = g_object_new (GTK_TYPE_BOX, "css-name", css_name, "accessible-role", GTK_ACCESSIBLE_ROLE_NONE,
+                                   "visible", FALSE, NULL);
+
+  gtk_widget_set_parent (shape, GTK_WIDGET (self));
+  return shape;
 }
 
 static void
@@ -125,6 +205,9 @@ sl_histogram_dispose (GObject *object)
       g_clear_pointer (&self->bars[i], gtk_widget_unparent);
       g_clear_pointer (&self->tips[i], g_free);
     }
+  for (int i = 0; i < MOST_DOTS; i++)
+    g_clear_pointer (&self->dots[i], gtk_widget_unparent);
+  g_clear_pointer (&self->pick, gtk_widget_unparent);
   g_clear_pointer (&self->axis, gtk_widget_unparent);
   G_OBJECT_CLASS (sl_histogram_parent_class)->dispose (object);
 }
@@ -135,6 +218,8 @@ sl_histogram_class_init (SlHistogramClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = sl_histogram_dispose;
+  g_signal_new ("picked", SL_TYPE_HISTOGRAM, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2, G_TYPE_INT64,
+                G_TYPE_INT64);
   widget_class->measure = sl_histogram_measure;
   widget_class->size_allocate = sl_histogram_size_allocate;
   widget_class->query_tooltip = sl_histogram_query_tooltip;
@@ -145,12 +230,16 @@ sl_histogram_class_init (SlHistogramClass *klass)
 static void
 sl_histogram_init (SlHistogram *self)
 {
+  GtkGesture *drag = gtk_gesture_drag_new ();
+
+  g_signal_connect_swapped (drag, "drag-update", G_CALLBACK (on_drag), self);
+  g_signal_connect_swapped (drag, "drag-end", G_CALLBACK (on_drag_end), self);
+  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (drag));
+  self->pick = add_shape (self, "pick");
   for (int i = 0; i < SL_HISTOGRAM_BINS; i++)
-    {
-      self->bars[i] = g_object_new (GTK_TYPE_BOX, "css-name", "bar", "accessible-role", GTK_ACCESSIBLE_ROLE_NONE,
-                                    "visible", FALSE, NULL);
-      gtk_widget_set_parent (self->bars[i], GTK_WIDGET (self));
-    }
+    self->bars[i] = add_shape (self, "bar");
+  for (int i = 0; i < MOST_DOTS; i++)
+    self->dots[i] = add_shape (self, "dot");
   self->shortest = GTK_LABEL (gtk_label_new (NULL));
   self->longest = GTK_LABEL (gtk_label_new (NULL));
   self->only = GTK_LABEL (gtk_label_new (NULL));

@@ -1,4 +1,7 @@
-/* Bars for the durations of a group of spans, with the shortest and the longest below them. */
+/* Bars for the durations of a group of spans, or a dot for each of a few, with the shortest and the longest below them.
+ *
+ * The signal "picked" (gint64 shortest, gint64 longest) comes after a click or a drag. At the two ends of the axis
+ * these are 0 and INT64_MAX. */
 #pragma once
 
 #include <gtk/gtk.h>

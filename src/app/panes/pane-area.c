@@ -28,6 +28,12 @@ has_baseline (SlDocument *document)
   return sl_document_get_baseline (document) != NULL;
 }
 
+static gboolean
+has_marks (SlDocument *document)
+{
+  return sl_document_get_marks (document)->len > 0;
+}
+
 #define TABLE_LABELS N_ ("_Table as CSV…"), N_ ("_Copy Table")
 
 static const Pane pane_table[] = {
@@ -39,6 +45,7 @@ static const Pane pane_table[] = {
   { "counters", N_ ("Counters"), sl_counters_pane_new, "counters", TABLE_LABELS, has_counters },
   { "report", N_ ("Report"), sl_report_pane_new, "report", TABLE_LABELS },
   { "compare", N_ ("Compare"), sl_compare_pane_new, "diff", TABLE_LABELS, has_baseline },
+  { "notes", N_ ("Notes"), sl_notes_pane_new, "marks", TABLE_LABELS, has_marks },
 };
 
 #define DEFAULT_PANE (&pane_table[1])
@@ -219,6 +226,7 @@ sl_pane_area_init (SlPaneArea *self)
       gtk_actionable_set_action_target (GTK_ACTIONABLE (tab), "s", pane_table[i].name);
       gtk_actionable_set_action_name (GTK_ACTIONABLE (tab), "win.pane");
       gtk_widget_add_css_class (tab, "flat");
+      g_object_set (gtk_button_get_child (GTK_BUTTON (tab)), "ellipsize", PANGO_ELLIPSIZE_END, "width-chars", 3, NULL);
       gtk_box_append (self->tabs, tab);
       self->tab_buttons[i] = tab;
     }
@@ -240,6 +248,7 @@ sl_pane_area_new (SlDocument *document, const char *shown)
   g_signal_connect_object (sl_document_get_activity (document), "changed", G_CALLBACK (update_partial), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "baseline-changed", G_CALLBACK (update_tabs), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "marks-changed", G_CALLBACK (update_tabs), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "range-changed", G_CALLBACK (update_range), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "show-pane", G_CALLBACK (sl_pane_area_show), self, G_CONNECT_SWAPPED);
   return self;
@@ -249,6 +258,12 @@ const char *
 sl_pane_area_get_shown (SlPaneArea *self)
 {
   return is_open (self) ? self->current->name : NULL;
+}
+
+const char *
+sl_pane_area_get_current (SlPaneArea *self)
+{
+  return self->current->name;
 }
 
 void
@@ -264,6 +279,12 @@ void
 sl_pane_area_toggle (SlPaneArea *self)
 {
   present (self, self->current, !is_open (self));
+}
+
+GtkWidget *
+sl_pane_area_find_actor (SlPaneArea *self, const char *action)
+{
+  return offers (self, action) ? gtk_stack_get_visible_child (self->stack) : NULL;
 }
 
 gboolean

@@ -16,9 +16,15 @@ SlPaneArea *sl_pane_area_new (SlDocument *document, const char *shown);
 /* NULL while the panes are hidden. */
 const char *sl_pane_area_get_shown (SlPaneArea *self);
 
+/* The same, or the one that would show. */
+const char *sl_pane_area_get_current (SlPaneArea *self);
+
 /* A pane that does not exist, or has no tab for this trace, is ignored. */
 void sl_pane_area_show (SlPaneArea *self, const char *name);
 void sl_pane_area_toggle (SlPaneArea *self);
+
+/* The shown pane if it has this class action, or else NULL. */
+GtkWidget *sl_pane_area_find_actor (SlPaneArea *self, const char *action);
 
 /* Activates a class action of the shown pane, if it has that action. */
 gboolean sl_pane_area_activate (SlPaneArea *self, const char *action);

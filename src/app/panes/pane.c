@@ -13,6 +13,7 @@ typedef struct
 {
   SlDocument *document;
   SlRunner *runner;
+  SlView *compared_as; /* the view when it last compared in another way, if the pane follows that */
   gboolean stale;
   SlScope *whole, *part; /* the document's scope, and what of it was last given out */
   uint64_t n_parts;      /* of that size in the whole */
@@ -75,6 +76,27 @@ sl_pane_follow (SlPane *self, const char *signal)
                            G_CONNECT_SWAPPED);
 }
 
+static void
+check_comparison (SlPane *self)
+{
+  SlPanePrivate *priv = sl_pane_get_instance_private (self);
+
+  if (!priv->document || sl_view_same_comparison (priv->compared_as, sl_document_get_view (priv->document)))
+    return;
+  sl_view_free (priv->compared_as);
+  priv->compared_as = sl_view_copy (sl_document_get_view (priv->document));
+  sl_pane_redo (self);
+}
+
+void
+sl_pane_follow_comparison (SlPane *self)
+{
+  SlPanePrivate *priv = sl_pane_get_instance_private (self);
+
+  priv->compared_as = sl_view_copy (sl_document_get_view (priv->document));
+  g_signal_connect_object (priv->document, "view-changed", G_CALLBACK (check_comparison), self, G_CONNECT_SWAPPED);
+}
+
 void
 sl_pane_start (SlPane *self, const SlWork *work, gpointer data)
 {
@@ -110,6 +132,16 @@ sl_pane_next_scope (SlPane *self)
                    whole, whole->range.from + (whole->range.to - whole->range.from) / (int64_t) priv->n_parts)
                                  : sl_scope_ref (whole);
   return priv->part;
+}
+
+SlScope *
+sl_pane_whole_scope (SlPane *self)
+{
+  SlPanePrivate *priv = sl_pane_get_instance_private (self);
+
+  sl_clear_later (&priv->whole, sl_scope_unref);
+  priv->n_parts = 1;
+  return sl_document_get_scope (priv->document);
 }
 
 double
@@ -250,6 +282,7 @@ sl_pane_dispose (GObject *object)
   G_OBJECT_CLASS (sl_pane_parent_class)->dispose (object);
   sl_clear_later (&priv->whole, sl_scope_unref);
   sl_clear_later (&priv->part, sl_scope_unref);
+  g_clear_pointer (&priv->compared_as, sl_view_free);
   g_clear_object (&priv->document);
 }
 

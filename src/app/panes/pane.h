@@ -39,6 +39,9 @@ void sl_pane_redo (SlPane *self);
 /* Invalidates the pane at each such signal of its document. */
 void sl_pane_follow (SlPane *self, const char *signal);
 
+/* Refreshes whenever the view has another kind, or another way to compare. */
+void sl_pane_follow_comparison (SlPane *self);
+
 /* Whether it has still to start the work for what it should show. */
 gboolean sl_pane_is_stale (SlPane *self);
 
@@ -50,6 +53,9 @@ gboolean sl_pane_is_starting_over (SlPane *self);
  * which leads to a refresh with a larger part if there is one. */
 SlScope *sl_pane_next_scope (SlPane *self);
 void sl_pane_go_on (SlPane *self);
+
+/* For a refresh that does not fill in. */
+SlScope *sl_pane_whole_scope (SlPane *self);
 
 /* How much of the document's time its last result is of: 1 for all. */
 double sl_pane_get_share (SlPane *self);

@@ -16,3 +16,5 @@ GtkWidget *sl_report_pane_new (SlDocument *document);
 
 /* Of use only while the document has a baseline. */
 GtkWidget *sl_compare_pane_new (SlDocument *document);
+
+GtkWidget *sl_notes_pane_new (SlDocument *document);

@@ -1,11 +1,21 @@
-/* The Report pane: a list of the producer's tables, and the chosen one. */
+/* The Report pane: a list of the producer's tables, and the chosen one, or with a baseline its changes. */
 #include <glib/gi18n-lib.h>
 
 #include "app/panes/panes.h"
+#include "app/panes/run-pair.h"
 #include "app/panes/table-pane.h"
 #include "app/widgets/rows.h"
 #include "model/format.h"
 #include "query/report/report.h"
+
+typedef struct
+{
+  SlScope *scope;
+  SlRunPair runs;
+  SlReport *report, *before;
+  uint32_t part; /* to compare, or SL_NONE for the first of interest */
+  SlComparison comparison;
+} Request;
 
 #define SL_TYPE_REPORT_PANE (sl_report_pane_get_type ())
 G_DECLARE_FINAL_TYPE (SlReportPane, sl_report_pane, SL, REPORT_PANE, SlTablePane)
@@ -14,31 +24,76 @@ struct _SlReportPane
 {
   SlTablePane parent_instance;
   GtkListBox *list;
-  GPtrArray *counts; /* the label in each row of the list */
-  SlReport *report;
+  GPtrArray *counts;   /* the label in each row of the list */
+  Request *shown;      /* NULL until the first result */
+  GPtrArray *expanded; /* the paths of rows of changes */
+  gboolean was_toggled;
 };
 
 G_DEFINE_FINAL_TYPE (SlReportPane, sl_report_pane, SL_TYPE_TABLE_PANE)
 
-static void
-show_part (SlReportPane *self)
+static uint32_t
+chosen_part (SlReportPane *self)
 {
   GtkListBoxRow *row = gtk_list_box_get_selected_row (self->list);
 
-  if (!row || !self->report)
-    return;
+  return row ? (uint32_t) gtk_list_box_row_get_index (row) : SL_NONE;
+}
 
-  const SlReportPart *part = &self->report->parts[gtk_list_box_row_get_index (row)];
-  g_autofree char *footer = g_strjoin ("\n", part->description, self->report->hint, NULL);
+static void
+show_changes (SlReportPane *self)
+{
+  const SlComparison *comparison = &self->shown->comparison;
+  g_autofree char *baseline = sl_document_describe_baseline (sl_pane_get_document (SL_PANE (self)));
+  g_autofree char *with = g_strdup_printf (_ ("Compared with %s"), baseline);
+  g_autofree char *footer = g_strjoin (". ", with, sl_report_describe_changes (comparison->table), NULL);
+  SlTableContent content = {
+    .name = self->shown->report->parts[self->shown->part].id,
+    .table = comparison->table,
+    .branches = comparison->branches,
+    .context = comparison->paths,
+    .footer = footer,
+    .when_empty = _ ("Nothing to Report"),
+    .advice = self->shown->runs.view->status ? _ ("Only new or gone rows are listed. The Comparing menu has all.")
+                                             : _ ("The filter and the selected range apply to both runs."),
+    .keep_place = self->was_toggled,
+  };
+
+  self->was_toggled = FALSE;
+  sl_table_pane_show (SL_TABLE_PANE (self), &content);
+}
+
+static void
+show_table (SlReportPane *self, const SlReport *report, const SlReportPart *part)
+{
+  g_autofree char *footer = g_strjoin ("\n", part->description, report->hint, NULL);
   SlTableContent content = {
     .name = part->id,
     .table = part->table,
     .footer = footer,
     .when_empty = _ ("Nothing to Report"),
-    .advice = self->report->hint ? self->report->hint
-                                 : _ ("The trace, the filter and the range leave no spans for this table."),
+    .advice = report->hint ? report->hint : _ ("The trace, the filter and the range leave no spans for this table."),
   };
+
   sl_table_pane_show (SL_TABLE_PANE (self), &content);
+}
+
+static void
+show_part (SlReportPane *self)
+{
+  uint32_t part = chosen_part (self);
+
+  if (part == SL_NONE || !self->shown)
+    return;
+  if (!self->shown->before)
+    show_table (self, self->shown->report, &self->shown->report->parts[part]);
+  else if (part == self->shown->part)
+    show_changes (self);
+  else
+    {
+      g_ptr_array_set_size (self->expanded, 0);
+      sl_pane_invalidate (SL_PANE (self));
+    }
 }
 
 static void
@@ -52,16 +107,6 @@ add_row (SlReportPane *self, const char *title)
   gtk_box_append (GTK_BOX (box), count);
   gtk_list_box_append (self->list, box);
   g_ptr_array_add (self->counts, count);
-}
-
-/* The list of files or crates says little about a trace of one. */
-static int
-find_first_of_interest (const SlReport *report)
-{
-  for (uint32_t i = 0; i < report->n_parts; i++)
-    if (sl_table_n_rows (report->parts[i].table) > 1)
-      return (int) i;
-  return 0;
 }
 
 static void
@@ -84,26 +129,21 @@ have_same_tables (const SlReport *a, const SlReport *b)
 static void
 show_report (SlReportPane *self)
 {
-  for (uint32_t i = 0; i < self->report->n_parts; i++)
+  const SlReport *report = self->shown->report;
+
+  for (uint32_t i = 0; i < report->n_parts; i++)
     {
-      g_autofree char *count = sl_format_count ((int64_t) sl_table_n_rows (self->report->parts[i].table));
+      g_autofree char *count = sl_format_count ((int64_t) sl_table_n_rows (report->parts[i].table));
 
       if (i == self->counts->len)
-        add_row (self, self->report->parts[i].title);
+        add_row (self, report->parts[i].title);
       gtk_label_set_text (self->counts->pdata[i], count);
     }
-  if (gtk_list_box_get_selected_row (self->list))
+  if (chosen_part (self) != SL_NONE)
     show_part (self);
   else
-    gtk_list_box_select_row (self->list,
-                             gtk_list_box_get_row_at_index (self->list, find_first_of_interest (self->report)));
+    gtk_list_box_select_row (self->list, gtk_list_box_get_row_at_index (self->list, (int) self->shown->part));
 }
-
-typedef struct
-{
-  SlScope *scope;
-  SlReport *report;
-} Request;
 
 static void
 request_free (gpointer data)
@@ -111,8 +151,24 @@ request_free (gpointer data)
   Request *request = data;
 
   sl_scope_unref (request->scope);
-  g_clear_pointer (&request->report, sl_report_free);
+  sl_run_pair_clear (&request->runs);
+  sl_report_unref (request->report);
+  sl_report_unref (request->before);
+  sl_comparison_clear (&request->comparison);
   g_free (request);
+}
+
+static gboolean
+make_reports (Request *request, SlJob *job, GError **error)
+{
+  SlRunPair *runs = &request->runs;
+
+  if (runs->baseline
+      && (!sl_run_pair_find_scopes (runs, job, error)
+          || !(request->before = sl_report_new (runs->before, NULL, NULL, job, error))))
+    return FALSE;
+  request->report = sl_report_new (runs->baseline ? runs->after : request->scope, NULL, NULL, job, error);
+  return request->report != NULL;
 }
 
 static gboolean
@@ -120,23 +176,27 @@ request_run (gpointer data, SlJob *job, GError **error)
 {
   Request *request = data;
 
-  request->report = sl_report_new (request->scope, NULL, NULL, job, error);
-  return request->report != NULL;
+  if (!request->report && !make_reports (request, job, error))
+    return FALSE;
+  if (request->part >= request->report->n_parts)
+    request->part = sl_report_first_part (request->report);
+  return !request->before
+         || sl_report_compare (&request->comparison, request->before, request->report, request->part,
+                               request->runs.view, request->runs.expanded, job, error);
 }
 
 static void
 request_done (gpointer owner, gpointer data)
 {
   SlReportPane *self = owner;
-  Request *request = data;
-  SlReport *old = self->report;
+  Request *request = data, *old = g_steal_pointer (&self->shown);
 
   sl_pane_go_on (owner);
-  self->report = NULL;
-  if (old && !have_same_tables (old, request->report))
+  if (old && !have_same_tables (old->report, request->report))
     clear_list (self);
-  self->report = request->report;
-  request->report = old;
+  self->shown = g_memdup2 (request, sizeof *request);
+  *request = (Request){ NULL };
+  sl_free_later (old, request_free);
   show_report (self);
 }
 
@@ -144,16 +204,38 @@ static void
 sl_report_pane_refresh (SlPane *pane, SlDocument *document)
 {
   static const SlWork work = { request_run, request_done, request_free, sl_table_pane_failed };
+  SlReportPane *self = SL_REPORT_PANE (pane);
+  const Request *shown = self->shown;
   Request *request = g_new0 (Request, 1);
 
-  request->scope = sl_scope_ref (sl_pane_next_scope (pane));
+  request->runs = sl_run_pair_new (document, self->expanded);
+  request->scope = sl_scope_ref (request->runs.baseline ? sl_pane_whole_scope (pane) : sl_pane_next_scope (pane));
+  request->part = chosen_part (self);
+  if (shown && sl_run_pair_agree (&shown->runs, &request->runs) && (shown->before || shown->scope == request->scope))
+    {
+      request->report = sl_report_ref (shown->report);
+      request->before = shown->before ? sl_report_ref (shown->before) : NULL;
+    }
   sl_pane_start (pane, &work, request);
+}
+
+static void
+sl_report_pane_toggled (SlTablePane *pane, const SlTreeTableRow *row, const GPtrArray *paths)
+{
+  SlReportPane *self = SL_REPORT_PANE (pane);
+  g_autofree char *path = sl_comparison_row_path (paths, row);
+
+  sl_view_list_set (self->expanded, path, !row->expanded);
+  self->was_toggled = TRUE;
+  sl_pane_redo (SL_PANE (pane));
 }
 
 static void
 sl_report_pane_attach (SlPane *pane, SlDocument *document)
 {
   sl_pane_follow (pane, "scope-changed");
+  sl_pane_follow (pane, "baseline-changed");
+  sl_pane_follow_comparison (pane);
 }
 
 static void
@@ -161,8 +243,9 @@ sl_report_pane_dispose (GObject *object)
 {
   SlReportPane *self = SL_REPORT_PANE (object);
 
-  sl_clear_later (&self->report, sl_report_free);
+  sl_clear_later (&self->shown, request_free);
   g_clear_pointer (&self->counts, g_ptr_array_unref);
+  g_clear_pointer (&self->expanded, g_ptr_array_unref);
   G_OBJECT_CLASS (sl_report_pane_parent_class)->dispose (object);
 }
 
@@ -170,10 +253,9 @@ static void
 sl_report_pane_add_options (SlPane *pane, GStrvBuilder *options)
 {
   SlReportPane *self = SL_REPORT_PANE (pane);
-  GtkListBoxRow *row = gtk_list_box_get_selected_row (self->list);
 
-  if (row)
-    g_strv_builder_add_many (options, "--table", self->report->parts[gtk_list_box_row_get_index (row)].id, NULL);
+  if (chosen_part (self) != SL_NONE)
+    g_strv_builder_add_many (options, "--table", self->shown->report->parts[chosen_part (self)].id, NULL);
   SL_PANE_CLASS (sl_report_pane_parent_class)->add_options (pane, options);
 }
 
@@ -181,6 +263,7 @@ static void
 sl_report_pane_class_init (SlReportPaneClass *klass)
 {
   G_OBJECT_CLASS (klass)->dispose = sl_report_pane_dispose;
+  SL_TABLE_PANE_CLASS (klass)->toggled = sl_report_pane_toggled;
   SL_PANE_CLASS (klass)->attach = sl_report_pane_attach;
   SL_PANE_CLASS (klass)->refresh = sl_report_pane_refresh;
   SL_PANE_CLASS (klass)->add_options = sl_report_pane_add_options;
@@ -190,6 +273,7 @@ static void
 sl_report_pane_init (SlReportPane *self)
 {
   self->counts = g_ptr_array_new ();
+  self->expanded = g_ptr_array_new_with_free_func (g_free);
   self->list = g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_BROWSE, "width-request", 190, NULL);
   gtk_widget_add_css_class (GTK_WIDGET (self->list), "navigation-sidebar");
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->list), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Tables"), -1);

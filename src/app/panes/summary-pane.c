@@ -1,10 +1,12 @@
 /* The Summary pane: the pivot table, and beside it its keys, the coverage and the selected row's durations. */
 #include <glib/gi18n-lib.h>
 
+#include "app/document/view-edits.h"
 #include "app/panes/histogram.h"
 #include "app/panes/key-bar.h"
 #include "app/panes/panes.h"
 #include "app/panes/table-pane.h"
+#include "app/widgets/kind-switch.h"
 #include "model/format.h"
 #include "query/aggregate/pivot.h"
 #include "query/filter/filter.h"
@@ -19,12 +21,14 @@ struct _SlSummaryPane
   SlTablePane parent_instance;
   GtkWidget *panel, *durations;
   SlKeyBar *key_bar;
+  SlKindSwitch *kind_switch;
   GtkCheckButton *outermost, *flat;
   GtkLabel *coverage, *row_name;
   SlHistogram *histogram;
 
   SlPivot *pivot;     /* the last result */
   GPtrArray *toggles; /* the rows toggled since */
+  char *row_filter;   /* of the row that the histogram is of */
 };
 
 G_DEFINE_FINAL_TYPE (SlSummaryPane, sl_summary_pane, SL_TYPE_TABLE_PANE)
@@ -78,14 +82,15 @@ request_done (gpointer owner, gpointer data)
     .branches = pivot->branches,
     .context = pivot->summaries,
     .order = "self_ns",
-    .footer = explain_kinds (pivot->whole),
+    .footer = pivot->kinds == 0 ? explain_kinds (pivot->whole) : NULL,
     .when_empty = _ ("No Spans"),
-    .keep_place = self->pivot && self->pivot->top == pivot->top,
+    .keep_place = self->pivot && self->pivot->top == pivot->top && self->pivot->kind == pivot->kind,
   };
 
   sl_pane_go_on (owner);
   sl_table_pane_show (owner, &content);
   show_coverage (self, pivot);
+  sl_kind_switch_show (self->kind_switch, pivot->kinds, pivot->kind);
   g_ptr_array_set_size (self->toggles, 0);
   *(SlPivot **) data = self->pivot;
   self->pivot = pivot;
@@ -100,6 +105,7 @@ sl_summary_pane_refresh (SlPane *pane, SlDocument *document)
   SlPivot *pivot
       = sl_pivot_new (sl_pane_next_scope (pane), keys, gtk_check_button_get_active (self->flat), self->pivot);
 
+  pivot->kind = g_intern_string (sl_document_get_view (document)->kind);
   for (guint i = 0; i < self->toggles->len; i++)
     sl_pivot_toggle (pivot, self->toggles->pdata[i]);
   gtk_widget_set_visible (GTK_WIDGET (self->flat), keys[1] != NULL);
@@ -140,7 +146,34 @@ sl_summary_pane_selected (SlTablePane *pane, const SlTreeTableRow *row, const GP
   if (!bins || bins->len == 0)
     return;
   show_row_name (self, row);
+  g_free (self->row_filter);
+  self->row_filter
+      = sl_summary_group_filter (summaries->pdata[row->branch], sl_table_source_row (row->table, row->row));
   sl_histogram_show (self->histogram, sl_table_trace (row->table), bins);
+}
+
+static void
+append_bound (GString *filter, const char *term, const SlTrace *trace, int64_t time)
+{
+  g_autofree char *text = sl_format_time_option (trace, time);
+
+  g_string_append_printf (filter, " %s%s", term, text);
+}
+
+static void
+on_picked (SlSummaryPane *self, gint64 shortest, gint64 longest)
+{
+  SlDocument *document = sl_pane_get_document (SL_PANE (self));
+  g_autoptr (GString) these = g_string_new (self->row_filter);
+
+  if (shortest > 0)
+    append_bound (these, "dur>=", sl_document_get_trace (document), shortest);
+  if (longest < INT64_MAX)
+    append_bound (these, "dur<=", sl_document_get_trace (document), longest);
+
+  g_autofree char *filter = sl_filter_and (sl_document_get_view (document)->filter, these->str);
+  sl_edit_filter (document, filter);
+  sl_document_show_pane (document, "spans");
 }
 
 /* The check button stands for a term at the end of the filter, so that a saved view and a command have it too. */
@@ -181,6 +214,7 @@ sl_summary_pane_attach (SlPane *pane, SlDocument *document)
 
   sl_key_bar_set_document (self->key_bar, document);
   sl_pane_follow (pane, "scope-changed");
+  sl_pane_follow_comparison (pane);
   g_signal_connect_object (document, "view-changed", G_CALLBACK (on_view_changed), self, G_CONNECT_SWAPPED);
   on_view_changed (self, document);
 }
@@ -192,6 +226,7 @@ sl_summary_pane_dispose (GObject *object)
 
   sl_clear_later (&self->pivot, sl_pivot_free);
   g_clear_pointer (&self->toggles, g_ptr_array_unref);
+  g_clear_pointer (&self->row_filter, g_free);
   G_OBJECT_CLASS (sl_summary_pane_parent_class)->dispose (object);
 }
 
@@ -208,10 +243,12 @@ sl_summary_pane_class_init (SlSummaryPaneClass *klass)
 
   g_type_ensure (SL_TYPE_KEY_BAR);
   g_type_ensure (SL_TYPE_HISTOGRAM);
+  g_type_ensure (SL_TYPE_KIND_SWITCH);
   gtk_widget_class_set_template_from_resource (widget_class, SL_PANE_RESOURCE ("summary-pane.ui"));
   gtk_widget_class_bind_template_child (widget_class, SlSummaryPane, panel);
   gtk_widget_class_bind_template_child (widget_class, SlSummaryPane, durations);
   gtk_widget_class_bind_template_child (widget_class, SlSummaryPane, key_bar);
+  gtk_widget_class_bind_template_child (widget_class, SlSummaryPane, kind_switch);
   gtk_widget_class_bind_template_child (widget_class, SlSummaryPane, outermost);
   gtk_widget_class_bind_template_child (widget_class, SlSummaryPane, flat);
   gtk_widget_class_bind_template_child (widget_class, SlSummaryPane, coverage);
@@ -219,6 +256,7 @@ sl_summary_pane_class_init (SlSummaryPaneClass *klass)
   gtk_widget_class_bind_template_child (widget_class, SlSummaryPane, histogram);
   gtk_widget_class_bind_template_callback (widget_class, sl_pane_invalidate);
   gtk_widget_class_bind_template_callback (widget_class, on_outermost_toggled);
+  gtk_widget_class_bind_template_callback (widget_class, on_picked);
 }
 
 static void

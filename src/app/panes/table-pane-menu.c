@@ -2,6 +2,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "model/format.h"
+#include "model/full-names.h"
 #include "query/keys/key.h"
 
 #include "app/panes/table-pane-private.h"
@@ -46,6 +47,13 @@ is_chosen_key (const SlTable *table, uint32_t column)
   return about->type == SL_COLUMN_KEY && !(more_keys && g_str_equal (about->id, "kind"));
 }
 
+static gboolean
+tells_namesakes_apart (const SlTable *table, const SlColumn *about)
+{
+  return (g_str_equal (about->id, "pid") && sl_trace_has_namesakes (sl_table_trace (table), SL_TRACK_PROCESS))
+         || (g_str_equal (about->id, "tid") && sl_trace_has_namesakes (sl_table_trace (table), SL_TRACK_THREAD));
+}
+
 gboolean
 sl_table_pane_shows_column (SlTablePane *self, uint32_t column)
 {
@@ -58,24 +66,25 @@ sl_table_pane_shows_column (SlTablePane *self, uint32_t column)
     return GPOINTER_TO_INT (shown);
   if (is_chosen_key (shown_table (self), column) || g_strcmp0 (about->id, priv->state->sort.column) == 0)
     return TRUE;
-  if (g_strv_contains (origin_columns, about->id))
+  if (g_strv_contains (origin_columns, about->id) || tells_namesakes_apart (shown_table (self), about))
     return measured->varies;
   return measured->chars > 0
          && (!about->minor || (g_strv_contains (roomy_columns, about->id) && has_room (priv->state->tree_table)));
 }
 
-/* A pid tells processes of one name apart, so it stands beside the name wherever the table has it. */
+/* An id tells apart those of one name, so it stands beside the name wherever the table has it. */
 static void
-move_pid_to_process (const SlTable *table, GArray *columns)
+move_id_to_name (const SlTable *table, GArray *columns, const char *id_column, const char *name_column)
 {
-  uint32_t process = sl_table_find_column (table, "process"), pid = sl_table_find_column (table, "pid");
-  guint place = 0;
+  uint32_t name = sl_table_find_column (table, name_column), id = sl_table_find_column (table, id_column);
+  guint from = 0, to = 0;
 
-  for (guint i = 0; i < columns->len; i++)
-    if (g_array_index (columns, uint32_t, i) == process)
-      place = i + 1;
-    else if (g_array_index (columns, uint32_t, i) == pid && place > 0 && !is_chosen_key (table, pid))
-      g_array_insert_val (g_array_remove_index (columns, i), place, pid);
+  while (from < columns->len && g_array_index (columns, uint32_t, from) != id)
+    from++;
+  while (to < columns->len && g_array_index (columns, uint32_t, to) != name)
+    to++;
+  if (from < columns->len && to < columns->len && !is_chosen_key (table, id))
+    g_array_insert_val (g_array_remove_index (columns, from), to + (to < from), id);
 }
 
 GArray *
@@ -89,7 +98,9 @@ sl_table_pane_list_columns (SlTablePane *self)
       g_array_append_val (columns, i);
   if (columns->len == 0)
     g_array_set_size (columns, 1);
-  move_pid_to_process (table, columns);
+  move_id_to_name (table, columns, "pid", "process");
+  move_id_to_name (table, columns, "pid", "crate");
+  move_id_to_name (table, columns, "tid", "thread");
 
   /* A row is known by its name, so the kind follows the other texts. */
   uint32_t *shown = &g_array_index (columns, uint32_t, 0);

@@ -89,7 +89,7 @@ sl_table_cell_size_allocate (GtkWidget *widget, int width, int height, int basel
 }
 
 static void
-show_text (SlTableCell *self, const SlTreeTableRow *row, uint32_t column)
+show_text (SlTableCell *self, const SlTreeTable *tree_table, const SlTreeTableRow *row, uint32_t column)
 {
   const SlColumn *about = sl_table_column (row->table, column);
   gboolean is_text = sl_column_is_text (about);
@@ -97,12 +97,14 @@ show_text (SlTableCell *self, const SlTreeTableRow *row, uint32_t column)
   gboolean is_blank = is_text ? sl_table_cell (row->table, row->row, column, text).text.length == 0
                               : sl_tree_table_number (row, column) == 0;
 
-  sl_table_append_cell (row->table, row->row, column, MAX_CHARS, g_string_truncate (text, 0));
+  sl_tree_table_append_cell (tree_table, row, column, MAX_CHARS, g_string_truncate (text, 0));
   gtk_label_set_text (GTK_LABEL (self->label), text->str);
   gtk_label_set_xalign (GTK_LABEL (self->label), is_text ? 0.0F : 1.0F);
 
   gboolean is_path = g_str_equal (about->id, "under") || sl_text_is_path (sl_text (text->str));
-  gtk_label_set_ellipsize (GTK_LABEL (self->label), is_path ? PANGO_ELLIPSIZE_START : PANGO_ELLIPSIZE_END);
+  gtk_label_set_ellipsize (GTK_LABEL (self->label), is_path                           ? PANGO_ELLIPSIZE_START
+                                                    : g_str_equal (about->id, "note") ? PANGO_ELLIPSIZE_END
+                                                                                      : PANGO_ELLIPSIZE_MIDDLE);
   sl_set_css_class (self->label, "numeric", !is_text);
   sl_set_css_class (self->label, "dim-label", is_blank);
 }
@@ -146,9 +148,10 @@ sl_table_cell_show (SlTableCell *self, const SlTreeTable *tree_table, uint64_t p
       self->min_chars = chars;
       self->natural_chars = role.has_bar ? MAX (chars, 12) : chars;
     }
-  show_text (self, &row, role.column);
+  show_text (self, tree_table, &row, role.column);
   show_bar (self, &row, role, measured->max);
   show_arrow (self, &row, role);
+  sl_set_css_class (GTK_WIDGET (self), "waiting", sl_table_row_is_waiting (row.table, row.row));
   gtk_widget_queue_resize (GTK_WIDGET (self));
 }
 

@@ -8,7 +8,7 @@ enum
 
 /* The column that the rows are sorted by has bars too. */
 static const char *const bar_columns[]
-    = { "self_ns", "total_ns", "time_ns", "duration_ns", "change_ns", "change", "value", NULL };
+    = { "self_ns", "total_ns", "time_ns", "duration_ns", "change_ns", "change_points", "change", "value", NULL };
 
 static SlCellRole *
 role_of (gpointer object)

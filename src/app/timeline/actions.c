@@ -1,5 +1,9 @@
 /* The timeline's actions, which its keys, clicks and menus share. */
+#include <glib/gi18n-lib.h>
+
 #include "app/timeline/timeline-private.h"
+#include "app/widgets/note-dialog.h"
+#include "timeline/layout/narrowing.h"
 
 /* What an action is asked to act on. */
 typedef struct
@@ -23,6 +27,24 @@ static gboolean
 has_marks (const Target *target)
 {
   return sl_document_get_marks (target->self->document)->len > 0;
+}
+
+static gboolean
+is_later (const Target *target)
+{
+  return !target->self->is_earlier;
+}
+
+static gboolean
+can_line_up (const Target *target)
+{
+  return target->self->partner && sl_document_get_selection (target->self->document) != SL_NO_SPAN;
+}
+
+static gboolean
+is_shifted (const Target *target)
+{
+  return target->self->partner && target->self->partner_offset != 0;
 }
 
 static gboolean
@@ -105,25 +127,62 @@ clear_selection (const Target *target)
   sl_timeline_set_current_entry (self, SL_NONE);
 }
 
-/* With nothing selected, the moment under the pointer or in the middle. */
+/* With nothing selected, it is of the moment under the pointer or in the middle. */
+static GArray *
+propose_mark (SlTimeline *self)
+{
+  return sl_document_propose_mark (self->document, self->has_pointer ? sl_scene_time (&self->scene, self->pointer_x)
+                                                                     : sl_viewport_time (&self->scene.viewport, 0.5));
+}
+
 static void
 toggle_mark (const Target *target)
 {
-  SlTimeline *self = target->self;
-  SlRange range;
+  SlDocument *document = target->self->document;
+  g_autoptr (GArray) one = propose_mark (target->self);
 
-  if (!sl_timeline_get_selected_time (self, &range))
-    range.from = range.to = self->has_pointer ? sl_scene_time (&self->scene, self->pointer_x)
-                                              : sl_viewport_time (&self->scene.viewport, 0.5);
-  sl_document_toggle_mark (self->document, range);
+  if (sl_bookmarks_find (sl_document_get_marks (document), sl_bookmark_at (one, 0))
+      < sl_document_get_marks (document)->len)
+    sl_document_remove_mark (document, sl_bookmark_at (one, 0));
+  else
+    sl_document_put_mark (document, sl_bookmark_at (one, 0));
+}
+
+static void
+edit_note (const Target *target)
+{
+  g_autoptr (GArray) one = propose_mark (target->self);
+
+  sl_note_dialog_present (GTK_WIDGET (target->self), target->self->document, sl_bookmark_at (one, 0));
+}
+
+static void
+line_up_here (const Target *target)
+{
+  sl_timeline_line_up_at_selection (target->self);
+}
+
+static void
+line_up_starts (const Target *target)
+{
+  sl_timeline_line_up (target->self, 0);
 }
 
 static void
 clear_marks (const Target *target)
 {
-  while (has_marks (target))
-    sl_document_toggle_mark (target->self->document,
-                             g_array_index (sl_document_get_marks (target->self->document), SlRange, 0));
+  sl_document_set_marks (target->self->document, sl_bookmarks_copy (NULL));
+  sl_document_toast (target->self->document, _ ("Removed the marks and their notes. Ctrl+Z brings them back."));
+}
+
+static void
+show_mark (SlTimeline *self, const SlBookmark *mark)
+{
+  SlRange range = mark->range;
+
+  sl_document_reveal_span (self->document, sl_span_address_find (&mark->span, self->layout->trace,
+                                                                 sl_document_get_track_ids (self->document)));
+  sl_timeline_zoom_to (self, range);
 }
 
 static void
@@ -131,9 +190,7 @@ go_to_next_mark (const Target *target)
 {
   const GArray *marks = sl_document_get_marks (target->self->document);
   SlTimeline *self = target->self;
-  SlRange mark = g_array_index (marks, SlRange, self->next_mark++ % marks->len);
-
-  sl_timeline_zoom_to (self, mark);
+  show_mark (self, sl_bookmark_at (marks, self->next_mark++ % marks->len));
 }
 
 /* The selected span's time, or else the time in view, on all tracks. */
@@ -200,6 +257,16 @@ hide (const Target *target)
 }
 
 static void
+hide_empty (const Target *target)
+{
+  SlViewport goal = sl_motion_get_goal (target->self->motion);
+  uint32_t n_hidden = sl_view_hide_empty (target->view, target->self->layout, sl_viewport_range (&goal));
+  g_autofree char *text = g_strdup_printf (ngettext ("Hid %u track", "Hid %u tracks", n_hidden), n_hidden);
+
+  sl_document_toast (target->self->document, n_hidden > 0 ? text : _ ("Every track has something in view"));
+}
+
+static void
 show_hidden (const Target *target)
 {
   g_ptr_array_set_size (target->view->hidden, 0);
@@ -256,7 +323,10 @@ static const Action action_table[] = {
   { "timeline.zoom-to-all", zoom_to_all },
   { "timeline.zoom-back", zoom_back },
   { "timeline.clear-selection", clear_selection },
-  { "timeline.mark", toggle_mark },
+  { "timeline.mark", toggle_mark, is_later },
+  { "timeline.note", edit_note, is_later },
+  { "timeline.line-up", line_up_here, can_line_up },
+  { "timeline.line-up-starts", line_up_starts, is_shifted },
   { "timeline.next-mark", go_to_next_mark, has_marks },
   { "timeline.clear-marks", clear_marks, has_marks },
   { "timeline.select-time", select_time },
@@ -266,6 +336,7 @@ static const Action action_table[] = {
   { "timeline.rate", toggle_rate, is_counter, TRUE },
   { "timeline.pin", toggle_pinned, has_track, TRUE },
   { "timeline.hide", hide, has_track, TRUE },
+  { "timeline.hide-empty", hide_empty, NULL, TRUE },
   { "timeline.show-hidden", show_hidden, has_hidden, TRUE },
   { "timeline.move-up", move_up, has_track, TRUE },
   { "timeline.move-down", move_down, has_track, TRUE },
@@ -312,11 +383,44 @@ sl_timeline_update_actions (SlTimeline *self)
                                    self->layout && (!action->applies || action->applies (&target)));
 }
 
+gboolean
+sl_timeline_can (SlTimeline *self, const char *name)
+{
+  Target target = target_of (self);
+
+  for (const Action *action = action_table; action < action_table + G_N_ELEMENTS (action_table); action++)
+    if (g_str_equal (action->name, name))
+      return self->layout && (!action->applies || action->applies (&target));
+  return self->layout != NULL;
+}
+
+static void
+go_to_track (GtkWidget *widget, const char *name, GVariant *id)
+{
+  SlTimeline *self = SL_TIMELINE (widget);
+  uint32_t entry = self->layout ? sl_outline_find (self->layout->outline, g_variant_get_string (id, NULL)) : SL_NONE;
+
+  if (entry != SL_NONE)
+    sl_timeline_reveal_entry (self, entry);
+}
+
+static void
+go_to_mark (GtkWidget *widget, const char *name, GVariant *index)
+{
+  SlTimeline *self = SL_TIMELINE (widget);
+  const GArray *marks = sl_document_get_marks (self->document);
+
+  if (self->layout && g_variant_get_uint32 (index) < marks->len)
+    show_mark (self, sl_bookmark_at (marks, g_variant_get_uint32 (index)));
+}
+
 void
 sl_timeline_install_actions (GtkWidgetClass *widget_class)
 {
   for (const Action *action = action_table; action < action_table + G_N_ELEMENTS (action_table); action++)
     gtk_widget_class_install_action (widget_class, action->name, NULL, on_activate);
+  gtk_widget_class_install_action (widget_class, "timeline.go-to-track", "s", go_to_track);
+  gtk_widget_class_install_action (widget_class, "timeline.go-to-mark", "u", go_to_mark);
 }
 
 void

@@ -109,6 +109,11 @@ static void
 drag_divider (SlTimeline *self, const SlDrag *drag, double x, double y)
 {
   self->wanted_header_width = (float) round (x);
+  if (self->partner)
+    {
+      self->partner->wanted_header_width = self->wanted_header_width;
+      gtk_widget_queue_allocate (GTK_WIDGET (self->partner));
+    }
   gtk_widget_queue_allocate (GTK_WIDGET (self));
 }
 

@@ -4,6 +4,7 @@
 #include "app/timeline/timeline-private.h"
 #include "app/widgets/menu.h"
 #include "model/format.h"
+#include "model/full-names.h"
 
 enum
 {
@@ -39,6 +40,18 @@ add_value_item (GMenu *section, const char *format, const char *action, const ch
 }
 
 static void
+add_color_menu (GMenu *section, const char *label)
+{
+  g_autoptr (GMenu) hues = g_menu_new ();
+
+  if (strlen (label) > SL_MAX_IN_FILTER || *label == '\0')
+    return;
+  for (SlHue hue = 0; hue < SL_N_HUES; hue++)
+    add_item (hues, sl_hue_title (hue), "win.color", NULL, g_variant_new ("(ss)", label, sl_hue_name (hue)));
+  g_menu_append_submenu (section, _ ("Colou_r"), G_MENU_MODEL (hues));
+}
+
+static void
 add_span_items (SlTimeline *self, GMenu *menu)
 {
   const SlTrace *trace = self->layout->trace;
@@ -46,18 +59,25 @@ add_span_items (SlTimeline *self, GMenu *menu)
   const SlKeyValues *labels
       = self->layout->colorings[sl_layout_entry (self->layout, self->selected.entry)->coloring].labels;
   uint32_t label = labels ? sl_key_values_of (labels, ref) : 0;
-  const char *key = label ? labels->key->text : "name";
-  const char *value
-      = label ? sl_key_values_text (labels, label).bytes : sl_trace_name (trace, sl_trace_span (trace, ref))->name;
+  g_autoptr (GString) scratch = g_string_new (NULL);
+  const char *key = label ? labels->key->text : sl_trace_has_asides (trace) ? "full_name" : "name";
+  const char *value = label ? sl_key_values_text (labels, label).bytes
+                            : sl_full_name (trace, sl_trace_name (trace, sl_trace_span (trace, ref)), scratch).bytes;
   GMenu *section = sl_menu_append_section (menu);
 
   add_item (section, _ ("_Zoom to Span"), "timeline.zoom-to-selection", "f", NULL);
   add_item (section, _ ("Select Its _Time"), "timeline.select-time", "r", NULL);
   add_item (section, _ ("_Mark"), "timeline.mark", "m", NULL);
+  add_item (section, _ ("Add _Note…"), "timeline.note", "<Shift>m", NULL);
+  add_item (section, _ ("_Line Up the Runs Here"), "timeline.line-up", NULL, NULL);
   section = sl_menu_append_section (menu);
   add_value_item (section, _ ("Show _Only “%s”"), "win.show-only", key, value);
   add_value_item (section, _ ("_Hide “%s”"), "win.hide", key, value);
-  add_item (sl_menu_append_section (menu), _ ("_Copy Label"), "win.copy-text", NULL, g_variant_new_string (value));
+  add_color_menu (section, value);
+  section = sl_menu_append_section (menu);
+  add_item (section, _ ("_Copy Label"), "win.copy-text", NULL, g_variant_new_string (value));
+  if (!self->is_earlier)
+    add_item (section, _ ("Copy Command That O_pens Here"), "win.copy-select-command", NULL, NULL);
 }
 
 static const char *
@@ -94,6 +114,8 @@ add_general_items (GMenu *menu)
   add_item (section, _ ("_Zoom to Selection"), "timeline.zoom-to-selection", "f", NULL);
   add_item (section, _ ("Show Whole _Trace"), "timeline.zoom-to-all", "0", NULL);
   add_item (section, _ ("Show H_idden Tracks"), "timeline.show-hidden", NULL, NULL);
+  add_item (section, _ ("Line Up the Runs at Their _Starts"), "timeline.line-up-starts", NULL, NULL);
+  add_item (section, _ ("Add _Note…"), "timeline.note", "<Shift>m", NULL);
   add_item (section, _ ("Clear _Marks"), "timeline.clear-marks", NULL, NULL);
 }
 

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "app/timeline/timeline-private.h"
+#include "app/widgets/note-dialog.h"
 
 enum
 {
@@ -34,19 +35,18 @@ click_overview (SlTimeline *self, double x)
   sl_motion_fly (self->motion, sl_viewport_pan (there, -0.5, sl_timeline_duration (self)));
 }
 
-/* A click on a mark selects it, so that F zooms to it and M removes it. */
+/* A click on a mark selects it, so that F zooms to it and M removes it. A double click edits its note. */
 static void
-click_ruler (SlTimeline *self, double x)
+click_ruler (SlTimeline *self, double x, int n_presses)
 {
-  const GArray *marks = sl_document_get_marks (self->document);
+  const SlBookmark *mark = sl_scene_mark_at (&self->scene, sl_document_get_marks (self->document), x);
 
   sl_timeline_activate (self, "clear-selection");
-  for (uint32_t i = 0; i < marks->len; i++)
-    {
-      SlRange mark = g_array_index (marks, SlRange, i);
-      if (x >= sl_scene_x (&self->scene, mark.from) - 2 && x <= sl_scene_x (&self->scene, mark.to) + 9)
-        sl_document_select_range (self->document, mark, NULL);
-    }
+  if (!mark)
+    return;
+  sl_document_select_mark (self->document, mark);
+  if (n_presses == 2)
+    sl_note_dialog_present (GTK_WIDGET (self), self->document, mark);
 }
 
 static void
@@ -68,7 +68,7 @@ on_released (SlTimeline *self, int n_presses, double x, double y, GtkGestureSing
   else if (hit.zone == SL_ZONE_OVERVIEW)
     click_overview (self, x / unit);
   else if (hit.zone == SL_ZONE_RULER)
-    click_ruler (self, x / unit);
+    click_ruler (self, x / unit, n_presses);
 }
 
 static void

@@ -81,6 +81,8 @@ sl_timeline_replace_trace (SlTimeline *self, const SlReplacement *replacement)
     sl_timeline_show_first_view (self);
   carry_gestures (self, carry, self->scene.ports[SL_SHELF_MAIN].scroll - scroll);
   self->scene.revealed = revealed;
+  if (self->partner)
+    sl_timeline_line_up (self, self->partner_offset);
   if (had_tip)
     sl_timeline_update_hover (self);
 }

@@ -3,36 +3,11 @@
 
 enum
 {
-  MAX_ARROWS = 48,
+
   LEAST_REVEALED_WIDTH = 12,
 };
 
 #define REVEALED_SHARE 0.3 /* of the plot, for a span that had to be zoomed to */
-
-static void
-add_arrows (SlTimeline *self, SlSpanRef span, SlDirection direction)
-{
-  const SlEdges *edges = &self->layout->trace->edges;
-  SlEdgeList list = sl_edges_at (edges, span, direction);
-
-  for (uint64_t i = 0; i < list.n && self->arrows->len < MAX_ARROWS; i++)
-    {
-      const SlEdge *edge = &edges->items[list.indexes[i]];
-      SlArrow arrow = { edge->from == span ? self->selected : sl_layout_locate (self->layout, edge->from),
-                        edge->to == span ? self->selected : sl_layout_locate (self->layout, edge->to), edge->from_time,
-                        edge->to_time };
-
-      if (direction == SL_LEAVING || edge->from != span)
-        g_array_append_val (self->arrows, arrow);
-    }
-}
-
-static void
-update_arrows (SlTimeline *self, SlSpanRef span)
-{
-  add_arrows (self, span, SL_ARRIVING);
-  add_arrows (self, span, SL_LEAVING);
-}
 
 /* A span that is in several tracks stays selected in the one that the user is in. */
 static SlPlace
@@ -56,7 +31,7 @@ sl_timeline_update_selection (SlTimeline *self)
   self->scene.revealed = (SlRange){ 0 };
   self->selected = span == SL_NO_SPAN ? SL_NOWHERE : locate (self, span);
   if (span != SL_NO_SPAN)
-    update_arrows (self, span);
+    sl_find_arrows (self->arrows, self->layout, span, self->selected);
   sl_timeline_set_current_entry (self, self->selected.entry != SL_NONE ? self->selected.entry : self->current_entry);
 }
 
@@ -144,6 +119,13 @@ scroll_to_place (SlTimeline *self, SlPlace place)
     sl_timeline_scroll_to (self, shelf, MAX (slot->top - SL_LINE_HEIGHT, top - height / 2));
   else
     sl_timeline_scroll_into_sight (self, shelf, top - context, SL_LINE_HEIGHT + 2 * context);
+}
+
+void
+sl_timeline_reveal_entry (SlTimeline *self, uint32_t entry)
+{
+  sl_timeline_set_current_entry (self, entry);
+  scroll_to_place (self, (SlPlace){ entry });
 }
 
 /* Pans, unless enough of the span is in view. */

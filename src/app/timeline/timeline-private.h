@@ -58,6 +58,15 @@ struct _SlTimeline
   uint32_t current_entry;
   uint32_t next_mark;
 
+  char *wanted_top; /* the id of the entry to scroll to once there is a layout, or NULL */
+  int64_t wanted_offset;
+
+  SlTimeline *partner;    /* the other run's timeline, or NULL */
+  int64_t partner_offset; /* what a time gains there */
+  gboolean is_earlier;    /* it is that of the baseline, which has no overview and no marks */
+  gboolean is_led;        /* the partner is moving it */
+  SlRunner *aligner;
+
   gboolean has_pointer;
   double pointer_x, pointer_y;
   SlDrag drag;
@@ -66,11 +75,15 @@ struct _SlTimeline
   guint held_codes[SL_N_MOVING_KEYS];
 };
 
-/* With what is unread. */
+/* With what is unread, and what the other run has beyond it. */
 static inline int64_t
 sl_timeline_duration (SlTimeline *self)
 {
-  return MAX (sl_document_get_trace (self->document)->duration, self->scene.unread.to);
+  int64_t own = MAX (sl_document_get_trace (self->document)->duration, self->scene.unread.to);
+
+  return self->partner ? MAX (
+             own, sl_shift_time (sl_document_get_trace (self->partner->document)->duration, -self->partner_offset))
+                       : own;
 }
 
 /* timeline.c */
@@ -113,6 +126,18 @@ gboolean sl_timeline_get_selected_time (SlTimeline *self, SlRange *range);
 void sl_timeline_collect_tracks (SlTimeline *self, uint32_t index, GArray *tracks);
 void sl_timeline_step_selection (SlTimeline *self, SlStep step);
 void sl_timeline_follow_flow (SlTimeline *self, gboolean forward);
+
+/* Brings an entry into sight, whatever hides it. */
+void sl_timeline_reveal_entry (SlTimeline *self, uint32_t entry);
+
+/* partner.c */
+void sl_timeline_lead_partner (SlTimeline *self);
+
+/* The partner's time is then `offset` greater, and this timeline stays where it is. */
+void sl_timeline_line_up (SlTimeline *self, int64_t offset);
+
+/* At the span that is selected in the partner, or else at the counterpart of this one's. */
+void sl_timeline_line_up_at_selection (SlTimeline *self);
 
 /* tip.c */
 void sl_timeline_update_hover (SlTimeline *self);

@@ -12,8 +12,6 @@ enum
   TIP_OFFSET = 14,
 };
 
-#define PINNED_SHARE 0.5
-
 G_DEFINE_FINAL_TYPE (SlTimeline, sl_timeline, GTK_TYPE_WIDGET)
 
 static void
@@ -53,7 +51,7 @@ sl_timeline_fit_scene (SlTimeline *self)
 
   if (!self->layout)
     return;
-  sl_scene_fit_ports (&self->scene, PINNED_SHARE);
+  sl_scene_fit_ports (&self->scene, SL_PINNED_SHARE);
   g_signal_handlers_block_by_func (self->adjustment, on_scrolled, self);
   gtk_adjustment_configure (self->adjustment, (double) port->scroll, 0,
                             MAX ((double) self->arrangement->shelves[SL_SHELF_MAIN].height, port->height),
@@ -96,6 +94,7 @@ on_moved (GtkWidget *widget, SlViewport viewport)
   sl_timeline_hide_hover (self);
   redraw (self);
   sl_document_set_viewport (self->document, sl_viewport_range (&viewport));
+  sl_timeline_lead_partner (self);
 }
 
 static void
@@ -212,6 +211,7 @@ sl_timeline_size_allocate (GtkWidget *widget, int width, int height, int baselin
   gtk_widget_set_child_visible (
       self->scrollbar, self->layout && (float) self->arrangement->shelves[SL_SHELF_MAIN].height > port->height);
   allocate (GTK_WIDGET (self->canvas), 0, 0, width, height);
+  gtk_widget_set_child_visible (self->corner, !self->is_earlier);
   allocate (self->corner, 0, 0, self->scene.header_width * unit, SL_OVERVIEW_HEIGHT * unit);
   allocate (self->scrollbar, width - bar_width, port->top * unit, bar_width, port->height * unit);
   allocate (self->empty, self->scene.header_width * unit, port->top * unit, width - self->scene.header_width * unit,
@@ -227,6 +227,11 @@ sl_timeline_dispose (GObject *object)
 {
   SlTimeline *self = SL_TIMELINE (object);
 
+  if (self->partner)
+    self->partner->partner = NULL;
+  self->partner = NULL;
+  g_clear_pointer (&self->aligner, sl_runner_free);
+  g_clear_pointer (&self->wanted_top, g_free);
   g_clear_pointer (&self->runner, sl_runner_free);
   g_clear_pointer (&self->motion, sl_motion_free);
   g_clear_pointer (&self->arrangement, sl_arrangement_free);
@@ -329,6 +334,7 @@ sl_timeline_new (SlDocument *document)
 
   self->document = g_object_ref (document);
   self->runner = sl_document_new_runner (document, self);
+  self->aligner = sl_document_new_runner (document, self);
   self->scene.unread = sl_unread_range (sl_document_get_trace (document));
   self->motion = sl_motion_new (GTK_WIDGET (self), sl_timeline_duration (self), on_moved);
   self->scene.viewport = sl_motion_get_goal (self->motion);
@@ -341,4 +347,37 @@ sl_timeline_new (SlDocument *document)
   on_viewport_changed (self);
   sl_timeline_update_tracks (self);
   return GTK_WIDGET (self);
+}
+
+const SlLayout *
+sl_timeline_get_layout (SlTimeline *self)
+{
+  return self->layout;
+}
+
+static SlScreen
+screen_of (SlTimeline *self)
+{
+  const SlScene *scene = &self->scene;
+
+  return (SlScreen){ scene->height - sl_scene_tracks_top (scene), scene->header_width,
+                     scene->ports[SL_SHELF_PINNED].scroll, scene->ports[SL_SHELF_MAIN].scroll,
+                     gtk_editable_get_text (self->search) };
+}
+
+void
+sl_timeline_describe_screen (SlTimeline *self, SlPictureOptions *options)
+{
+  SlRange viewport = sl_viewport_range (&self->scene.viewport);
+
+  options->width = CLAMP ((int32_t) self->scene.width, SL_PICTURE_MIN_WIDTH, SL_PICTURE_MAX_WIDTH);
+  options->from = viewport.from;
+  options->to = viewport.to;
+  options->dark = self->scene.theme->dark;
+  options->screen = screen_of (self);
+  if (!self->partner)
+    return;
+  options->base = sl_document_get_trace (self->partner->document);
+  options->base_offset = self->partner_offset;
+  options->base_screen = screen_of (self->partner);
 }

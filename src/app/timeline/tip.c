@@ -45,11 +45,11 @@ static Words
 describe_span (const SlLayout *layout, const SlColoring *coloring, SlSpanRef ref)
 {
   g_autoptr (GString) first = g_string_new (NULL);
-  g_autoptr (GString) second = g_string_new (NULL);
+  g_autoptr (GString) second = g_string_new (NULL), third = g_string_new (NULL);
   SlText name = sl_text (sl_trace_name (layout->trace, sl_trace_span (layout->trace, ref))->name), label, detail;
 
-  sl_coloring_label (coloring, layout->trace, ref, (GString *[]){ first, second }, &label, &detail);
-  if (label.bytes != name.bytes && !sl_text_equal (label, name))
+  sl_coloring_label (coloring, layout->trace, ref, (GString *[]){ first, second, third }, &label, &detail);
+  if (label.bytes != name.bytes && label.bytes != third->str && !sl_text_equal (label, name))
     detail = name;
   return (Words){ sl_format_line (label, TITLE_CHARS), sl_format_line (detail, DETAIL_CHARS),
                   span_facts (layout->trace, ref) };
@@ -90,6 +90,17 @@ describe_counter (const SlScene *scene, const SlSlot *slot, double x)
 }
 
 static Words
+describe_ruler (SlTimeline *self)
+{
+  const SlScene *scene = &self->scene;
+  const SlBookmark *mark = sl_scene_mark_at (scene, sl_document_get_marks (self->document), self->pointer_x);
+
+  return (Words){ sl_format_moment (self->layout->trace, sl_scene_time (scene, self->pointer_x),
+                                    MAX ((int64_t) (scene->viewport.length / sl_scene_plot_width (scene)), 1)),
+                  mark && mark->note ? sl_format_line (sl_text (mark->note), DETAIL_CHARS) : NULL };
+}
+
+static Words
 describe_hit (SlTimeline *self, const SlHit *hit)
 {
   const SlScene *scene = &self->scene;
@@ -99,8 +110,7 @@ describe_hit (SlTimeline *self, const SlHit *hit)
       && self->pointer_x > sl_scene_x (scene, self->layout->trace->duration) && hit->zone != SL_ZONE_HEADER)
     return (Words){ 0 };
   if (hit->zone == SL_ZONE_RULER)
-    return (Words){ sl_format_moment (self->layout->trace, sl_scene_time (scene, self->pointer_x),
-                                      MAX ((int64_t) (scene->viewport.length / sl_scene_plot_width (scene)), 1)) };
+    return describe_ruler (self);
   if (entry && hit->place.entry != SL_NONE)
     return describe_span (self->layout, &self->layout->colorings[entry->coloring],
                           sl_layout_ref_at (self->layout, hit->place));

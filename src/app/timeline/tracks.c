@@ -2,6 +2,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "app/timeline/timeline-private.h"
+#include "app/widgets/rows.h"
 
 enum
 {
@@ -64,6 +65,23 @@ why_empty (SlTimeline *self)
   return self->layout->outline->entries.len > 0 ? "" : _ ("This trace has nothing to draw");
 }
 
+/* One button hides the empty tracks, or shows those that are hidden. */
+static void
+show_eye (SlTimeline *self)
+{
+  gboolean shows = self->arrangement->n_hidden > 0;
+  const char *name = shows ? _ ("Show Hidden Tracks") : _ ("Hide Tracks With Nothing in View");
+
+  if (g_strcmp0 (gtk_widget_get_tooltip_text (self->hidden_button), name) == 0)
+    return;
+  if (gtk_widget_is_focus (self->hidden_button))
+    sl_timeline_focus_tracks (self);
+  g_object_set (self->hidden_button, "icon-name", shows ? "view-reveal-symbolic" : "view-conceal-symbolic",
+                "tooltip-text", name, "action-name", shows ? "timeline.show-hidden" : "timeline.hide-empty", NULL);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->hidden_button), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+  sl_set_css_class (self->hidden_button, "accent", shows);
+}
+
 static void
 arrange (SlTimeline *self, Anchor anchor)
 {
@@ -76,9 +94,7 @@ arrange (SlTimeline *self, Anchor anchor)
   sl_timeline_hide_hover (self);
   sl_timeline_fit_scene (self);
   gtk_label_set_text (GTK_LABEL (self->empty), why_empty (self));
-  if (self->arrangement->n_hidden == 0 && gtk_widget_is_focus (self->hidden_button))
-    sl_timeline_focus_tracks (self);
-  gtk_widget_set_visible (self->hidden_button, self->arrangement->n_hidden > 0);
+  show_eye (self);
   gtk_widget_queue_allocate (GTK_WIDGET (self));
   sl_timeline_update_actions (self);
 }
@@ -89,6 +105,49 @@ sl_timeline_rearrange (SlTimeline *self)
   arrange (self, get_anchor (self));
 }
 
+/* FALSE if there is no such entry. An empty id is the very top. */
+static gboolean
+go_to_wanted_top (SlTimeline *self)
+{
+  g_autofree char *id = g_steal_pointer (&self->wanted_top);
+  Anchor anchor = { sl_outline_find (self->layout->outline, id), self->wanted_offset };
+
+  self->scene.ports[SL_SHELF_MAIN].scroll = 0;
+  return_to_anchor (self, anchor);
+  sl_timeline_fit_scene (self);
+  return anchor.entry != SL_NONE || *id == '\0';
+}
+
+char *
+sl_timeline_get_top (SlTimeline *self, int64_t *offset)
+{
+  Anchor anchor = get_anchor (self);
+
+  *offset = self->wanted_top ? self->wanted_offset : anchor.offset;
+  if (!self->placed)
+    return g_strdup (self->wanted_top);
+  return g_strdup (anchor.entry == SL_NONE ? "" : sl_layout_entry (self->layout, anchor.entry)->id);
+}
+
+void
+sl_timeline_set_top (SlTimeline *self, const char *id, int64_t offset)
+{
+  g_free (self->wanted_top);
+  self->wanted_top = g_strdup (id);
+  self->wanted_offset = offset;
+  if (self->placed && id)
+    go_to_wanted_top (self);
+}
+
+gboolean
+sl_timeline_has_moved (SlTimeline *self)
+{
+  SlViewport goal = sl_motion_get_goal (self->motion),
+             first = self->layout ? sl_timeline_first_view (self, self->layout) : goal;
+
+  return !sl_viewport_equal (&goal, &first);
+}
+
 /* The busiest thread must have a few rows in sight. */
 void
 sl_timeline_place_first (SlTimeline *self)
@@ -96,10 +155,13 @@ sl_timeline_place_first (SlTimeline *self)
   if (self->placed || !self->layout || self->scene.height == 0)
     return;
 
+  self->placed = TRUE;
+  if (self->wanted_top && go_to_wanted_top (self))
+    return;
+
   SlShelfType shelf;
   const SlSlot *slot = sl_arrangement_find (self->arrangement, self->layout->outline->busiest, &shelf);
   const SlPort *port = &self->scene.ports[SL_SHELF_MAIN];
-  self->placed = TRUE;
   if (!slot || shelf != SL_SHELF_MAIN
       || slot->top + MIN (slot->height, 3 * SL_DISPLAY_ROW_HEIGHT) <= (int64_t) port->height)
     return;

@@ -197,30 +197,40 @@ start_save (GtkWindow *window, const char *const *paths, gpointer data)
 }
 
 void
+sl_files_save_as (GtkWidget *parent, SlDocument *document, const char *title, const char *name, const SlWriter *writer,
+                  gpointer data)
+{
+  const SlTrace *baseline = sl_document_get_baseline (document);
+  Save save = { writer, data, sl_trace_ref (sl_document_get_trace (document)),
+                baseline ? sl_trace_ref (baseline) : NULL, .activity = sl_document_get_activity (document) };
+
+  ask (GTK_WINDOW (gtk_widget_get_root (parent)), title, GTK_FILE_CHOOSER_ACTION_SAVE, name, start_save,
+       g_memdup2 (&save, sizeof save));
+}
+
+/* What is to be written would be of the matches of the filter before. */
+static gboolean
+has_applied_filter (SlDocument *document)
+{
+  if (g_strcmp0 (sl_document_get_matches (document)->filter, sl_document_get_view (document)->filter) == 0)
+    return TRUE;
+  sl_document_toast (document, _ ("The filter has not been applied yet"));
+  return FALSE;
+}
+
+void
 sl_files_save (GtkWidget *parent, SlDocument *document, const char *title, const char *suffix, const SlWriter *writer,
                gpointer data)
 {
   const char *document_title = sl_document_get_title (document);
   g_autofree char *stem = g_strndup (document_title, 1 + strcspn (document_title + 1, "."));
   g_autofree char *name = g_strconcat (stem, suffix, NULL);
-  const SlTrace *baseline = sl_document_get_baseline (document);
-  Save *save = g_new (Save, 1);
 
-  *save = (Save){ writer, data, sl_trace_ref (sl_document_get_trace (document)),
-                  baseline ? sl_trace_ref (baseline) : NULL, .activity = sl_document_get_activity (document) };
-  if (!sl_document_may_export (document, save->trace))
-    {
-      sl_free_later (save, free_save);
-      return;
-    }
-  /* `data` is of the matches, which would be those of the filter before. */
-  if (g_strcmp0 (sl_document_get_matches (document)->filter, sl_document_get_view (document)->filter) != 0)
-    {
-      sl_document_toast (document, _ ("The filter has not been applied yet"));
-      sl_free_later (save, free_save);
-      return;
-    }
-  ask (GTK_WINDOW (gtk_widget_get_root (parent)), title, GTK_FILE_CHOOSER_ACTION_SAVE, name, start_save, save);
+  if (sl_document_may_export (document, sl_document_get_trace (document)) && has_applied_filter (document))
+    sl_files_save_as (parent, document, title, name, writer, data);
+  else
+    sl_free_later (g_memdup2 (&(Save){ writer, data, sl_trace_ref (sl_document_get_trace (document)) }, sizeof (Save)),
+                   free_save);
 }
 
 static gboolean

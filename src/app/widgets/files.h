@@ -23,6 +23,10 @@ typedef struct
 void sl_files_save (GtkWidget *parent, SlDocument *document, const char *title, const char *suffix,
                     const SlWriter *writer, gpointer data);
 
+/* The same with a whole name, for what does not depend on the trace. */
+void sl_files_save_as (GtkWidget *parent, SlDocument *document, const char *title, const char *name,
+                       const SlWriter *writer, gpointer data);
+
 /* The same for the document's scope, as a trace. The name that the user settles on chooses the format. */
 void sl_files_save_trace (GtkWidget *parent, SlDocument *document, const char *title, const char *suffix);
 

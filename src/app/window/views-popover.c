@@ -4,6 +4,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "app/document/view-edits.h"
+#include "app/widgets/files.h"
 #include "app/widgets/rows.h"
 #include "query/view/view-file.h"
 
@@ -67,44 +68,119 @@ ask_to_delete (SlViewsPopover *self, GtkWidget *button)
            _ ("_Delete"), G_CALLBACK (delete_view));
 }
 
+static gboolean
+is_for_another (const SlViewEntry *entry, SlDocument *document)
+{
+  return entry->view && entry->view->producer
+         && !g_str_equal (entry->view->producer, sl_document_get_trace (document)->producer->name);
+}
+
+static int32_t
+rank_of (const SlViewEntry *entry, SlDocument *document)
+{
+  return is_for_another (entry, document) ? 2 : !entry->path;
+}
+
+static int
+compare_ranks (gconstpointer a, gconstpointer b, gpointer document)
+{
+  return rank_of (*(SlViewEntry *const *) a, document) - rank_of (*(SlViewEntry *const *) b, document);
+}
+
+GPtrArray *
+sl_views_list_for (SlDocument *document)
+{
+  GPtrArray *entries = sl_view_list ();
+
+  for (guint i = entries->len; i-- > 0;)
+    if (!((SlViewEntry *) entries->pdata[i])->path && is_for_another (entries->pdata[i], document))
+      g_ptr_array_remove_index (entries, i);
+  g_ptr_array_sort_with_data (entries, compare_ranks, document);
+  return entries;
+}
+
+void
+sl_views_import (SlDocument *document, const char *const *paths)
+{
+  g_autoptr (GError) error = NULL;
+
+  for (; *paths && !error; paths++)
+    {
+      g_autofree char *name = sl_view_import (*paths, &error);
+      g_autofree char *text = name ? g_strdup_printf (_ ("Saved the view “%s”"), name) : NULL;
+
+      sl_document_toast (document, error ? error->message : text);
+    }
+}
+
+static gboolean
+write_json (gpointer json, const char *path, SlOutput *output, SlJob *job, GError **error)
+{
+  sl_output_printf (output, "%s\n", (const char *) json);
+  return TRUE;
+}
+
+void
+sl_views_export (GtkWidget *parent, SlDocument *document, const char *name)
+{
+  static const SlWriter writer = { write_json, g_free };
+  g_autoptr (GError) error = NULL;
+  g_autoptr (SlView) view = sl_view_find (name, &error);
+  g_autofree char *file = g_strdelimit (g_strconcat (name, ".json", NULL), "/", '-');
+
+  if (view)
+    sl_files_save_as (parent, document, _ ("Export View"), file, &writer, sl_view_to_json (view));
+  else
+    sl_document_toast (document, error->message);
+}
+
+static void
+export_row (SlViewsPopover *self, GtkWidget *button)
+{
+  gtk_popover_popdown (GTK_POPOVER (self));
+  sl_views_export (GTK_WIDGET (self), self->document, view_name_of (button));
+}
+
+static void
+add_button (SlViewsPopover *self, GtkWidget *row, const char *icon, const char *label, GCallback clicked)
+{
+  GtkWidget *button = sl_icon_button_new (icon, label);
+
+  g_signal_connect_swapped (button, "clicked", clicked, self);
+  sl_row_add_suffix (row, button);
+}
+
 static void
 add_row (SlViewsPopover *self, const SlViewEntry *entry)
 {
-  GtkWidget *row = entry->path
-                       ? sl_row_new (entry->name, entry->view ? entry->view->description : entry->problem, FALSE)
-                       : sl_row_new (_ (entry->view->name), _ (entry->view->description), FALSE);
+  g_autofree char *other
+      = is_for_another (entry, self->document) ? g_strdup_printf (_ ("Made for %s"), entry->view->producer) : NULL;
+  GtkWidget *row = entry->path ? sl_row_new (entry->name,
+                                             other         ? other
+                                             : entry->view ? entry->view->description
+                                                           : entry->problem,
+                                             FALSE)
+                               : sl_row_new (_ (entry->view->name), _ (entry->view->description), FALSE);
 
   g_object_set_data_full (G_OBJECT (row), "view", g_strdup (entry->name), g_free);
   if (!entry->view)
     sl_row_add_suffix (row, gtk_image_new_from_icon_name ("dialog-warning-symbolic"));
+  else if (entry->path)
+    add_button (self, row, "document-save-symbolic", _ ("Export View"), G_CALLBACK (export_row));
   if (entry->path)
-    {
-      GtkWidget *button = sl_icon_button_new ("user-trash-symbolic", _ ("Delete View"));
-
-      g_signal_connect_swapped (button, "clicked", G_CALLBACK (ask_to_delete), self);
-      sl_row_add_suffix (row, button);
-    }
+    add_button (self, row, "user-trash-symbolic", _ ("Delete View"), G_CALLBACK (ask_to_delete));
   gtk_list_box_append (self->list, row);
 }
 
 static void
 fill (SlViewsPopover *self)
 {
-  const char *producer = sl_document_get_trace (self->document)->producer->name;
-  g_autoptr (GPtrArray) entries = sl_view_list ();
+  g_autoptr (GPtrArray) entries = sl_views_list_for (self->document);
 
   sl_list_box_clear (self->list);
   for (guint i = 0; i < entries->len; i++)
-    if (((SlViewEntry *) entries->pdata[i])->path)
-      add_row (self, entries->pdata[i]);
-  for (guint i = 0; i < entries->len; i++)
-    {
-      const SlViewEntry *entry = entries->pdata[i];
-
-      if (!entry->path && (!entry->view->producer || g_str_equal (entry->view->producer, producer)))
-        add_row (self, entry);
-    }
-  gtk_widget_set_visible (self->list_section, gtk_list_box_get_row_at_index (self->list, 0) != NULL);
+    add_row (self, entries->pdata[i]);
+  gtk_widget_set_visible (self->list_section, entries->len > 0);
 }
 
 static void
@@ -134,20 +210,17 @@ write_view (SlViewsPopover *self)
   g_autoptr (SlView) view = sl_view_copy (sl_document_get_view (self->document));
   g_autofree char *name = typed_name (self);
   const char *pane = sl_pane_area_get_shown (self->panes);
+  const char *producer = sl_document_get_trace (self->document)->producer->name;
   g_autoptr (GError) error = NULL;
 
   sl_view_set (&view->name, name);
   sl_view_set (&view->description, NULL);
-  sl_view_set (&view->producer, NULL);
-  sl_view_set (&view->pane, g_strcmp0 (pane, "compare") == 0 ? NULL : pane);
+  sl_view_set (&view->producer, g_str_equal (producer, sl_producer_other.name) ? NULL : producer);
+  sl_view_set (&view->pane, g_strcmp0 (pane, "compare") == 0 || g_strcmp0 (pane, "notes") == 0 ? NULL : pane);
   gtk_popover_popdown (GTK_POPOVER (self));
   if (sl_view_save (view, &error))
     gtk_editable_set_text (self->name, "");
-  toast_outcome (self, error,
-                 sl_document_get_tracks (self->document)
-                     ? _ ("Saved the view “%s”. It has the range, but not the choice of tracks.")
-                     : _ ("Saved the view “%s”"),
-                 name);
+  toast_outcome (self, error, _ ("Saved the view “%s”"), name);
 }
 
 static gboolean

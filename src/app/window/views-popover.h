@@ -8,3 +8,11 @@ G_DECLARE_FINAL_TYPE (SlViewsPopover, sl_views_popover, SL, VIEWS_POPOVER, GtkPo
 
 /* A saved view remembers which of `panes` was shown. */
 GtkWidget *sl_views_popover_new (SlDocument *document, SlPaneArea *panes);
+
+/* The SlViewEntry of each view to offer for the document, in order: the user's, the producer's, and last the user's
+ * that were made for other producers. */
+GPtrArray *sl_views_list_for (SlDocument *document);
+
+/* These toast the outcome. */
+void sl_views_import (SlDocument *document, const char *const *paths);
+void sl_views_export (GtkWidget *parent, SlDocument *document, const char *name);

@@ -15,7 +15,9 @@
 
 #include "app/document/view-edits.h"
 #include "app/widgets/files.h"
+#include "app/window/views-popover.h"
 #include "app/window/window-private.h"
+#include "model/format.h"
 
 typedef enum
 {
@@ -27,11 +29,14 @@ typedef enum
   WITH_FILTER,
   WITH_MATCHES,
   WITH_BASELINE,
+  WITH_WHOLE_SOURCE, /* the same, and all of them have been */
+  WITH_RANGE,
+  WITH_SPAN,
   WITH_STEP_BACK,
   WITH_STEP_ON,
 } Condition;
 
-/* An action has one of the four functions. */
+/* An action has one of the four functions, or else toggles a flag of the view. */
 typedef struct
 {
   const char *name;
@@ -41,6 +46,7 @@ typedef struct
   void (*edit) (SlDocument *document, const char *key);
   void (*edit_value) (SlDocument *document, const char *key, const char *value);
   const char *state; /* the first one, for actions that have a state */
+  size_t flag;       /* its offset in SlView */
 } Action;
 
 static SlPaneArea *
@@ -179,24 +185,6 @@ previous_match (SlWindow *self)
 }
 
 static void
-toggle_only_matches (SlWindow *self)
-{
-  g_autoptr (SlView) view = sl_view_copy (sl_document_get_view (self->document));
-
-  view->only_matches = !view->only_matches;
-  sl_document_set_view (self->document, view);
-}
-
-static void
-toggle_merge_threads (SlWindow *self)
-{
-  g_autoptr (SlView) view = sl_view_copy (sl_document_get_view (self->document));
-
-  view->merge_threads = !view->merge_threads;
-  sl_document_set_view (self->document, view);
-}
-
-static void
 find_track (SlWindow *self)
 {
   sl_timeline_find_track (sl_workspace_get_timeline (self->workspace));
@@ -258,10 +246,82 @@ save_for_perfetto (SlWindow *self)
 }
 
 static void
+share (SlWindow *self)
+{
+  sl_window_share (self, FALSE);
+}
+
+static void
+share_selection (SlWindow *self)
+{
+  sl_window_share (self, TRUE);
+}
+
+static void
+add_note (SlWindow *self, const char *text)
+{
+  SlRange shown;
+
+  sl_document_get_viewport (self->document, &shown);
+
+  g_autoptr (GArray) one = sl_document_propose_mark (self->document, shown.from + (shown.to - shown.from) / 2);
+  g_autofree char *note = sl_format_line (sl_text (text), SL_MAX_NOTE_CHARS);
+  SlBookmark mark = *sl_bookmark_at (one, 0);
+  mark.note = note;
+  sl_document_put_mark (self->document, &mark);
+}
+
+static void
+import_chosen (GtkWindow *window, const char *const *paths)
+{
+  sl_views_import (SL_WINDOW (window)->document, paths);
+}
+
+static void
+choose_view_to_import (SlWindow *self)
+{
+  sl_files_choose (GTK_WINDOW (self), _ ("Import Views"), GTK_FILE_CHOOSER_ACTION_OPEN, import_chosen);
+}
+
+static void
+export_view (SlWindow *self, const char *name)
+{
+  sl_views_export (GTK_WIDGET (self), self->document, name);
+}
+
+static void
+forget (SlWindow *self, const char *response)
+{
+  if (self->keeper && (g_str_equal (response, "this") || g_str_equal (response, "all")))
+    sl_keeper_forget (self->keeper, g_str_equal (response, "all"));
+}
+
+static void
+ask_to_forget (SlWindow *self)
+{
+  if (sl_window_raise_dialog (GTK_WINDOW (self), ADW_TYPE_MESSAGE_DIALOG))
+    return;
+
+  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (
+      adw_message_dialog_new (GTK_WINDOW (self), _ ("Forget View and Notes?"),
+                              _ ("Each trace opens again with its view, zoom, selection and notes. Forgetting deletes "
+                                 "those, but no trace and no saved view.")));
+  adw_message_dialog_add_responses (dialog, "cancel", _ ("_Cancel"), "all", _ ("Of _All Traces"), "this",
+                                    _ ("Of _This Trace"), NULL);
+  adw_message_dialog_set_response_appearance (dialog, "all", ADW_RESPONSE_DESTRUCTIVE);
+  adw_message_dialog_set_response_appearance (dialog, "this", ADW_RESPONSE_DESTRUCTIVE);
+  g_signal_connect_object (dialog, "response", G_CALLBACK (forget), self, G_CONNECT_SWAPPED);
+  gtk_window_set_destroy_with_parent (GTK_WINDOW (dialog), TRUE);
+  gtk_window_present (GTK_WINDOW (dialog));
+}
+
+static void
 copy_pane (SlWindow *self)
 {
   sl_pane_area_activate (panes (self), "pane.copy");
 }
+
+#define FLAG(member) .state = "false", .flag = offsetof (SlView, member)
 
 static const Action action_table[] = {
   { "open", ALWAYS, choose_files },
@@ -273,15 +333,22 @@ static const Action action_table[] = {
   { "follow", WITH_FOLLOWABLE, toggle_following, .state = "false" },
   { "compare", WITH_TRACE, choose_baseline },
   { "compare-folder", WITH_TRACE, choose_baseline_folder },
+  { "reload-and-compare", WITH_WHOLE_SOURCE, sl_window_reload_and_compare },
   { "stop-comparing", WITH_BASELINE, stop_comparing },
+  { "measure", WITH_BASELINE, .edit = sl_edit_measure, .state = "''" },
+  { "only", WITH_BASELINE, .edit = sl_edit_status, .state = "''" },
+  { "shares", WITH_BASELINE, FLAG (shares) },
+  { "show-gone", WITH_BASELINE, FLAG (widths_before) },
+  { "both-timelines", WITH_BASELINE, FLAG (both_timelines) },
   { "show-facts", WITH_TRACE, show_facts },
   { "shortcuts", ALWAYS, show_shortcuts },
+  { "palette", ALWAYS, sl_window_show_palette },
 
   { "search", WITH_TRACE, start_search },
   { "next-match", WITH_MATCHES, next_match },
   { "previous-match", WITH_MATCHES, previous_match },
-  { "only-matches", WITH_FILTER, toggle_only_matches, .state = "false" },
-  { "merge-threads", WITH_TRACE, toggle_merge_threads, .state = "false" },
+  { "only-matches", WITH_FILTER, FLAG (only_matches) },
+  { "merge-threads", WITH_TRACE, FLAG (merge_threads) },
   { "find-track", WITH_TRACE, find_track },
   { "clear-range", WITH_TRACE, clear_range },
   { "zoom-to-range", WITH_TRACE, zoom_to_range },
@@ -296,7 +363,13 @@ static const Action action_table[] = {
   { "summarise-by", WITH_TRACE, .edit = sl_edit_summarise_by },
   { "add-track", WITH_TRACE, .edit = sl_edit_add_track },
   { "add-filter-track", WITH_FILTER, .edit = sl_edit_add_filter_track },
+  { "kind", WITH_TRACE, .edit = sl_edit_kind },
+  { "color", WITH_TRACE, .edit_value = sl_edit_color },
+  { "note", WITH_TRACE, .with_text = add_note },
   { "apply-view", WITH_TRACE, .edit = sl_edit_apply_view },
+  { "import-view", WITH_TRACE, choose_view_to_import },
+  { "export-view", WITH_TRACE, .with_text = export_view },
+  { "forget", WITH_TRACE, ask_to_forget },
   { "reset-view", WITH_TRACE, reset_view },
   { "undo", WITH_STEP_BACK, undo },
   { "redo", WITH_STEP_ON, redo },
@@ -308,7 +381,10 @@ static const Action action_table[] = {
   { "copy-timeline", WITH_TRACE, sl_window_copy_timeline },
   { "save-selection", WITH_TRACE, sl_window_save_selection },
   { "save-for-perfetto", WITH_TRACE, save_for_perfetto },
+  { "share", WITH_TRACE, share },
+  { "share-selection", WITH_RANGE, share_selection },
   { "copy-command", WITH_TRACE, sl_window_copy_command },
+  { "copy-select-command", WITH_SPAN, sl_window_copy_select_command },
   { "copy-text", ALWAYS, .with_text = copy_text },
 
   { "answer-chooser", ALWAYS, .with_text = answer_chooser },
@@ -323,6 +399,8 @@ dispatch (GSimpleAction *simple, GVariant *parameter, SlWindow *self)
 
   if (action->plain)
     action->plain (self);
+  else if (action->flag)
+    sl_edit_toggle (self->document, action->flag);
   else if (action->with_text)
     action->with_text (self, g_variant_get_string (parameter, NULL));
   else if (action->edit)
@@ -339,7 +417,8 @@ sl_window_actions_install (SlWindow *self)
 {
   for (const Action *action = action_table; action < action_table + G_N_ELEMENTS (action_table); action++)
     {
-      const GVariantType *type = action->plain ? NULL : G_VARIANT_TYPE (action->edit_value ? "(ss)" : "s");
+      const GVariantType *type
+          = action->plain || action->flag ? NULL : G_VARIANT_TYPE (action->edit_value ? "(ss)" : "s");
       g_autoptr (GSimpleAction) simple
           = action->state ? g_simple_action_new_stateful (action->name, type, g_variant_new_parsed (action->state))
                           : g_simple_action_new (action->name, type);
@@ -371,6 +450,12 @@ holds (SlWindow *self, Condition condition)
     case WITH_MATCHES:
       return document && sl_document_get_matches (document)->filter
              && sl_scope_first_from (sl_document_get_matches (document), 0) != SL_NO_SPAN;
+    case WITH_WHOLE_SOURCE:
+      return document && sl_window_can_reload (self) && !sl_window_is_partial (self);
+    case WITH_RANGE:
+      return document && sl_document_get_range (document, &(SlRange){ 0 });
+    case WITH_SPAN:
+      return document && sl_document_get_selection (document) != SL_NO_SPAN;
     case WITH_STEP_BACK:
       return document && sl_document_can_undo (document);
     case WITH_STEP_ON:
@@ -394,7 +479,11 @@ sl_window_actions_update (SlWindow *self)
 
   const SlView *view = sl_document_get_view (self->document);
   const char *pane = sl_pane_area_get_shown (panes (self));
-  set_state (self, "only-matches", g_variant_new_boolean (view->only_matches));
-  set_state (self, "merge-threads", g_variant_new_boolean (view->merge_threads));
+  for (const Action *action = action_table; action < action_table + G_N_ELEMENTS (action_table); action++)
+    if (action->flag)
+      set_state (self, action->name, g_variant_new_boolean (G_STRUCT_MEMBER (gboolean, view, action->flag)));
+  gtk_widget_set_visible (GTK_WIDGET (self->compare_button), holds (self, WITH_BASELINE));
+  set_state (self, "measure", g_variant_new_string (view->measure ? view->measure : ""));
+  set_state (self, "only", g_variant_new_string (view->status ? view->status : ""));
   set_state (self, "pane", g_variant_new_string (pane ? pane : ""));
 }

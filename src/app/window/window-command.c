@@ -5,6 +5,7 @@
 
 #include "model/format.h"
 #include "query/filter/filter.h"
+#include "query/scope/pick.h"
 #include "query/view/view-command.h"
 
 /* A command has no selected tracks, so they become part of its filter. FALSE if they are too many for one. */
@@ -31,6 +32,8 @@ fit_to_command (SlDocument *document, const char *command, SlView *view, GStrvBu
 {
   const char *const *baseline = sl_document_get_baseline_paths (document);
   gboolean is_diff = g_str_equal (command, "diff");
+  gboolean is_compared = sl_document_get_baseline (document)
+                         && (is_diff || g_str_equal (command, "flamegraph") || g_str_equal (command, "report"));
 
   if (g_str_equal (command, "timeline"))
     {
@@ -39,8 +42,21 @@ fit_to_command (SlDocument *document, const char *command, SlView *view, GStrvBu
         view->range.from = MAX (view->range.from, 0);
       return NULL;
     }
-  if (!baseline || !(is_diff || g_str_equal (command, "flamegraph")))
-    return add_selected_tracks (document, view) ? NULL : _ ("Too many tracks are selected for a command");
+  if (g_str_equal (command, "flamegraph"))
+    {
+      g_auto (GStrv) keys
+          = sl_keys_in_full (sl_document_get_trace (document), (const char *const *) view->by, is_compared);
+      sl_view_set_by (view, (const char *const *) keys);
+    }
+  if (!is_compared)
+    {
+      view->shares = view->widths_before = FALSE;
+      sl_view_set (&view->measure, NULL);
+      sl_view_set (&view->status, NULL);
+      return add_selected_tracks (document, view) ? NULL : _ ("Too many tracks are selected for a command");
+    }
+  if (!baseline)
+    return _ ("The earlier run is no longer on disk, so no command can read it");
   if (baseline[1] || (is_diff && sl_document_get_paths (document)[1]))
     return _ ("A command compares one file or folder with another");
   if (!is_diff)
@@ -84,4 +100,17 @@ sl_window_copy_command (SlWindow *self)
   g_autofree char *text = g_strdup_printf (_ ("Copied the “%s” command"), command);
   gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), line);
   sl_window_toast (self, text);
+}
+
+void
+sl_window_copy_select_command (SlWindow *self)
+{
+  g_autofree char *span
+      = sl_span_describe (sl_document_get_trace (self->document), sl_document_get_selection (self->document));
+  g_autofree char *line = sl_select_command (span, (const char *const *) self->paths);
+
+  if (!sl_document_may_export (self->document, sl_document_get_trace (self->document)))
+    return;
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), line);
+  sl_window_toast (self, _ ("Copied the command that opens at this span"));
 }

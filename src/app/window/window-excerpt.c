@@ -86,8 +86,12 @@ load_answer (const Question *question)
     return;
   self->excerpt = excerpt;
   sl_window_reload (self);
-  if (baseline && baseline->excerpt.shortest != excerpt.shortest)
+  if (!baseline || baseline->excerpt.shortest == excerpt.shortest)
+    return;
+  if (sl_document_get_baseline_paths (self->document))
     sl_window_compare_with (self, sl_document_get_baseline_paths (self->document));
+  else
+    sl_document_set_baseline (self->document, NULL, NULL);
 }
 
 /* A selected range is most likely the one that is wanted. */

@@ -4,31 +4,43 @@
 #include <glib/gi18n-lib.h>
 
 #include "app/widgets/files.h"
+#include "export/chrome/chrome.h"
 #include "export/timeline/picture.h"
 
 typedef struct
 {
   SlTrace *trace;
   SlView *view;
-  SlPictureOptions options;
-  GdkTexture *texture; /* for the clipboard */
+  SlSpanRef selection;
+  SlPictureOptions options; /* it owns what they point to */
+  GdkTexture *texture;      /* for the clipboard */
 } Picture;
+
+static char *
+picture_title (SlDocument *document, gboolean has_both)
+{
+  g_autofree char *baseline = has_both ? sl_document_describe_baseline (document) : NULL;
+
+  return has_both ? g_strdup_printf (_ ("%s, compared with %s"), sl_document_get_title (document), baseline)
+                  : g_strdup (sl_document_get_title (document));
+}
 
 static Picture *
 picture_new (SlWindow *self)
 {
   Picture *picture = g_new0 (Picture, 1);
-  SlRange viewport;
+  SlPictureOptions *options = &picture->options;
 
   picture->trace = sl_trace_ref (sl_document_get_trace (self->document));
   picture->view = sl_view_copy (sl_document_get_view (self->document));
-  picture->options.width = CLAMP (gtk_widget_get_width (GTK_WIDGET (self)), SL_PICTURE_MIN_WIDTH, SL_PICTURE_MAX_WIDTH);
-  picture->options.dark = adw_style_manager_get_dark (adw_style_manager_get_default ());
-  if (sl_document_get_viewport (self->document, &viewport))
-    {
-      picture->options.from = viewport.from;
-      picture->options.to = viewport.to;
-    }
+  picture->selection = sl_document_get_selection (self->document);
+  sl_timeline_describe_screen (sl_workspace_get_timeline (self->workspace), options);
+  options->screen.search = g_strdup (options->screen.search);
+  options->base_screen.search = NULL;
+  options->base = options->base ? sl_trace_ref (options->base) : NULL;
+  options->title = picture_title (self->document, options->base != NULL);
+  options->selection = &picture->selection;
+  options->marks = sl_bookmarks_copy (sl_document_get_marks (self->document));
   return picture;
 }
 
@@ -38,6 +50,10 @@ free_picture (gpointer data)
   g_autofree Picture *picture = data;
 
   g_clear_object (&picture->texture);
+  g_free ((char *) picture->options.title);
+  g_free ((char *) picture->options.screen.search);
+  g_array_unref ((GArray *) picture->options.marks);
+  sl_trace_unref ((SlTrace *) picture->options.base);
   sl_view_free (picture->view);
   sl_trace_unref (picture->trace);
 }
@@ -96,4 +112,39 @@ void
 sl_window_save_selection (SlWindow *self)
 {
   sl_files_save_trace (GTK_WIDGET (self), self->document, _ ("Save Selection As"), "-selection.json");
+}
+
+typedef struct
+{
+  const SlTrace *trace;
+  SlState *state;
+  gboolean only_selected;
+} Share;
+
+static gboolean
+write_share (gpointer data, const char *path, SlOutput *output, SlJob *job, GError **error)
+{
+  const Share *share = data;
+
+  return sl_share_write (share->trace, share->state, share->only_selected, output, job, error);
+}
+
+static void
+free_share (gpointer data)
+{
+  sl_state_free (((Share *) data)->state);
+  g_free (data);
+}
+
+void
+sl_window_share (SlWindow *self, gboolean only_selected)
+{
+  static const SlWriter writer = { write_share, free_share };
+  Share share = { sl_document_get_trace (self->document), sl_workspace_get_state (self->workspace), only_selected };
+  const char *title = only_selected ? _ ("Share the Selected Range") : _ ("Share");
+
+  sl_files_save (GTK_WIDGET (self), self->document,
+                 sl_document_get_baseline (self->document) ? _ ("Share This Run, Without the Earlier One") : title,
+                 only_selected ? "-selection" SL_SHARE_ENDING : SL_SHARE_ENDING, &writer,
+                 g_memdup2 (&share, sizeof share));
 }

@@ -17,7 +17,7 @@ typedef struct
 {
   GStrv paths;
   SlExcerpt excerpt;
-  gboolean has_previews;
+  gboolean has_previews, is_compared;
   uint64_t stamp;
   SlTrace *trace;
 } Load;
@@ -139,8 +139,7 @@ sl_window_show_trace (SlWindow *self, SlTrace *trace)
 
   g_autoptr (SlDocument) document = sl_document_new (trace, (const char *const *) self->paths, self->activity);
   sl_document_set_followed (document, self->pacer != NULL);
-  if (self->first_view)
-    sl_document_set_view (document, self->first_view);
+
   sl_window_show_document (self, document);
 }
 
@@ -152,6 +151,8 @@ finish_opening (gpointer owner, gpointer data)
 
   if (load->trace->unread != SL_UNREAD_NONE)
     sl_window_set_following (self, FALSE);
+  if (load->is_compared && !self->next_baseline)
+    self->next_baseline = sl_trace_ref (sl_document_get_trace (self->document));
   if (sl_window_gains_by (self, load->trace))
     sl_window_show_trace (self, load->trace);
   if (!sl_window_can_reload (self))
@@ -274,8 +275,8 @@ sl_window_can_reload (SlWindow *self)
   return self->watch != NULL;
 }
 
-void
-sl_window_reload (SlWindow *self)
+static void
+reload (SlWindow *self, gboolean is_compared)
 {
   static const SlWork work = { run_stamp_and_load, finish_opening, free_load, report_failed_reload };
 
@@ -293,9 +294,44 @@ sl_window_reload (SlWindow *self)
   Load *load = load_new ((const char *const *) self->read_paths);
   load->excerpt = self->excerpt;
   load->has_previews = sl_window_is_partial (self);
+  load->is_compared = is_compared;
   sl_runner_start_labelled (self->loader, &work, load, label);
   if (sl_window_is_partial (self))
     sl_window_offer_stop (self);
+}
+
+void
+sl_window_reload (SlWindow *self)
+{
+  reload (self, FALSE);
+}
+
+void
+sl_window_reload_and_compare (SlWindow *self)
+{
+  reload (self, TRUE);
+}
+
+/* The Report and the flamegraph show the changes too, so they may stay. */
+static void
+show_changes (SlWindow *self)
+{
+  const char *pane = sl_pane_area_get_shown (sl_workspace_get_panes (self->workspace));
+
+  if (g_strcmp0 (pane, "report") != 0 && g_strcmp0 (pane, "flamegraph") != 0 && g_strcmp0 (pane, "compare") != 0)
+    sl_document_show_pane (
+        self->document, sl_document_get_trace (self->document)->producer->first_pane_of_build ? "report" : "compare");
+}
+
+void
+sl_window_take_next_baseline (SlWindow *self)
+{
+  g_autoptr (SlTrace) baseline = g_steal_pointer (&self->next_baseline);
+
+  if (!baseline)
+    return;
+  sl_document_set_baseline (self->document, baseline, NULL);
+  show_changes (self);
 }
 
 static void

@@ -6,15 +6,16 @@
 #include "app/document/watch.h"
 #include "app/widgets/progress.h"
 #include "app/widgets/toast.h"
+#include "app/window/keeper.h"
 #include "app/window/window.h"
-#include "app/window/workspace.h"
 
 struct _SlWindow
 {
   AdwApplicationWindow parent_instance;
 
   AdwWindowTitle *title;
-  GtkMenuButton *facts_button;
+  GtkMenuButton *facts_button, *compare_button;
+  GtkWidget *palette; /* NULL until it is first shown */
   SlToast *toast;
   GtkStack *pages;
   AdwStatusPage *loading_page, *waiting_page, *error_page;
@@ -29,10 +30,13 @@ struct _SlWindow
   uint64_t stamp; /* of the files when they were last loaded or checked */
   gboolean has_unloaded_change;
   SlView *first_view;
-  SlExcerpt excerpt;    /* to load */
-  GStrv paths;          /* of the last attempt to open, for trying again */
-  SlDocument *document; /* this and the next are NULL until a trace has opened */
+  char *first_selection;
+  SlTrace *next_baseline; /* the trace on show, until the one that is reloaded to be compared with it comes */
+  SlExcerpt excerpt;      /* to load */
+  GStrv paths;            /* of the last attempt to open, for trying again */
+  SlDocument *document;   /* this and the next two are NULL until a trace has opened */
   SlWorkspace *workspace;
+  SlKeeper *keeper;
 
   SlPacer *pacer;       /* NULL unless it follows */
   GPtrArray *spools;    /* of SlSpool, for the pipes among the paths if it followed them from the start */
@@ -74,6 +78,10 @@ void sl_window_show_error (SlWindow *self, const GError *error);
 gboolean sl_window_can_reload (SlWindow *self);
 void sl_window_reload (SlWindow *self);
 
+/* Reloads, and the trace that was on show becomes the baseline. */
+void sl_window_reload_and_compare (SlWindow *self);
+void sl_window_take_next_baseline (SlWindow *self);
+
 /* Offers to reload if the files' stamp has changed. Monitors hear nothing through Flatpak's document portal. */
 void sl_window_check_for_change (SlWindow *self);
 void sl_window_dismiss_change (SlWindow *self);
@@ -107,9 +115,14 @@ char *sl_window_describe_excerpt (SlWindow *self);
 void sl_window_export_timeline (SlWindow *self, const char *suffix);
 void sl_window_copy_timeline (SlWindow *self);
 void sl_window_save_selection (SlWindow *self);
+void sl_window_share (SlWindow *self, gboolean only_selected);
 
 /* window-command.c */
 void sl_window_copy_command (SlWindow *self);
+void sl_window_copy_select_command (SlWindow *self);
+
+/* window-palette.c */
+void sl_window_show_palette (SlWindow *self);
 
 /* window-state.c: a JSON object. */
 char *sl_window_describe (SlWindow *self);

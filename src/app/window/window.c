@@ -42,6 +42,7 @@ drop_document (SlWindow *self)
 {
   if (!self->document)
     return;
+  g_clear_pointer (&self->keeper, sl_keeper_free);
   g_signal_handlers_disconnect_by_data (self->document, self);
   gtk_window_set_focus (GTK_WINDOW (self), NULL);
   self->workspace = NULL;
@@ -52,14 +53,18 @@ drop_document (SlWindow *self)
 void
 sl_window_show_document (SlWindow *self, SlDocument *document)
 {
-  static const char *const changes[] = { "view-changed", "range-changed", "matches-changed", "baseline-changed" };
-  SlWorkspace *workspace = sl_workspace_new (document);
+  static const char *const changes[] = { "view-changed",     "range-changed", "matches-changed",
+                                         "baseline-changed", "marks-changed", "selection-changed" };
+  SlKeeper *keeper = sl_keeper_new (document, self->first_view, self->first_selection);
+  SlWorkspace *workspace = sl_workspace_new (document, sl_keeper_get_first_pane (keeper));
 
   self->document = g_object_ref (document);
   self->workspace = workspace;
+  self->keeper = keeper;
   adw_bin_set_child (self->workspace_bin, GTK_WIDGET (workspace));
 
   g_signal_connect_swapped (document, "trace-changed", G_CALLBACK (sl_window_show_status), self);
+  g_signal_connect_swapped (document, "trace-changed", G_CALLBACK (sl_window_take_next_baseline), self);
   g_signal_connect_swapped (document, "toast", G_CALLBACK (sl_window_toast), self);
   for (size_t i = 0; i < G_N_ELEMENTS (changes); i++)
     g_signal_connect_swapped (document, changes[i], G_CALLBACK (sl_window_actions_update), self);
@@ -71,6 +76,7 @@ sl_window_show_document (SlWindow *self, SlDocument *document)
   adw_window_title_set_title (self->title, sl_document_get_title (document));
   sl_window_show_status (self);
   sl_window_show_page (self, "trace");
+  sl_keeper_attach (keeper, workspace);
   sl_workspace_focus_timeline (workspace);
 }
 
@@ -145,6 +151,7 @@ sl_window_unrealize (GtkWidget *widget)
   SlWindow *self = SL_WINDOW (widget);
 
   remember_size (self);
+  g_clear_pointer (&self->keeper, sl_keeper_free);
   g_clear_pointer (&self->pacer, sl_pacer_free);
   sl_activity_cancel_all (self->activity);
   GTK_WIDGET_CLASS (sl_window_parent_class)->unrealize (widget);
@@ -163,6 +170,8 @@ sl_window_dispose (GObject *object)
   g_clear_pointer (&self->picture_copier, sl_runner_free);
   g_clear_pointer (&self->change_checker, sl_runner_free);
   g_clear_pointer (&self->watch, sl_watch_free);
+  g_clear_pointer (&self->palette, gtk_widget_unparent);
+  sl_clear_later (&self->next_baseline, sl_trace_unref);
   drop_document (self);
   G_OBJECT_CLASS (sl_window_parent_class)->dispose (object);
 }
@@ -174,6 +183,7 @@ sl_window_finalize (GObject *object)
 
   g_object_unref (self->activity);
   g_clear_pointer (&self->first_view, sl_view_free);
+  g_free (self->first_selection);
   g_strfreev (self->paths);
   g_strfreev (self->read_paths);
   g_ptr_array_unref (self->spools);
@@ -195,6 +205,7 @@ sl_window_class_init (SlWindowClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class, "/io/github/spanlane/Spanlane/window.ui");
   gtk_widget_class_bind_template_child (widget_class, SlWindow, title);
   gtk_widget_class_bind_template_child (widget_class, SlWindow, facts_button);
+  gtk_widget_class_bind_template_child (widget_class, SlWindow, compare_button);
   gtk_widget_class_bind_template_child (widget_class, SlWindow, toast);
   gtk_widget_class_bind_template_child (widget_class, SlWindow, pages);
   gtk_widget_class_bind_template_child (widget_class, SlWindow, loading_page);
@@ -258,6 +269,13 @@ sl_window_set_first_view (SlWindow *self, const SlView *view)
 {
   g_clear_pointer (&self->first_view, sl_view_free);
   self->first_view = view ? sl_view_copy (view) : NULL;
+}
+
+void
+sl_window_set_first_selection (SlWindow *self, const char *selection)
+{
+  g_free (self->first_selection);
+  self->first_selection = g_strdup (selection);
 }
 
 gboolean

@@ -17,6 +17,9 @@ gboolean sl_window_is_vacant (SlWindow *self);
 /* The view for the first trace that opens here, or NULL. */
 void sl_window_set_first_view (SlWindow *self, const SlView *view);
 
+/* The span to open at, as --select takes it, or NULL. */
+void sl_window_set_first_selection (SlWindow *self, const char *selection);
+
 /* The part of the files to load from now on. */
 void sl_window_set_excerpt (SlWindow *self, SlExcerpt excerpt);
 

@@ -4,6 +4,7 @@
 
 #include "app/document/settings.h"
 #include "app/document/view-edits.h"
+#include "app/timeline/timelines.h"
 #include "app/widgets/key-picker.h"
 #include "app/window/facts.h"
 #include "app/window/views-popover.h"
@@ -25,7 +26,7 @@ struct _SlWorkspace
 
   SlDocument *document;
   SlSearchBar *search_bar;
-  GtkWidget *timeline;
+  GtkWidget *timelines;
   SlPaneArea *panes;
   double timeline_share; /* of the window's height; 0 until it is known */
 };
@@ -75,7 +76,7 @@ timeline_has_focus (SlWorkspace *self)
   GtkRoot *root = gtk_widget_get_root (GTK_WIDGET (self));
   GtkWidget *focus = root ? gtk_root_get_focus (root) : NULL;
 
-  return focus && (focus == self->timeline || gtk_widget_is_ancestor (focus, self->timeline));
+  return focus && gtk_widget_is_ancestor (focus, self->timelines);
 }
 
 /* A span picked in the timeline wants its details. One picked in a pane leaves that pane in place. */
@@ -186,28 +187,18 @@ sl_workspace_init (SlWorkspace *self)
   gtk_widget_init_template (GTK_WIDGET (self));
 }
 
-static const char *
-first_pane (SlDocument *document)
-{
-  const SlTrace *trace = sl_document_get_trace (document);
-
-  if (sl_document_get_view (document)->pane)
-    return sl_document_get_view (document)->pane;
-  return trace->rows.len == 0 && trace->counters.len > 0 ? "counters" : "summary";
-}
-
 SlWorkspace *
-sl_workspace_new (SlDocument *document)
+sl_workspace_new (SlDocument *document, const char *pane)
 {
   SlWorkspace *self = g_object_new (SL_TYPE_WORKSPACE, NULL);
 
   self->document = g_object_ref (document);
   self->search_bar = sl_search_bar_new (document);
-  self->timeline = sl_timeline_new (document);
-  self->panes = g_object_ref_sink (sl_pane_area_new (document, first_pane (document)));
+  self->timelines = sl_timelines_new (document);
+  self->panes = g_object_ref_sink (sl_pane_area_new (document, pane ? pane : "summary"));
 
   gtk_box_prepend (self->toolbar, GTK_WIDGET (self->search_bar));
-  gtk_paned_set_start_child (self->paned, self->timeline);
+  gtk_paned_set_start_child (self->paned, self->timelines);
   attach_picker (self, self->group_button, NULL, G_CALLBACK (sl_edit_group_by));
   attach_picker (self, self->label_button, _ ("Name and Detail"), G_CALLBACK (sl_edit_label_by));
   gtk_menu_button_set_popover (self->views_button, sl_views_popover_new (document, self->panes));
@@ -234,7 +225,7 @@ sl_workspace_get_search_bar (SlWorkspace *self)
 SlTimeline *
 sl_workspace_get_timeline (SlWorkspace *self)
 {
-  return SL_TIMELINE (self->timeline);
+  return sl_timelines_get_later (SL_TIMELINES (self->timelines));
 }
 
 SlPaneArea *
@@ -243,10 +234,28 @@ sl_workspace_get_panes (SlWorkspace *self)
   return self->panes;
 }
 
+SlState *
+sl_workspace_get_state (SlWorkspace *self)
+{
+  SlDocument *document = self->document;
+  const SlTrace *trace = sl_document_get_trace (document);
+  SlState *state = sl_state_new (trace, sl_document_get_view (document));
+
+  sl_view_set (&state->view->pane, sl_pane_area_get_current (self->panes));
+  state->panes_hidden = !sl_pane_area_get_shown (self->panes);
+  sl_document_get_viewport (document, &state->viewport);
+  state->top_track = sl_timeline_get_top (sl_workspace_get_timeline (self), &state->top_offset);
+  state->selection
+      = sl_span_address_new (trace, sl_document_get_track_ids (document), sl_document_get_selection (document));
+  g_array_unref (state->marks);
+  state->marks = sl_bookmarks_copy (sl_document_get_marks (document));
+  return state;
+}
+
 void
 sl_workspace_focus_timeline (SlWorkspace *self)
 {
-  sl_timeline_focus_tracks (SL_TIMELINE (self->timeline));
+  sl_timeline_focus_tracks (sl_workspace_get_timeline (self));
 }
 
 static gboolean
@@ -266,8 +275,8 @@ forward_to_timeline (SlWorkspace *self, GtkEventControllerKey *controller)
   if (!timeline_has_focus (self))
     return FALSE;
 
-  GtkWidget *widget = gtk_root_get_focus (gtk_widget_get_root (self->timeline));
-  while (!gtk_event_controller_key_forward (controller, widget) && widget != self->timeline)
+  GtkWidget *widget = gtk_root_get_focus (gtk_widget_get_root (self->timelines));
+  while (!gtk_event_controller_key_forward (controller, widget) && !SL_IS_TIMELINE (widget))
     widget = gtk_widget_get_parent (widget);
   return TRUE;
 }

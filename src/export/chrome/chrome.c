@@ -80,6 +80,8 @@ name_span (SlChromeWriter *writer, SlSpanRef ref)
   sl_json_add_integer (writer->text, NULL, MAX (span.start - writer->scope->range.from, 0));
   sl_json_add_string (writer->text, NULL, sl_trace_name (trace, span)->name);
   sl_json_add_string (writer->text, NULL, sl_trace_name (trace, span)->cat);
+  if (sl_trace_name (trace, span)->cname)
+    sl_json_add_string (writer->text, NULL, sl_cname_text (sl_trace_name (trace, span)->cname));
   sl_json_close (writer->text, ']');
   sl_json_close (writer->text, '}');
 }
@@ -123,12 +125,13 @@ write_names (SlChromeWriter *writer)
     sl_chrome_place (writer, trace->tallies.items[i].process);
 }
 
-gboolean
-sl_chrome_write (const SlScope *scope, SlOutput *output, SlJob *job, GError **error)
+static gboolean
+write_trace (const SlScope *scope, const char *state, SlOutput *output, SlJob *job, GError **error)
 {
   g_auto (SlChromeWriter) writer;
 
   sl_chrome_writer_init (&writer, scope, output, job);
+  writer.state = state;
   sl_chrome_write_header (&writer);
   write_names (&writer);
   sl_chrome_write_spans (&writer);
@@ -139,4 +142,25 @@ sl_chrome_write (const SlScope *scope, SlOutput *output, SlJob *job, GError **er
   if (!writer.stopped)
     sl_output_print (output, g_string_append (writer.text, "\n]}\n")->str);
   return !sl_job_cancelled (job) || sl_job_check (job, error);
+}
+
+gboolean
+sl_chrome_write (const SlScope *scope, SlOutput *output, SlJob *job, GError **error)
+{
+  return write_trace (scope, NULL, output, job, error);
+}
+
+gboolean
+sl_share_write (const SlTrace *trace, SlState *state, gboolean only_selected, SlOutput *output, SlJob *job,
+                GError **error)
+{
+  g_autoptr (SlScope) all = sl_scope_new (trace, NULL, job, error);
+  g_autoptr (SlScope) scope = only_selected ? sl_scope_narrow_to_view (all, state->view) : sl_scope_ref (all);
+
+  if (!sl_scope_is_everything (scope))
+    sl_state_cut (state, (SlRange){ MIN (scope->range.from, trace->duration), MIN (scope->range.to, trace->duration) });
+
+  g_autofree char *json = sl_state_to_json (state, NULL);
+  sl_output_pack (output);
+  return write_trace (scope, json, output, job, error);
 }

@@ -3,7 +3,15 @@
 
 #include "base/output.h"
 #include "query/scope/scope.h"
+#include "query/view/state.h"
 
 /* Spans are cut to the scope's range, whose start becomes time 0. A failed write stops it early without an error: that
  * is for sl_output_commit() to report. */
 gboolean sl_chrome_write (const SlScope *scope, SlOutput *output, SlJob *job, GError **error);
+
+#define SL_SHARE_ENDING ".spanlane"
+
+/* A shared file: the same, packed, with the state and with what the trace says of its files. It has every span, or
+ * those in the range and the tracks of the state's view; the state is then cut to fit. */
+gboolean sl_share_write (const SlTrace *trace, SlState *state, gboolean only_selected, SlOutput *output, SlJob *job,
+                         GError **error);

@@ -126,6 +126,8 @@ sl_chrome_add_name (SlChromeWriter *writer, uint32_t name)
       writer->names->pdata[name] = members = g_string_new (NULL);
       sl_json_add_string (members, "name", writer->trace->names.items[name].name);
       sl_json_add_string (members, "cat", writer->trace->names.items[name].cat);
+      if (writer->trace->names.items[name].cname)
+        sl_json_add_string (members, "cname", sl_cname_text (writer->trace->names.items[name].cname));
     }
   sl_json_add_raw (writer->text, NULL, text_of (members));
 }

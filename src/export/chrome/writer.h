@@ -15,6 +15,7 @@ typedef struct
   GString *text; /* not yet written; the array of events is open */
   gboolean stopped;
   uint64_t n_spans;
+  const char *state; /* the JSON to share the trace with, or NULL */
 
   SlExportParts parts;
   GStrv ids;                 /* of processes and threads, by track, as JSON */
@@ -57,6 +58,9 @@ void sl_chrome_add_args (SlChromeWriter *writer, uint32_t args);
 
 /* Opens the file, with all that Spanlane needs to read it back as the same trace, and numbers the tracks. */
 void sl_chrome_write_header (SlChromeWriter *writer);
+
+/* The member that makes it a shared file. */
+void sl_chrome_write_share (SlChromeWriter *writer);
 
 /* Every span and instant of the scope. */
 void sl_chrome_write_spans (SlChromeWriter *writer);

@@ -12,7 +12,8 @@ typedef struct
   const char *title;      /* the trace's name */
   const char *base_title; /* that of the base, if the tree has one */
   gboolean inverted;
-  const char *focus; /* a label to show with its callers and callees, or NULL */
+  const char *focus;       /* a label to show with its callers and callees, or NULL */
+  const GPtrArray *colors; /* a view's, or NULL */
 } SlFlameSvgOptions;
 
 /* The file is always under 5 MB. */

@@ -7,6 +7,7 @@
   const TEXT_INSET = 3;
   const BASELINE = 13;
   const MIN_TEXT_CELLS = 3;
+  const MIN_NAME_CELLS = 8;
   const WIDE = /[\p{Emoji_Presentation}\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60]/u;
 
   const container = document.getElementById("frames");
@@ -24,9 +25,11 @@
     return Array.from(container.children, (group) => {
       const rect = group.querySelector("rect");
       const parent = byId.get(group.dataset.parent);
+      const [name, line] = group.querySelector("title").textContent.split("\n");
+      const facts = line.split(" · ");
       const frame = {
-        group, rect, parent,
-        name: group.querySelector("title").textContent.split("\n")[0],
+        group, rect, parent, name,
+        figure: ` ${facts[0]} (${facts.at("compared" in container.dataset ? -1 : 1)})`,
         weight: Number(group.dataset.weight),
         y: Number(rect.getAttribute("y")),
         start: 0, side: 0, taken: {},
@@ -79,7 +82,9 @@
     if (cells < MIN_TEXT_CELLS) return text?.remove();
     text ??= add(frame.group, SVG, "text", { y: frame.y + BASELINE });
     text.setAttribute("x", (x + TEXT_INSET).toFixed(2));
-    text.textContent = cut(frame.name, cells);
+    const hasFigure = cells >= frame.figure.length + Math.min(frame.name.length, MIN_NAME_CELLS);
+    text.textContent = cut(frame.name, cells - (hasFigure ? frame.figure.length : 0));
+    if (hasFigure) add(text, SVG, "tspan", { "fill-opacity": 0.7 }).textContent = frame.figure;
   }
 
   // The other side of a focus stays as it is without a zoom.

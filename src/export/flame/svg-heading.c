@@ -12,7 +12,7 @@ enum
   TITLE_BASELINE = 28,
   LINE_HEIGHT = 18,
   BELOW_LAST_LINE = 12,
-  SWATCH_STEP = 104,
+  SWATCH_STEP = 120,
   FOCUS_CHARS = 60,
 };
 
@@ -83,7 +83,8 @@ describe_total (GString *text, const SlFlameGraph *graph)
 
   g_string_append_printf (text, " · %s%s%s in all", graph->focused ? part : "", graph->focused ? " of " : "", total);
   if (before)
-    g_string_append_printf (text, ", %s before", before);
+    g_string_append_printf (text, tree->is_reversed ? " before, %s after" : ", %s before", before);
+  g_string_append (text, tree->is_scaled ? " · the earlier run is scaled to the later" : "");
 }
 
 static void
@@ -95,20 +96,24 @@ append_line (GString *svg, const char *style, int32_t x, int32_t y, const char *
 }
 
 static void
-append_legend (GString *svg, int32_t y)
+append_legend (GString *svg, int32_t y, gboolean is_reversed)
 {
   static const struct
   {
     double change;
-    const char *text;
-  } entries[] = { { -1, "halved" }, { -0.5, "less" }, { 0, "the same" }, { 0.5, "more" }, { 1, "doubled or new" } };
+    const char *text[2];
+  } entries[] = { { -1, { "halved", "half or gone" } },
+                  { -0.5, { "less", "less" } },
+                  { 0, { "the same", "the same" } },
+                  { 0.5, { "more", "more" } },
+                  { 1, { "doubled or new", "doubled" } } };
 
   for (int32_t i = 0; i < (int32_t) G_N_ELEMENTS (entries); i++)
     {
       int32_t x = SL_SVG_MARGIN + i * SWATCH_STEP;
       g_string_append_printf (svg, "<rect x=\"%d\" y=\"%d\" width=\"20\" height=\"12\" fill=\"#%06x\"/>\n", x, y - 10,
                               sl_flame_change_color (entries[i].change, FALSE));
-      append_line (svg, "note", x + 26, y, entries[i].text, LINE_CELLS);
+      append_line (svg, "note", x + 26, y, entries[i].text[is_reversed], LINE_CELLS);
     }
 }
 
@@ -132,6 +137,6 @@ sl_flame_svg_append_heading (GString *svg, const SlFlameGraph *graph, const SlFl
       append_line (svg, "note", SL_SVG_MARGIN, y += LINE_HEIGHT, view->str, LINE_CELLS);
     }
   if (tree->base_total)
-    append_legend (svg, y += LINE_HEIGHT + 2);
+    append_legend (svg, y += LINE_HEIGHT + 2, tree->is_reversed);
   return y + BELOW_LAST_LINE;
 }

@@ -18,6 +18,7 @@ enum
   BASELINE = 13,
   TEXT_INSET = 3,
   MIN_TEXT_CELLS = 3,
+  MIN_NAME_CELLS = 8, /* beside a figure */
   TITLE_CELLS = 500,
   /* With a focus there are twice as many rows, and rasterisers stop at 32,767 pixels. */
   MAX_LEVELS = 800,
@@ -37,15 +38,36 @@ typedef struct
   int32_t root_y;
 } Canvas;
 
+/* The script reads the same from the frame's title. */
+static char *
+figure_of (const SlCallTree *tree, const SlFlameFrame *frame)
+{
+  g_autofree char *weight = sl_flame_format_weight (tree, frame->total);
+  g_autofree char *more
+      = tree->base_total ? sl_flame_format_change (tree, frame) : sl_flame_format_share (tree, frame->total);
+
+  return g_strdup_printf (" %s (%s)", weight, more);
+}
+
 static void
 append_label (const Canvas *canvas, const SlFlameFrame *frame, const char *name, double x, int32_t y)
 {
-  double cells = (frame->width * FRAMES_WIDTH - 2 * TEXT_INSET) / CELL_WIDTH;
+  double room = (frame->width * FRAMES_WIDTH - 2 * TEXT_INSET) / CELL_WIDTH;
 
-  if (cells < MIN_TEXT_CELLS)
+  if (room < MIN_TEXT_CELLS)
     return;
+
+  g_autofree char *figure = figure_of (canvas->graph->tree, frame);
+  gboolean has_figure = room >= sl_text_cells (figure) + MIN (sl_text_cells (name), MIN_NAME_CELLS);
+  uint32_t cells = (uint32_t) room - (has_figure ? sl_text_cells (figure) : 0);
   g_string_append_printf (canvas->svg, "<text x=\"%.2f\" y=\"%d\">", x + TEXT_INSET, y + BASELINE);
-  sl_svg_append_text (canvas->svg, sl_flame_fit_name (name, cells), (uint32_t) cells);
+  sl_svg_append_text (canvas->svg, sl_flame_fit_name (name, cells), cells);
+  if (has_figure)
+    {
+      g_string_append (canvas->svg, "<tspan fill-opacity=\"0.7\">");
+      sl_svg_append_text (canvas->svg, figure, TITLE_CELLS);
+      g_string_append (canvas->svg, "</tspan>");
+    }
   g_string_append (canvas->svg, "</text>");
 }
 
@@ -127,8 +149,9 @@ append_body (GString *svg, const SlFlameGraph *graph, const SlFlameSvgOptions *o
                               SL_SVG_MARGIN, top + BASELINE);
       return top + ROW_HEIGHT;
     }
-  g_string_append_printf (svg, "<g id=\"frames\" data-left=\"%d\" data-width=\"%d\" data-cell=\"%.2f\">\n",
-                          SL_SVG_MARGIN, FRAMES_WIDTH, CELL_WIDTH);
+  g_string_append_printf (svg, "<g id=\"frames\" data-left=\"%d\" data-width=\"%d\" data-cell=\"%.2f\"%s>\n",
+                          SL_SVG_MARGIN, FRAMES_WIDTH, CELL_WIDTH,
+                          graph->tree->base_total ? " data-compared=\"\"" : "");
   int32_t bottom = append_frames (svg, graph, top, job);
   g_string_append (svg, "</g>\n");
   return bottom;
@@ -172,7 +195,8 @@ sl_export_flame_svg (const SlCallTree *tree, const SlFlameSvgOptions *options, S
   SlFlameQuery query = { .inverted = options->inverted,
                          .focus = options->focus,
                          .min_width = FINEST_WIDTH / FRAMES_WIDTH,
-                         .max_levels = MAX_LEVELS };
+                         .max_levels = MAX_LEVELS,
+                         .colors = options->colors };
   g_autoptr (SlFlameGraph) graph = sl_flame_graph_new (tree, &query, job, error);
 
   if (!graph)

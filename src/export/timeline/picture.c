@@ -5,8 +5,9 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/error.h"
+#include "export/timeline/picture-text.h"
 #include "paint/paint.h"
-#include "timeline/draw/scene.h"
+#include "timeline/layout/narrowing.h"
 
 #define FONT_FAMILY "Cantarell,Adwaita Sans,sans-serif"
 
@@ -109,72 +110,141 @@ sl_picture_format_from_path (const char *path, SlPictureFormat *format, GError *
 static SlRange
 range_to_show (const SlLayout *layout, const SlPictureOptions *options)
 {
-  SlRange range = options->from < options->to ? (SlRange){ options->from, options->to } : layout->view->range;
-  int64_t duration = layout->trace->duration;
-
-  if (options->from >= options->to && sl_range_is_all (range))
-    return layout->zoom_index->first.range;
-  return (SlRange){ CLAMP (range.from, 0, duration), CLAMP (range.to, 0, duration) };
+  if (options->from < options->to)
+    return (SlRange){ MAX (options->from, 0), MAX (options->to, 0) };
+  return sl_range_is_all (layout->view->range) ? layout->zoom_index->first.range : layout->view->range;
 }
 
-/* Says how many tracks a picture of the greatest height leaves out, and gives the height that this takes. */
-static int32_t
-draw_remainder (const SlScene *scene, SlDrawList *list)
+/* The tracks of one trace. */
+typedef struct
 {
-  uint32_t n_left = 0;
+  SlLayout *layout;
+  SlArrangement *arrangement;
+  GArray *arrows;
+  SlScene scene;
+} Run;
 
-  for (SlShelfType type = 0; type < SL_N_SHELVES; type++)
-    {
-      const SlShelf *shelf = &scene->arrangement->shelves[type];
-      n_left += (uint32_t) shelf->slots.len - sl_shelf_slot_at (shelf, (int64_t) scene->ports[type].height);
-    }
-  if (n_left == 0)
-    return 0;
+static void
+run_clear (Run *run)
+{
+  g_clear_pointer (&run->arrangement, sl_arrangement_free);
+  g_clear_pointer (&run->arrows, g_array_unref);
+  g_clear_pointer (&run->layout, sl_layout_unref);
+}
 
-  g_autofree char *text = g_strdup_printf (
-      g_dngettext (GETTEXT_PACKAGE, "%u more track does not fit", "%u more tracks do not fit", n_left), n_left);
-  SlRect rect = { 0, scene->height, scene->width, SL_LINE_HEIGHT };
-  sl_draw_clip (list, rect);
-  sl_draw_rect (list, rect, scene->theme->heading, 1);
-  sl_draw_text (list, rect, &(SlTextStyle){ SL_FONT_BOLD, SL_ALIGN_CENTER, scene->theme->text }, sl_text (text),
-                SL_TEXT (""));
-  return SL_LINE_HEIGHT;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Run, run_clear)
+
+static gboolean
+run_init (Run *run, const SlTrace *trace, const SlView *view, const char *search, SlJob *job, GError **error)
+{
+  g_autoptr (SlScope) matches = sl_scope_new (trace, view->filter, job, error);
+  g_autoptr (SlView) shown = sl_view_copy (view);
+
+  run->layout = matches ? sl_layout_new (view, matches, NULL, job, error) : NULL;
+  if (!run->layout)
+    return FALSE;
+
+  g_autoptr (SlScope) selected = sl_scope_narrow_to_view (matches, view);
+  if (view->selected->len > 0)
+    sl_view_show_only (shown, run->layout, selected);
+  run->arrangement = sl_arrangement_new (run->layout->outline, shown, search);
+  run->arrows = g_array_new (FALSE, FALSE, sizeof (SlArrow));
+  return TRUE;
+}
+
+static void
+set_scene (Run *run, const SlPictureOptions *options, int32_t width, SlScreen screen, SlViewport viewport)
+{
+  const SlView *view = run->layout->view;
+  int64_t all = run->arrangement->shelves[SL_SHELF_PINNED].height + run->arrangement->shelves[SL_SHELF_MAIN].height;
+  int64_t most = MAX_TRACKS_HEIGHT / (options->base ? 2 : 1);
+
+  if (view->selected->len > 0)
+    screen = (SlScreen){ .header_width = screen.header_width };
+  run->scene
+      = (SlScene){ run->layout,
+                   run->arrangement,
+                   sl_theme_get (options->dark),
+                   viewport,
+                   .width = (float) width,
+                   .height = (float) (SL_RULER_HEIGHT + MIN (all, screen.height > 0 ? (int64_t) screen.height : most)),
+                   .header_width
+                   = screen.header_width > 0 ? screen.header_width : (float) MIN (SL_HEADER_WIDTH, width / 3),
+                   .ports = { { .scroll = screen.pinned_scroll }, { .scroll = screen.scroll } },
+                   .selection = SL_NO_SPAN,
+                   .arrows = run->arrows,
+                   .has_range = options->from < options->to && !sl_range_is_all (view->range),
+                   .range = view->range,
+                   .hovered_entry = SL_NONE,
+                   .current_entry = SL_NONE,
+                   .is_still = TRUE };
+  sl_scene_fit_ports (&run->scene, screen.height > 0 ? SL_PINNED_SHARE : 1);
+}
+
+static float
+draw_run (const Run *run, gboolean is_all, float top, SlDrawList *list)
+{
+  uint64_t first = list->items.len;
+
+  sl_draw_clip (list, (SlRect){ 0, 0, run->scene.width, run->scene.height });
+  sl_scene_draw (&run->scene, list);
+  sl_draw_list_move (list, first, top);
+  top += run->scene.height;
+  return is_all ? sl_picture_draw_remainder (&run->scene, top, list) : top;
+}
+
+static SlViewport
+choose_viewport (const Run *run, const SlPictureOptions *options)
+{
+  int64_t duration = run->layout->trace->duration;
+  SlRange range = range_to_show (run->layout, options);
+
+  if (options->base)
+    duration = MAX (duration, sl_shift_time (options->base->duration, -options->base_offset));
+  if (options->base && options->from >= options->to && sl_range_is_all (run->layout->view->range))
+    range = (SlRange){ 0, duration };
+  return sl_viewport_of ((SlRange){ MIN (range.from, duration), MIN (range.to, duration) }, duration);
 }
 
 /* Gives the picture's height. */
 static int32_t
-draw (const SlLayout *layout, const SlPictureOptions *options, int32_t width, SlDrawList *list)
+draw (Run *run, Run *base, const SlPictureOptions *options, int32_t width, SlDrawList *list)
 {
-  g_autoptr (SlArrangement) arrangement = sl_arrangement_new (layout->outline, layout->view, NULL);
-  int64_t tracks_height = arrangement->shelves[SL_SHELF_PINNED].height + arrangement->shelves[SL_SHELF_MAIN].height;
-  SlScene scene = { layout,
-                    arrangement,
-                    sl_theme_get (options->dark),
-                    sl_viewport_of (range_to_show (layout, options), layout->trace->duration),
-                    .width = (float) width,
-                    .height = (float) (SL_RULER_HEIGHT + MIN (tracks_height, MAX_TRACKS_HEIGHT)),
-                    .header_width = (float) MIN (SL_HEADER_WIDTH, width / 3),
-                    .selection = SL_NO_SPAN,
-                    .hovered_entry = SL_NONE,
-                    .current_entry = SL_NONE };
+  gboolean is_all = options->screen.height == 0 || run->layout->view->selected->len > 0;
+  SlViewport viewport = choose_viewport (run, options);
 
-  sl_scene_fit_ports (&scene, 1);
-  sl_scene_draw (&scene, list);
-  return (int32_t) scene.height + draw_remainder (&scene, list);
+  set_scene (run, options, width, options->screen, viewport);
+  run->scene.marks = options->marks;
+  run->scene.caption = options->base ? _ ("After") : NULL;
+  run->scene.selection = options->selection ? *options->selection : SL_NO_SPAN;
+  if (run->scene.selection != SL_NO_SPAN)
+    sl_find_arrows (run->arrows, run->layout, run->scene.selection,
+                    sl_layout_locate (run->layout, run->scene.selection));
+
+  float top = options->title ? sl_picture_draw_title (&run->scene, options->title, 0, list) : 0;
+  top = draw_run (run, is_all, top, list);
+  if (options->base)
+    {
+      viewport.origin += options->base_offset;
+      set_scene (base, options, width, options->base_screen, viewport);
+      base->scene.caption = _ ("Before");
+      top = draw_run (base, is_all, top, list);
+    }
+  return (int32_t) sl_picture_draw_notes (&run->scene, top, list);
 }
 
 gboolean
 sl_picture_write (const SlTrace *trace, const SlView *view, const SlPictureOptions *options, SlOutput *output,
                   SlJob *job, GError **error)
 {
-  g_autoptr (SlScope) matches = sl_scope_new (trace, view->filter, job, error);
-  g_autoptr (SlLayout) layout = matches ? sl_layout_new (view, matches, NULL, job, error) : NULL;
+  g_auto (Run) run = { NULL }, base = { NULL };
   int32_t width = options->width ? CLAMP (options->width, SL_PICTURE_MIN_WIDTH, SL_PICTURE_MAX_WIDTH) : USUAL_WIDTH;
   Picture picture = { .width = width, .output = output, .job = job };
 
-  if (!layout)
+  if (!run_init (&run, trace, view, options->screen.search, job, error)
+      || (options->base && !run_init (&base, options->base, view, NULL, job, error)))
     return FALSE;
-  picture.height = draw (layout, options, width, &picture.list);
+  picture.height = draw (&run, &base, options, width, &picture.list);
 
   gboolean has_room = sl_job_reserve (job, (uint64_t) width * (uint64_t) picture.height * sizeof (uint32_t), error);
   cairo_status_t status = has_room ? formats[options->format].write (&picture) : CAIRO_STATUS_SUCCESS;

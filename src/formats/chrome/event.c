@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/json/number.h"
+#include "import/sink.h"
 
 static inline gboolean
 has (const SlFields *fields, SlField field)
@@ -257,8 +258,10 @@ read_links (SlBatch *batch, const SlFields *fields, SlEvent *event)
   if (has (fields, SL_FIELD_SL) && sl_decimal_parse (fields->values[SL_FIELD_SL].raw, 0, &bits))
     {
       event->flags |= (bits & 7) * SL_EVENT_UNFINISHED;
-      event->track = (uint32_t) CLAMP (bits >> 3, 0, INT32_MAX);
+      event->track = (uint32_t) CLAMP (bits >> 3, 0, (1 << 26) - 1);
     }
+  if (has (fields, SL_FIELD_CNAME))
+    event->cname = sl_cname_find (text_of (fields, SL_FIELD_CNAME, batch->scratch[0]));
 }
 
 /* Gives what is wrong, or NULL. */
@@ -286,7 +289,7 @@ read_times (const SlFields *fields, SlEvent *event)
 static inline void
 add_event (SlBatch *batch, const SlFields *fields, uint32_t flaws, const char *start)
 {
-  const uint32_t link_fields = 1u << SL_FIELD_BIND_ID | 1u << SL_FIELD_SL;
+  const uint32_t link_fields = 1u << SL_FIELD_BIND_ID | 1u << SL_FIELD_SL | 1u << SL_FIELD_CNAME;
   SlEvent *event = sl_array_add (&batch->events);
   SlText phase = text_of (fields, SL_FIELD_PH, batch->scratch[0]);
 

@@ -38,7 +38,8 @@ typedef struct
   uint32_t args_hash;    /* set by sl_batch_seal() */
   SlExtent args;         /* a stored argument set */
   SlExtent id;           /* the scope if there is one, a NUL, and the id; after another NUL follows the bind_id */
-  uint32_t track;        /* the rest of "sl": the number of a track in the header of a converted file, or 0 */
+  guint track : 26;      /* the rest of "sl": the number of a track in the header of a converted file, or 0 */
+  guint cname : 6;
   uint16_t flags;
   char phase, scope;
 } SlEvent;

@@ -3,8 +3,8 @@
 #include <pthread.h>
 
 static const char FIELD_KEYS[SL_N_FIELDS][9] = {
-  "",   "ph",  "ts",    "dur", "tts", "tdur",    "pid",     "tid",      "name", "cat",   "args",
-  "id", "id2", "scope", "s",   "bp",  "bind_id", "flow_in", "flow_out", "sf",   "stack", "sl",
+  "",    "ph",    "ts", "dur", "tts",     "tdur",    "pid",      "tid", "name",  "cat", "args",  "id",
+  "id2", "scope", "s",  "bp",  "bind_id", "flow_in", "flow_out", "sf",  "stack", "sl",  "cname",
 };
 
 /* Every key fits in eight bytes, so it is looked up as one number. */

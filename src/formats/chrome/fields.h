@@ -27,6 +27,7 @@ typedef enum
   SL_FIELD_SF,
   SL_FIELD_STACK,
   SL_FIELD_SL,
+  SL_FIELD_CNAME,
   SL_N_FIELDS,
 } SlField;
 

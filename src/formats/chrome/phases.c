@@ -202,11 +202,12 @@ add_counter (SlImport *import, const Arrival *arrival)
                          import->scratch[0]);
 }
 
-/* Where time alone would not find the span, a converted file gives [start in nanoseconds, name, category]. */
+/* Where time alone would not find the span, a converted file gives [start in nanoseconds, name, category], and then
+ * its `cname` if it has one. */
 static void
 bind_as_told (SlImport *import, const Arrival *arrival, SlFlowPoint *point)
 {
-  SlValue span, start, name, cat;
+  SlValue span, start, name, cat, cname;
   SlArgsIter iter;
 
   sl_args_iter_init_stored (&iter, stored_args (arrival).bytes);
@@ -217,6 +218,8 @@ bind_as_told (SlImport *import, const Arrival *arrival, SlFlowPoint *point)
   point->binding = SL_BIND_OWN;
   point->span_name = sl_sink_name (import->sink, sl_value_text (&name, import->scratch[0]),
                                    sl_value_text (&cat, import->scratch[1]));
+  if (sl_value_member (&span, "3", &cname))
+    point->span_name = sl_sink_colored_name (import->sink, point->span_name, sl_cname_find (cname.raw));
 }
 
 static void
@@ -305,7 +308,8 @@ import_event (SlImport *import, SlBatch *batch, const SlEvent *event, uint32_t a
 {
   SlSink *sink = import->sink;
   uint32_t thread = sl_local_ids_index (&batch->threads, event->thread, sl_sink_thread, sink);
-  uint32_t name = sl_local_ids_index (&batch->names, event->name, sl_sink_name, sink);
+  uint32_t plain = sl_local_ids_index (&batch->names, event->name, sl_sink_name, sink);
+  uint32_t name = G_UNLIKELY (event->cname) ? sl_sink_colored_name (sink, plain, event->cname) : plain;
   const Arrival arrival = { event,
                             batch,
                             sink,

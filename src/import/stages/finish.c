@@ -93,6 +93,7 @@ recognise_producer (SlSink *sink)
 {
   SlTrace *trace = sink->trace;
   SlClues clues = { sink->format, "", sl_value_from_json (trace->metadata), trace->names.items, trace->names.len };
+  g_autoptr (GPtrArray) thread_names = g_ptr_array_new ();
 
   for (uint64_t i = 0; i < sink->tracks.len; i++)
     {
@@ -100,9 +101,17 @@ recognise_producer (SlSink *sink)
 
       clues.has_totals |= track->type == SL_TRACK_TOTALS;
       clues.program = track->type == SL_TRACK_PROCESS && !*clues.program ? track->name : clues.program;
+      if (track->type == SL_TRACK_THREAD)
+        g_ptr_array_add (thread_names, (gpointer) track->name);
     }
+  g_ptr_array_add (thread_names, NULL);
+  clues.thread_names = (const char *const *) thread_names->pdata;
+  /* Several producers share the name "other", so a file that gives that may still be one of theirs. */
+  const SlProducer *given = trace->producer;
+  if (given == &sl_producer_other)
+    trace->producer = NULL;
   for (const SlProducer *const *producer = sl_producers; !trace->producer; producer++)
-    if ((*producer)->wrote (&clues))
+    if ((!given || g_str_equal ((*producer)->name, given->name)) && (*producer)->wrote (&clues))
       trace->producer = *producer;
 }
 

@@ -9,6 +9,7 @@ static const SlColumn CRATE_COLUMNS[] = {
   { "self_ns", N_ ("All threads"), SL_COLUMN_TIME }, { "frontend_ns", N_ ("Frontend"), SL_COLUMN_TIME },
   { "codegen_ns", N_ ("Codegen"), SL_COLUMN_TIME },  { "llvm_ns", N_ ("LLVM"), SL_COLUMN_TIME },
   { "link_ns", N_ ("Linking"), SL_COLUMN_TIME },     { "start_ns", N_ ("Start"), SL_COLUMN_MOMENT, .minor = TRUE },
+  { "pid", NULL, SL_COLUMN_TEXT, .minor = TRUE },
 };
 
 static void
@@ -23,6 +24,7 @@ add_crate (SlTable *table, const char *name, const SlProgramRun *run)
     SL_CELL_INTEGER (run->self[SL_PHASE_BACKEND]),
     SL_CELL_INTEGER (run->self[SL_PHASE_LINK]),
     SL_CELL_INTEGER (run->range.from),
+    SL_CELL_TEXT (run->pid),
   };
 
   sl_table_add_row (table, cells, SL_SPAN_TARGET (run->longest));
@@ -66,6 +68,7 @@ add_plain_crate (SlTable *table, const char *name, const SlProgramRun *run)
     SL_CELL_UNKNOWN,
     SL_CELL_UNKNOWN,
     SL_CELL_INTEGER (run->range.from),
+    SL_CELL_TEXT (run->pid),
   };
 
   sl_table_add_row (table, cells, SL_SPAN_TARGET (run->longest));

@@ -166,6 +166,8 @@ typedef enum
   DURATION,
   BEFORE,
   AFTER,
+  PID,
+  TID,
   N_COLUMNS,
 } Column;
 
@@ -176,6 +178,8 @@ static const SlColumn columns[N_COLUMNS] = {
   [DURATION] = { "duration_ns", N_ ("Duration"), SL_COLUMN_TIME },
   [BEFORE] = { "before", N_ ("Span Before"), SL_COLUMN_TEXT },
   [AFTER] = { "after", N_ ("Span After"), SL_COLUMN_TEXT },
+  [PID] = { "pid", NULL, SL_COLUMN_TEXT, TRUE },
+  [TID] = { "tid", NULL, SL_COLUMN_TEXT, TRUE },
 };
 
 typedef struct
@@ -205,7 +209,10 @@ read_cell (gconstpointer data, uint64_t row, uint32_t column, GString *scratch)
 {
   const Source *source = data;
   const SlGap *gap = &source->gaps.items[row];
-  const SlKey key = { column == PROCESS ? SL_KEY_PROCESS : column == THREAD ? SL_KEY_THREAD : SL_KEY_NAME };
+  static const SlKeyType types[N_COLUMNS]
+      = { [PROCESS] = SL_KEY_PROCESS, [THREAD] = SL_KEY_THREAD, [BEFORE] = SL_KEY_NAME,
+          [AFTER] = SL_KEY_NAME,      [PID] = SL_KEY_PID,       [TID] = SL_KEY_TID };
+  const SlKey key = { types[column] };
 
   if (column != START && column != DURATION)
     return (SlCell){ .text = sl_key_text (&key, source->trace, column == BEFORE ? gap->before : gap->after, scratch) };

@@ -200,7 +200,7 @@ is_present (SlText text, gconstpointer data)
 static gboolean
 is_worth_listing (const SlTrace *trace, SlKeyType type)
 {
-  return type != SL_KEY_TRACK_PATH || sl_trace_count_tracks (trace, SL_TRACK_OWN) > 0;
+  return type < SL_KEY_FULL_NAME && (type != SL_KEY_TRACK_PATH || sl_trace_count_tracks (trace, SL_TRACK_OWN) > 0);
 }
 
 /* `types` ends with SL_KEY_ARG. */

@@ -1,5 +1,7 @@
 #include "query/aggregate/pivot.h"
 
+#include "query/keys/key.h"
+
 static void
 summary_unref (gpointer summary)
 {
@@ -62,24 +64,21 @@ sl_pivot_toggle (SlPivot *pivot, const char *group_filter)
     g_hash_table_insert (pivot->expanded, g_strdup (group_filter), NULL);
 }
 
-/* The key of each depth of the tree. The strings are borrowed. Every row is of one kind already, so `kind` is no level,
- * and each level's table has the same columns. */
-static GPtrArray *
-list_levels (const SlPivot *pivot)
+/* Every row is of one kind already, so `kind` is no level, and each level's table has the same columns. */
+GStrv
+sl_pivot_levels (const SlTrace *trace, const char *const *keys)
 {
-  const char *const *keys = (const char *const *) pivot->keys;
-  GPtrArray *levels = g_ptr_array_new ();
+  g_autoptr (GStrvBuilder) levels = g_strv_builder_new ();
+  gboolean has_level = keys[0] && (keys[1] || !g_str_equal (keys[0], "kind"));
 
   for (guint i = 0; keys[i]; i++)
     if (!g_str_equal (keys[i], "kind"))
-      g_ptr_array_add (levels, pivot->keys[i]);
-  if (levels->len == 0)
-    return levels;
-  if (!g_strv_contains (keys, "name"))
-    g_ptr_array_add (levels, (gpointer) "name");
-  if (!g_strv_contains (keys, "detail") && pivot->scope->trace->arg_sets.len > 1)
-    g_ptr_array_add (levels, (gpointer) "detail");
-  return levels;
+      g_strv_builder_add (levels, keys[i]);
+  if (has_level && !g_strv_contains (keys, "name"))
+    g_strv_builder_add (levels, "name");
+  if (has_level && !g_strv_contains (keys, "detail") && trace->arg_sets.len > 1)
+    g_strv_builder_add (levels, "detail");
+  return g_strv_builder_end (levels);
 }
 
 static void
@@ -121,28 +120,47 @@ expand_branch (SlPivot *pivot, uint32_t index, const char *key, gboolean expanda
 static gboolean
 summarise (SlPivot *pivot, const char *first_key, SlJob *job, GError **error)
 {
-  pivot->whole = sl_summary_new (pivot->scope, (const char *const *) pivot->keys, job, error);
-  if (!pivot->whole)
+  const char *const *keys = (const char *const *) pivot->keys, *const first[] = { first_key, NULL };
+  g_auto (GStrv) full = sl_keys_in_full (pivot->scope->trace, keys, FALSE);
+  const char *const *shown = pivot->flat || !keys[1] ? (const char *const *) full : first;
+
+  pivot->top = sl_summary_new (pivot->scope, shown, job, error);
+  if (!pivot->top)
     return FALSE;
-  pivot->top = pivot->flat || !pivot->keys[1]
-                   ? sl_summary_ref (pivot->whole)
-                   : sl_summary_new (pivot->scope, (const char *const[]){ first_key, NULL }, job, error);
-  return pivot->top && sl_coverage (pivot->scope, &pivot->coverage, job, error);
+  pivot->whole
+      = g_strv_equal (shown, keys) ? sl_summary_ref (pivot->top) : sl_summary_new (pivot->scope, keys, job, error);
+  return pivot->whole && sl_coverage (pivot->scope, &pivot->coverage, job, error);
+}
+
+/* By kind alone, the kinds are the rows. */
+static void
+keep_one_kind (SlPivot *pivot)
+{
+  SlBranch *top = &g_array_index (pivot->branches, SlBranch, 0);
+  g_autoptr (SlTable) all = top->table;
+
+  gboolean keeps_all = g_strv_contains ((const char *const *) pivot->keys, "kind");
+
+  pivot->kinds = keeps_all ? 0 : sl_scope_kinds (pivot->scope);
+  top->table = keeps_all ? sl_table_ref (all)
+                         : sl_table_where (all, "kind", sl_kind_name (sl_choose_kind (pivot->kinds, pivot->kind)));
 }
 
 gboolean
 sl_pivot_run (SlPivot *pivot, SlJob *job, GError **error)
 {
-  g_autoptr (GPtrArray) levels = list_levels (pivot);
-  guint n_levels = pivot->flat ? 1 : levels->len;
+  g_auto (GStrv) plain = sl_pivot_levels (pivot->scope->trace, (const char *const *) pivot->keys);
+  g_auto (GStrv) levels = sl_keys_in_full (pivot->scope->trace, (const char *const *) plain, FALSE);
+  guint n_levels = pivot->flat ? 1 : g_strv_length (levels);
   uint32_t next = 0;
 
-  if (!pivot->top && !summarise (pivot, levels->len > 0 ? levels->pdata[0] : NULL, job, error))
+  if (!pivot->top && !summarise (pivot, levels[0], job, error))
     return FALSE;
   add_branch (pivot, pivot->top, (SlBranch){ .parent = SL_NONE, .expandable = n_levels > 1 });
+  keep_one_kind (pivot);
   for (guint depth = 1; depth < n_levels; depth++)
     for (uint32_t end = pivot->branches->len; next < end; next++)
-      if (!expand_branch (pivot, next, levels->pdata[depth], depth + 1 < n_levels, job, error))
+      if (!expand_branch (pivot, next, levels[depth], depth + 1 < n_levels, job, error))
         return FALSE;
   return TRUE;
 }

@@ -341,3 +341,9 @@ sl_summary_table (const SlSummary *summary)
   return sl_table_new_lazy (summary->scope->trace, columns, 1 + source->keys.len + N_FIGURES,
                             sl_summary_n_groups (summary), &functions, source);
 }
+
+const SlSummary *
+sl_summary_of_table (const SlTable *table)
+{
+  return ((const Source *) sl_table_data (table))->summary;
+}

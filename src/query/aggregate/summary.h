@@ -27,6 +27,9 @@ uint64_t sl_summary_n_groups (const SlSummary *summary);
  * sl_table_source_row() is its group. It is instant, and the table keeps the summary alive. */
 SlTable *sl_summary_table (const SlSummary *summary);
 
+/* For one of those tables, or a selection of it. */
+const SlSummary *sl_summary_of_table (const SlTable *table);
+
 typedef struct
 {
   SlKind kind;

@@ -1,6 +1,6 @@
 #include "query/calltree/call-labeller.h"
 
-#include "query/aggregate/diff.h"
+#include "query/compare/diff.h"
 
 void
 sl_call_labeller_init (SlCallLabeller *labeller, const GPtrArray *keys, gboolean comparing, SlInterner *labels)

@@ -30,6 +30,8 @@ typedef struct
   SlCallNode *nodes;
   int64_t *self;
   int64_t *base_total, *base_self; /* NULL unless there is a base */
+  gboolean is_reversed;            /* the two runs have changed places, so the base is the later */
+  gboolean is_scaled;              /* the earlier run has been made as long as the later */
   uint32_t *first_child, *next_sibling;
 } SlCallTree;
 

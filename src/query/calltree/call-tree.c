@@ -1,7 +1,7 @@
 #include "query/calltree/call-tree.h"
 
-#include "query/aggregate/diff.h"
 #include "query/calltree/call-collect.h"
+#include "query/compare/diff.h"
 #include "query/scope/walk.h"
 
 /* Turns what was collected for each node, in `total`, into its total and its self weight. Children come after their
@@ -79,6 +79,51 @@ sl_call_tree_new (const SlScope *scope, const SlScope *base, const char *const *
     return NULL;
   link_and_weigh (tree);
   return g_steal_pointer (&tree);
+}
+
+static void
+scale_base (SlCallTree *tree, SlDiffTotals wholes)
+{
+  tree->is_scaled = TRUE;
+  for (uint32_t node = 0; node < tree->n_nodes; node++)
+    {
+      tree->base_total[node] = sl_scale_to_after (tree->base_total[node], wholes);
+      tree->base_self[node] = sl_scale_to_after (tree->base_self[node], wholes);
+    }
+}
+
+static void
+reverse (SlCallTree *tree)
+{
+  int64_t *self = tree->self;
+
+  tree->is_reversed = TRUE;
+  tree->self = tree->base_self;
+  tree->base_self = self;
+  for (uint32_t node = 0; node < tree->n_nodes; node++)
+    {
+      int64_t total = tree->nodes[node].total;
+
+      tree->nodes[node].total = tree->base_total[node];
+      tree->base_total[node] = total;
+    }
+}
+
+SlCallTree *
+sl_call_tree_new_for_view (const SlScope *scope, const SlScope *base, const char *const *keys, const SlView *view,
+                           SlJob *job, GError **error)
+{
+  g_autoptr (SlScope) after = sl_scope_of_kind (scope, view->kind),
+                      before = base ? sl_scope_of_kind (base, view->kind) : NULL;
+  SlCallTree *tree = sl_call_tree_new (after, before, keys, view->weight, job, error);
+
+  if (tree && base && view->shares)
+    scale_base (tree, view->weight == SL_WEIGHT_TIME
+                          ? (SlDiffTotals){ sl_whole_time (base), sl_whole_time (scope) }
+                          : (SlDiffTotals){ tree->base_total[SL_CALL_ROOT], tree->nodes[SL_CALL_ROOT].total });
+  if (tree && base && view->widths_before)
+    reverse (tree);
+  return tree;
 }
 
 SlCallTree *

@@ -11,6 +11,9 @@
  * the nearest ancestor that does. `base` is a scope of another trace to compare with, or NULL. */
 SlCallTree *sl_call_tree_new (const SlScope *scope, const SlScope *base, const char *const *keys, SlWeight weight,
                               SlJob *job, GError **error);
+/* The same with the view's kind and weight, and its way to compare. */
+SlCallTree *sl_call_tree_new_for_view (const SlScope *scope, const SlScope *base, const char *const *keys,
+                                       const SlView *view, SlJob *job, GError **error);
 SlCallTree *sl_call_tree_ref (const SlCallTree *tree);
 void sl_call_tree_unref (SlCallTree *tree);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlCallTree, sl_call_tree_unref)

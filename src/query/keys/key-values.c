@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "model/args.h"
+#include "model/full-names.h"
 #include "query/keys/during.h"
 
 enum
@@ -214,6 +215,8 @@ entry_text (const SlKeyValues *values, uint32_t index, GString *scratch)
     return sl_key_thread_text (type, trace, index);
 
   const SlName *name = &trace->names.items[index];
+  if (type == SL_KEY_FULL_NAME)
+    return sl_full_name (trace, name, scratch);
   return sl_interner_get (trace->texts, type == SL_KEY_NAME ? name->name_text : name->cat_text);
 }
 
@@ -288,6 +291,7 @@ keyed_by (SlKeyType type)
   switch (type)
     {
     case SL_KEY_NAME:
+    case SL_KEY_FULL_NAME:
     case SL_KEY_CAT:
       return SL_KEYED_BY_NAME;
     case SL_KEY_ARG:
@@ -297,6 +301,7 @@ keyed_by (SlKeyType type)
     case SL_KEY_DETAIL:
       return SL_KEYED_BY_NAME_AND_ARGS;
     case SL_KEY_THREAD:
+    case SL_KEY_FULL_THREAD:
     case SL_KEY_TID:
       return SL_KEYED_BY_THREAD;
     default:

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "model/args.h"
 #include "model/format.h"
+#include "model/full-names.h"
 #include "query/keys/during.h"
 #include "query/keys/quoting.h"
 
@@ -28,6 +29,9 @@ static const struct
   [SL_KEY_TRACK] = { "track", N_ ("Track") },
   [SL_KEY_TRACK_PATH] = { "track_path", N_ ("Track Path") },
   [SL_KEY_DEPTH] = { "depth", N_ ("Depth") },
+  [SL_KEY_FULL_NAME] = { "full_name", N_ ("Name") },
+  [SL_KEY_FULL_THREAD] = { "full_thread", N_ ("Thread") },
+  [SL_KEY_FULL_PROCESS] = { "full_process", N_ ("Process") },
 };
 
 const char *
@@ -191,6 +195,33 @@ sl_key_split (const char *text, GError **error)
   return (GStrv) g_ptr_array_free (g_steal_pointer (&keys), FALSE);
 }
 
+static const char *
+key_in_full (const SlTrace *trace, const char *key, gboolean comparing)
+{
+  if (g_str_equal (key, "name") && sl_trace_has_asides (trace))
+    return fixed_keys[SL_KEY_FULL_NAME].name;
+  if (g_str_equal (key, "thread") && !comparing && sl_trace_has_namesakes (trace, SL_TRACK_THREAD))
+    return fixed_keys[SL_KEY_FULL_THREAD].name;
+  if (g_str_equal (key, "process") && !comparing && sl_trace_has_namesakes (trace, SL_TRACK_PROCESS))
+    return fixed_keys[SL_KEY_FULL_PROCESS].name;
+  return key;
+}
+
+GStrv
+sl_keys_in_full (const SlTrace *trace, const char *const *keys, gboolean comparing)
+{
+  g_autoptr (GStrvBuilder) full = g_strv_builder_new ();
+
+  for (const char *const *key = keys; *key; key++)
+    {
+      const char *other = key_in_full (trace, *key, comparing);
+
+      if (other == *key || !g_strv_contains (keys, other))
+        g_strv_builder_add (full, other);
+    }
+  return g_strv_builder_end (full);
+}
+
 char *
 sl_key_title (const char *key)
 {
@@ -218,6 +249,8 @@ sl_key_row_text (SlKeyType type, const SlTrace *trace, uint32_t row_index, GStri
       return sl_text (sl_kind_name (row->kind));
     case SL_KEY_PROCESS:
       return sl_text (process->name);
+    case SL_KEY_FULL_PROCESS:
+      return sl_text (process->full_name);
     case SL_KEY_FILE:
       return sl_text (trace->files.items[track->file].name);
     case SL_KEY_PID:
@@ -238,7 +271,10 @@ sl_key_thread_text (SlKeyType type, const SlTrace *trace, uint32_t thread)
 {
   const SlTrack *track = sl_trace_track (trace, thread);
 
-  return track->type != SL_TRACK_THREAD ? SL_TEXT ("") : sl_text (type == SL_KEY_TID ? track->id : track->name);
+  return track->type != SL_TRACK_THREAD ? SL_TEXT ("")
+                                        : sl_text (type == SL_KEY_TID           ? track->id
+                                                   : type == SL_KEY_FULL_THREAD ? track->full_name
+                                                                                : track->name);
 }
 
 SlText
@@ -264,6 +300,8 @@ sl_key_text (const SlKey *key, const SlTrace *trace, SlSpanRef ref, GString *scr
       return sl_interner_get (trace->texts, name->name_text);
     case SL_KEY_CAT:
       return sl_interner_get (trace->texts, name->cat_text);
+    case SL_KEY_FULL_NAME:
+      return sl_full_name (trace, sl_trace_name (trace, sl_trace_span (trace, ref)), scratch);
     case SL_KEY_DETAIL:
       return sl_args_detail (trace, sl_trace_span (trace, ref).args, name->name, &value)
                  ? sl_value_text (&value, scratch)
@@ -276,6 +314,7 @@ sl_key_text (const SlKey *key, const SlTrace *trace, SlSpanRef ref, GString *scr
       ref = sl_during_search (trace, key->path[0], ref);
       return ref == SL_NO_SPAN ? SL_TEXT ("") : sl_key_subject (trace, ref, scratch);
     case SL_KEY_THREAD:
+    case SL_KEY_FULL_THREAD:
     case SL_KEY_TID:
       return sl_key_thread_text (key->type, trace, sl_trace_span_thread (trace, ref));
     default:

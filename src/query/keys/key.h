@@ -20,6 +20,9 @@ typedef enum
   SL_KEY_TRACK,
   SL_KEY_TRACK_PATH,
   SL_KEY_DEPTH,
+  SL_KEY_FULL_NAME,
+  SL_KEY_FULL_THREAD,
+  SL_KEY_FULL_PROCESS,
   SL_KEY_ARG, /* this and the next have a path */
   SL_KEY_DURING,
 } SlKeyType;
@@ -41,6 +44,10 @@ SlKey *sl_key_scan (const char *text, const char **end);
 
 /* Splits `a,arg."b,c"` into keys, each written the one way and given once. Join them again with ",". */
 GStrv sl_key_split (const char *text, GError **error);
+
+/* The same keys, but with the full one in place of each whose values stand for different things in this trace.
+ * Ids differ between runs, so for `comparing` threads and processes stay as they are. */
+GStrv sl_keys_in_full (const SlTrace *trace, const char *const *keys, gboolean comparing);
 
 /* The key of an argument, quoted where it must be. `path` ends with NULL. */
 char *sl_key_for_argument (const char *const *path);

@@ -14,12 +14,18 @@ typedef struct
   SlTable *summary_by_detail;
 } SlReporting;
 
-typedef struct
+typedef struct SlReportTable
 {
   const char *id; /* in JSON and for `--table`; NULL ends a list */
   SlTable *(*make) (SlReporting *reporting, GError **error);
   const char *title, *description; /* marked with N_() */
   gboolean unlisted;               /* given only when it is asked for by its id */
+  gboolean comes_first;            /* the window opens at it */
+
+  /* For comparing two runs. */
+  gboolean by_total;          /* unless the view chooses */
+  gboolean splits_by_process; /* a row expands into processes, if there are several, and not into its other times */
+  void (*same) (const char *text, GString *out); /* NULL, or writes a row's text as it is matched */
 } SlReportTable;
 
 struct SlReportPlan
@@ -58,5 +64,6 @@ SlTable *sl_report_counters (SlReporting *reporting, GError **error);
 SlTable *sl_report_gaps (SlReporting *reporting, GError **error);
 
 /* Rows for a list of SlReportTable. */
-#define SL_SUMMARY_TABLE "summary", sl_report_summary, N_ ("Summary"), N_ ("Groups of spans, by self time.")
+#define SL_SUMMARY_TABLE                                                                                               \
+  "summary", sl_report_summary, N_ ("Summary"), N_ ("Groups of spans, by self time."), .splits_by_process = TRUE
 #define SL_GAPS_TABLE "gaps", sl_report_gaps, N_ ("Gaps"), N_ ("The longest stretches in which a thread has no span.")

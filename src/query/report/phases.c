@@ -81,7 +81,7 @@ sl_report_phases (SlReporting *reporting, const SlPhasePlan *plan, GError **erro
   for (uint64_t i = 0; i < sl_groups_count (groups);)
     {
       const SlTrack *process = sl_trace_track (trace, process_of (groups, i));
-      SlProgramRun run = { ranges[MIN (process_of (groups, i), trace->tracks.len)] };
+      SlProgramRun run = { ranges[MIN (process_of (groups, i), trace->tracks.len)], .pid = process->id };
 
       i = add_phases (&run, groups, i);
       /* A build also has the linker's trace. */

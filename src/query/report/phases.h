@@ -20,6 +20,7 @@ typedef struct
 {
   SlRange range; /* from its first start to its last end */
   SlSpanRef longest;
+  const char *pid;
   int64_t all_self, self[SL_N_PHASES];
 } SlProgramRun;
 

@@ -41,7 +41,8 @@ add_parts (SlReport *report, SlReporting *reporting, const char *only, GError **
       if (!table)
         return FALSE;
       report->parts = g_renew (SlReportPart, report->parts, report->n_parts + 1);
-      report->parts[report->n_parts++] = (SlReportPart){ part->id, _ (part->title), _ (part->description), table };
+      report->parts[report->n_parts++]
+          = (SlReportPart){ part->id, _ (part->title), _ (part->description), table, part };
     }
   if (report->n_parts == 0)
     {
@@ -55,9 +56,10 @@ add_parts (SlReport *report, SlReporting *reporting, const char *only, GError **
 SlReport *
 sl_report_new (const SlScope *scope, const char *only, const char *const *keys, SlJob *job, GError **error)
 {
-  g_autoptr (SlReport) report = g_new0 (SlReport, 1);
+  g_autoptr (SlReport) report = g_atomic_rc_box_new0 (SlReport);
   SlReporting reporting = { scope, keys, job };
 
+  report->scope = sl_scope_ref (scope);
   sl_key_cache_hold (scope->trace);
   gboolean ok = add_parts (report, &reporting, only, error);
   sl_key_cache_release (scope->trace);
@@ -67,14 +69,41 @@ sl_report_new (const SlScope *scope, const char *only, const char *const *keys, 
   return ok ? g_steal_pointer (&report) : NULL;
 }
 
-void
-sl_report_free (SlReport *report)
+SlReport *
+sl_report_ref (const SlReport *report)
 {
-  if (!report)
-    return;
+  return g_atomic_rc_box_acquire ((SlReport *) report);
+}
+
+static void
+clear_report (gpointer data)
+{
+  SlReport *report = data;
+
   for (uint32_t i = 0; i < report->n_parts; i++)
     sl_table_unref (report->parts[i].table);
   g_free (report->parts);
   g_free (report->hint);
-  g_free (report);
+  sl_scope_unref (report->scope);
+}
+
+void
+sl_report_unref (SlReport *report)
+{
+  if (report)
+    g_atomic_rc_box_release_full (report, clear_report);
+}
+
+/* The list of files or crates says little about a trace of one. */
+uint32_t
+sl_report_first_part (const SlReport *report)
+{
+  uint32_t first = 0;
+
+  for (uint32_t i = report->n_parts; i-- > 0;)
+    if (report->parts[i].about->comes_first && sl_table_n_rows (report->parts[i].table) > 0)
+      return i;
+    else if (sl_table_n_rows (report->parts[i].table) > 1)
+      first = i;
+  return first;
 }

@@ -3,8 +3,7 @@
  * It never changes, and threads share it. Rows lead to their longest span. */
 #pragma once
 
-#include "query/scope/scope.h"
-#include "query/table/table.h"
+#include "query/compare/comparison.h"
 
 typedef struct
 {
@@ -12,10 +11,12 @@ typedef struct
   const char *title;       /* translated */
   const char *description; /* a translated sentence on what the numbers mean */
   SlTable *table;
+  const struct SlReportTable *about;
 } SlReportPart;
 
 typedef struct
 {
+  SlScope *scope;
   SlReportPart *parts;
   uint32_t n_parts; /* never 0 */
   char *hint;       /* translated sentences on what the trace lacks and how to record it, or NULL */
@@ -24,8 +25,20 @@ typedef struct
 /* `only` is the id of the one table to work out, or NULL for all. One that this producer's report does not have is an
  * SL_ERROR_USAGE that lists those it has. `keys` are those of the table `summary`; NULL is `name`. */
 SlReport *sl_report_new (const SlScope *scope, const char *only, const char *const *keys, SlJob *job, GError **error);
-void sl_report_free (SlReport *report);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlReport, sl_report_free)
+SlReport *sl_report_ref (const SlReport *report);
+void sl_report_unref (SlReport *report);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlReport, sl_report_unref)
 
 /* The ids of a trace's tables, in order, with ", " between them. */
 char *sl_report_list_tables (const SlTrace *trace);
+
+/* The part that the window opens at. */
+uint32_t sl_report_first_part (const SlReport *report);
+
+/* The changes of one part. A row expands into its processes, or into its other times. Reports that do not have the
+ * same tables are an SL_ERROR_INPUT. */
+gboolean sl_report_compare (SlComparison *comparison, const SlReport *before, const SlReport *after, uint32_t part,
+                            const SlView *view, const GPtrArray *expanded, SlJob *job, GError **error);
+
+/* A translated sentence on what a table of changes compares. */
+const char *sl_report_describe_changes (const SlTable *changes);

@@ -2,6 +2,7 @@
 
 #include "query/filter/filter.h"
 #include "query/filter/matches.h"
+#include "query/view/addresses.h"
 
 /* A place in the order of spans. */
 typedef struct
@@ -84,9 +85,20 @@ sl_scope_new_with_glimpse (const SlTrace *trace, const char *filter, const SlGli
 }
 
 SlScope *
+sl_scope_narrow_to_view (const SlScope *scope, const SlView *view)
+{
+  g_auto (GStrv) ids = view->selected->len > 0 ? sl_track_ids_new (scope->trace) : NULL;
+  g_autoptr (GArray) tracks = ids ? sl_track_ids_find (scope->trace, (const char *const *) ids, view->selected) : NULL;
+
+  return scope_new (scope, view->range, tracks ? &g_array_index (tracks, uint32_t, 0) : NULL, tracks ? tracks->len : 0);
+}
+
+SlScope *
 sl_scope_new_for_view (const SlTrace *trace, const SlView *view, SlJob *job, GError **error)
 {
-  return scope_filtered (trace, view->filter, view->range, NULL, job, error);
+  g_autoptr (SlScope) matches = sl_scope_new (trace, view->filter, job, error);
+
+  return matches ? sl_scope_narrow_to_view (matches, view) : NULL;
 }
 
 SlScope *
@@ -219,13 +231,50 @@ sl_scope_row_range (const SlScope *scope, uint32_t row, SlRange *range)
 SlKind
 sl_scope_main_kind (const SlScope *scope)
 {
-  static const SlKind kinds[] = { SL_KIND_THREAD, SL_KIND_SAMPLE, SL_KIND_ASYNC, SL_KIND_TOTAL };
+  return sl_choose_kind (sl_scope_kinds (scope) & ~(1U << SL_KIND_INSTANT), NULL);
+}
 
-  for (size_t i = 0; i < G_N_ELEMENTS (kinds); i++)
-    for (uint32_t row = 0; row < scope->trace->rows.len; row++)
-      if (scope->trace->rows.items[row].kind == kinds[i] && !sl_scope_row_is_empty (scope, row))
-        return kinds[i];
+uint32_t
+sl_scope_kinds (const SlScope *scope)
+{
+  uint32_t kinds = 0;
+
+  for (uint32_t row = 0; row < scope->trace->rows.len; row++)
+    {
+      uint32_t bit = 1U << scope->trace->rows.items[row].kind;
+      kinds |= !(kinds & bit) && !sl_scope_row_is_empty (scope, row) ? bit : 0;
+    }
+  return kinds;
+}
+
+SlKind
+sl_choose_kind (uint32_t kinds, const char *wanted)
+{
+  static const SlKind order[] = { SL_KIND_THREAD, SL_KIND_SAMPLE, SL_KIND_ASYNC, SL_KIND_TOTAL, SL_KIND_INSTANT };
+
+  for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
+    if (kinds >> kind & 1 && g_strcmp0 (wanted, sl_kind_name (kind)) == 0)
+      return kind;
+  for (size_t i = 0; i < G_N_ELEMENTS (order); i++)
+    if (kinds >> order[i] & 1)
+      return order[i];
   return SL_KIND_THREAD;
+}
+
+SlScope *
+sl_scope_of_kind (const SlScope *scope, const char *wanted)
+{
+  const SlTrace *trace = scope->trace;
+  SlKind kind = wanted ? sl_choose_kind (sl_scope_kinds (scope), wanted) : SL_KIND_INSTANT;
+
+  if (kind == SL_KIND_INSTANT || kind == sl_scope_main_kind (scope))
+    return sl_scope_ref (scope);
+
+  SlScope *part = sl_scope_until (scope, scope->range.to);
+  for (uint32_t i = 0; i < trace->tracks.len; i++)
+    part->track_is_in[i]
+        &= trace->tracks.items[i].n_rows > 0 && trace->rows.items[trace->tracks.items[i].first_row].kind == kind;
+  return part;
 }
 
 static Position

@@ -38,11 +38,14 @@ typedef struct
 SlScope *sl_scope_new_with_glimpse (const SlTrace *trace, const char *filter, const SlGlimpser *glimpser, SlJob *job,
                                     GError **error);
 
-/* With the view's filter and range. */
+/* With the view's filter, range and tracks. */
 SlScope *sl_scope_new_for_view (const SlTrace *trace, const SlView *view, SlJob *job, GError **error);
 
 /* The same filter with this range and these tracks in place of the scope's own. NULL is all tracks. It is instant. */
 SlScope *sl_scope_narrow (const SlScope *scope, SlRange range, const uint32_t *tracks, uint32_t n_tracks);
+
+/* The same with the view's range and tracks. */
+SlScope *sl_scope_narrow_to_view (const SlScope *scope, const SlView *view);
 
 /* The same scope, with its range ending at `time`. */
 SlScope *sl_scope_until (const SlScope *scope, int64_t time);
@@ -91,6 +94,15 @@ gboolean sl_scope_row_is_empty (const SlScope *scope, uint32_t row);
 /* The kind that a flamegraph and `--fail-above` use: thread spans if any pass, else samples, else async spans, else
  * totals. With none of those it is SL_KIND_THREAD. */
 SlKind sl_scope_main_kind (const SlScope *scope);
+
+/* A bit for each kind that has a passing span. */
+uint32_t sl_scope_kinds (const SlScope *scope);
+
+/* The kind of this name if it is among `kinds`; else the first of those above that is, or else instants. */
+SlKind sl_choose_kind (uint32_t kinds, const char *wanted);
+
+/* The same scope without the tracks that keep a kind from being the main one. `wanted` may be NULL. */
+SlScope *sl_scope_of_kind (const SlScope *scope, const char *wanted);
 
 /* Spans are ordered by start, parents first. These give the passing span after or before `ref`, which need not pass
  * itself, and SL_NO_SPAN at the end. From SL_NO_SPAN they give the first and the last. */

@@ -201,6 +201,12 @@ sl_table_column (const SlTable *table, uint32_t column)
   return &table->columns[column];
 }
 
+gconstpointer
+sl_table_data (const SlTable *table)
+{
+  return table->data;
+}
+
 void
 sl_table_prepare (const SlTable *table, SlJob *job)
 {
@@ -287,7 +293,7 @@ sl_table_append_cell (const SlTable *table, uint64_t row, uint32_t column, size_
   if (type == SL_COLUMN_KEY && cell.text.length == 0)
     g_string_append (out, _ ("(none)"));
   else if (sl_column_is_text (&table->columns[column]))
-    sl_append_value (out, cell.text, max_chars);
+    sl_append_ends (out, sl_shorten_path (cell.text, scratch), max_chars);
   else
     {
       g_autofree char *figure = format_figure (table->trace, type, cell);

@@ -84,6 +84,9 @@ uint64_t sl_table_n_rows (const SlTable *table);
 uint32_t sl_table_n_columns (const SlTable *table);
 const SlColumn *sl_table_column (const SlTable *table, uint32_t column);
 
+/* What sl_table_new_lazy() was given. */
+gconstpointer sl_table_data (const SlTable *table);
+
 /* Says that all rows are about to be read, which some tables can make much faster. */
 void sl_table_prepare (const SlTable *table, SlJob *job);
 

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "model/full-names.h"
+
 enum
 {
   FIRST_ROWS = 500,
@@ -52,6 +54,46 @@ static SlTable *
 sort_table (const SlTable *table, uint32_t column, gboolean descending, SlJob *job, GError **error)
 {
   return column == SL_NONE ? sl_table_ref (table) : sl_table_sorted (table, column, descending, job, error);
+}
+
+static uint32_t
+find_name (const SlTable *table)
+{
+  uint32_t column = sl_table_find_column (table, "full_name");
+
+  return column != SL_NONE ? column : sl_table_find_column (table, "name");
+}
+
+gboolean
+sl_table_row_is_waiting (const SlTable *table, uint64_t row)
+{
+  g_autoptr (GString) scratch = g_string_new (NULL);
+
+  return sl_table_trace (table) && find_name (table) != SL_NONE
+         && sl_is_waiting (sl_table_trace (table), sl_table_cell (table, row, find_name (table), scratch).text);
+}
+
+/* Takes the table. Only its first rows are looked at, since no others head it. A list of spans keeps its order. */
+static SlTable *
+put_waits_last (SlTable *table)
+{
+  uint64_t n_rows = sl_table_n_rows (table), n_kept = 0;
+  uint32_t waits[FIRST_ROWS], n_waits = 0;
+
+  for (uint32_t row = 0; row < MIN (n_rows, FIRST_ROWS) && sl_table_find_column (table, "start_ns") == SL_NONE; row++)
+    if (sl_table_row_is_waiting (table, row))
+      waits[n_waits++] = row;
+  if (n_waits == 0)
+    return table;
+
+  g_autoptr (SlTable) taken = table;
+  uint32_t *rows = sl_new (uint32_t, n_rows);
+  for (uint32_t row = 0, next = 0; row < n_rows; row++)
+    if (next < n_waits && waits[next] == row)
+      rows[n_rows - n_waits + next++] = row;
+    else
+      rows[n_kept++] = row;
+  return sl_table_select (taken, rows, n_rows);
 }
 
 static uint32_t
@@ -131,7 +173,49 @@ measure_row (SlTreeTable *tree_table, uint64_t position, GString *text, guint *h
       hashes[i] = hash;
       column->chars = MAX (column->chars, chars);
       column->max = isfinite (size) ? MAX (column->max, size) : column->max;
+      column->log_sum += size >= 1 && isfinite (size) ? log (size) : 0;
+      column->n_logs += size >= 1 && isfinite (size);
     }
+}
+
+static gboolean
+has_times (const SlColumn *about)
+{
+  return about->type == SL_COLUMN_TIME || about->type == SL_COLUMN_SIGNED_TIME || about->type == SL_COLUMN_MOMENT;
+}
+
+static void
+choose_unit (SlTreeTableColumn *column, const SlTable *table, uint32_t index)
+{
+  SlColumnType type = sl_table_column (table, index)->type;
+  double typical = type == SL_COLUMN_MOMENT || column->n_logs == 0 ? 1 : exp (column->log_sum / column->n_logs);
+
+  if (!has_times (sl_table_column (table, index)) || column->chars == 0)
+    return;
+  column->style = sl_time_style (sl_table_trace (table), column->max, typical);
+
+  g_autofree char *widest
+      = sl_format_styled (column->style, (int64_t) MIN (column->max, 0x1p62), type == SL_COLUMN_SIGNED_TIME ? "+" : "");
+  g_autofree char *least = sl_format_styled (column->style, 1, "");
+  column->chars = (uint32_t) MAX (g_utf8_strlen (widest, -1), g_utf8_strlen (least, -1));
+}
+
+void
+sl_tree_table_append_cell (const SlTreeTable *tree_table, const SlTreeTableRow *row, uint32_t column, size_t max_chars,
+                           GString *out)
+{
+  const SlColumn *about = sl_table_column (row->table, column);
+  SlCell cell = has_times (about) && tree_table->columns[column].chars > 0
+                    ? sl_table_cell (row->table, row->row, column, NULL)
+                    : SL_CELL_UNKNOWN;
+  g_autofree char *time = cell.unknown ? NULL
+                                       : sl_format_styled (tree_table->columns[column].style, cell.integer,
+                                                           about->type == SL_COLUMN_SIGNED_TIME ? "+" : "");
+
+  if (time)
+    g_string_append (out, time);
+  else
+    sl_table_append_cell (row->table, row->row, column, max_chars, out);
 }
 
 static void
@@ -154,6 +238,8 @@ measure (SlTreeTable *tree_table, const SlJob *job)
     }
   if (tree_table->n_rows > 0)
     measure_row (tree_table, tree_table->n_rows - 1, text, hashes);
+  for (uint32_t i = 0; i < n_columns; i++)
+    choose_unit (&tree_table->columns[i], sl_tree_table_table (tree_table), i);
 }
 
 SlTreeTable *
@@ -171,6 +257,8 @@ sl_tree_table_new (const GArray *branches, SlSort sort, SlJob *job, GError **err
       branch.table = sort_table (branch.table, column, sort.descending, job, error);
       if (!branch.table)
         return NULL;
+      if (column == SL_NONE || sort.descending)
+        branch.table = put_waits_last (branch.table);
       g_array_append_val (tree_table->branches, branch);
     }
   lay_out_runs (tree_table);

@@ -2,6 +2,7 @@
  * changes. */
 #pragma once
 
+#include "model/format.h"
 #include "query/table/table.h"
 
 /* A table that expands one row of an earlier branch. All branches have columns of the same types. */
@@ -36,6 +37,9 @@ typedef struct
   uint32_t chars; /* of the widest cell; 0 if all are blank */
   double max;     /* the largest size of a number */
   gboolean varies;
+  SlTimeStyle style; /* for a column of times */
+  double log_sum;    /* of the sizes, to find a typical one */
+  uint32_t n_logs;
 } SlTreeTableColumn;
 
 typedef struct SlTreeTable SlTreeTable;
@@ -53,6 +57,13 @@ const SlTreeTableColumn *sl_tree_table_column (const SlTreeTable *tree_table, ui
 
 /* The position of the row that this one, which is not at depth 0, expands. */
 uint64_t sl_tree_table_parent (const SlTreeTable *tree_table, uint64_t position);
+
+/* As sl_table_append_cell(), but all the times of a column have one unit. */
+void sl_tree_table_append_cell (const SlTreeTable *tree_table, const SlTreeTableRow *row, uint32_t column,
+                                size_t max_chars, GString *out);
+
+/* Whether it is named after spans that are idle or waiting. A tree table has such groups last. */
+gboolean sl_table_row_is_waiting (const SlTable *table, uint64_t row);
 
 /* A cell as a number; 0 for text. */
 double sl_tree_table_number (const SlTreeTableRow *row, uint32_t column);

@@ -9,6 +9,7 @@ typedef enum
   USES_KEYS = 1 << 1,
   USES_WEIGHT = 1 << 2,
   USES_TRACKS = 1 << 3,
+  USES_COMPARISON = 1 << 4,
 } Uses;
 
 static Uses
@@ -20,10 +21,12 @@ uses_of (const char *command)
     Uses uses;
   } commands[] = {
     { "summary", USES_FILTER | USES_KEYS },
-    { "diff", USES_FILTER | USES_KEYS },
+    { "diff", USES_FILTER | USES_KEYS | USES_COMPARISON },
+    { "report", USES_FILTER | USES_COMPARISON },
     { "flamegraph", USES_FILTER | USES_KEYS | USES_WEIGHT },
     { "timeline", USES_FILTER | USES_TRACKS },
     { "counters", 0 },
+    { "marks", 0 },
   };
 
   for (size_t i = 0; i < G_N_ELEMENTS (commands); i++)
@@ -74,14 +77,14 @@ append_tracks (GString *line, const SlView *view)
 {
   g_autoptr (SlView) tracks = sl_view_copy (view);
   g_autoptr (SlView) plain = sl_view_new ();
-  char **texts[] = { &tracks->name,  &tracks->description, &tracks->producer, &tracks->filter,
-                     &tracks->group, &tracks->label,       &tracks->pane };
+  char **texts[] = { &tracks->name,  &tracks->description, &tracks->producer, &tracks->filter,  &tracks->group,
+                     &tracks->label, &tracks->pane,        &tracks->kind,     &tracks->measure, &tracks->status };
 
   for (size_t i = 0; i < G_N_ELEMENTS (texts); i++)
     sl_view_set (texts[i], NULL);
   sl_view_set_by (tracks, NULL);
   tracks->range = plain->range;
-  tracks->only_matches = tracks->inverted = FALSE;
+  tracks->only_matches = tracks->inverted = tracks->shares = tracks->widths_before = tracks->both_timelines = FALSE;
   tracks->weight = plain->weight;
 
   g_autofree char *json = sl_view_equal (tracks, plain) ? NULL : sl_view_to_json_line (tracks);
@@ -106,8 +109,28 @@ append_view (GString *line, const SlView *view, const SlTrace *trace, Uses uses)
   append_option (line, "--weight", (uses & USES_WEIGHT) && view->weight == SL_WEIGHT_COUNT ? "count" : NULL);
   if ((uses & USES_WEIGHT) && view->inverted)
     append_word (line, "--inverted");
+  append_option (line, "--kind", uses & USES_WEIGHT ? view->kind : NULL);
+  if ((uses & USES_WEIGHT) && view->widths_before)
+    append_word (line, "--gone");
+  append_option (line, "--measure", uses & USES_COMPARISON ? view->measure : NULL);
+  append_option (line, "--only", uses & USES_COMPARISON ? view->status : NULL);
+  if ((uses & (USES_COMPARISON | USES_WEIGHT)) && view->shares)
+    append_word (line, "--shares");
   if (uses & USES_TRACKS)
     append_tracks (line, view);
+}
+
+static char *
+finish_line (GString *line, const char *const *options, const char *const *paths)
+{
+  for (; options && *options; options++)
+    append_word (line, *options);
+  for (; *paths; paths++)
+    {
+      g_autofree char *path = g_strconcat ((*paths)[0] == '-' && (*paths)[1] ? "./" : "", *paths, NULL);
+      append_word (line, path);
+    }
+  return g_string_free (line, FALSE);
 }
 
 char *
@@ -118,12 +141,11 @@ sl_view_command (const SlView *view, const SlTrace *trace, const char *command, 
 
   append_word (line, command);
   append_view (line, view, trace, uses_of (command));
-  for (; options && *options; options++)
-    append_word (line, *options);
-  for (; *paths; paths++)
-    {
-      g_autofree char *path = g_strconcat ((*paths)[0] == '-' && (*paths)[1] ? "./" : "", *paths, NULL);
-      append_word (line, path);
-    }
-  return g_string_free (line, FALSE);
+  return finish_line (line, options, paths);
+}
+
+char *
+sl_select_command (const char *span, const char *const *paths)
+{
+  return finish_line (g_string_new ("spanlane"), (const char *const[]){ "--select", span, NULL }, paths);
 }

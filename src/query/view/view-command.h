@@ -9,3 +9,6 @@
  * Both lists end with NULL. For selected tracks, put sl_filter_for_tracks() into the view's filter first. */
 char *sl_view_command (const SlView *view, const SlTrace *trace, const char *command, const char *const *options,
                        const char *const *paths);
+
+/* The line that opens the window at a span, which is an sl_span_describe(). */
+char *sl_select_command (const char *span, const char *const *paths);

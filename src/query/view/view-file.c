@@ -1,37 +1,12 @@
 #include "query/view/view-file.h"
 
-#include <errno.h>
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
 
 #include "base/error.h"
-#include "base/output.h"
 
 #define BUILT_IN "/io/github/spanlane/Spanlane/views/"
 #define ENDING ".json"
-
-enum
-{
-  MAX_BYTES = 16 << 20
-};
-
-static void
-name_in_error (GError **error, const char *path)
-{
-  g_autofree char *shown = g_filename_display_name (path);
-
-  g_prefix_error (error, "%s: ", shown);
-}
-
-static gboolean
-fail_with_errno (const char *path, GError **error)
-{
-  int code = errno;
-
-  g_set_error_literal (error, G_IO_ERROR, g_io_error_from_errno (code), g_strerror (code));
-  name_in_error (error, path);
-  return FALSE;
-}
 
 static char *
 name_of_file (const char *path)
@@ -48,25 +23,13 @@ name_of_file (const char *path)
 SlView *
 sl_view_load (const char *path, GError **error)
 {
-  g_autoptr (GFile) file = g_file_new_for_path (path);
-  g_autoptr (GInputStream) stream = G_INPUT_STREAM (g_file_read (file, NULL, error));
-  g_autofree char *text = g_malloc0 (MAX_BYTES + 2);
-  SlView *view = NULL;
-  gsize length;
+  size_t length;
+  g_autofree char *text = sl_stored_read (path, _ ("this is not a view: it is too large"), &length, error);
+  SlView *view = text ? sl_view_from_json (text, length, error) : NULL;
 
-  if (!stream)
-    return NULL;
-  /* It reads no further than the limit, in case it is given a trace or a device. */
-  if (g_input_stream_read_all (stream, text, MAX_BYTES + 1, &length, NULL, error))
-    {
-      if (length > MAX_BYTES)
-        g_set_error_literal (error, SL_ERROR, SL_ERROR_INPUT, _ ("this is not a view: it is too large"));
-      else
-        view = sl_view_from_json (text, length, error);
-    }
-  if (!view)
-    name_in_error (error, path);
-  else if (!view->name)
+  if (text && !view)
+    sl_stored_name_in_error (error, path);
+  else if (view && !view->name)
     view->name = name_of_file (path);
   return view;
 }
@@ -76,12 +39,7 @@ write_view (const SlView *view, const char *path, GError **error)
 {
   g_autofree char *json = sl_view_to_json (view);
   g_autoptr (SlView) readable = sl_view_from_json (json, strlen (json), error);
-  g_autoptr (SlOutput) output = readable ? sl_output_open (path, error) : NULL;
-
-  if (!output)
-    return FALSE;
-  sl_output_printf (output, "%s\n", json);
-  return sl_output_commit (output, error);
+  return readable && sl_stored_write (path, json, error);
 }
 
 static char *
@@ -184,7 +142,7 @@ sl_view_find (const char *name_or_path, GError **error)
   if (name_or_path[0] == '{')
     return sl_view_from_json (name_or_path, strlen (name_or_path), error);
   g_set_error_literal (error, SL_ERROR, SL_ERROR_INPUT, _ ("there is no such view or file"));
-  name_in_error (error, name_or_path);
+  sl_stored_name_in_error (error, name_or_path);
   return NULL;
 }
 
@@ -214,9 +172,25 @@ sl_view_save (const SlView *view, GError **error)
   g_autofree char *folder = saved_folder ();
   g_autofree char *stem = g_uri_escape_string (view->name, " ,'()+&", TRUE);
   g_autofree char *path = g_strconcat (folder, G_DIR_SEPARATOR_S, stem, ENDING, NULL);
-  if (g_mkdir_with_parents (folder, 0700) != 0)
-    return fail_with_errno (folder, error);
+
   return write_view (view, old && old->path ? old->path : path, error);
+}
+
+char *
+sl_view_import (const char *path, GError **error)
+{
+  g_autoptr (GPtrArray) entries = sl_view_list ();
+  g_autoptr (SlView) view = sl_view_load (path, error);
+  g_autofree char *stem = view ? g_strdup (view->name) : NULL;
+
+  if (!view)
+    return NULL;
+  for (uint32_t number = 2; find_entry (entries, view->name); number++)
+    {
+      g_free (view->name);
+      view->name = g_strdup_printf ("%s %u", stem, number);
+    }
+  return sl_view_save (view, error) ? g_strdup (view->name) : NULL;
 }
 
 gboolean
@@ -226,7 +200,7 @@ sl_view_delete (const char *name, GError **error)
   const SlViewEntry *entry = find_entry (entries, name);
 
   if (entry && entry->path)
-    return g_unlink (entry->path) == 0 || fail_with_errno (entry->path, error);
+    return g_unlink (entry->path) == 0 || sl_stored_fail_with_errno (entry->path, error);
   g_set_error (error, SL_ERROR, SL_ERROR_INPUT, _ ("there is no saved view “%s”"), name);
   return FALSE;
 }

@@ -1,19 +1,16 @@
 /* The JSON form of a view. Members that have their default are left out. */
 #include <glib/gi18n-lib.h>
-#include <json-glib/json-glib.h>
-#include <math.h>
 
 #include "base/error.h"
 #include "base/json/writer.h"
 #include "model/format.h"
 #include "query/filter/filter.h"
+#include "query/view/stored.h"
 #include "query/view/view-file.h"
 
 enum
 {
-  VERSION = 1,
-  /* json-glib's parser recurses. */
-  MAX_NESTING = 16,
+  VERSION = 2,
 };
 
 typedef enum
@@ -28,6 +25,8 @@ typedef enum
   KEYS,
   IDENTITIES,
   TRACKS,
+  CHOICE,
+  COLORS,
 } Type;
 
 typedef struct
@@ -35,6 +34,7 @@ typedef struct
   const char *name;
   Type type;
   size_t offset;
+  const char *const *choices;
 } Member;
 
 static const Member view_members[] = {
@@ -58,8 +58,19 @@ static const Member view_members[] = {
   { "order", IDENTITIES, offsetof (SlView, order) },
   { "merge_threads", FLAG, offsetof (SlView, merge_threads) },
   { "pane", TEXT, offsetof (SlView, pane) },
+  { "selected", IDENTITIES, offsetof (SlView, selected) },
+  { "colors", COLORS, offsetof (SlView, colors) },
+  { "kind", CHOICE, offsetof (SlView, kind), sl_view_kinds },
+  { "measure", CHOICE, offsetof (SlView, measure), sl_view_measures },
+  { "status", CHOICE, offsetof (SlView, status), sl_view_statuses },
+  { "shares", FLAG, offsetof (SlView, shares) },
+  { "widths_before", FLAG, offsetof (SlView, widths_before) },
+  { "both_timelines", FLAG, offsetof (SlView, both_timelines) },
   { NULL },
 };
+
+/* It and the members after it came with version 2. */
+#define FIRST_OF_VERSION_2 "selected"
 
 static const Member track_members[] = {
   { "title", TEXT, offsetof (SlAddedTrack, title) },
@@ -106,9 +117,20 @@ write_tracks (GString *out, const char *name, const GPtrArray *tracks)
 }
 
 static void
+write_colors (GString *out, const char *name, const GPtrArray *colors)
+{
+  if (colors->len == 0)
+    return;
+  sl_json_open (out, name, '{');
+  for (guint i = 0; i < colors->len; i += 2)
+    sl_json_add_string (out, colors->pdata[i], colors->pdata[i + 1]);
+  sl_json_close (out, '}');
+}
+
+static void
 write_member (GString *out, const Member *member, const SlView *view)
 {
-  if (member->type == TEXT || member->type == FILTER || member->type == KEY)
+  if (member->type == TEXT || member->type == FILTER || member->type == KEY || member->type == CHOICE)
     write_text (out, member, view);
   else if (member->type == FLAG && FIELD (gboolean, view, member))
     sl_json_add_boolean (out, member->name, TRUE);
@@ -123,6 +145,22 @@ write_member (GString *out, const Member *member, const SlView *view)
                    FIELD (GPtrArray *, view, member)->len);
   else if (member->type == TRACKS)
     write_tracks (out, member->name, view->added_tracks);
+  else if (member->type == COLORS)
+    write_colors (out, member->name, view->colors);
+}
+
+/* So that earlier releases read every view that they can show. */
+static int32_t
+least_version (const SlView *view)
+{
+  g_autoptr (GString) newer = g_string_new ("{");
+  const Member *member = view_members;
+
+  while (!g_str_equal (member->name, FIRST_OF_VERSION_2))
+    member++;
+  for (; member->name; member++)
+    write_member (newer, member, view);
+  return newer->len > 1 ? 2 : 1;
 }
 
 char *
@@ -131,7 +169,7 @@ sl_view_to_json_line (const SlView *view)
   GString *out = g_string_new (NULL);
 
   sl_json_open (out, NULL, '{');
-  sl_json_add_integer (out, "version", VERSION);
+  sl_json_add_integer (out, "version", least_version (view));
   for (const Member *member = view_members; member->name; member++)
     write_member (out, member, view);
   sl_json_close (out, '}');
@@ -147,44 +185,12 @@ sl_view_to_json (const SlView *view)
 }
 
 static gboolean
-refuse (GError **error, const char *reason)
-{
-  g_set_error_literal (error, SL_ERROR, SL_ERROR_INPUT, reason);
-  return FALSE;
-}
-
-static gboolean
-holds (JsonNode *node, GType type, GError **error)
-{
-  return (!JSON_NODE_HOLDS_NULL (node) && json_node_get_value_type (node) == type)
-         || refuse (error, _ ("the value is of the wrong type"));
-}
-
-/* JSON has one type of number, so 1.0 and 1e3 are whole too. */
-static gboolean
-read_whole_number (JsonNode *node, int64_t *number, GError **error)
-{
-  gboolean is_real = holds (node, G_TYPE_DOUBLE, NULL);
-  double real = is_real ? json_node_get_double (node) : 0;
-
-  if (is_real && real == rint (real) && fabs (real) < 0x1p63)
-    *number = (int64_t) real;
-  else if (holds (node, G_TYPE_INT64, error))
-    *number = json_node_get_int (node);
-  else
-    return FALSE;
-  return TRUE;
-}
-
-static gboolean
 read_text (JsonNode *node, Type type, char **field, GError **error)
 {
-  if (!holds (node, G_TYPE_STRING, error))
-    return FALSE;
+  const char *text = sl_stored_text (node, error);
 
-  const char *text = json_node_get_string (node);
-  if (!g_utf8_validate (text, -1, NULL))
-    return refuse (error, _ ("the value is of the wrong type"));
+  if (!text)
+    return FALSE;
 
   g_autoptr (SlKey) key = type == KEY ? sl_key_parse (text, error) : NULL;
   g_autoptr (SlFilter) filter = type == FILTER ? sl_filter_parse (text, NULL, error) : NULL;
@@ -195,7 +201,7 @@ read_text (JsonNode *node, Type type, char **field, GError **error)
 static gboolean
 read_strings (JsonNode *node, Type type, GPtrArray *strings, GError **error)
 {
-  if (!holds (node, JSON_TYPE_ARRAY, error))
+  if (!sl_stored_holds (node, JSON_TYPE_ARRAY, error))
     return FALSE;
 
   JsonArray *array = json_node_get_array (node);
@@ -229,7 +235,7 @@ find_member (const Member *members, const char *name, GError **error)
   for (; members->name; members++)
     if (g_str_equal (members->name, name))
       return members;
-  refuse (error, _ ("a view has no such member"));
+  sl_stored_refuse (error, _ ("a view has no such member"));
   return NULL;
 }
 
@@ -239,7 +245,7 @@ read_track (JsonNode *node, SlView *view, GError **error)
   SlAddedTrack track = { NULL };
   JsonObjectIter iter;
   const char *name;
-  gboolean valid = holds (node, JSON_TYPE_OBJECT, error);
+  gboolean valid = sl_stored_holds (node, JSON_TYPE_OBJECT, error);
 
   if (valid)
     json_object_iter_init (&iter, json_node_get_object (node));
@@ -257,7 +263,7 @@ read_track (JsonNode *node, SlView *view, GError **error)
 static gboolean
 read_tracks (JsonNode *node, SlView *view, GError **error)
 {
-  if (!holds (node, JSON_TYPE_ARRAY, error))
+  if (!sl_stored_holds (node, JSON_TYPE_ARRAY, error))
     return FALSE;
   for (guint i = 0; i < json_array_get_length (json_node_get_array (node)); i++)
     if (!read_track (json_array_get_element (json_node_get_array (node), i), view, error))
@@ -268,7 +274,28 @@ read_tracks (JsonNode *node, SlView *view, GError **error)
 static gboolean
 read_weight (JsonNode *node, SlView *view, GError **error)
 {
-  return holds (node, G_TYPE_STRING, error) && sl_weight_parse (json_node_get_string (node), &view->weight, error);
+  return sl_stored_holds (node, G_TYPE_STRING, error)
+         && sl_weight_parse (json_node_get_string (node), &view->weight, error);
+}
+
+static gboolean
+read_colors (JsonNode *node, SlView *view, GError **error)
+{
+  JsonObjectIter iter;
+  const char *label;
+
+  if (!sl_stored_holds (node, JSON_TYPE_OBJECT, error))
+    return FALSE;
+  json_object_iter_init_ordered (&iter, json_node_get_object (node));
+  while (json_object_iter_next_ordered (&iter, &label, &node))
+    {
+      const char *name = sl_stored_text (node, NULL);
+
+      if (!name || sl_hue_find (name) == SL_HUE_NONE || !g_utf8_validate (label, -1, NULL))
+        return sl_stored_refuse (error, _ ("there is no such colour"));
+      sl_view_set_color (view, label, sl_hue_find (name));
+    }
+  return TRUE;
 }
 
 static gboolean
@@ -277,22 +304,27 @@ read_member (JsonNode *node, const Member *member, SlView *view, GError **error)
   switch (member->type)
     {
     case FLAG:
-      if (!holds (node, G_TYPE_BOOLEAN, error))
+      if (!sl_stored_holds (node, G_TYPE_BOOLEAN, error))
         return FALSE;
       FIELD (gboolean, view, member) = json_node_get_boolean (node);
       return TRUE;
     case FROM:
     case TO:
-      if (!read_whole_number (node, &FIELD (int64_t, view, member), error))
+      if (!sl_stored_whole_number (node, &FIELD (int64_t, view, member), error))
         return FALSE;
       return (view->range.from >= 0 && view->range.from <= view->range.to)
-             || refuse (error, _ ("the range ends before it starts"));
+             || sl_stored_refuse (error, _ ("the range ends before it starts"));
     case WEIGHT:
       return read_weight (node, view, error);
     case KEYS:
       return read_keys (node, view, error);
     case IDENTITIES:
       return read_strings (node, TEXT, FIELD (GPtrArray *, view, member), error);
+    case COLORS:
+      return read_colors (node, view, error);
+    case CHOICE:
+      return sl_stored_text (node, error)
+             && sl_view_choose (&FIELD (char *, view, member), json_node_get_string (node), member->choices, error);
     case TRACKS:
       return read_tracks (node, view, error);
     default:
@@ -308,13 +340,14 @@ read_view (JsonObject *object, GError **error)
   JsonNode *node;
   const char *name;
 
-  json_object_remove_member (object, "version");
   json_object_iter_init_ordered (&iter, object);
   while (json_object_iter_next_ordered (&iter, &name, &node))
     {
       g_autoptr (GError) cause = NULL;
       const Member *member = find_member (view_members, name, &cause);
 
+      if (g_str_equal (name, "version"))
+        continue;
       if (!member || (!JSON_NODE_HOLDS_NULL (node) && !read_member (node, member, view, &cause)))
         {
           g_autofree char *shown = sl_format_line (sl_text (name), 60);
@@ -326,86 +359,29 @@ read_view (JsonObject *object, GError **error)
   return g_steal_pointer (&view);
 }
 
-/* The place where it nests too deep, or NULL. */
-static const char *
-find_too_deep (const char *json, size_t length)
+SlView *
+sl_view_from_node (JsonNode *root, GError **error)
 {
-  gboolean quoted = FALSE;
-  uint32_t depth = 0;
+  int32_t version = sl_stored_version (root);
 
-  for (size_t i = 0; i < length; i++)
-    if (quoted && json[i] == '\\')
-      i++;
-    else if (json[i] == '"')
-      quoted = !quoted;
-    else if (!quoted && (json[i] == '[' || json[i] == '{') && ++depth > MAX_NESTING)
-      return json + i;
-    else if (!quoted && (json[i] == ']' || json[i] == '}'))
-      depth -= depth > 0;
-  return NULL;
-}
-
-static gboolean
-check_version (JsonNode *root, GError **error)
-{
-  JsonNode *node
-      = root && JSON_NODE_HOLDS_OBJECT (root) ? json_object_get_member (json_node_get_object (root), "version") : NULL;
-  int64_t version = 0;
-
-  if (!node || !read_whole_number (node, &version, NULL) || version < 1)
-    return refuse (error, _ ("this is not a view: it has no “version” number"));
-  if (version > VERSION)
+  if (version < 1)
+    sl_stored_refuse (error, _ ("this is not a view: it has no “version” number"));
+  else if (version > VERSION)
     g_set_error (error, SL_ERROR, SL_ERROR_INPUT,
-                 _ ("this view is from a newer Spanlane: it has version %d, and this one reads up to %d"),
-                 (int) MIN (version, G_MAXINT), VERSION);
-  return version <= VERSION;
-}
-
-static uint32_t
-line_at (const char *json, const char *place)
-{
-  uint32_t line = 1;
-
-  for (const char *at = json; at < place; at++)
-    line += *at == '\n';
-  return line;
-}
-
-/* The parser knows its line only while it runs. */
-static void
-note_line (JsonParser *parser, const GError *error, uint32_t *line)
-{
-  *line = json_parser_get_current_line (parser);
-}
-
-static gboolean
-parse (JsonParser *parser, const char *json, size_t length, uint32_t *line)
-{
-  const char *mistake = json;
-
-  if (length > 0 && g_utf8_validate_len (json, length, &mistake))
-    mistake = find_too_deep (json, length);
-  if (mistake)
-    {
-      *line = line_at (json, mistake);
-      return FALSE;
-    }
-  g_signal_connect (parser, "error", G_CALLBACK (note_line), line);
-  return json_parser_load_from_data (parser, json, (gssize) length, NULL);
+                 _ ("this view is from a newer Spanlane: it has version %d, and this one reads up to %d"), version,
+                 VERSION);
+  else
+    return read_view (json_node_get_object (root), error);
+  return NULL;
 }
 
 SlView *
 sl_view_from_json (const char *json, size_t length, GError **error)
 {
-  g_autoptr (JsonParser) parser = json_parser_new ();
-  uint32_t line = 1;
+  uint32_t line;
+  g_autoptr (JsonNode) root = sl_stored_parse (json, length, &line);
 
-  if (!parse (parser, json, length, &line))
-    {
-      g_set_error (error, SL_ERROR, SL_ERROR_INPUT, _ ("the view is damaged at line %u: it is not valid JSON"), line);
-      return NULL;
-    }
-  if (!check_version (json_parser_get_root (parser), error))
-    return NULL;
-  return read_view (json_node_get_object (json_parser_get_root (parser)), error);
+  if (!root)
+    g_set_error (error, SL_ERROR, SL_ERROR_INPUT, _ ("the view is damaged at line %u: it is not valid JSON"), line);
+  return root ? sl_view_from_node (root, error) : NULL;
 }

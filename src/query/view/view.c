@@ -4,13 +4,30 @@
 #include <stddef.h>
 
 #include "base/error.h"
+#include "model/format.h"
 
 static const size_t lists[] = {
-  offsetof (SlView, hidden),   offsetof (SlView, pinned), offsetof (SlView, collapsed),
-  offsetof (SlView, expanded), offsetof (SlView, order),
+  offsetof (SlView, hidden), offsetof (SlView, pinned),   offsetof (SlView, collapsed), offsetof (SlView, expanded),
+  offsetof (SlView, order),  offsetof (SlView, selected), offsetof (SlView, colors),
 };
 
+enum
+{
+  N_ARRANGING_LISTS = 5, /* the first ones */
+};
+
+static const size_t texts[] = {
+  offsetof (SlView, name),    offsetof (SlView, description), offsetof (SlView, producer), offsetof (SlView, filter),
+  offsetof (SlView, group),   offsetof (SlView, label),       offsetof (SlView, kind),     offsetof (SlView, pane),
+  offsetof (SlView, measure), offsetof (SlView, status),
+};
+
+const char *const sl_view_kinds[] = { "thread", "async", "instant", "sample", "total", NULL };
+const char *const sl_view_measures[] = { "self", "total", NULL };
+const char *const sl_view_statuses[] = { "new", "gone", NULL };
+
 #define LIST(view, i) G_STRUCT_MEMBER (GPtrArray *, (view), lists[i])
+#define TEXT(view, i) G_STRUCT_MEMBER (char *, (view), texts[i])
 
 static void
 free_added_track (gpointer data)
@@ -58,13 +75,8 @@ sl_view_copy (const SlView *view)
 {
   SlView *copy = g_memdup2 (view, sizeof *view);
 
-  copy->name = g_strdup (view->name);
-  copy->description = g_strdup (view->description);
-  copy->producer = g_strdup (view->producer);
-  copy->filter = g_strdup (view->filter);
-  copy->group = g_strdup (view->group);
-  copy->label = g_strdup (view->label);
-  copy->pane = g_strdup (view->pane);
+  for (size_t i = 0; i < G_N_ELEMENTS (texts); i++)
+    TEXT (copy, i) = g_strdup (TEXT (view, i));
   copy->by = g_strdupv (view->by);
   copy->added_tracks = g_ptr_array_copy (view->added_tracks, copy_added_track, NULL);
   for (size_t i = 0; i < G_N_ELEMENTS (lists); i++)
@@ -77,13 +89,8 @@ sl_view_free (SlView *view)
 {
   if (!view)
     return;
-  g_free (view->name);
-  g_free (view->description);
-  g_free (view->producer);
-  g_free (view->filter);
-  g_free (view->group);
-  g_free (view->label);
-  g_free (view->pane);
+  for (size_t i = 0; i < G_N_ELEMENTS (texts); i++)
+    g_free (TEXT (view, i));
   g_strfreev (view->by);
   g_ptr_array_unref (view->added_tracks);
   for (size_t i = 0; i < G_N_ELEMENTS (lists); i++)
@@ -124,10 +131,23 @@ sl_view_same_added_tracks (const SlView *a, const SlView *b)
 }
 
 gboolean
+sl_view_same_list (const GPtrArray *a, const GPtrArray *b)
+{
+  return same_items (a, b, g_str_equal);
+}
+
+gboolean
+sl_view_same_comparison (const SlView *a, const SlView *b)
+{
+  return same_text (a->kind, b->kind) && same_text (a->measure, b->measure) && same_text (a->status, b->status)
+         && !a->shares == !b->shares && !a->widths_before == !b->widths_before;
+}
+
+gboolean
 sl_view_same_arrangement (const SlView *a, const SlView *b)
 {
-  for (size_t i = 0; i < G_N_ELEMENTS (lists); i++)
-    if (!same_items (LIST (a, i), LIST (b, i), g_str_equal))
+  for (size_t i = 0; i < N_ARRANGING_LISTS; i++)
+    if (!sl_view_same_list (LIST (a, i), LIST (b, i)))
       return FALSE;
   return TRUE;
 }
@@ -135,13 +155,14 @@ sl_view_same_arrangement (const SlView *a, const SlView *b)
 gboolean
 sl_view_equal (const SlView *a, const SlView *b)
 {
-  if (!sl_view_same_arrangement (a, b))
+  if (!sl_view_same_arrangement (a, b) || !sl_view_same_comparison (a, b)
+      || !sl_view_same_list (a->selected, b->selected) || !sl_view_same_list (a->colors, b->colors))
     return FALSE;
   return same_text (a->filter, b->filter) && !a->only_matches == !b->only_matches && a->range.from == b->range.from
          && a->range.to == b->range.to && same_text (a->group, b->group) && same_text (a->label, b->label)
          && g_strv_equal ((const char *const *) a->by, (const char *const *) b->by) && !a->inverted == !b->inverted
          && a->weight == b->weight && sl_view_same_added_tracks (a, b) && !a->merge_threads == !b->merge_threads
-         && same_text (a->pane, b->pane);
+         && same_text (a->pane, b->pane) && !a->both_timelines == !b->both_timelines;
 }
 
 void
@@ -201,5 +222,51 @@ sl_weight_parse (const char *text, SlWeight *weight, GError **error)
   if (*weight == SL_WEIGHT_COUNT || g_str_equal (text, "time"))
     return TRUE;
   g_set_error_literal (error, SL_ERROR, SL_ERROR_USAGE, _ ("the weight must be “time” or “count”"));
+  return FALSE;
+}
+
+/* The length of the list if it lacks the label. */
+static guint
+find_color (const SlView *view, const char *label)
+{
+  guint i = 0;
+
+  while (i < view->colors->len && !g_str_equal (view->colors->pdata[i], label))
+    i += 2;
+  return i;
+}
+
+SlHue
+sl_view_get_color (const SlView *view, const char *label)
+{
+  guint place = find_color (view, label);
+
+  return place < view->colors->len ? sl_hue_find (view->colors->pdata[place + 1]) : SL_HUE_NONE;
+}
+
+void
+sl_view_set_color (SlView *view, const char *label, SlHue hue)
+{
+  guint place = find_color (view, label);
+
+  if (place < view->colors->len)
+    g_ptr_array_remove_range (view->colors, place, 2);
+  if (hue == SL_HUE_NONE)
+    return;
+  g_ptr_array_add (view->colors, g_strdup (label));
+  g_ptr_array_add (view->colors, g_strdup (sl_hue_name (hue)));
+}
+
+gboolean
+sl_view_choose (char **field, const char *text, const char *const *choices, GError **error)
+{
+  if (!text || !*text || g_strv_contains (choices, text))
+    {
+      sl_view_set (field, text);
+      return TRUE;
+    }
+
+  g_autofree char *shown = sl_format_line (sl_text (text), 40), *list = g_strjoinv (", ", (GStrv) choices);
+  g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _ ("“%s” is not one of: %s"), shown, list);
   return FALSE;
 }

@@ -6,6 +6,7 @@
 #include <glib.h>
 #include <stdint.h>
 
+#include "model/hue.h"
 #include "model/range.h"
 
 typedef enum
@@ -47,7 +48,18 @@ typedef struct
   GPtrArray *hidden, *pinned, *collapsed, *expanded, *order;
   gboolean merge_threads; /* threads that never run at the same time share a track */
 
+  GPtrArray *selected; /* the ids of the tracks that count; with none of them in the trace, all do */
+  GPtrArray *colors;   /* each label that the user has coloured, followed by the name of its SlHue */
+
+  char *kind; /* the one that the summary and the flamegraph show, or NULL */
   char *pane; /* "details", "summary", "flamegraph", "spans", "gaps", "counters" or "report"; NULL leaves it be */
+
+  /* For a comparison. */
+  char *measure;          /* "self" or "total"; NULL for what suits the table */
+  char *status;           /* "new" or "gone" for only such rows, or NULL */
+  gboolean shares;        /* of each run's whole time, in place of times */
+  gboolean widths_before; /* the flamegraph has the earlier run's, and so shows what is gone */
+  gboolean both_timelines;
 } SlView;
 
 /* Everything, by name. */
@@ -59,6 +71,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlView, sl_view_free)
 /* Whether two views show the same. Their names, descriptions and producers do not count. */
 gboolean sl_view_equal (const SlView *a, const SlView *b);
 gboolean sl_view_same_added_tracks (const SlView *a, const SlView *b);
+
+gboolean sl_view_same_list (const GPtrArray *a, const GPtrArray *b);
+
+/* Whether their tables and flamegraphs compare two runs in the same way. */
+gboolean sl_view_same_comparison (const SlView *a, const SlView *b);
 
 /* Whether they hide, pin, collapse, expand and order the same tracks. */
 gboolean sl_view_same_arrangement (const SlView *a, const SlView *b);
@@ -75,3 +92,13 @@ void sl_view_add_track (SlView *view, const char *title, const char *filter, con
 /* For `hidden`, `pinned` and the other lists of tracks. A new member goes last. */
 gboolean sl_view_list_has (const GPtrArray *list, const char *identity);
 void sl_view_list_set (GPtrArray *list, const char *identity, gboolean member);
+
+/* SL_HUE_NONE is the automatic colour. */
+SlHue sl_view_get_color (const SlView *view, const char *label);
+void sl_view_set_color (SlView *view, const char *label, SlHue hue);
+
+/* What `kind`, `measure` and `status` may be. Each list ends with NULL. */
+extern const char *const sl_view_kinds[], *const sl_view_measures[], *const sl_view_statuses[];
+
+/* sl_view_set() for text that must be one of `choices`. Fails with SL_ERROR_USAGE. */
+gboolean sl_view_choose (char **field, const char *text, const char *const *choices, GError **error);

@@ -78,7 +78,7 @@ sl_drawing_counter (SlDrawing *drawing, const SlSlot *slot, float top)
   const SlSeries *series = &(slot->rate ? zoom_index->rates : zoom_index->values)[entry->counter];
   SlRect rect = { drawing->left, top + SL_TRACK_PADDING, drawing->right - drawing->left,
                   (float) slot->height - SL_TRACK_PADDING - 1 };
-  SlColor fill = sl_palette_fill (sl_palette_swatch (sl_text (entry->folded)), drawing->theme->dark);
+  SlColor fill = sl_palette_fill (sl_label_shade (sl_text (entry->folded)), drawing->theme->dark);
   SlBounds scale = scale_of (series->bounds);
   SlChartColumn *columns
       = sl_draw_chart (drawing->list, rect, sl_color_mix (fill, drawing->theme->text, 0.25), drawing->theme->plot);

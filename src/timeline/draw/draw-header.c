@@ -10,6 +10,7 @@ enum
   FULL_INDENTS = 5, /* deeper levels are indented less, so that their titles keep some room */
   SMALL_INDENT = 4,
   MOST_INDENTS = 14,
+  LONGEST_TAG = 200,
 };
 
 static float
@@ -33,15 +34,20 @@ draw_foot (SlDrawing *drawing, const SlSlot *slot, float bottom)
                 sl_text (n_more > 0 ? more : _ ("Show fewer rows")), SL_TEXT (""));
 }
 
-/* A pinned track has left its heading, and so names it. */
-static const char *
-tag_of (const SlLayout *layout, const SlSlot *slot)
+/* A pinned track has left its headings, and so names them, with what tells each from its namesakes. */
+static SlText
+tag_of (const SlLayout *layout, const SlSlot *slot, GString *tag)
 {
   const SlEntry *entry = sl_layout_entry (layout, slot->entry);
 
-  if (slot->parent == SL_NONE && entry->parent != SL_NONE && !*entry->tag)
-    return sl_layout_entry (layout, entry->parent)->title;
-  return entry->tag;
+  g_string_assign (tag, entry->tag);
+  while (slot->parent == SL_NONE && entry->parent != SL_NONE && tag->len < LONGEST_TAG)
+    {
+      entry = sl_layout_entry (layout, entry->parent);
+      g_string_append_printf (tag, "%s%s%s%s", tag->len > 0 ? " · " : "", entry->title, *entry->tag ? " " : "",
+                              entry->tag);
+    }
+  return (SlText){ tag->str, tag->len };
 }
 
 static void
@@ -54,7 +60,7 @@ draw_title (SlDrawing *drawing, const SlSlot *slot, float top, gboolean has_pin)
   float left = title_left (slot), right = scene->header_width - MARGIN;
   SlTextStyle style = { is_heading && slot->level == 0 ? SL_FONT_BOLD : SL_FONT_LABEL, .color = drawing->theme->text,
                         .keeps_end = TRUE };
-  SlText tag = sl_text (tag_of (scene->layout, slot));
+  SlText tag = tag_of (scene->layout, slot, drawing->scratch[0]);
 
   if (two_lines)
     sl_draw_text (drawing->list, (SlRect){ left, top + SL_DISPLAY_ROW_HEIGHT, right - left, SL_DISPLAY_ROW_HEIGHT },
@@ -78,7 +84,7 @@ sl_drawing_header (SlDrawing *drawing, SlShelfType shelf, const SlSlot *slot)
   float title_top = CLAMP (scene->ports[shelf].top, top, last_top); /* it stays in view as the track scrolls away */
   float middle = title_top + (SL_LINE_HEIGHT - 1) / 2.0f;
   gboolean pinned = shelf == SL_SHELF_PINNED && slot->level == 0;
-  gboolean has_pin = pinned || scene->hovered_entry == slot->entry;
+  gboolean has_pin = (pinned && !scene->is_still) || scene->hovered_entry == slot->entry;
 
   if (scene->current_entry == slot->entry)
     sl_draw_rect (drawing->list, (SlRect){ 0, top, 3, bottom - top - 1 }, drawing->theme->accent, 1);
@@ -89,6 +95,6 @@ sl_drawing_header (SlDrawing *drawing, SlShelfType shelf, const SlSlot *slot)
     sl_draw_icon (drawing->list, SL_ICON_PIN, scene->header_width - SL_PIN_WIDTH / 2.0f - 2, middle,
                   pinned ? drawing->theme->accent : drawing->theme->faint_text);
   draw_title (drawing, slot, title_top, has_pin);
-  if (slot->deep)
+  if (slot->deep && !scene->is_still)
     draw_foot (drawing, slot, bottom);
 }

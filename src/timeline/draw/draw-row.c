@@ -18,7 +18,7 @@ enum
 static SlColor
 fill_of (const SlDrawing *drawing, SlTint tint)
 {
-  SlColor fill = sl_palette_fill (sl_tint_shade (tint) % SL_N_SWATCHES, drawing->theme->dark);
+  SlColor fill = sl_palette_fill (sl_tint_shade (tint), drawing->theme->dark);
 
   return tint & SL_TINT_MATCH ? fill : sl_color_mix (fill, drawing->theme->plot, DIMMING);
 }
@@ -45,9 +45,20 @@ box_of (const SlDrawing *drawing, SlSpan span, SlTint tint)
                   span.unfinished ? SL_BOX_UNFINISHED : SL_BOX_SPAN };
 }
 
-/* Neighbours of one colour become one box. */
+/* Matches stay whole, so that they are found. */
+static uint32_t
+idle_steps (const SlDrawing *drawing, const SlColoring *coloring, uint64_t cell)
+{
+  int32_t busy = (int32_t) (drawing->sketch.busy.items[cell + SL_SKETCH_MARGIN] * SL_BOX_STEPS + 0.5f);
+
+  return coloring->matches && drawing->sketch.cells.items[cell] & SL_TINT_MATCH
+             ? 0
+             : (uint32_t) (SL_BOX_STEPS - CLAMP (busy, 1, SL_BOX_STEPS));
+}
+
+/* Neighbours that look alike become one box. */
 static void
-draw_cells (SlDrawing *drawing, const SlColoring *coloring)
+draw_cells (SlDrawing *drawing, const SlColoring *coloring, gboolean shows_busy)
 {
   const SlTint *cells = drawing->sketch.cells.items, look = SL_TINT_MATCH | UINT8_MAX;
   const uint64_t n_cells = drawing->sketch.cells.len;
@@ -58,12 +69,16 @@ draw_cells (SlDrawing *drawing, const SlColoring *coloring)
       SlTint tint = cells[first];
       if (tint == 0)
         continue;
-      while (end < n_cells && cells[end] != 0 && ((cells[end] ^ tint) & look) == 0 && width <= WIDEST_CELL)
+
+      uint32_t idle = shows_busy ? idle_steps (drawing, coloring, first) : 0;
+      gboolean is_strong = coloring->matches ? (tint & SL_TINT_MATCH) != 0 : idle > SL_BOX_STEPS / 2;
+      while (end < n_cells && cells[end] != 0 && ((cells[end] ^ tint) & look) == 0 && width <= WIDEST_CELL
+             && (!shows_busy || idle_steps (drawing, coloring, end) == idle))
         end++;
-      sl_draw_box (drawing->list, (SlBox){ (float) (origin + (double) first * width),
-                                           (float) (origin + (double) (end - 1) * width + MIN (width, WIDEST_CELL)),
-                                           coloring->matches && tint & SL_TINT_MATCH ? strong_fill_of (drawing, tint)
-                                                                                     : fill_of (drawing, tint) });
+      sl_draw_box (drawing->list,
+                   (SlBox){ (float) (origin + (double) first * width),
+                            (float) (origin + (double) (end - 1) * width + MIN (width, WIDEST_CELL)),
+                            is_strong ? strong_fill_of (drawing, tint) : fill_of (drawing, tint), SL_BOX_PLAIN, idle });
     }
 }
 
@@ -120,7 +135,7 @@ draw_boxes (SlDrawing *drawing, const SlDisplayRow *display_row, const SlColorin
       sl_draw_box (drawing->list,
                    box_of (drawing, span, sl_coloring_tint (coloring, sl_display_row_ref (display_row, index), span)));
     }
-  draw_cells (drawing, coloring);
+  draw_cells (drawing, coloring, height >= SL_DISPLAY_ROW_HEIGHT - 1 && drawing->shift > 0);
 }
 
 /* The next cell from `*from` on that gets a marker: the greatest of a few that are aligned to the clock. */

@@ -9,7 +9,9 @@ enum
   OVERVIEW_PADDING = 4,
   MATCH_HEIGHT = 6,
   LEAST_FRAME_WIDTH = 6,
-  PILL_ROOM = 140,
+  PILL_ROOM = 240,
+  NOTE_CHARS = 32,
+  FLAG_WIDTH = 10,
   PILL_REACH = 26,
   FIGURE_WIDTH = 6,
 };
@@ -96,22 +98,56 @@ sl_drawing_overview (SlDrawing *drawing)
     sl_draw_rect (drawing->list, overview_stretch (scene, scene->range, 1), drawing->theme->accent, 0.25f);
   for (uint32_t i = 0; scene->marks && i < scene->marks->len; i++)
     {
-      SlRect mark = overview_stretch (scene, g_array_index (scene->marks, SlRange, i), 3);
+      SlRect mark = overview_stretch (scene, sl_bookmark_at (scene->marks, i)->range, 3);
       sl_draw_rect (drawing->list, (SlRect){ mark.x, mark.y, mark.width, 5 }, drawing->theme->mark, 1);
     }
   draw_frame (drawing);
 }
 
-/* The middle of the label that gives a range's length, or far away if it has none in view. */
+/* Half the width of the label that has a mark's note, or else its length. */
 static float
-pill_x (const SlDrawing *drawing, SlRange range)
+pill_reach (const SlBookmark *mark)
 {
-  float left = sl_scene_x (drawing->scene, range.from), right = sl_scene_x (drawing->scene, range.to);
-  float middle = (MAX (left, drawing->left) + MIN (right, drawing->right)) / 2;
+  return mark->note ? (float) MIN (g_utf8_strlen (mark->note, -1), NOTE_CHARS) * FIGURE_WIDTH / 2 + 6 : PILL_REACH;
+}
 
-  if (range.from == range.to || right < drawing->left || left > drawing->right)
+/* Its middle, or far away if it has none in view. */
+static float
+pill_x (const SlDrawing *drawing, const SlBookmark *mark)
+{
+  float left = sl_scene_x (drawing->scene, mark->range.from), right = sl_scene_x (drawing->scene, mark->range.to);
+  float reach = pill_reach (mark), middle = (MAX (left, drawing->left) + MIN (right, drawing->right)) / 2;
+  gboolean is_moment = mark->range.from == mark->range.to;
+
+  if ((is_moment && !mark->note) || right < drawing->left || left > drawing->right)
     return -PILL_ROOM;
-  return MAX (MIN (middle, drawing->right - PILL_REACH), drawing->left + PILL_REACH);
+  return MAX (MIN (middle + (is_moment ? FLAG_WIDTH + reach : 0), drawing->right - reach), drawing->left + reach);
+}
+
+static gboolean
+is_clear_of (const SlDrawing *drawing, const SlBookmark *mark, float left, float half)
+{
+  return fabsf (pill_x (drawing, mark) - left - half) > pill_reach (mark) + half;
+}
+
+const SlBookmark *
+sl_scene_mark_at (const SlScene *scene, const GArray *marks, double x)
+{
+  const SlDrawing drawing = { scene, .left = sl_scene_plot_left (scene),
+                              .right = sl_scene_plot_left (scene) + sl_scene_plot_width (scene) };
+  const SlBookmark *found = NULL;
+
+  for (guint i = marks->len; i-- > 0;)
+    {
+      const SlBookmark *mark = sl_bookmark_at (marks, i);
+
+      if (!is_clear_of (&drawing, mark, (float) x, 0))
+        return mark;
+      if (!found && x >= sl_scene_x (scene, mark->range.from) - 2
+          && x <= sl_scene_x (scene, mark->range.to) + FLAG_WIDTH)
+        found = mark;
+    }
+  return found;
 }
 
 /* A tick's label is whole or absent. */
@@ -120,10 +156,10 @@ has_room (const SlDrawing *drawing, float left, const char *label)
 {
   const SlScene *scene = drawing->scene;
   float half = (float) strlen (label) * FIGURE_WIDTH / 2;
-  gboolean clear = !scene->has_range || fabsf (pill_x (drawing, scene->range) - left - half) > PILL_REACH + half;
+  gboolean clear = !scene->has_range || is_clear_of (drawing, &(SlBookmark){ scene->range }, left, half);
 
   for (uint32_t i = 0; scene->marks && i < scene->marks->len && clear; i++)
-    clear = fabsf (pill_x (drawing, g_array_index (scene->marks, SlRange, i)) - left - half) > PILL_REACH + half;
+    clear = is_clear_of (drawing, sl_bookmark_at (scene->marks, i), left, half);
   return clear && left + 2 * half <= scene->width;
 }
 
@@ -148,10 +184,11 @@ draw_ticks (SlDrawing *drawing, float top)
     }
 }
 
-/* A bar along the ruler's foot, and on it the range's length. */
+/* A flag for a moment or a bar along the ruler's foot, and the label. */
 static void
-draw_measure (SlDrawing *drawing, SlRange range, SlColor color, float top)
+draw_measure (SlDrawing *drawing, const SlBookmark *mark, SlColor color, float top)
 {
+  SlRange range = mark->range;
   float left = sl_scene_x (drawing->scene, range.from), right = sl_scene_x (drawing->scene, range.to);
   SlTextStyle style = { SL_FONT_SMALL, SL_ALIGN_CENTER, drawing->theme->accent_text, TRUE, color };
 
@@ -161,14 +198,16 @@ draw_measure (SlDrawing *drawing, SlRange range, SlColor color, float top)
     {
       sl_draw_rect (drawing->list, (SlRect){ left, top + 3, 1, SL_RULER_HEIGHT - 3 }, color, 1);
       sl_draw_icon (drawing->list, SL_ICON_FLAG, left + 1, top + 8, color);
-      return;
     }
+  else
+    sl_draw_rect (drawing->list, (SlRect){ left, top + SL_RULER_HEIGHT - 3, MAX (right - left, 1), 3 }, color, 1);
 
-  g_autofree char *length = sl_format_time (drawing->scene->layout->trace, range.to - range.from);
-  float middle = pill_x (drawing, range);
-  sl_draw_rect (drawing->list, (SlRect){ left, top + SL_RULER_HEIGHT - 3, MAX (right - left, 1), 3 }, color, 1);
-  sl_draw_text (drawing->list, (SlRect){ middle - PILL_ROOM / 2.0f, top + 5, PILL_ROOM, SL_RULER_HEIGHT - 6 }, &style,
-                sl_text (length), SL_TEXT (""));
+  g_autofree char *label = mark->note ? sl_format_line (sl_text (mark->note), NOTE_CHARS)
+                                      : sl_format_time (drawing->scene->layout->trace, range.to - range.from);
+  if (mark->note || range.from < range.to)
+    sl_draw_text (drawing->list,
+                  (SlRect){ pill_x (drawing, mark) - PILL_ROOM / 2.0f, top + 5, PILL_ROOM, SL_RULER_HEIGHT - 6 },
+                  &style, sl_text (label), SL_TEXT (""));
 }
 
 /* The time that ticks count from, or else the process whose heading has scrolled away. */
@@ -181,17 +220,21 @@ draw_corner (SlDrawing *drawing, float top)
   SlRect rect = { 10, top + 1, scene->header_width - 16, SL_RULER_HEIGHT };
   SlTextStyle style = { SL_FONT_SMALL, SL_ALIGN_END, drawing->theme->text };
 
+  if (scene->caption)
+    sl_draw_text (drawing->list, rect, &(SlTextStyle){ SL_FONT_BOLD, SL_ALIGN_START, drawing->theme->text },
+                  sl_text (scene->caption), SL_TEXT (""));
   if (drawing->ticks.base > 0)
     {
       g_autofree char *base = sl_format_moment (scene->layout->trace, drawing->ticks.base, drawing->ticks.step * 200);
       sl_draw_text (drawing->list, rect, &style, sl_text (base), SL_TEXT (""));
     }
-  else if (slot < shelf->slots.len && shelf->slots.items[slot].level > 0 && scene->ports[SL_SHELF_PINNED].height == 0)
+  else if (slot < shelf->slots.len && shelf->slots.items[slot].level > 0 && scene->ports[SL_SHELF_PINNED].height == 0
+           && !scene->caption)
     {
       const SlSlot *above = &shelf->slots.items[shelf->slots.items[slot].parent];
       style = (SlTextStyle){ SL_FONT_BOLD, SL_ALIGN_START, drawing->theme->faint_text, .keeps_end = TRUE };
       sl_draw_text (drawing->list, rect, &style, sl_text (sl_layout_entry (scene->layout, above->entry)->title),
-                    SL_TEXT (""));
+                    sl_text (sl_layout_entry (scene->layout, above->entry)->tag));
     }
 }
 
@@ -206,9 +249,9 @@ sl_drawing_ruler (SlDrawing *drawing)
   sl_draw_clip (drawing->list, (SlRect){ scene->header_width, top, scene->width, SL_RULER_HEIGHT });
   draw_ticks (drawing, top);
   for (uint32_t i = 0; scene->marks && i < scene->marks->len; i++)
-    draw_measure (drawing, g_array_index (scene->marks, SlRange, i), drawing->theme->mark, top);
+    draw_measure (drawing, sl_bookmark_at (scene->marks, i), drawing->theme->mark, top);
   if (scene->revealed.from < scene->revealed.to)
-    draw_measure (drawing, scene->revealed, sl_color_mix (drawing->theme->accent, 0x606060, 0.8), top);
+    draw_measure (drawing, &(SlBookmark){ scene->revealed }, sl_color_mix (drawing->theme->accent, 0x606060, 0.8), top);
   if (scene->has_range)
-    draw_measure (drawing, scene->range, drawing->theme->accent, top);
+    draw_measure (drawing, &(SlBookmark){ scene->range }, drawing->theme->accent, top);
 }

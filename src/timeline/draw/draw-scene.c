@@ -312,7 +312,7 @@ draw_over_tracks (SlDrawing *drawing)
   clip_to_plot (drawing, sl_scene_tracks_top (scene), scene->height);
   draw_veils (drawing);
   for (uint32_t i = 0; scene->marks && i < scene->marks->len; i++)
-    draw_edges (drawing, g_array_index (scene->marks, SlRange, i), drawing->theme->mark);
+    draw_edges (drawing, sl_bookmark_at (scene->marks, i)->range, drawing->theme->mark);
   if (scene->revealed.from < scene->revealed.to)
     draw_edges (drawing, scene->revealed, drawing->theme->faint_text);
   if (scene->has_range)
@@ -358,7 +358,7 @@ void
 sl_scene_draw (const SlScene *scene, SlDrawList *list)
 {
   g_autoptr (GString) first = g_string_new (NULL);
-  g_autoptr (GString) second = g_string_new (NULL);
+  g_autoptr (GString) second = g_string_new (NULL), third = g_string_new (NULL);
   float left = sl_scene_plot_left (scene), width = sl_scene_plot_width (scene);
   double per_pixel = scene->viewport.length / width;
   SlDrawing drawing = { scene,
@@ -368,7 +368,7 @@ sl_scene_draw (const SlScene *scene, SlDrawList *list)
                         left + width,
                         sl_ticks_new (&scene->viewport, width),
                         .shift = (uint32_t) CLAMP (ceil (log2 (per_pixel)), 0, 60),
-                        .scratch = { first, second } };
+                        .scratch = { first, second, third } };
 
   drawing.bucket_width = ldexp (1 / per_pixel, (int) drawing.shift);
   draw_background (&drawing);

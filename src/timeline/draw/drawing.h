@@ -14,7 +14,7 @@ typedef struct
   uint32_t shift; /* of the buckets, which are one to two pixels wide where time allows */
   double bucket_width;
   SlSketch sketch;
-  GString *scratch[2];
+  GString *scratch[3];
 } SlDrawing;
 
 /* A band across the plot that has the grid on it, ready for boxes. */

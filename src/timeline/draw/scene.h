@@ -8,6 +8,7 @@
 
 #include "paint/list.h"
 #include "paint/theme.h"
+#include "query/view/bookmarks.h"
 #include "timeline/draw/viewport.h"
 #include "timeline/layout/arrangement.h"
 #include "timeline/layout/layout.h"
@@ -20,6 +21,9 @@ enum
   SL_PLOT_INSET = 6, /* left of the first time and right of the last, so that markers there are whole */
   SL_PIN_WIDTH = 26,
 };
+
+/* The most of a window's height that pinned tracks take. */
+#define SL_PINNED_SHARE 0.5
 
 /* The part of the picture that shows a shelf. */
 typedef struct
@@ -52,12 +56,17 @@ typedef struct
   gboolean has_range;
   SlRange range;
   const GArray *range_tracks; /* ascending, or NULL for all */
-  const GArray *marks;        /* of SlRange */
+  const GArray *marks;        /* of SlBookmark */
   SlRange revealed;           /* what a table or a note has led to, such as a gap */
   uint32_t hovered_entry;     /* whose header offers its pin, or SL_NONE */
   uint32_t current_entry;     /* that the keyboard acts on, or SL_NONE */
   SlRange unread;             /* from sl_unread_range() */
+  const char *caption;        /* left of the ruler, or NULL */
+  gboolean is_still;          /* nothing in it can be clicked */
 } SlScene;
+
+/* Adds the SlArrow of each flow of a span that is drawn at `place`, up to a limit. */
+void sl_find_arrows (GArray *arrows, const SlLayout *layout, SlSpanRef span, SlPlace place);
 
 /* From the last start that has been read to where the whole trace probably ends. Empty for a whole trace. */
 SlRange sl_unread_range (const SlTrace *trace);
@@ -138,6 +147,9 @@ typedef struct
 } SlHit;
 
 SlHit sl_scene_hit (const SlScene *scene, double x, double y);
+
+/* The mark that is drawn at this place on the ruler, or NULL. */
+const SlBookmark *sl_scene_mark_at (const SlScene *scene, const GArray *marks, double x);
 
 /* Appends the whole picture. */
 void sl_scene_draw (const SlScene *scene, SlDrawList *list);

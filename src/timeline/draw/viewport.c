@@ -109,5 +109,6 @@ sl_viewport_time (const SlViewport *viewport, double share)
 SlRange
 sl_viewport_range (const SlViewport *viewport)
 {
-  return (SlRange){ viewport->origin, add_time (viewport->origin, ceil (viewport->fraction + viewport->length)) };
+  return (SlRange){ MAX (viewport->origin, 0),
+                    add_time (viewport->origin, ceil (viewport->fraction + viewport->length)) };
 }

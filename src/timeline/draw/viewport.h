@@ -31,7 +31,8 @@ SlViewport sl_viewport_between (SlViewport from, SlViewport to, double progress,
 /* The time at a share of the width, rounded to the nearest and never below 0. */
 int64_t sl_viewport_time (const SlViewport *viewport, double share);
 
-/* The whole times that enclose the viewport. */
+/* The whole times that enclose the viewport. One that keeps in step with another run may start before 0, but they do
+ * not. */
 SlRange sl_viewport_range (const SlViewport *viewport);
 
 static inline double

@@ -2,6 +2,7 @@
 
 #include "model/args.h"
 #include "model/format.h"
+#include "model/full-names.h"
 #include "query/keys/key-cache.h"
 
 enum
@@ -10,7 +11,8 @@ enum
 };
 
 gboolean
-sl_coloring_set_labels (SlColoring *coloring, const SlTrace *trace, const char *key, SlJob *job, GError **error)
+sl_coloring_set_labels (SlColoring *coloring, const SlTrace *trace, const char *key, const GPtrArray *chosen,
+                        SlJob *job, GError **error)
 {
   if (!key)
     return TRUE;
@@ -20,8 +22,10 @@ sl_coloring_set_labels (SlColoring *coloring, const SlTrace *trace, const char *
 
   uint32_t count = sl_key_values_count (coloring->labels);
   uint8_t *shades = sl_new (uint8_t, count);
+  g_autoptr (SlShades) chooser = sl_shades_new (trace, chosen);
+  sl_shades_rank_spans (chooser, coloring->labels);
   for (uint32_t id = 0; id < count && (id % 65536 != 0 || !sl_job_cancelled (job)); id++)
-    shades[id] = sl_label_shade (sl_key_values_text (coloring->labels, id));
+    shades[id] = sl_shades_of_label (chooser, sl_key_values_text (coloring->labels, id));
   coloring->label_store = g_bytes_new_with_free_func (shades, count, sl_free, shades);
   coloring->label_shades = shades;
   return sl_job_check (job, error);
@@ -43,6 +47,7 @@ sl_coloring_clear (SlColoring *coloring)
   g_clear_pointer (&coloring->labels, sl_key_values_unref);
   g_clear_pointer (&coloring->label_store, g_bytes_unref);
   g_clear_pointer (&coloring->matches, sl_scope_unref);
+  g_clear_pointer (&coloring->own_name_shades, sl_free);
 }
 
 /* Cuts between characters. */
@@ -57,7 +62,7 @@ cut (SlText text)
 }
 
 void
-sl_coloring_label (const SlColoring *coloring, const SlTrace *trace, SlSpanRef ref, GString *scratch[2], SlText *label,
+sl_coloring_label (const SlColoring *coloring, const SlTrace *trace, SlSpanRef ref, GString *scratch[3], SlText *label,
                    SlText *detail)
 {
   SlSpan span = sl_trace_span (trace, ref);
@@ -66,7 +71,7 @@ sl_coloring_label (const SlColoring *coloring, const SlTrace *trace, SlSpanRef r
   SlValue value;
 
   *label = id ? sl_shorten_path (cut (sl_key_values_text (coloring->labels, id)), scratch[0])
-              : cut (sl_interner_get (trace->texts, name->name_text));
+              : cut (sl_full_name (trace, name, scratch[2]));
   *detail = SL_TEXT ("");
   if (!id && span.args && sl_args_detail (trace, span.args, name->name, &value))
     {

@@ -2,8 +2,7 @@
  */
 #pragma once
 
-#include "paint/palette.h"
-#include "query/keys/key-values.h"
+#include "paint/shades.h"
 #include "query/scope/scope.h"
 
 /* From the top bit down: whether the span matches the filter, its duration as the upper 23 bits of a float, and the
@@ -14,16 +13,17 @@ typedef uint32_t SlTint;
 
 typedef struct
 {
-  const uint8_t *name_shades; /* borrowed */
+  const uint8_t *name_shades; /* the zoom index's, or else `own_name_shades` */
+  uint8_t *own_name_shades;   /* NULL unless the user has chosen colours */
   SlKeyValues *labels;        /* NULL to label by name */
   GBytes *label_store;
   const uint8_t *label_shades;
   SlScope *matches; /* NULL if every span matches */
 } SlColoring;
 
-/* Labels spans by `key`, unless it is NULL. */
-gboolean sl_coloring_set_labels (SlColoring *coloring, const SlTrace *trace, const char *key, SlJob *job,
-                                 GError **error);
+/* Labels spans by `key`, unless it is NULL. `chosen` is a view's `colors`. */
+gboolean sl_coloring_set_labels (SlColoring *coloring, const SlTrace *trace, const char *key, const GPtrArray *chosen,
+                                 SlJob *job, GError **error);
 void sl_coloring_share_labels (SlColoring *coloring, const SlColoring *other);
 void sl_coloring_clear (SlColoring *coloring);
 
@@ -49,5 +49,5 @@ sl_tint_shade (SlTint tint)
 }
 
 /* What a box says: its label, and after it more faintly its detail. Either may point into `scratch`. */
-void sl_coloring_label (const SlColoring *coloring, const SlTrace *trace, SlSpanRef ref, GString *scratch[2],
+void sl_coloring_label (const SlColoring *coloring, const SlTrace *trace, SlSpanRef ref, GString *scratch[3],
                         SlText *label, SlText *detail);

@@ -22,10 +22,11 @@ SlDisplayRow
 sl_display_row_borrow (const SlDisplayRow *display_row, const SlColoring *coloring)
 {
   SlDisplayRow borrowed = *display_row;
+  gboolean is_recolored = coloring->labels || coloring->own_name_shades;
 
   borrowed.owns_refs = borrowed.owns_extents = borrowed.owns_tints = FALSE;
-  borrowed.tints = coloring->labels || coloring->matches ? NULL : display_row->tints;
-  borrowed.unfiltered = !coloring->labels && coloring->matches && !display_row->refs ? display_row->tints : NULL;
+  borrowed.tints = is_recolored || coloring->matches ? NULL : display_row->tints;
+  borrowed.unfiltered = !is_recolored && coloring->matches && !display_row->refs ? display_row->tints : NULL;
   return borrowed;
 }
 
@@ -35,7 +36,10 @@ sl_display_row_clear (SlDisplayRow *display_row)
   if (display_row->owns_refs)
     sl_free (display_row->refs);
   if (display_row->owns_extents)
-    sl_free (display_row->extents);
+    {
+      sl_free (display_row->extents);
+      sl_free (display_row->fills);
+    }
   if (display_row->owns_tints)
     sl_free (display_row->tints);
 }
@@ -72,16 +76,20 @@ fill_leaf (SlDisplayRow *display_row, const SlColoring *coloring, uint64_t leaf)
   uint64_t first = leaf << SL_LEAF_SHIFT;
   SlSpan spans[SL_LEAF_SIZE];
   SlTint best = 0;
+  int64_t covered = 0;
 
   read_leaf (display_row, first, spans);
   for (uint32_t i = 0; i < SL_LEAF_SIZE; i++)
     {
       SlTint tint = sl_coloring_tint (coloring, sl_display_row_ref (display_row, first + i), spans[i]);
       best = MAX (best, tint);
+      covered += spans[i].end - spans[i].start;
     }
   display_row->tints[leaf] = best;
-  if (display_row->owns_extents)
-    display_row->extents[leaf] = (SlRange){ spans[0].start, spans[SL_LEAF_SIZE - 1].end };
+  if (!display_row->owns_extents)
+    return;
+  display_row->extents[leaf] = (SlRange){ spans[0].start, spans[SL_LEAF_SIZE - 1].end };
+  display_row->fills[leaf] = sl_fill_of ((double) covered, display_row->extents[leaf]);
 }
 
 /* The nodes just above some leaves. */
@@ -127,9 +135,15 @@ fill_node (SlDisplayRow *display_row, uint64_t node, uint64_t first_child)
   for (uint64_t child = first_child; child < first_child + SL_FANOUT; child++)
     best = MAX (best, display_row->tints[child - n_tintless (display_row)]);
   display_row->tints[node - n_tintless (display_row)] = best;
-  if (display_row->owns_extents)
-    display_row->extents[node]
-        = (SlRange){ display_row->extents[first_child].from, display_row->extents[first_child + SL_FANOUT - 1].to };
+  if (!display_row->owns_extents)
+    return;
+
+  SlRange *extents = display_row->extents;
+  double covered = 0;
+  for (uint64_t child = first_child; child < first_child + SL_FANOUT; child++)
+    covered += (double) (extents[child].to - extents[child].from) * display_row->fills[child] / SL_FULL;
+  extents[node] = (SlRange){ extents[first_child].from, extents[first_child + SL_FANOUT - 1].to };
+  display_row->fills[node] = sl_fill_of (covered, extents[node]);
 }
 
 static void
@@ -166,6 +180,7 @@ sl_display_row_from_draft (const SlTrace *trace, const SlDisplayRowDraft *draft)
 
   sl_levels_init (&levels, display_row.n_spans);
   display_row.extents = sl_renew (SlRange, draft->extents.items, levels.first[levels.count]);
+  display_row.fills = sl_renew (uint8_t, draft->fills.items, levels.first[levels.count]);
   display_row.tints = sl_renew (SlTint, draft->tints.items, levels.first[levels.count]);
   fill_upper_levels (&display_row, NULL);
   return display_row;
@@ -187,7 +202,10 @@ plan_display_row (Build *build, SlDisplayRow *display_row)
   display_row->owns_tints = TRUE;
   display_row->owns_extents = !display_row->extents;
   if (display_row->owns_extents)
-    display_row->extents = sl_new (SlRange, levels.first[levels.count]);
+    {
+      display_row->extents = sl_new (SlRange, levels.first[levels.count]);
+      display_row->fills = sl_new (uint8_t, levels.first[levels.count]);
+    }
   for (uint64_t leaf = 0; leaf < display_row->n_spans >> SL_LEAF_SHIFT; leaf += LEAVES_PER_TASK)
     *sl_array_add (&build->tasks) = (Task){ display_row, leaf };
   sl_job_expect (build->job, display_row->n_spans);
@@ -202,7 +220,7 @@ sl_display_rows_index (SlDisplayRow *display_rows, uint64_t n_display_rows, cons
 
   for (uint64_t i = 0; i < n_display_rows; i++)
     if (needs_index (&display_rows[i]))
-      bytes += display_rows[i].n_spans / 12 * (sizeof (SlTint) + (display_rows[i].extents ? 0 : sizeof (SlRange)));
+      bytes += display_rows[i].n_spans / 12 * (sizeof (SlTint) + (display_rows[i].extents ? 0 : sizeof (SlRange) + 1));
   if (!sl_job_reserve (job, bytes, error))
     return FALSE;
 

@@ -140,6 +140,7 @@ sl_display_row_best (const SlDisplayRow *display_row, const SlColoring *coloring
 typedef struct
 {
   SlTint *cells;
+  float *busy, per_time;
   int64_t first_bucket, last_cell;
   int64_t half_bucket, wide_from;
   uint32_t shift;
@@ -163,6 +164,19 @@ mark (const Buckets *buckets, int64_t start, int64_t end, SlTint tint)
 }
 
 static inline void
+add_busy (const Buckets *buckets, int64_t start, int64_t end, float fill)
+{
+  int64_t bucket = start >> buckets->shift;
+  float *busy = buckets->busy + CLAMP (bucket - buckets->first_bucket, -SL_SKETCH_MARGIN, buckets->last_cell);
+  float from = (float) (start - (bucket << buckets->shift)) * buckets->per_time;
+  float to = from + (float) (end - start) * buckets->per_time;
+
+  busy[0] += (MIN (to, 1) - from) * fill;
+  busy[1] += CLAMP (to - 1, 0, 1) * fill;
+  busy[2] += MAX (to - 2, 0) * fill;
+}
+
+static inline void
 sketch_spans (const SlDisplayRow *display_row, const SlColoring *coloring, const Buckets *buckets, uint64_t at,
               uint64_t end, SlSketch *sketch)
 {
@@ -175,7 +189,10 @@ sketch_spans (const SlDisplayRow *display_row, const SlColoring *coloring, const
       if (span.end - span.start >= buckets->wide_from)
         *sl_array_add (&sketch->wide) = at;
       else
-        mark (buckets, span.start, span.end, sl_coloring_tint (coloring, sl_display_row_ref (display_row, at), span));
+        {
+          mark (buckets, span.start, span.end, sl_coloring_tint (coloring, sl_display_row_ref (display_row, at), span));
+          add_busy (buckets, span.start, span.end, 1);
+        }
     }
 }
 
@@ -190,7 +207,12 @@ reset_sketch (SlSketch *sketch, SlRange range, uint32_t shift)
   sl_array_reserve (&sketch->cells, n_cells);
   sketch->cells.len = n_cells;
   memset (sketch->cells.items, 0, n_cells * sizeof (SlTint));
+  sketch->busy.len = n_cells + 2 * SL_SKETCH_MARGIN;
+  sl_array_reserve (&sketch->busy, sketch->busy.len);
+  memset (sketch->busy.items, 0, sketch->busy.len * sizeof (float));
   return (Buckets){ .cells = sketch->cells.items,
+                    .busy = sketch->busy.items + SL_SKETCH_MARGIN,
+                    .per_time = 1 / (float) (INT64_C (1) << shift),
                     .first_bucket = sketch->first_bucket,
                     .last_cell = (int64_t) n_cells - 1,
                     .half_bucket = (INT64_C (1) << shift) / 2,
@@ -221,8 +243,12 @@ sl_display_row_sketch (const SlDisplayRow *display_row, const SlColoring *colori
         }
       uint64_t next = level >= 0 ? at + node_size (level) : MIN ((at | (SL_LEAF_SIZE - 1)) + 1, end);
       if (level >= 0)
-        mark (&buckets, display_row->extents[node].from, display_row->extents[node].to,
-              node_tint (display_row, coloring, &levels, level, at));
+        {
+          mark (&buckets, display_row->extents[node].from, display_row->extents[node].to,
+                node_tint (display_row, coloring, &levels, level, at));
+          add_busy (&buckets, display_row->extents[node].from, display_row->extents[node].to,
+                    (float) display_row->fills[node] / SL_FULL);
+        }
       else
         sketch_spans (display_row, coloring, &buckets, at, next, sketch);
       at = next;
@@ -233,5 +259,6 @@ void
 sl_sketch_clear (SlSketch *sketch)
 {
   sl_array_clear (&sketch->cells);
+  sl_array_clear (&sketch->busy);
   sl_array_clear (&sketch->wide);
 }

@@ -1,8 +1,8 @@
 /* A display row is one line of boxes on the timeline, with the index that makes its cost follow pixels, not spans.
  *
  * It is either a row of the trace or a list of references, sorted and disjoint like a row. The index is a tree: a leaf
- * stands for 16 spans, and each higher node for 4 nodes. A node has the times it covers and the greatest tint below it,
- * which is all that drawing needs, so a zoomed-out frame reads no span. That is 1.7 bytes a span. */
+ * stands for 16 spans, and each higher node for 4 nodes. A node has its times, how full they are, and the greatest tint
+ * below it, which is all that drawing needs, so a zoomed-out frame reads no span. That is 1.75 bytes a span. */
 #pragma once
 
 #include "timeline/layout/coloring.h"
@@ -13,6 +13,7 @@ typedef struct
   SlSpanRef *refs;   /* NULL if the display row is all of rows[row] */
   uint64_t n_spans;
   SlRange *extents; /* the levels one after the other, leaves first; only complete nodes exist */
+  uint8_t *fills;   /* the share of each extent that is in a span; whoever owns those owns these */
   SlTint *tints;
   /* If it differs from another only by a filter, that one's tints. It then has none for its leaves, which are most. */
   const SlTint *unfiltered;
@@ -24,6 +25,19 @@ typedef struct
 } SlDisplayRow;
 
 #define SL_NO_INDEX UINT64_MAX
+
+enum
+{
+  SL_FULL = UINT8_MAX,
+  /* A short span or node lies in at most three buckets, so it reaches this far out of a sketch. */
+  SL_SKETCH_MARGIN = 2,
+};
+
+static inline uint8_t
+sl_fill_of (double covered, SlRange extent)
+{
+  return (uint8_t) (covered * SL_FULL / (double) MAX (extent.to - extent.from, 1) + 0.5);
+}
 
 SlDisplayRow sl_display_row_of_row (const SlTrace *trace, uint32_t row);
 
@@ -81,6 +95,7 @@ typedef struct
   uint32_t shift;           /* a bucket is 2^shift long */
   int64_t first_bucket;     /* cells[0] starts at first_bucket << shift */
   SL_ARRAY (SlTint) cells;  /* the greatest tint of the short spans in each bucket, or 0 */
+  SL_ARRAY (float) busy;    /* the share of each bucket that those fill, after SL_SKETCH_MARGIN others */
   SL_ARRAY (uint64_t) wide; /* the indexes of spans that last two buckets or more, or at shift 0 any time at all */
 } SlSketch;
 

@@ -41,7 +41,7 @@ typedef struct
   SL_ARRAY (SlEntry) entries;
   SL_ARRAY (SlDisplayRow) display_rows; /* by entry; coloured by name, with no filter */
   SL_ARRAY (uint32_t) sources;
-  uint32_t busiest; /* the entry of the thread with the most spans, or SL_NONE */
+  uint32_t busiest; /* the entry of the main thread, or else of the one with the most spans, or SL_NONE */
   GStringChunk *texts;
   GHashTable *by_id;
 } SlOutline;

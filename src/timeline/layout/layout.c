@@ -38,7 +38,8 @@ same_tracks (const SlView *a, const SlView *b)
 gboolean
 sl_layout_views_agree (const SlView *a, const SlView *b)
 {
-  return same_tracks (a, b) && g_strcmp0 (a->label, b->label) == 0 && a->only_matches == b->only_matches;
+  return same_tracks (a, b) && g_strcmp0 (a->label, b->label) == 0 && a->only_matches == b->only_matches
+         && sl_view_same_list (a->colors, b->colors);
 }
 
 /* The filter that spans must pass to be there at all, or NULL. */
@@ -87,13 +88,15 @@ make_coloring (SlLayout *layout, uint32_t index, const SlLayout *previous, SlJob
   const char *key = label_key (layout->view, index);
   const SlColoring *known = find_coloring (layout, index, key);
 
-  coloring->name_shades = layout->zoom_index->name_shades;
+  if (layout->view->colors->len > 0)
+    coloring->own_name_shades = sl_shades_of_names (layout->trace, layout->view->colors);
+  coloring->name_shades = coloring->own_name_shades ? coloring->own_name_shades : layout->zoom_index->name_shades;
   if (layout->matches && (index > 0 || !layout->view->only_matches))
     coloring->matches = sl_scope_ref (layout->matches);
-  if (!known && previous)
+  if (!known && previous && sl_view_same_list (layout->view->colors, previous->view->colors))
     known = find_coloring (previous, previous->view->added_tracks->len + 1, key);
   if (!known)
-    return sl_coloring_set_labels (coloring, layout->trace, key, job, error);
+    return sl_coloring_set_labels (coloring, layout->trace, key, layout->view->colors, job, error);
   sl_coloring_share_labels (coloring, known);
   return TRUE;
 }

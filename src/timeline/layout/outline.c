@@ -2,6 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "model/full-names.h"
+#include "query/view/addresses.h"
 #include "timeline/layout/outline-builder.h"
 
 enum
@@ -136,14 +138,11 @@ add_added_track (SlOutlineBuilder *builder, const SlAddedTrack *added, SlJob *jo
 static SlEntryName
 name_track (const SlTrace *trace, const SlTrack *track)
 {
-  const SlTrack *thread = sl_trace_track (trace, track->thread);
-  SlEntryName name = { sl_track_type_name (track->type), NULL, track->name };
+  SlEntryName name = { sl_track_type_name (track->type), sl_track_id_name (trace, track), track->name };
 
   name.tag = track->type == SL_TRACK_LANE ? _ ("async") : track->type == SL_TRACK_SAMPLES ? _ ("samples") : NULL;
-  if (track->type == SL_TRACK_LANE || track->type == SL_TRACK_OWN || track->type == SL_TRACK_CPU)
-    name.name = track->name;
-  else if (thread->named)
-    name.name = thread->name;
+  if (track->type == SL_TRACK_THREAD && track->named && sl_track_has_namesake (track))
+    name.tag = track->id;
   return name;
 }
 
@@ -162,7 +161,7 @@ open_merged (SlOutlineBuilder *builder, const SlGrouping *grouping, SlMergedTrac
       = g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%u thread", "%u threads", n_threads), n_threads);
 
   if (n_threads > 1)
-    name.title = shared;
+    name = (SlEntryName){ name.kind, name.name, shared };
   if (grouping->values && groups && !split && track->type != SL_TRACK_TOTALS
       && (group == grouping->n_named || grouping->named[group] != 0))
     value = group_title (grouping, group);
@@ -205,7 +204,7 @@ open_process (SlOutlineBuilder *builder, const SlTrace *trace, const SlTrack *pr
   g_autofree char *tag = g_strjoin ("  ", says_more ? other : "", process->labels, NULL);
 
   sl_outline_open (builder, SL_ENTRY_HEADING,
-                   &(SlEntryName){ "process", by_file || process->named ? title : NULL, title, g_strstrip (tag) });
+                   &(SlEntryName){ "process", sl_track_id_name (trace, process), title, g_strstrip (tag) });
 }
 
 static gboolean
@@ -299,15 +298,19 @@ static uint32_t
 find_busiest (const SlOutline *outline)
 {
   const SlEntry *entries = outline->entries.items;
-  uint32_t busiest = SL_NONE;
+  const SlTrace *trace = outline->zoom_index->trace;
+  uint32_t busiest = SL_NONE, main_thread = sl_trace_main_thread (trace);
 
   for (uint32_t i = 0; i < outline->entries.len; i++)
     if (entries[i].coloring == 0 && entries[i].parent != SL_NONE && entries[i].n_sources > 0
         && (busiest == SL_NONE || entries[i].n_spans > entries[busiest].n_spans))
       {
-        SlTrackType type
-            = outline->zoom_index->trace->tracks.items[outline->sources.items[entries[i].first_source]].type;
-        busiest = type == SL_TRACK_THREAD || type == SL_TRACK_SAMPLES ? i : busiest;
+        uint32_t track = outline->sources.items[entries[i].first_source];
+        SlTrackType type = trace->tracks.items[track].type;
+        gboolean may_be
+            = main_thread != SL_NONE ? track == main_thread : type == SL_TRACK_THREAD || type == SL_TRACK_SAMPLES;
+
+        busiest = may_be ? i : busiest;
       }
   return busiest;
 }

@@ -60,12 +60,11 @@ sl_zoom_index_new (const SlTrace *trace, SlJob *job, GError **error)
   g_autoptr (SlZoomIndex) zoom_index = g_atomic_rc_box_new0 (SlZoomIndex);
 
   zoom_index->trace = sl_trace_ref (trace);
-  zoom_index->name_shades = sl_new (uint8_t, trace->names.len);
+  zoom_index->name_shades = sl_shades_of_names (trace, NULL);
   zoom_index->display_rows = sl_new (SlDisplayRow, trace->rows.len);
   zoom_index->values = sl_new (SlSeries, trace->counters.len);
   zoom_index->rates = sl_new (SlSeries, trace->counters.len);
-  for (uint64_t i = 0; i < trace->names.len; i++)
-    zoom_index->name_shades[i] = sl_label_shade (sl_interner_get (trace->texts, trace->names.items[i].name_text));
+
   for (uint32_t row = 0; row < trace->rows.len; row++)
     zoom_index->display_rows[row] = sl_display_row_of_row (trace, row);
   sl_parallel_for (trace->counters.len, index_counter, zoom_index);

@@ -66,6 +66,17 @@ counter_rows (const SlScope *scope)
   return sl_test_rows (table, NULL);
 }
 
+/* Processes that share a pid get different ones. */
+static char *
+columns_before_pid (const SlTable *table)
+{
+  GString *ids = g_string_new (NULL);
+
+  for (uint32_t i = 0; i < MIN (sl_table_n_columns (table), sl_table_find_column (table, "pid")); i++)
+    g_string_append_printf (ids, i > 0 ? " %s" : "%s", sl_table_column (table, i)->id);
+  return g_string_free (ids, FALSE);
+}
+
 static char *
 report_rows (const SlScope *scope)
 {
@@ -74,7 +85,8 @@ report_rows (const SlScope *scope)
 
   for (uint32_t i = 0; i < report->n_parts; i++)
     {
-      g_autofree char *rows = sl_test_rows (report->parts[i].table, NULL);
+      g_autofree char *columns = columns_before_pid (report->parts[i].table);
+      g_autofree char *rows = sl_test_rows (report->parts[i].table, columns);
       g_string_append_printf (out, "%s\n%s", report->parts[i].id, rows);
     }
   return g_string_free (out, FALSE);

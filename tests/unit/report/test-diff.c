@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "query/aggregate/counters.h"
-#include "query/aggregate/diff.h"
+#include "query/compare/diff.h"
 #include "rows.h"
 
 static const char before_json[] = "[{'ph':'X','name':'same','ts':0,'dur':10},"
@@ -21,8 +21,11 @@ diff_of (const SlTrace *before, const SlTrace *after, const char *filter, const 
   g_autoptr (GError) error = NULL;
   g_autoptr (SlScope) first = sl_test_scope (before, filter, SL_ALL_TIME);
   g_autoptr (SlScope) second = sl_test_scope (after, filter, SL_ALL_TIME);
-  SlTable *table = sl_diff_table_new (first, second, (const char *[]){ key, NULL }, totals, NULL, &error);
+  g_autoptr (SlView) view = sl_view_new ();
 
+  sl_view_set_by (view, (const char *[]){ key, NULL });
+
+  SlTable *table = sl_diff_table_new (first, second, view, totals, NULL, &error);
   g_assert_no_error (error);
   return table;
 }
@@ -89,8 +92,9 @@ test_units_must_agree (void)
   g_autoptr (SlTrace) snapshots = sl_test_load ("cases/swift-counters.txt");
   g_autoptr (SlScope) first = sl_test_scope (time, NULL, SL_ALL_TIME);
   g_autoptr (SlScope) second = sl_test_scope (snapshots, NULL, SL_ALL_TIME);
+  g_autoptr (SlView) view = sl_view_new ();
 
-  g_assert_null (sl_diff_table_new (first, second, (const char *[]){ "name", NULL }, NULL, NULL, &error));
+  g_assert_null (sl_diff_table_new (first, second, view, NULL, NULL, &error));
   g_assert_error (error, SL_ERROR, SL_ERROR_INPUT);
   g_clear_error (&error);
   g_assert_null (sl_counter_diff_table_new (first, second, NULL, &error));

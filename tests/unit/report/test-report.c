@@ -121,7 +121,7 @@ test_crates_and_items (void)
   g_autoptr (SlTable) crates = table_of (rustc, "crates");
   g_autoptr (SlTable) items = table_of (rustc, "items");
 
-  assert_rows (crates, NULL, "app|180000|206000|100000|30000|26000|41000|0\n");
+  assert_rows (crates, NULL, "app|180000|206000|100000|30000|26000|41000|0|1\n");
   assert_rows (items, NULL, "app::main|40000|60000|2|typeck\napp::{impl#0}::new|20000|20000|1|typeck\n");
 }
 

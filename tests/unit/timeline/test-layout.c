@@ -204,12 +204,13 @@ test_reuse (void)
   g_autoptr (SlLayout) first = lay_out (trace, view, NULL);
 
   sl_view_set (&view->label, "cat");
+  sl_view_set_color (view, "x", SL_HUE_RED);
   sl_view_set (&view->filter, "name=a");
 
   g_autoptr (SlLayout) second = lay_out (trace, view, first);
   g_assert_true (second->outline == first->outline);
   g_assert_cmpuint (sl_tint_shade (sl_coloring_tint (second->colorings, 0, sl_trace_span (trace, 0))), ==,
-                    sl_label_shade (SL_TEXT ("x")));
+                    sl_hue_shade (SL_HUE_RED));
   view->only_matches = TRUE;
 
   g_autoptr (SlLayout) third = lay_out (trace, view, second);

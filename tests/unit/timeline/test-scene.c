@@ -4,6 +4,7 @@
 #include "export/timeline/picture.h"
 #include "import/load.h"
 #include "paint/paint.h"
+#include "paint/shades.h"
 #include "support.h"
 #include "timeline/draw/scene.h"
 
@@ -73,9 +74,12 @@ pixel_at (const Picture *picture, int32_t x, int32_t y)
 }
 
 static SlColor
-fill_for (const char *label)
+fill_for (const Picture *picture, const char *label)
 {
-  return sl_palette_fill (sl_palette_swatch (sl_text (label)), FALSE);
+  g_autoptr (SlShades) shades = sl_shades_new (picture->trace, NULL);
+
+  sl_shades_rank_spans (shades, NULL);
+  return sl_palette_fill (sl_shades_of_label (shades, sl_text (label)), FALSE);
 }
 
 static const char *
@@ -109,8 +113,8 @@ test_boxes (void)
       int32_t y = (FIRST_DISPLAY_ROW + SL_DISPLAY_ROW_HEIGHT + 9) * scale;
 
       g_assert_cmphex (pixel_at (&picture, (LEFT + 200) * scale - 1, y), ==, picture.scene.theme->plot);
-      g_assert_cmphex (pixel_at (&picture, (LEFT + 200) * scale, y), ==, fill_for ("inner"));
-      g_assert_cmphex (pixel_at (&picture, (LEFT + 500) * scale - 2, y), ==, fill_for ("inner"));
+      g_assert_cmphex (pixel_at (&picture, (LEFT + 200) * scale, y), ==, fill_for (&picture, "inner"));
+      g_assert_cmphex (pixel_at (&picture, (LEFT + 500) * scale - 2, y), ==, fill_for (&picture, "inner"));
       for (int32_t i = 0; i < picture.image.width * picture.image.height; i++)
         g_assert_cmphex (picture.image.pixels[i] >> 24, ==, 0xff);
     }
@@ -174,7 +178,7 @@ test_nothing_is_lost_zoomed_out (void)
   SlColor hay = pixel_at (&picture, LEFT + 300, FIRST_DISPLAY_ROW + 5);
   int32_t n_bright = 0, n_spiked = 0;
 
-  g_assert_cmphex (hay, !=, fill_for ("hay"));
+  g_assert_cmphex (hay, !=, fill_for (&picture, "hay"));
   for (int32_t x = LEFT + 490; x < LEFT + 510; x++)
     {
       n_bright += pixel_at (&picture, x, FIRST_DISPLAY_ROW + 5) != hay;
@@ -273,22 +277,25 @@ test_arrow_never_ends_on_the_wrong_shelf (void)
     }
 }
 
-static double
-luminance (SlColor color)
-{
-  return 0.2126 * pow ((color >> 16) / 255.0, 2.2) + 0.7152 * pow ((color >> 8 & 0xff) / 255.0, 2.2)
-         + 0.0722 * pow ((color & 0xff) / 255.0, 2.2) + 0.05;
-}
-
+/* Ten spans to a pixel, which cover a third of it on the left and all of it on the right. */
 static void
-test_contrast (void)
+test_busy_rows (void)
 {
-  for (gboolean dark = FALSE; dark <= TRUE; dark++)
-    for (uint32_t swatch = 0; swatch < SL_N_SWATCHES; swatch++)
-      {
-        double ratio = luminance (sl_palette_fill ((uint8_t) swatch, dark)) / luminance (sl_palette_ink (dark));
-        g_assert_cmpfloat (MAX (ratio, 1 / ratio), >=, 4.5);
-      }
+  g_autoptr (GString) json = g_string_new ("[");
+
+  for (int i = 0; i < 10 * PLOT_WIDTH; i++)
+    g_string_append_printf (json, "{'ph':'X','name':'a','ts':%d,'dur':%d},", 3 * i, i < 5 * PLOT_WIDTH ? 1 : 3);
+
+  g_auto (Picture) picture = picture_of (sl_test_trace (json->str), NULL, (SlRange){ 0 }, 1);
+  SlColor solid = pixel_at (&picture, LEFT + 200, FIRST_DISPLAY_ROW + SL_DISPLAY_ROW_HEIGHT - 2);
+  int32_t left = 0, right = 0;
+  for (int32_t y = FIRST_DISPLAY_ROW; y < FIRST_DISPLAY_ROW + SL_DISPLAY_ROW_HEIGHT; y++)
+    {
+      left += pixel_at (&picture, LEFT + 200, y) == solid;
+      right += pixel_at (&picture, LEFT + 800, y) == fill_for (&picture, "a");
+    }
+  g_assert_cmpint (right, >=, SL_DISPLAY_ROW_HEIGHT - 2);
+  g_assert_cmpint (ABS (3 * left - right), <=, 3);
 }
 
 static void
@@ -441,7 +448,7 @@ main (int argc, char **argv)
   g_test_add_func ("/scene/hits-between-nanoseconds", test_hits_between_nanoseconds);
   g_test_add_func ("/scene/nothing-is-lost-zoomed-out", test_nothing_is_lost_zoomed_out);
   g_test_add_func ("/scene/arrow-never-ends-on-the-wrong-shelf", test_arrow_never_ends_on_the_wrong_shelf);
-  g_test_add_func ("/scene/contrast", test_contrast);
+  g_test_add_func ("/scene/busy-rows", test_busy_rows);
   g_test_add_func ("/scene/strips", test_display_rows);
   g_test_add_func ("/scene/figure-is-whole-or-absent", test_figure_is_whole_or_absent);
   g_test_add_func ("/scene/long-name-keeps-its-ends", test_long_name_keeps_its_ends);

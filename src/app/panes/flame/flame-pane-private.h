@@ -5,6 +5,7 @@
 #include "app/panes/flame/flame-view.h"
 #include "app/panes/pane.h"
 #include "app/widgets/key-picker.h"
+#include "app/widgets/kind-switch.h"
 
 #define SL_TYPE_FLAME_PANE (sl_flame_pane_get_type ())
 G_DECLARE_FINAL_TYPE (SlFlamePane, sl_flame_pane, SL, FLAME_PANE, SlPane)
@@ -21,6 +22,8 @@ struct _SlFlamePane
   GtkWidget *direction_box, *focus_button, *legend;
   GtkDrawingArea *legend_scale;
   GtkEditable *search;
+  SlKindSwitch *kind_switch;
+  GtkLabel *less_label, *more_label;
 
   SlFlameRequest *shown; /* NULL until the first result, and after a failure */
   SlView *settings;      /* the document's view when it last mattered */

@@ -54,7 +54,7 @@ why_empty (const SlFlameRequest *request)
 {
   if (request->focus)
     return _ ("The function in focus does not occur here.");
-  if (request->weight == SL_WEIGHT_TIME && sl_scope_count (request->scope) > 0)
+  if (request->runs.view->weight == SL_WEIGHT_TIME && sl_scope_count (request->scope) > 0)
     return _ ("Nothing here takes any time. Choose Count to see how often it happens.");
   return _ ("No spans pass the filter in this range.");
 }
@@ -73,7 +73,11 @@ show_result (SlFlamePane *self, SlFlameRequest *request, const char *failure)
   sl_clear_later (&earlier, sl_flame_request_free);
 
   show_share (self, graph);
-  gtk_widget_set_visible (self->legend, graph && graph->tree->base_total);
+  gtk_widget_set_visible (self->legend, request && request->tree->base_total);
+  gtk_label_set_text (self->less_label, request && request->tree->is_reversed ? _ ("Halved or gone") : _ ("Halved"));
+  gtk_label_set_text (self->more_label, request && request->tree->is_reversed ? _ ("Doubled") : _ ("Doubled or new"));
+  if (request)
+    sl_kind_switch_show (self->kind_switch, request->kinds, request->runs.view->kind);
   if (!graph)
     gtk_label_set_text (self->message_label, request ? why_empty (request) : failure);
   gtk_stack_set_visible_child_name (self->stack, graph ? "graph" : "message");
@@ -175,7 +179,8 @@ on_view_changed (SlFlamePane *self, SlDocument *document)
   if (!earlier || earlier->inverted != view->inverted
       || !g_strv_equal ((const char *const *) earlier->by, (const char *const *) view->by))
     sl_flame_pane_set_focus (self, NULL);
-  else if (earlier->weight != view->weight)
+  else if (earlier->weight != view->weight || !sl_view_same_comparison (earlier, view)
+           || !sl_view_same_list (earlier->colors, view->colors))
     sl_pane_invalidate (SL_PANE (self));
 }
 
@@ -277,6 +282,7 @@ sl_flame_pane_class_init (SlFlamePaneClass *klass)
   sl_flame_pane_install_actions (widget_class);
 
   g_type_ensure (SL_TYPE_FLAME_VIEW);
+  g_type_ensure (SL_TYPE_KIND_SWITCH);
   gtk_widget_class_set_template_from_resource (widget_class, "/io/github/spanlane/Spanlane/flame/flame-pane.ui");
   gtk_widget_class_bind_template_child (widget_class, SlFlamePane, view);
   gtk_widget_class_bind_template_child (widget_class, SlFlamePane, stack);
@@ -297,6 +303,9 @@ sl_flame_pane_class_init (SlFlamePaneClass *klass)
   gtk_widget_class_bind_template_child (widget_class, SlFlamePane, legend);
   gtk_widget_class_bind_template_child (widget_class, SlFlamePane, legend_scale);
   gtk_widget_class_bind_template_child (widget_class, SlFlamePane, search);
+  gtk_widget_class_bind_template_child (widget_class, SlFlamePane, kind_switch);
+  gtk_widget_class_bind_template_child (widget_class, SlFlamePane, less_label);
+  gtk_widget_class_bind_template_child (widget_class, SlFlamePane, more_label);
   gtk_widget_class_bind_template_callback (widget_class, on_pointed);
   gtk_widget_class_bind_template_callback (widget_class, on_toggled);
   gtk_widget_class_bind_template_callback (widget_class, on_search_stopped);

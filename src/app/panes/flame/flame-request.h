@@ -1,7 +1,7 @@
 /* What the Flamegraph pane wants worked out or written, in a form that can go to another thread. */
 #pragma once
 
-#include "app/document/document.h"
+#include "app/panes/run-pair.h"
 #include "base/output.h"
 #include "flame/flame-graph.h"
 
@@ -9,13 +9,9 @@
 typedef struct
 {
   SlScope *scope;
-  SlTrace *baseline; /* or NULL */
-  SlRange range;     /* for the baseline, which may be the longer trace */
-  GStrv keys;
-  SlWeight weight;
+  SlRunPair runs;
   SlCallTree *tree;
-
-  gboolean inverted;
+  uint32_t kinds; /* a bit for each that there is to choose from */
   char *focus, *search;
   SlFlameZoom zoom; /* its graph is referenced */
   SlFlameGraph *graph;

@@ -1,9 +1,10 @@
 /* The details of one span. */
 #include <glib/gi18n-lib.h>
 
-#include "app/panes/details.h"
-#include "app/panes/source-location.h"
+#include "app/panes/details/details.h"
+#include "app/panes/details/source-location.h"
 #include "model/format.h"
+#include "model/full-names.h"
 #include "query/keys/key.h"
 
 enum
@@ -74,7 +75,8 @@ add_facts (GArray *column, const SlTrace *trace, SlSpanRef ref)
   SlTrackType type = sl_trace_track (trace, sl_trace_row (trace, ref)->track)->type;
 
   sl_details_add (column, SL_DETAIL_HEADING, kind == SL_KIND_INSTANT ? _ ("Instant") : _ ("Span"), NULL);
-  add_key (column, trace, ref, SL_KEY_NAME)->location = sl_location_from_text (sl_text (name->name));
+  add_key (column, trace, ref, sl_trace_has_asides (trace) ? SL_KEY_FULL_NAME : SL_KEY_NAME)->location
+      = sl_location_from_text (sl_text (name->name));
   if (*name->cat)
     add_key (column, trace, ref, SL_KEY_CAT);
   add_times (column, trace, ref);
@@ -83,7 +85,8 @@ add_facts (GArray *column, const SlTrace *trace, SlSpanRef ref)
   if (*sl_trace_track (trace, sl_trace_span_thread (trace, ref))->id)
     add_key (column, trace, ref, SL_KEY_TID);
   if (sl_span_process (trace, ref) != SL_NONE && sl_trace_count_tracks (trace, SL_TRACK_PROCESS) > 1)
-    add_key (column, trace, ref, SL_KEY_PROCESS);
+    add_key (column, trace, ref,
+             sl_trace_has_namesakes (trace, SL_TRACK_PROCESS) ? SL_KEY_FULL_PROCESS : SL_KEY_PROCESS);
   if (type == SL_TRACK_OWN || type == SL_TRACK_CPU)
     add_key (column, trace, ref, SL_KEY_TRACK_PATH);
   if (trace->files.len > 1)

@@ -1,7 +1,7 @@
 /* The details of the selected range, or of the whole trace. */
 #include <glib/gi18n-lib.h>
 
-#include "app/panes/details.h"
+#include "app/panes/details/details.h"
 #include "model/format.h"
 #include "query/aggregate/gaps.h"
 #include "query/aggregate/summary.h"

@@ -1,7 +1,7 @@
 /* What Details says of a span's ties to others: its flows, what was open beside it, and its parents. */
 #include <glib/gi18n-lib.h>
 
-#include "app/panes/details.h"
+#include "app/panes/details/details.h"
 #include "model/args.h"
 #include "model/format.h"
 #include "query/keys/during.h"
@@ -112,9 +112,9 @@ describe_place (const SlTrace *trace, SlSpanRef here, SlSpanRef there)
     return NULL;
 
   GString *place = g_string_new (NULL);
-  sl_append_line (place, sl_text (sl_trace_track (trace, home_of (trace, there))->name), MAX_LABEL);
+  sl_append_line (place, sl_text (sl_trace_track (trace, home_of (trace, there))->full_name), MAX_LABEL);
   if (process != SL_NONE && process != sl_span_process (trace, here))
-    sl_append_line (g_string_append (place, " · "), sl_text (sl_trace_track (trace, process)->name), MAX_LABEL);
+    sl_append_line (g_string_append (place, " · "), sl_text (sl_trace_track (trace, process)->full_name), MAX_LABEL);
   return g_string_free (place, FALSE);
 }
 

@@ -1,14 +1,18 @@
 /* The Details pane: the selected span, or else the selected range or the whole trace. */
 #include "app/document/view-edits.h"
-#include "app/panes/detail-row.h"
+#include "app/panes/details/detail-row.h"
+#include "app/panes/details/source-location.h"
 #include "app/panes/pane.h"
 #include "app/panes/panes.h"
-#include "app/panes/source-location.h"
 #include "query/filter/filter.h"
 
 enum
 {
   ROWS_AT_ONCE = 18, /* further rows are made as a column is scrolled */
+  /* In pixels, roughly. */
+  LINE_HEIGHT = 24,
+  LETTER_WIDTH = 9,
+  TITLE_WIDTH = 150,
 };
 
 typedef struct
@@ -18,6 +22,7 @@ typedef struct
   GtkSizeGroup *titles;
   GPtrArray *lines; /* of SlDetail, which the pane's details own */
   guint n_shown;
+  size_t spare_chars; /* for each long value */
 } Column;
 
 #define SL_TYPE_DETAILS_PANE (sl_details_pane_get_type ())
@@ -42,7 +47,8 @@ column_extend (Column *column)
   guint end = MIN (column->n_shown + ROWS_AT_ONCE, column->lines->len);
 
   for (; column->n_shown < end; column->n_shown++)
-    gtk_box_append (column->box, sl_detail_row_new (column->lines->pdata[column->n_shown], column->titles));
+    gtk_box_append (column->box,
+                    sl_detail_row_new (column->lines->pdata[column->n_shown], column->titles, column->spare_chars));
 }
 
 /* Takes `lines`. */
@@ -67,6 +73,19 @@ column_show (Column *column, GPtrArray *lines, gboolean keep_place)
   gtk_adjustment_set_value (adjustment, place);
 }
 
+/* Long values share the height that a column's lines leave. */
+static size_t
+find_spare_chars (SlDetailsPane *self, const GPtrArray *lines)
+{
+  int width = gtk_widget_get_width (GTK_WIDGET (self)) / (sl_pane_is_narrow (SL_PANE (self)) ? 1 : SL_DETAILS_COLUMNS);
+  int64_t spare_lines = gtk_widget_get_height (GTK_WIDGET (self)) / LINE_HEIGHT - (int64_t) lines->len;
+  int64_t n_long = 0;
+
+  for (guint i = 0; i < lines->len && spare_lines > 0; i++)
+    n_long += sl_detail_is_long (lines->pdata[i]);
+  return n_long > 0 ? (size_t) (spare_lines * MAX (width - TITLE_WIDTH, 0) / LETTER_WIDTH / n_long) : 0;
+}
+
 /* In a narrow pane the first column has the lines of all three. */
 static void
 show_details (SlDetailsPane *self, const SlDetails *details, gboolean keep_place)
@@ -86,6 +105,7 @@ show_details (SlDetailsPane *self, const SlDetails *details, gboolean keep_place
     }
   for (int i = 0; i < SL_DETAILS_COLUMNS; i++)
     {
+      self->columns[i].spare_chars = find_spare_chars (self, lines[i]);
       column_show (&self->columns[i], lines[i], keep_place);
       gtk_widget_set_visible (GTK_WIDGET (self->columns[i].scroller), i == 0 || !stacked);
     }

@@ -1,4 +1,4 @@
-#include "app/panes/details.h"
+#include "app/panes/details/details.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "query/aggregate/counters.h"
-#include "query/aggregate/diff.h"
+#include "query/compare/diff.h"
 
 typedef struct
 {

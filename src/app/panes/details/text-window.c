@@ -1,4 +1,4 @@
-#include "app/panes/text-window.h"
+#include "app/panes/details/text-window.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -1,4 +1,4 @@
-#include "app/panes/source-location.h"
+#include "app/panes/details/source-location.h"
 
 #include <glib/gi18n-lib.h>
 #include <gtk/gtk.h>

@@ -1,8 +1,8 @@
-#include "app/panes/detail-row.h"
+#include "app/panes/details/detail-row.h"
 
 #include <glib/gi18n-lib.h>
 
-#include "app/panes/text-window.h"
+#include "app/panes/details/text-window.h"
 #include "app/widgets/menu.h"
 #include "app/widgets/rows.h"
 #include "model/format.h"
@@ -166,11 +166,24 @@ add_context_menu (GtkWidget *row, GtkWidget *menu_button)
   gtk_widget_add_controller (row, GTK_EVENT_CONTROLLER (click));
 }
 
-static GtkWidget *
-value_row_new (const SlDetail *detail, GtkSizeGroup *titles)
+static size_t
+usual_chars (const SlDetail *detail)
 {
-  gboolean is_argument = detail->key && g_str_has_prefix (detail->key, "arg.");
-  g_autofree char *shown = sl_format_line (sl_text (detail->value), is_argument ? MAX_ARGUMENT : MAX_OTHER);
+  return detail->key && g_str_has_prefix (detail->key, "arg.") ? MAX_ARGUMENT : MAX_OTHER;
+}
+
+gboolean
+sl_detail_is_long (const SlDetail *detail)
+{
+  return detail->type == SL_DETAIL_VALUE && !detail->has_members
+         && strnlen (detail->value, usual_chars (detail) + 1) > usual_chars (detail);
+}
+
+static GtkWidget *
+value_row_new (const SlDetail *detail, GtkSizeGroup *titles, size_t spare_chars)
+{
+
+  g_autofree char *shown = sl_format_line (sl_text (detail->value), usual_chars (detail) + spare_chars);
   GtkWidget *row = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
   GtkWidget *menu_button = menu_button_new (detail);
 
@@ -230,14 +243,14 @@ note_new (const SlDetail *detail)
 }
 
 GtkWidget *
-sl_detail_row_new (const SlDetail *detail, GtkSizeGroup *titles)
+sl_detail_row_new (const SlDetail *detail, GtkSizeGroup *titles, size_t spare_chars)
 {
   switch (detail->type)
     {
     case SL_DETAIL_HEADING:
       return label_new (detail->title, "section-title");
     case SL_DETAIL_VALUE:
-      return value_row_new (detail, titles);
+      return value_row_new (detail, titles, spare_chars);
     case SL_DETAIL_LINK:
       return link_row_new (detail);
     case SL_DETAIL_NOTE:

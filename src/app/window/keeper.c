@@ -1,0 +1,330 @@
+#include "app/window/keeper.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "app/document/stamp.h"
+#include "query/scope/pick.h"
+#include "query/view/state-file.h"
+#include "query/view/stored.h"
+#include "timeline/layout/narrowing.h"
+
+enum
+{
+  REST_MS = 1500, /* a change of the view is saved once nothing has changed for so long */
+};
+
+struct SlKeeper
+{
+  SlDocument *document;
+  SlWorkspace *workspace;
+  char *file;       /* NULL if nothing is to be written */
+  GError *failure;  /* to tell of once there is a window */
+  SlState *pending; /* until the trace is whole */
+  gboolean has_own_view;
+  char *first_pane, *selection;
+  SlRunner *picker;
+  GArray *saved_marks; /* as the file last had them */
+  char *saved_json;
+  gboolean has_complained;
+  guint timer;
+};
+
+static const SlTrace *
+trace_of (const SlKeeper *keeper)
+{
+  return sl_document_get_trace (keeper->document);
+}
+
+static SlView *
+opening_view (const SlKeeper *keeper)
+{
+  const char *const *paths = sl_document_get_paths (keeper->document);
+
+  return sl_view_new_opening (trace_of (keeper), trace_of (keeper)->files.len > 1 || paths[1]
+                                                     || g_file_test (paths[0], G_FILE_TEST_IS_DIR));
+}
+
+static gboolean
+has_pipe (const char *const *paths)
+{
+  while (*paths && !sl_is_pipe (*paths))
+    paths++;
+  return *paths != NULL;
+}
+
+/* The range waits until the times of the whole trace are known. */
+static void
+apply_first_view (SlKeeper *keeper, const SlView *given)
+{
+  g_autoptr (SlView) opening = opening_view (keeper);
+  g_autoptr (SlView) view = sl_view_copy (given ? given : keeper->pending ? keeper->pending->view : opening);
+
+  keeper->first_pane = g_strdup (view->pane ? view->pane : opening->pane);
+  if (!given)
+    {
+      sl_view_set (&view->pane, NULL);
+      view->range = SL_ALL_TIME;
+      g_ptr_array_set_size (view->selected, 0);
+    }
+  sl_document_set_view (keeper->document, view);
+  sl_document_forget_steps (keeper->document);
+}
+
+SlKeeper *
+sl_keeper_new (SlDocument *document, const SlView *view, const char *selection)
+{
+  SlKeeper *keeper = g_new0 (SlKeeper, 1);
+  const char *const *paths = sl_document_get_paths (document);
+
+  keeper->document = g_object_ref (document);
+  keeper->file = has_pipe (paths) ? NULL : sl_state_file_for (trace_of (keeper), paths);
+  keeper->pending = sl_state_find (trace_of (keeper), keeper->file, &keeper->failure);
+  keeper->saved_marks = sl_bookmarks_copy (keeper->pending ? keeper->pending->marks : NULL);
+  keeper->has_own_view = view != NULL;
+  keeper->selection = g_strdup (selection);
+  keeper->picker = sl_document_new_runner (document, keeper);
+  apply_first_view (keeper, view);
+  return keeper;
+}
+
+const char *
+sl_keeper_get_first_pane (const SlKeeper *keeper)
+{
+  return keeper->first_pane;
+}
+
+static void
+complain (SlKeeper *keeper, const char *format, const GError *error)
+{
+  g_autofree char *text = g_strdup_printf (format, error->message);
+
+  sl_document_toast (keeper->document, text);
+  keeper->has_complained = TRUE;
+}
+
+/* Adds the marks of `from` that `known`, which may be NULL, does not have. Gives whether there were any. */
+static gboolean
+add_marks (GArray *marks, const GArray *from, const GArray *known)
+{
+  guint n_before = marks->len;
+
+  for (guint i = 0; i < from->len && marks->len < SL_MAX_MARKS; i++)
+    {
+      const SlBookmark *mark = sl_bookmark_at (from, i);
+
+      if ((!known || sl_bookmarks_find (known, mark) == known->len) && sl_bookmarks_find (marks, mark) == marks->len)
+        sl_bookmarks_put (marks, mark);
+    }
+  return marks->len > n_before;
+}
+
+/* Another window may have added marks meanwhile. FALSE if the file must stay as it is. */
+static gboolean
+take_in_file (SlKeeper *keeper, SlState *state, GError **error)
+{
+  GError *cause = NULL;
+  g_autoptr (SlState) there = sl_state_load (keeper->file, &cause);
+
+  if (cause)
+    g_propagate_error (error, cause);
+  if (there && there->origin == state->origin && !keeper->pending
+      && add_marks (state->marks, there->marks, keeper->saved_marks))
+    sl_document_set_marks (keeper->document, sl_bookmarks_copy (state->marks));
+  return !cause;
+}
+
+static void
+save (SlKeeper *keeper)
+{
+  g_autoptr (SlState) now = sl_workspace_get_state (keeper->workspace);
+  SlState *state = keeper->pending ? keeper->pending : now;
+  g_autoptr (GError) error = NULL;
+
+  /* Of a trace that is not yet whole, only new marks are worth keeping. */
+  if (!keeper->file || (keeper->pending && !add_marks (state->marks, now->marks, NULL)))
+    return;
+
+  gboolean may_write = take_in_file (keeper, state, &error);
+  g_autofree char *json = sl_state_to_json (state, sl_document_get_paths (keeper->document));
+  if (may_write && g_strcmp0 (json, keeper->saved_json) != 0 && sl_stored_write (keeper->file, json, &error))
+    {
+      g_free (keeper->saved_json);
+      keeper->saved_json = g_steal_pointer (&json);
+      g_array_unref (keeper->saved_marks);
+      keeper->saved_marks = g_array_ref (state->marks);
+    }
+  if (error && now->marks->len > 0 && !keeper->has_complained)
+    complain (keeper, _ ("Notes cannot be remembered, so use Share to keep them: %s"), error);
+}
+
+static gboolean
+save_now (gpointer data)
+{
+  SlKeeper *keeper = data;
+
+  keeper->timer = 0;
+  save (keeper);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+save_at_rest (SlKeeper *keeper)
+{
+  g_clear_handle_id (&keeper->timer, g_source_remove);
+  keeper->timer = g_timeout_add (REST_MS, save_now, keeper);
+}
+
+typedef struct
+{
+  const SlTrace *trace;
+  char *text;
+  SlSpanRef span;
+} Pick;
+
+static gboolean
+run_pick (gpointer data, SlJob *job, GError **error)
+{
+  Pick *pick = data;
+
+  return sl_span_pick (pick->trace, pick->text, &pick->span, job, error);
+}
+
+static void
+finish_pick (gpointer owner, gpointer data)
+{
+  const SlKeeper *keeper = owner;
+  const Pick *pick = data;
+
+  sl_document_reveal_span_of (keeper->document, pick->trace, pick->span);
+  sl_document_show_pane (keeper->document, "details");
+}
+
+static void
+free_pick (gpointer data)
+{
+  g_free (((Pick *) data)->text);
+  g_free (data);
+}
+
+static void
+restore_place (SlKeeper *keeper, const SlState *state)
+{
+  SlDocument *document = keeper->document;
+  SlTimeline *timeline = sl_workspace_get_timeline (keeper->workspace);
+  g_autoptr (SlView) view = sl_view_copy (sl_document_get_view (document));
+  SlSpanRef span = sl_span_address_find (&state->selection, trace_of (keeper), sl_document_get_track_ids (document));
+
+  view->range = state->view->range;
+  for (guint i = 0; i < state->view->selected->len; i++)
+    g_ptr_array_add (view->selected, g_strdup (state->view->selected->pdata[i]));
+  sl_document_set_view (document, view);
+  sl_timeline_set_top (timeline, state->top_track, state->top_offset);
+  if (state->viewport.from < state->viewport.to)
+    {
+      sl_document_set_viewport (document, state->viewport);
+      sl_document_select (document, span);
+    }
+  else
+    sl_document_reveal_span (document, span);
+}
+
+/* The user may have started on a preview, and then keeps that place. */
+static void
+restore (SlKeeper *keeper, SlState *state, gboolean is_first)
+{
+  SlDocument *document = keeper->document;
+  SlPaneArea *panes = sl_workspace_get_panes (keeper->workspace);
+  const char *pane = is_first ? keeper->first_pane : sl_pane_area_get_shown (panes);
+
+  sl_state_fit (state, trace_of (keeper));
+  g_array_unref (keeper->saved_marks);
+  keeper->saved_marks = sl_bookmarks_copy (state->marks);
+  add_marks (state->marks, sl_document_get_marks (document), NULL);
+  if (state->marks->len > 0)
+    sl_document_set_marks (document, sl_bookmarks_copy (state->marks));
+  if (!keeper->has_own_view && sl_range_is_all (trace_of (keeper)->excerpt.range) && !sl_document_is_followed (document)
+      && !sl_timeline_has_moved (sl_workspace_get_timeline (keeper->workspace))
+      && sl_document_get_selection (document) == SL_NO_SPAN && !sl_document_get_range (document, &(SlRange){ 0 }))
+    restore_place (keeper, state);
+  sl_pane_area_show (panes, pane);
+  if (is_first && state->panes_hidden && !keeper->has_own_view)
+    sl_pane_area_toggle (panes);
+  sl_document_forget_steps (document);
+}
+
+static void
+finish_opening (SlKeeper *keeper, gboolean is_first)
+{
+  static const SlWork work = { run_pick, finish_pick, free_pick };
+
+  if (trace_of (keeper)->unread != SL_UNREAD_NONE)
+    return;
+
+  g_autoptr (SlState) state = g_steal_pointer (&keeper->pending);
+  if (state)
+    restore (keeper, state, is_first);
+  if (keeper->selection)
+    sl_runner_start (keeper->picker, &work,
+                     g_memdup2 (&(Pick){ trace_of (keeper), g_steal_pointer (&keeper->selection) }, sizeof (Pick)));
+}
+
+static void
+on_trace_changed (SlKeeper *keeper)
+{
+  finish_opening (keeper, FALSE);
+}
+
+void
+sl_keeper_attach (SlKeeper *keeper, SlWorkspace *workspace)
+{
+  static const char *const changes[] = { "view-changed", "viewport-changed", "selection-changed" };
+
+  keeper->workspace = workspace;
+  if (keeper->failure)
+    complain (keeper, _ ("The view and the notes cannot be restored: %s"), keeper->failure);
+  keeper->has_complained = FALSE;
+  finish_opening (keeper, TRUE);
+  for (size_t i = 0; i < G_N_ELEMENTS (changes); i++)
+    g_signal_connect_swapped (keeper->document, changes[i], G_CALLBACK (save_at_rest), keeper);
+  g_signal_connect_swapped (keeper->document, "marks-changed", G_CALLBACK (save), keeper);
+  g_signal_connect_swapped (keeper->document, "trace-changed", G_CALLBACK (on_trace_changed), keeper);
+}
+
+void
+sl_keeper_forget (SlKeeper *keeper, gboolean all)
+{
+  g_autoptr (SlView) view = opening_view (keeper);
+  g_autoptr (GError) error = NULL;
+
+  sl_view_set (&view->pane, NULL);
+  g_clear_pointer (&keeper->pending, sl_state_free);
+  sl_document_set_view (keeper->document, view);
+  sl_document_set_marks (keeper->document, sl_bookmarks_copy (NULL));
+  sl_document_select (keeper->document, SL_NO_SPAN);
+  g_clear_handle_id (&keeper->timer, g_source_remove);
+
+  /* Nothing is written again until something changes. */
+  g_autoptr (SlState) state = sl_workspace_get_state (keeper->workspace);
+  g_free (keeper->saved_json);
+  keeper->saved_json = sl_state_to_json (state, sl_document_get_paths (keeper->document));
+  if ((all || keeper->file) && !sl_state_forget (all ? NULL : keeper->file, &error))
+    sl_document_toast (keeper->document, error->message);
+}
+
+void
+sl_keeper_free (SlKeeper *keeper)
+{
+  g_signal_handlers_disconnect_by_data (keeper->document, keeper);
+  g_clear_handle_id (&keeper->timer, g_source_remove);
+  save (keeper);
+  sl_runner_free (keeper->picker);
+  sl_state_free (keeper->pending);
+  g_clear_error (&keeper->failure);
+  g_array_unref (keeper->saved_marks);
+  g_free (keeper->saved_json);
+  g_free (keeper->first_pane);
+  g_free (keeper->selection);
+  g_free (keeper->file);
+  g_object_unref (keeper->document);
+  g_free (keeper);
+}
