@@ -76,6 +76,9 @@ run (SlRequest *request, GError **error)
   gboolean is_empty = table && sl_scope_kinds (before) == 0 && sl_scope_kinds (after) == 0;
   if (request->view->shares)
     totals.before = sl_scale_to_after (totals.before, (SlDiffTotals){ sl_whole_time (before), sl_whole_time (after) });
+  if (fail_above && request->view->shares && !request->view->filter)
+    return sl_usage_error (
+        error, _ ("all spans together always have the whole share, so --shares with --fail-above needs a filter"));
   if (is_empty && fail_above)
     return sl_usage_error (error, _ ("--fail-above has nothing to judge: neither run has a span in this view"));
   if (!sl_request_write_table (request, table, error))

@@ -18,6 +18,8 @@ prepare (SlRequest *request, GError **error)
 {
   if (note && (!select_text || !g_utf8_validate (note, -1, NULL)))
     return sl_usage_error (error, _ ("--note takes UTF-8 text, and needs --select"));
+  if (note && g_utf8_strlen (note, -1) > SL_MAX_NOTE_CHARS)
+    return sl_usage_error (error, _ ("a note has at most %d characters"), SL_MAX_NOTE_CHARS);
   return !select_text || sl_span_check_text (select_text, error);
 }
 
@@ -34,7 +36,7 @@ select_span (SlRequest *request, const SlTrace *trace, SlState *state, GError **
   sl_span_address_clear (&state->selection);
   state->selection = sl_span_address_new (trace, (const char *const *) ids, ref);
   state->viewport = (SlRange){ 0 };
-  if (note && state->marks->len < SL_MAX_MARKS)
+  if (note)
     sl_bookmarks_put (state->marks, &(SlBookmark){ { span.start, span.end }, note, state->selection });
   return TRUE;
 }
@@ -56,7 +58,8 @@ run (SlRequest *request, GError **error)
       sl_view_free (state->view);
       state->view = sl_view_copy (request->view);
     }
-  return sl_share_write (trace, state, has_view, request->output, request->job, error);
+  g_autoptr (SlScope) scope = sl_scope_new_for_view (trace, request->view, request->job, error);
+  return scope && sl_share_write (scope, state, request->output, request->job, error);
 }
 
 const SlCommand sl_command_share = {

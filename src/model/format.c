@@ -122,8 +122,7 @@ sl_format_moment (const SlTrace *trace, int64_t time, int64_t step)
 SlTimeStyle
 sl_time_style (const SlTrace *trace, double largest, double typical)
 {
-  const SlScale *scale
-      = scale_for (scales_of (trace), typical <= 1 ? largest : MIN (largest, MAX (typical * 10, largest / 1000)));
+  const SlScale *scale = scale_for (scales_of (trace), largest / 10);
   SlTimeStyle style = { *scale };
 
   for (int64_t place = scale->factor; place >= 10 && (double) place * (place == scale->factor ? 100 : 30) > typical;
@@ -167,7 +166,7 @@ sl_format_count (int64_t count)
 char *
 sl_format_percent (double percent)
 {
-  return g_strdup_printf ("%s%.1f%%", percent < 0 ? MINUS : "", fabs (percent));
+  return g_strdup_printf ("%s%.1f%%", percent <= -0.05 ? MINUS : "", fabs (percent));
 }
 
 char *

@@ -164,9 +164,9 @@ sl_shades_of_label (const SlShades *shades, SlText label)
 }
 
 uint8_t *
-sl_shades_of_names (const SlTrace *trace, const GPtrArray *chosen)
+sl_shades_of_names (const SlTrace *trace, const SlTrace *model, const GPtrArray *chosen)
 {
-  g_autoptr (SlShades) shades = sl_shades_new (trace, chosen);
+  g_autoptr (SlShades) shades = sl_shades_new (model, chosen);
   g_autoptr (GString) scratch = g_string_new (NULL);
   uint8_t *of_names = sl_new (uint8_t, trace->names.len);
 

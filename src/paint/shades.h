@@ -19,5 +19,6 @@ void sl_shades_rank_texts (SlShades *shades, const SlInterner *texts, const int6
 
 uint8_t sl_shades_of_label (const SlShades *shades, SlText label);
 
-/* A shade for each of the trace's names, from sl_new(). A `cname` gives way only to the user's choice. */
-uint8_t *sl_shades_of_names (const SlTrace *trace, const GPtrArray *chosen);
+/* A shade for each of the trace's names, from sl_new(). A `cname` gives way only to the user's choice. The heaviest are
+ * those of `model`, which is the trace itself or another run. */
+uint8_t *sl_shades_of_names (const SlTrace *trace, const SlTrace *model, const GPtrArray *chosen);

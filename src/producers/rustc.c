@@ -46,11 +46,13 @@ hint (const SlScope *scope)
 
 static const SlReportTable TABLES[] = {
   { "crates", sl_rustc_crates, N_ ("Crates"),
-    N_ ("Each run of the compiler. The phases add up all its threads, and leave out the wait for LLVM.") },
+    N_ ("Each run of the compiler. The phases add up all its threads, and leave out the wait for LLVM."),
+    .by_total = TRUE },
   { "queries", sl_rustc_queries, N_ ("Queries"),
     N_ ("The compiler’s work by name, as measureme’s summarize counts it."), .splits_by_process = TRUE },
   { "items", sl_rustc_items, N_ ("Items"),
-    N_ ("Each crate’s own items, with all the work that their queries set off. Self leaves out other such items.") },
+    N_ ("Each crate’s own items, with all the work that their queries set off. Self leaves out other such items."),
+    .by_total = TRUE },
   { "artifacts", sl_rustc_artifacts, N_ ("Artifacts"),
     N_ ("What the compiler produced: bytes for files, and instructions for codegen units.") },
   { NULL },

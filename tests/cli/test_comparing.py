@@ -49,7 +49,10 @@ class Comparing(CliTest):
 
     def test_shares_ignore_a_slow_machine(self):
         self.cli("diff", "--fail-above", "5", "before", "loaded", status=3)
-        rows = self.result("diff", "--shares", "--fail-above", "5", "before", "loaded")
+        rows = self.result("diff", "--shares", "before", "loaded")
+        self.cli("diff", "--shares", "--fail-above", "5", "before", "loaded", status=2)
+        self.cli("diff", "--shares", "--fail-above", "5", "--filter", "name=Source", "before", "loaded")
+        self.cli("diff", "--shares", "--fail-above", "5", "--filter", "name=Source", "after", "loaded", status=3)
         self.assertEqual({row["change_points"] for row in rows}, {0})
         self.assertAlmostEqual(sum(row["before_percent"] for row in rows), 100, places=2)
 

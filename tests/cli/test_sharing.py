@@ -1,5 +1,6 @@
 """`share`, `marks`, and pictures with a title, a selection and notes."""
 import json
+import os
 import subprocess
 import unittest
 
@@ -27,9 +28,15 @@ class Sharing(CliTest):
         self.cli("share", "--select", "name=Backend", "--note", "second", "-o", "b.spanlane", "a.spanlane")
         first = next(row for row in self.result("spans", "--filter", "name=Source", CLANG) if row["start_ns"] >= 10**6)
         self.assertEqual(self.result("marks", "--search", "Ü", "b.spanlane"),
-                         [{"note": NOTE, "span": "Source", "start_ns": first["start_ns"], "duration_ns": first["duration_ns"]}])
+                         [{"note": NOTE, "span": "Source", "detail": os.path.normpath(first["detail"]), "start_ns": first["start_ns"],
+                           "duration_ns": first["duration_ns"], "earlier_run": False}])
         self.assertEqual([row["span"] for row in self.result("marks", "b.spanlane")], ["Source", "Backend"])
         self.assertEqual(self.result("marks", CLANG), [])
+
+    def test_a_filter_keeps_the_rest_private(self):
+        self.cli("share", "--filter", "name=Source", "-o", "a.spanlane", CLANG)
+        self.assertNotIn(b"Instantiate", subprocess.check_output(["zstd", "-dc", self.folder / "a.spanlane"]))
+        self.assertEqual(len(self.result("spans", "a.spanlane")), len(self.result("spans", "--filter", "name=Source", CLANG)))
 
     def test_a_part_starts_at_zero(self):
         self.cli("share", "--from", "1ms", "--to", "2ms", "--select", "@1.5ms", "--note", "here", "-o", "a.spanlane", MIRI)

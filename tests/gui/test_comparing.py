@@ -76,7 +76,13 @@ class Comparing(tables.PaneTest):
         self.assertLessEqual(app.clicks, 2)
 
         self.expand("regex")
-        self.cell("part0.h")
+        self.expect_names(["regex", "a", "b"])
+        app.click(self.cell("regex"), repeat=2)
+        app.find(kind="SlTimeline", index=1)
+        app.action("win.stop-comparing")
+        app.find("Include chain")
+        app.action("win.undo")
+        self.expect_names(["regex"])
         app.action("win.measure", "self")
         self.expect_names(["part0.h"])
 

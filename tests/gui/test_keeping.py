@@ -98,9 +98,23 @@ class Keeping(tables.PaneTest):
         self.open("--select", "name=inner", self.path)
         before = self.investigate()
         self.app.quit()
-        self.path.write_text(json.dumps([{**event, "ts": 2 * event["ts"] + 5000} for event in EVENTS]))
+        self.path.write_text(json.dumps([{**event, "ts": 2 * event["ts"] + 5000, "dur": event["dur"] + 1} for event in EVENTS]))
         state = self.open(self.path).wait_state(view=before["view"], marks=1, selection=None)
         self.assertGreaterEqual(state["viewport"][1], 100000)
+        self.app.find("Of an earlier run")
+
+    def test_a_given_view_leaves_the_remembered_one(self):
+        self.state_file()
+        self.open("--view", '{"version": 1, "filter": "inner"}', self.path).action("win.note", "new")
+        self.app.wait_state(marks=1)
+        self.app.quit()
+        self.open(self.path).wait_state(lambda state: state["view"].get("filter") == "outer", marks=1)
+
+    def test_the_table_of_the_report(self):
+        self.open(trace_path("clang-build")).click("Templates")
+        self.app.find("Template", within="SlTableView")
+        self.app.quit()
+        self.open(trace_path("clang-build")).find("Template", within="SlTableView")
 
     def test_forgetting(self):
         self.state_file()

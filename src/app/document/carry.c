@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "query/view/addresses.h"
 #include "query/view/state.h"
 
 enum
@@ -68,9 +69,11 @@ sl_carry_new (const SlTrace *from, const SlTrace *to)
 {
   SlCarry *carry = g_new (SlCarry, 1);
 
-  *carry = (SlCarry){ sl_trace_ref (from), sl_trace_ref (to), 0, g_new (uint32_t, from->tracks.len + 1) };
+  *carry = (SlCarry){ sl_trace_ref (from), sl_trace_ref (to), .tracks = g_new (uint32_t, from->tracks.len + 1) };
   sl_find_shift (from->origin, from->duration, to, &carry->shift);
   pair_tracks (carry);
+  carry->is_same_run = (from->origin == to->origin && from->duration == to->duration) || from->unread != SL_UNREAD_NONE
+                       || sl_carry_span (carry, sl_trace_witness (from)) != SL_NO_SPAN;
   return carry;
 }
 

@@ -6,7 +6,8 @@
 typedef struct
 {
   SlTrace *from, *to;
-  int64_t shift;    /* what a time gains, so that it keeps its place on the file's own clock */
+  int64_t shift; /* what a time gains, so that it keeps its place on the file's own clock */
+  gboolean is_same_run;
   uint32_t *tracks; /* for each track of `from`, its index in `to` or SL_NONE */
 } SlCarry;
 

@@ -12,6 +12,7 @@ typedef struct
 {
   SlView *view;
   GArray *marks;
+  gboolean swaps_baseline; /* with the one that was dropped */
 } Step;
 
 static void
@@ -74,7 +75,7 @@ carry_step (gpointer data, gpointer carry)
 
   g_autoptr (GArray) marks = step->marks;
 
-  step->marks = sl_bookmarks_shift (marks, ((const SlCarry *) carry)->shift);
+  step->marks = sl_bookmarks_shift (marks, ((const SlCarry *) carry)->shift, ((const SlCarry *) carry)->is_same_run);
   if (!sl_range_is_all (step->view->range))
     step->view->range = sl_carry_range (carry, step->view->range);
 }
@@ -86,11 +87,51 @@ sl_history_carry (SlHistory *history, const SlCarry *carry)
   g_queue_foreach (&history->undone, carry_step, (gpointer) carry);
 }
 
+static void
+stop_swapping (gpointer step, gpointer data)
+{
+  ((Step *) step)->swaps_baseline = FALSE;
+}
+
+void
+sl_history_forget_baseline (SlHistory *history)
+{
+  g_queue_foreach (&history->done, stop_swapping, NULL);
+  g_queue_foreach (&history->undone, stop_swapping, NULL);
+  sl_clear_later (&history->dropped, sl_trace_unref);
+  g_clear_pointer (&history->dropped_paths, g_strfreev);
+}
+
 void
 sl_history_clear (SlHistory *history)
 {
+  sl_history_forget_baseline (history);
   g_queue_clear_full (&history->done, step_free);
   g_queue_clear_full (&history->undone, step_free);
+}
+
+static void
+swap_baseline (SlDocument *self)
+{
+  SlHistory *history = &self->history;
+  SlTrace *baseline = self->baseline;
+  GStrv paths = self->baseline_paths;
+
+  self->baseline = history->dropped;
+  self->baseline_paths = history->dropped_paths;
+  history->dropped = baseline;
+  history->dropped_paths = paths;
+  g_signal_emit_by_name (self, "baseline-changed");
+}
+
+/* After a rebuild the earlier run is nowhere else, so it is kept until another is compared. */
+void
+sl_document_stop_comparing (SlDocument *self)
+{
+  sl_history_forget_baseline (&self->history);
+  sl_history_record (self, NULL);
+  ((Step *) self->history.done.head->data)->swaps_baseline = TRUE;
+  swap_baseline (self);
 }
 
 static void
@@ -101,6 +142,9 @@ travel (SlDocument *self, GQueue *to, GQueue *from)
   if (!step)
     return;
   push_current (self, from);
+  ((Step *) from->head->data)->swaps_baseline = step->swaps_baseline;
+  if (step->swaps_baseline)
+    swap_baseline (self);
   self->history.last_change = SL_CHANGE_OTHER;
   g_array_unref (self->marks);
   self->marks = step->marks;

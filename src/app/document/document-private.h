@@ -16,6 +16,8 @@ typedef struct
   GQueue done, undone; /* the nearest first */
   SlChange last_change;
   int64_t last_time;
+  SlTrace *dropped; /* the baseline of a comparison that was stopped, or NULL */
+  GStrv dropped_paths;
 } SlHistory;
 
 struct _SlDocument
@@ -23,7 +25,8 @@ struct _SlDocument
   GObject parent_instance;
   SlTrace *trace, *baseline;
   GStrv paths, baseline_paths;
-  char *title;
+  char *title, *report_table;
+  SlTrace *color_model;
   SlActivity *activity;
   SlRunner *replacer;
   gboolean is_followed;
@@ -64,4 +67,5 @@ void sl_history_record (SlDocument *self, const SlView *next);
 
 /* To a new trace. */
 void sl_history_carry (SlHistory *history, const SlCarry *carry);
+void sl_history_forget_baseline (SlHistory *history);
 void sl_history_clear (SlHistory *history);

@@ -54,21 +54,19 @@ carry_range (SlDocument *self, const SlCarry *carry)
 static void
 carry_marks (SlDocument *self, const SlCarry *carry)
 {
-  g_autoptr (GArray) old = self->marks;
+  g_autoptr (GArray) shared = self->marks, old = sl_bookmarks_copy (shared);
   g_auto (GStrv) old_ids = old->len > 0 ? sl_track_ids_new (carry->from) : NULL;
 
-  self->marks = sl_bookmarks_shift (old, carry->shift);
-  for (guint i = 0; i < old->len; i++)
+  for (guint i = 0; i < sl_bookmarks_count_current (old) && carry->is_same_run; i++)
     {
-      SlSpanAddress *address = &g_array_index (self->marks, SlBookmark, i).span;
-      SlSpanRef span = sl_carry_span (
-          carry, sl_span_address_find (&sl_bookmark_at (old, i)->span, carry->from, (const char *const *) old_ids));
+      SlSpanAddress *address = &g_array_index (old, SlBookmark, i).span;
+      SlSpanRef span
+          = sl_carry_span (carry, sl_span_address_find (address, carry->from, (const char *const *) old_ids));
 
-      if (span == SL_NO_SPAN)
-        continue;
-      sl_span_address_clear (address);
-      *address = sl_span_address_new (self->trace, sl_document_get_track_ids (self), span);
+      if (span != SL_NO_SPAN)
+        sl_view_set (&address->track, sl_document_get_track_ids (self)[sl_trace_row (self->trace, span)->track]);
     }
+  self->marks = sl_bookmarks_shift (old, carry->shift, carry->is_same_run);
 }
 
 static void

@@ -22,6 +22,7 @@ typedef enum
   BASELINE_CHANGED,
   KEYS_CHANGED,
   REVEAL_SPAN,
+  REVEAL_EARLIER,
   REVEAL_RANGE,
   REVEAL_TRACK,
   SHOW_PANE,
@@ -47,6 +48,7 @@ static const struct
   [BASELINE_CHANGED] = { "baseline-changed" },
   [KEYS_CHANGED] = { "keys-changed" },
   [REVEAL_SPAN] = { "reveal-span", 1, G_TYPE_UINT64 },
+  [REVEAL_EARLIER] = { "reveal-earlier", 1, G_TYPE_UINT64 },
   [REVEAL_RANGE] = { "reveal-range", 2, G_TYPE_INT64 },
   [REVEAL_TRACK] = { "reveal-track", 1, G_TYPE_UINT },
   [SHOW_PANE] = { "show-pane", 1, G_TYPE_STRING },
@@ -79,6 +81,8 @@ sl_document_finalize (GObject *object)
   sl_clear_later (&self->matches, sl_scope_unref);
   sl_clear_later (&self->glimpse, sl_scope_unref);
   sl_clear_later (&self->baseline, sl_trace_unref);
+  sl_clear_later (&self->color_model, sl_trace_unref);
+  g_free (self->report_table);
   sl_clear_later (&self->trace, sl_trace_unref);
   sl_view_free (self->view);
   sl_history_clear (&self->history);
@@ -402,6 +406,7 @@ sl_document_set_baseline (SlDocument *self, const SlTrace *baseline, const char 
     return;
 
   SlTrace *old = self->baseline;
+  sl_history_forget_baseline (&self->history);
   g_strfreev (self->baseline_paths);
   self->baseline = baseline ? sl_trace_ref (baseline) : NULL;
   if (baseline)
@@ -485,4 +490,35 @@ sl_document_new_runner (SlDocument *self, gpointer owner)
 
   sl_runner_set_document (runner, G_OBJECT (self), &self->trace, toast);
   return runner;
+}
+
+const char *
+sl_document_get_report_table (SlDocument *self)
+{
+  return self->report_table;
+}
+
+void
+sl_document_set_report_table (SlDocument *self, const char *id)
+{
+  sl_view_set (&self->report_table, id);
+}
+
+const SlTrace *
+sl_document_get_color_model (SlDocument *self)
+{
+  return self->color_model ? self->color_model : self->trace;
+}
+
+void
+sl_document_set_color_model (SlDocument *self, const SlTrace *trace)
+{
+  sl_clear_later (&self->color_model, sl_trace_unref);
+  self->color_model = sl_trace_ref (trace);
+}
+
+void
+sl_document_reveal_earlier (SlDocument *self, SlSpanRef span)
+{
+  g_signal_emit (self, signals[REVEAL_EARLIER], 0, span);
 }

@@ -15,6 +15,7 @@
  *   viewport-changed, marks-changed, baseline-changed, keys-changed
  * Requests:
  *   reveal-span (guint64 span)               to the timeline: bring it into sight
+ *   reveal-earlier (guint64 span)            the same for a span of the baseline
  *   reveal-range (gint64 from, gint64 to)    to the timeline: zoom to it
  *   reveal-track (guint track)               to the timeline: scroll to it
  *   show-pane (const char *name)             to the window
@@ -126,6 +127,20 @@ const SlTrace *sl_document_get_baseline (SlDocument *self);
 const char *const *sl_document_get_baseline_paths (SlDocument *self);
 char *sl_document_describe_baseline (SlDocument *self);
 void sl_document_set_baseline (SlDocument *self, const SlTrace *baseline, const char *const *paths);
+
+/* Undo brings the baseline back. */
+void sl_document_stop_comparing (SlDocument *self);
+
+/* Shows a span of the baseline in that run's timeline. */
+void sl_document_reveal_earlier (SlDocument *self, SlSpanRef span);
+
+/* The trace whose heaviest labels get the distinct colours: its own, or that of the run that it is shown beneath. */
+const SlTrace *sl_document_get_color_model (SlDocument *self);
+void sl_document_set_color_model (SlDocument *self, const SlTrace *trace);
+
+/* The id of the table that the Report pane shows, or is to show. It may be NULL. */
+const char *sl_document_get_report_table (SlDocument *self);
+void sl_document_set_report_table (SlDocument *self, const char *id);
 
 /* Selects the span, and asks the timeline to show it. */
 void sl_document_reveal_span (SlDocument *self, SlSpanRef span);

@@ -5,6 +5,7 @@
 #include "app/panes/flame/flame-pane.h"
 #include "app/panes/pane.h"
 #include "app/panes/panes.h"
+#include "app/widgets/rows.h"
 #include "model/format.h"
 
 typedef struct
@@ -303,4 +304,12 @@ sl_pane_area_get_command (SlPaneArea *self, GStrvBuilder *options)
   if (SL_PANE_GET_CLASS (pane)->add_options)
     SL_PANE_GET_CLASS (pane)->add_options (pane, options);
   return self->current->command;
+}
+
+/* The tabs then have the first claim on the width. */
+void
+sl_pane_area_set_narrow (SlPaneArea *self, gboolean is_narrow)
+{
+  sl_set_css_class (GTK_WIDGET (self->tabs), "tight", is_narrow);
+  gtk_label_set_max_width_chars (self->range_label, is_narrow ? 6 : -1);
 }

@@ -31,3 +31,5 @@ gboolean sl_pane_area_activate (SlPaneArea *self, const char *action);
 
 /* The spanlane-cli command that gives what the pane shows, or NULL while it is hidden. Adds the pane's own options. */
 const char *sl_pane_area_get_command (SlPaneArea *self, GStrvBuilder *options);
+
+void sl_pane_area_set_narrow (SlPaneArea *self, gboolean is_narrow);

@@ -13,7 +13,8 @@ typedef struct
   SlScope *scope;
   SlRunPair runs;
   SlReport *report, *before;
-  uint32_t part; /* to compare, or SL_NONE for the first of interest */
+  char *wanted; /* the id of the part to show, or NULL for the first of interest */
+  uint32_t part;
   SlComparison comparison;
 } Request;
 
@@ -85,6 +86,7 @@ show_part (SlReportPane *self)
 
   if (part == SL_NONE || !self->shown)
     return;
+  sl_document_set_report_table (sl_pane_get_document (SL_PANE (self)), self->shown->report->parts[part].id);
   if (!self->shown->before)
     show_table (self, self->shown->report, &self->shown->report->parts[part]);
   else if (part == self->shown->part)
@@ -137,7 +139,7 @@ show_report (SlReportPane *self)
 
       if (i == self->counts->len)
         add_row (self, report->parts[i].title);
-      gtk_label_set_text (self->counts->pdata[i], count);
+      gtk_label_set_text (self->counts->pdata[i], self->shown->before ? "" : count);
     }
   if (chosen_part (self) != SL_NONE)
     show_part (self);
@@ -151,6 +153,7 @@ request_free (gpointer data)
   Request *request = data;
 
   sl_scope_unref (request->scope);
+  g_free (request->wanted);
   sl_run_pair_clear (&request->runs);
   sl_report_unref (request->report);
   sl_report_unref (request->before);
@@ -178,8 +181,7 @@ request_run (gpointer data, SlJob *job, GError **error)
 
   if (!request->report && !make_reports (request, job, error))
     return FALSE;
-  if (request->part >= request->report->n_parts)
-    request->part = sl_report_first_part (request->report);
+  request->part = sl_report_choose_part (request->report, request->wanted);
   return !request->before
          || sl_report_compare (&request->comparison, request->before, request->report, request->part,
                                request->runs.view, request->runs.expanded, job, error);
@@ -210,7 +212,7 @@ sl_report_pane_refresh (SlPane *pane, SlDocument *document)
 
   request->runs = sl_run_pair_new (document, self->expanded);
   request->scope = sl_scope_ref (request->runs.baseline ? sl_pane_whole_scope (pane) : sl_pane_next_scope (pane));
-  request->part = chosen_part (self);
+  request->wanted = g_strdup (sl_document_get_report_table (document));
   if (shown && sl_run_pair_agree (&shown->runs, &request->runs) && (shown->before || shown->scope == request->scope))
     {
       request->report = sl_report_ref (shown->report);

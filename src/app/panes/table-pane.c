@@ -289,6 +289,8 @@ sl_table_pane_activate_row (SlTablePane *self)
     sl_document_reveal_span_of (document, trace, target.span);
   if (!sl_range_is_all (target.range))
     sl_document_reveal_range_of (document, trace, widen_moment (target.range, trace->duration));
+  else if (target.gone_from && target.gone_from == sl_document_get_baseline (document))
+    sl_document_reveal_earlier (document, target.gone_span);
   else if (target.span == SL_NO_SPAN)
     sl_document_toast (document, _ ("This row has no place in the timeline"));
 }

@@ -190,7 +190,9 @@ go_to_next_mark (const Target *target)
 {
   const GArray *marks = sl_document_get_marks (target->self->document);
   SlTimeline *self = target->self;
-  show_mark (self, sl_bookmark_at (marks, self->next_mark++ % marks->len));
+  guint n_marks = sl_bookmarks_count_current (marks);
+  if (n_marks > 0)
+    show_mark (self, sl_bookmark_at (marks, self->next_mark++ % n_marks));
 }
 
 /* The selected span's time, or else the time in view, on all tracks. */
@@ -402,6 +404,7 @@ go_to_track (GtkWidget *widget, const char *name, GVariant *id)
 
   if (entry != SL_NONE)
     sl_timeline_reveal_entry (self, entry);
+  sl_timeline_focus_tracks (self);
 }
 
 static void

@@ -153,3 +153,13 @@ sl_timeline_show_menu (SlTimeline *self, gboolean for_span, double x, double y)
                            G_CONNECT_SWAPPED);
   gtk_popover_popup (GTK_POPOVER (self->popover));
 }
+
+GMenu *
+sl_timeline_span_menu (SlTimeline *self)
+{
+  GMenu *menu = g_menu_new ();
+
+  if (self->layout && self->selected.entry != SL_NONE)
+    add_span_items (self, menu);
+  return menu;
+}

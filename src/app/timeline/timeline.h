@@ -39,3 +39,6 @@ void sl_timeline_describe_screen (SlTimeline *self, SlPictureOptions *options);
 
 /* Keeps the timeline of an earlier run in step with this one, lined up at their starts. NULL ends that. */
 void sl_timeline_set_earlier (SlTimeline *self, SlTimeline *earlier);
+
+/* Empty unless a span is selected. */
+GMenu *sl_timeline_span_menu (SlTimeline *self);

@@ -30,12 +30,35 @@ drop_earlier (SlTimelines *self)
   g_clear_object (&self->earlier);
 }
 
+/* A baseline with no paths is the run that was replaced, in which the latest of the earlier notes were written. */
+static void
+copy_earlier_marks (SlTimelines *self)
+{
+  const GArray *all = sl_document_get_marks (self->document);
+  const SlTrace *trace = sl_document_get_trace (self->earlier);
+  GArray *marks = sl_bookmarks_copy (NULL);
+
+  for (guint i = sl_bookmarks_count_current (all); i < all->len; i++)
+    {
+      SlBookmark mark = *sl_bookmark_at (all, i);
+
+      mark.is_earlier = FALSE;
+      if (mark.span.name
+              ? sl_span_address_find (&mark.span, trace, sl_document_get_track_ids (self->earlier)) != SL_NO_SPAN
+              : !sl_document_get_baseline_paths (self->document))
+        sl_bookmarks_put (marks, &mark);
+    }
+  sl_document_set_marks (self->earlier, marks);
+}
+
 static void
 add_earlier (SlTimelines *self, const SlTrace *baseline)
 {
   self->earlier
       = sl_document_new (baseline, sl_document_get_paths (self->document), sl_document_get_activity (self->document));
   copy_view (self->document, self->earlier);
+  sl_document_set_color_model (self->earlier, sl_document_get_trace (self->document));
+  copy_earlier_marks (self);
   g_signal_connect_object (self->earlier, "view-changed", G_CALLBACK (copy_view), self->document, 0);
   g_signal_connect_object (self->earlier, "toast", G_CALLBACK (sl_document_toast), self->document, G_CONNECT_SWAPPED);
 
@@ -58,6 +81,17 @@ update (SlTimelines *self)
     copy_view (self->document, self->earlier);
   else if (wanted)
     add_earlier (self, wanted);
+}
+
+static void
+reveal_earlier (SlTimelines *self, guint64 span)
+{
+  g_autoptr (SlView) view = sl_view_copy (sl_document_get_view (self->document));
+
+  view->both_timelines = TRUE;
+  sl_document_set_view (self->document, view);
+  if (self->earlier)
+    sl_document_reveal_span (self->earlier, span);
 }
 
 static void
@@ -96,6 +130,7 @@ sl_timelines_new (SlDocument *document)
   gtk_paned_set_start_child (self->paned, GTK_WIDGET (self->later));
   g_signal_connect_swapped (document, "view-changed", G_CALLBACK (update), self);
   g_signal_connect_swapped (document, "baseline-changed", G_CALLBACK (update), self);
+  g_signal_connect_swapped (document, "reveal-earlier", G_CALLBACK (reveal_earlier), self);
   update (self);
   return GTK_WIDGET (self);
 }

@@ -15,6 +15,7 @@ typedef struct
   SlView *view;
   SlScope *matches;
   SlLayout *previous, *result;
+  SlTrace *model;
 } Request;
 
 /* The track at the top of the main shelf, and how far it has scrolled away. */
@@ -279,7 +280,7 @@ make_layout (gpointer data, SlJob *job, GError **error)
 {
   Request *request = data;
 
-  request->result = sl_layout_new (request->view, request->matches, request->previous, job, error);
+  request->result = sl_layout_new_like (request->model, request->view, request->matches, request->previous, job, error);
   return request->result != NULL;
 }
 
@@ -291,6 +292,7 @@ free_request (gpointer data)
   g_clear_pointer (&request->result, sl_layout_unref);
   g_clear_pointer (&request->previous, sl_layout_unref);
   sl_scope_unref (request->matches);
+  sl_trace_unref (request->model);
   sl_view_free (request->view);
   g_free (request);
 }
@@ -303,6 +305,7 @@ ask_for_layout (SlTimeline *self, const SlView *view, SlScope *matches)
 
   *request
       = (Request){ sl_view_copy (view), sl_scope_ref (matches), self->layout ? sl_layout_ref (self->layout) : NULL };
+  request->model = sl_trace_ref (sl_document_get_color_model (self->document));
   note_asked (self, view, matches);
   sl_runner_start (self->runner, &work, request);
 }

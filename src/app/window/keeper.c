@@ -5,7 +5,7 @@
 #include "app/document/stamp.h"
 #include "query/scope/pick.h"
 #include "query/view/state-file.h"
-#include "query/view/stored.h"
+
 #include "timeline/layout/narrowing.h"
 
 enum
@@ -22,8 +22,8 @@ struct SlKeeper
   SlState *pending; /* until the trace is whole */
   gboolean has_own_view;
   char *first_pane, *selection;
-  SlRunner *picker;
-  GArray *saved_marks; /* as the file last had them */
+  SlRunner *picker, *saver;
+  GArray *known_marks; /* the document's, when they were last read or saved */
   char *saved_json;
   gboolean has_complained;
   guint timer;
@@ -79,11 +79,13 @@ sl_keeper_new (SlDocument *document, const SlView *view, const char *selection)
   keeper->document = g_object_ref (document);
   keeper->file = has_pipe (paths) ? NULL : sl_state_file_for (trace_of (keeper), paths);
   keeper->pending = sl_state_find (trace_of (keeper), keeper->file, &keeper->failure);
-  keeper->saved_marks = sl_bookmarks_copy (keeper->pending ? keeper->pending->marks : NULL);
+  keeper->known_marks = sl_bookmarks_copy (NULL);
+  keeper->saver = sl_document_new_runner (document, keeper);
   keeper->has_own_view = view != NULL;
   keeper->selection = g_strdup (selection);
   keeper->picker = sl_document_new_runner (document, keeper);
   apply_first_view (keeper, view);
+  sl_document_set_report_table (document, keeper->pending ? keeper->pending->table : NULL);
   return keeper;
 }
 
@@ -102,68 +104,92 @@ complain (SlKeeper *keeper, const char *format, const GError *error)
   keeper->has_complained = TRUE;
 }
 
-/* Adds the marks of `from` that `known`, which may be NULL, does not have. Gives whether there were any. */
-static gboolean
-add_marks (GArray *marks, const GArray *from, const GArray *known)
+typedef struct
 {
-  guint n_before = marks->len;
+  SlStateSaving saving;
+  const SlTrace *trace;
+} Save;
 
-  for (guint i = 0; i < from->len && marks->len < SL_MAX_MARKS; i++)
-    {
-      const SlBookmark *mark = sl_bookmark_at (from, i);
+static void
+save_free (gpointer data)
+{
+  g_autofree Save *save = data;
 
-      if ((!known || sl_bookmarks_find (known, mark) == known->len) && sl_bookmarks_find (marks, mark) == marks->len)
-        sl_bookmarks_put (marks, mark);
-    }
-  return marks->len > n_before;
+  g_free (save->saving.file);
+  g_strfreev (save->saving.paths);
+  sl_state_free (save->saving.state);
+  g_array_unref (save->saving.known);
 }
 
-/* Another window may have added marks meanwhile. FALSE if the file must stay as it is. */
-static gboolean
-take_in_file (SlKeeper *keeper, SlState *state, GError **error)
+/* NULL if nothing has changed since it was last asked. */
+static Save *
+prepare_save (SlKeeper *keeper)
 {
-  GError *cause = NULL;
-  g_autoptr (SlState) there = sl_state_load (keeper->file, &cause);
+  g_autoptr (SlState) state = sl_workspace_get_state (keeper->workspace);
+  g_autofree char *json = sl_state_to_json (state, NULL);
+  gboolean is_in_part = keeper->pending || !sl_range_is_all (trace_of (keeper)->excerpt.range);
 
-  if (cause)
-    g_propagate_error (error, cause);
-  if (there && there->origin == state->origin && !keeper->pending
-      && add_marks (state->marks, there->marks, keeper->saved_marks))
-    sl_document_set_marks (keeper->document, sl_bookmarks_copy (state->marks));
-  return !cause;
+  if (!keeper->file || g_strcmp0 (json, keeper->saved_json) == 0)
+    return NULL;
+  sl_view_set (&keeper->saved_json, json);
+
+  Save save = { { g_strdup (keeper->file), g_strdupv ((GStrv) sl_document_get_paths (keeper->document)),
+                  g_steal_pointer (&state), g_array_ref (keeper->known_marks), is_in_part || keeper->has_own_view },
+                trace_of (keeper) };
+  return g_memdup2 (&save, sizeof save);
 }
 
 static void
-save (SlKeeper *keeper)
+know_marks (SlKeeper *keeper)
 {
-  g_autoptr (SlState) now = sl_workspace_get_state (keeper->workspace);
-  SlState *state = keeper->pending ? keeper->pending : now;
+  g_array_unref (keeper->known_marks);
+  keeper->known_marks = sl_bookmarks_copy (sl_document_get_marks (keeper->document));
+}
+
+static void
+save_at_once (SlKeeper *keeper)
+{
   g_autoptr (GError) error = NULL;
 
-  /* Of a trace that is not yet whole, only new marks are worth keeping. */
-  if (!keeper->file || (keeper->pending && !add_marks (state->marks, now->marks, NULL)))
-    return;
+  if (sl_runner_is_busy (keeper->saver))
+    g_clear_pointer (&keeper->saved_json, g_free);
+  sl_runner_cancel (keeper->saver);
 
-  gboolean may_write = take_in_file (keeper, state, &error);
-  g_autofree char *json = sl_state_to_json (state, sl_document_get_paths (keeper->document));
-  if (may_write && g_strcmp0 (json, keeper->saved_json) != 0 && sl_stored_write (keeper->file, json, &error))
-    {
-      g_free (keeper->saved_json);
-      keeper->saved_json = g_steal_pointer (&json);
-      g_array_unref (keeper->saved_marks);
-      keeper->saved_marks = g_array_ref (state->marks);
-    }
-  if (error && now->marks->len > 0 && !keeper->has_complained)
+  Save *save = prepare_save (keeper);
+  if (!save)
+    return;
+  if (sl_state_save (&save->saving, save->trace, NULL, &error))
+    know_marks (keeper);
+  else if (save->saving.state->marks->len > 0 && !keeper->has_complained)
     complain (keeper, _ ("Notes cannot be remembered, so use Share to keep them: %s"), error);
+  save_free (save);
+}
+
+/* A view that cannot be remembered is not worth a message. */
+static gboolean
+run_save (gpointer data, SlJob *job, GError **error)
+{
+  const Save *save = data;
+
+  sl_state_save (&save->saving, save->trace, job, NULL);
+  return TRUE;
+}
+
+static void
+finish_save (gpointer owner, gpointer data)
+{
 }
 
 static gboolean
 save_now (gpointer data)
 {
+  static const SlWork work = { run_save, finish_save, save_free };
   SlKeeper *keeper = data;
+  Save *save = prepare_save (keeper);
 
   keeper->timer = 0;
-  save (keeper);
+  if (save)
+    sl_runner_start (keeper->saver, &work, save);
   return G_SOURCE_REMOVE;
 }
 
@@ -235,11 +261,12 @@ restore (SlKeeper *keeper, SlState *state, gboolean is_first)
   SlDocument *document = keeper->document;
   SlPaneArea *panes = sl_workspace_get_panes (keeper->workspace);
   const char *pane = is_first ? keeper->first_pane : sl_pane_area_get_shown (panes);
+  g_autoptr (GArray) none = sl_bookmarks_copy (NULL);
 
   sl_state_fit (state, trace_of (keeper));
-  g_array_unref (keeper->saved_marks);
-  keeper->saved_marks = sl_bookmarks_copy (state->marks);
-  add_marks (state->marks, sl_document_get_marks (document), NULL);
+  g_array_unref (keeper->known_marks);
+  keeper->known_marks = sl_bookmarks_copy (state->marks);
+  sl_bookmarks_merge (state->marks, none, sl_document_get_marks (document));
   if (state->marks->len > 0)
     sl_document_set_marks (document, sl_bookmarks_copy (state->marks));
   if (!keeper->has_own_view && sl_range_is_all (trace_of (keeper)->excerpt.range) && !sl_document_is_followed (document)
@@ -271,6 +298,7 @@ finish_opening (SlKeeper *keeper, gboolean is_first)
 static void
 on_trace_changed (SlKeeper *keeper)
 {
+  know_marks (keeper);
   finish_opening (keeper, FALSE);
 }
 
@@ -286,7 +314,7 @@ sl_keeper_attach (SlKeeper *keeper, SlWorkspace *workspace)
   finish_opening (keeper, TRUE);
   for (size_t i = 0; i < G_N_ELEMENTS (changes); i++)
     g_signal_connect_swapped (keeper->document, changes[i], G_CALLBACK (save_at_rest), keeper);
-  g_signal_connect_swapped (keeper->document, "marks-changed", G_CALLBACK (save), keeper);
+  g_signal_connect_swapped (keeper->document, "marks-changed", G_CALLBACK (save_at_once), keeper);
   g_signal_connect_swapped (keeper->document, "trace-changed", G_CALLBACK (on_trace_changed), keeper);
 }
 
@@ -306,7 +334,8 @@ sl_keeper_forget (SlKeeper *keeper, gboolean all)
   /* Nothing is written again until something changes. */
   g_autoptr (SlState) state = sl_workspace_get_state (keeper->workspace);
   g_free (keeper->saved_json);
-  keeper->saved_json = sl_state_to_json (state, sl_document_get_paths (keeper->document));
+  keeper->saved_json = sl_state_to_json (state, NULL);
+  sl_runner_cancel (keeper->saver);
   if ((all || keeper->file) && !sl_state_forget (all ? NULL : keeper->file, &error))
     sl_document_toast (keeper->document, error->message);
 }
@@ -316,11 +345,12 @@ sl_keeper_free (SlKeeper *keeper)
 {
   g_signal_handlers_disconnect_by_data (keeper->document, keeper);
   g_clear_handle_id (&keeper->timer, g_source_remove);
-  save (keeper);
+  save_at_once (keeper);
   sl_runner_free (keeper->picker);
+  sl_runner_free (keeper->saver);
   sl_state_free (keeper->pending);
   g_clear_error (&keeper->failure);
-  g_array_unref (keeper->saved_marks);
+  g_array_unref (keeper->known_marks);
   g_free (keeper->saved_json);
   g_free (keeper->first_pane);
   g_free (keeper->selection);

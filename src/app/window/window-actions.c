@@ -114,7 +114,7 @@ redo (SlWindow *self)
 static void
 stop_comparing (SlWindow *self)
 {
-  sl_document_set_baseline (self->document, NULL, NULL);
+  sl_document_stop_comparing (self->document);
 }
 
 static void

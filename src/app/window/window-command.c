@@ -42,7 +42,7 @@ fit_to_command (SlDocument *document, const char *command, SlView *view, GStrvBu
         view->range.from = MAX (view->range.from, 0);
       return NULL;
     }
-  if (g_str_equal (command, "flamegraph"))
+  if (g_str_equal (command, "flamegraph") || g_str_equal (command, "summary") || is_diff)
     {
       g_auto (GStrv) keys
           = sl_keys_in_full (sl_document_get_trace (document), (const char *const *) view->by, is_compared);

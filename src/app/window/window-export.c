@@ -126,7 +126,11 @@ write_share (gpointer data, const char *path, SlOutput *output, SlJob *job, GErr
 {
   const Share *share = data;
 
-  return sl_share_write (share->trace, share->state, share->only_selected, output, job, error);
+  g_autoptr (SlScope) all = sl_scope_new (share->trace, NULL, job, error);
+  g_autoptr (SlScope) scope
+      = share->only_selected ? sl_scope_narrow_to_view (all, share->state->view) : sl_scope_ref (all);
+
+  return sl_share_write (scope, share->state, output, job, error);
 }
 
 static void

@@ -151,10 +151,12 @@ finish_opening (gpointer owner, gpointer data)
 
   if (load->trace->unread != SL_UNREAD_NONE)
     sl_window_set_following (self, FALSE);
-  if (load->is_compared && !self->next_baseline)
-    self->next_baseline = sl_trace_ref (sl_document_get_trace (self->document));
   if (sl_window_gains_by (self, load->trace))
-    sl_window_show_trace (self, load->trace);
+    {
+      if (load->is_compared && !self->next_baseline)
+        self->next_baseline = sl_trace_ref (sl_document_get_trace (self->document));
+      sl_window_show_trace (self, load->trace);
+    }
   if (!sl_window_can_reload (self))
     return;
   keep_stamp (self, load);

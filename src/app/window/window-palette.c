@@ -5,6 +5,7 @@
 #include "app/window/command-palette.h"
 #include "app/window/views-popover.h"
 #include "app/window/window-private.h"
+#include "query/keys/key.h"
 #include "query/view/view-file.h"
 
 /* The actions that no menu button has. The application knows the keys of those that give none. */
@@ -175,10 +176,29 @@ offer_views_and_notes (SlWindow *self)
       offer (self, (SlCommandEntry){ entry->path ? entry->name : _ (entry->view->name), _ ("View"),
                                      .action = "win.apply-view", .target = g_variant_new_string (entry->name) });
     }
-  for (guint i = 0; i < marks->len; i++)
+  for (guint i = 0; i < sl_bookmarks_count_current (marks); i++)
     if (sl_bookmark_at (marks, i)->note)
       offer (self, (SlCommandEntry){ sl_bookmark_at (marks, i)->note, _ ("Note"), .action = "timeline.go-to-mark",
                                      .target = g_variant_new_uint32 (i) });
+}
+
+static void
+offer_keys (SlWindow *self)
+{
+  static const char *const usual[] = { "name", "cat", "detail", "thread", "process", NULL };
+  const char *const *keys = sl_document_get_keys (self->document);
+
+  for (keys = keys ? keys : usual; *keys; keys++)
+    {
+      g_autofree char *title = sl_key_title (*keys);
+
+      offer (self, (SlCommandEntry){ title, _ ("Group Tracks By"), .action = "win.group-by",
+                                     .target = g_variant_new_string (*keys) });
+      offer (self, (SlCommandEntry){ title, _ ("Label Spans By"), .action = "win.label-by",
+                                     .target = g_variant_new_string (*keys) });
+      offer (self, (SlCommandEntry){ title, _ ("Summarise By"), .action = "win.summarise-by",
+                                     .target = g_variant_new_string (*keys) });
+    }
 }
 
 static void
@@ -212,7 +232,13 @@ sl_window_show_palette (SlWindow *self)
   offer_controls (self);
   offer_others (self);
   if (self->document)
-    offer_views_and_notes (self);
+    {
+      g_autoptr (GMenu) of_span = sl_timeline_span_menu (timeline_of (self));
+
+      offer_menu (self, G_MENU_MODEL (of_span), NULL);
+      offer_views_and_notes (self);
+      offer_keys (self);
+    }
   if (self->document && sl_timeline_get_layout (timeline_of (self)))
     offer_tracks (self, sl_timeline_get_layout (timeline_of (self)));
   gtk_popover_popup (GTK_POPOVER (self->palette));

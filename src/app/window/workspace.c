@@ -14,6 +14,7 @@
 enum
 {
   MAX_KEY_CHARS = 18,
+  NARROW_WIDTH = 900,
 };
 
 struct _SlWorkspace
@@ -43,6 +44,23 @@ show_key (GtkMenuButton *button, GtkLabel *value, const char *key, const char *w
   sl_key_picker_set_current (SL_KEY_PICKER (gtk_menu_button_get_popover (button)), key);
 }
 
+/* In a narrow window, the search bar and its buttons take a row of their own. */
+static void
+adapt (SlWorkspace *self)
+{
+  GtkNative *window = gtk_widget_get_native (GTK_WIDGET (self));
+  GdkSurface *surface = window ? gtk_native_get_surface (window) : NULL;
+
+  if (!self->document)
+    return;
+  gboolean is_narrow = surface && gdk_surface_get_width (surface) < NARROW_WIDTH;
+  gboolean has_two_rows = is_narrow && sl_document_get_view (self->document)->filter;
+
+  gtk_orientable_set_orientation (GTK_ORIENTABLE (self->toolbar),
+                                  has_two_rows ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL);
+  sl_pane_area_set_narrow (self->panes, is_narrow);
+}
+
 static void
 show_view (SlWorkspace *self)
 {
@@ -50,6 +68,7 @@ show_view (SlWorkspace *self)
 
   show_key (self->group_button, self->group_value, view->group ? view->group : "thread", NULL);
   show_key (self->label_button, self->label_value, view->label, _ ("Default"));
+  adapt (self);
 }
 
 static void
@@ -154,6 +173,15 @@ sl_workspace_root (GtkWidget *widget)
 }
 
 static void
+sl_workspace_realize (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (sl_workspace_parent_class)->realize (widget);
+  g_signal_connect_object (gtk_native_get_surface (gtk_widget_get_native (widget)), "notify::width", G_CALLBACK (adapt),
+                           widget, G_CONNECT_SWAPPED);
+  adapt (SL_WORKSPACE (widget));
+}
+
+static void
 sl_workspace_dispose (GObject *object)
 {
   SlWorkspace *self = SL_WORKSPACE (object);
@@ -170,6 +198,7 @@ sl_workspace_class_init (SlWorkspaceClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = sl_workspace_dispose;
   widget_class->root = sl_workspace_root;
+  widget_class->realize = sl_workspace_realize;
   gtk_widget_class_set_template_from_resource (widget_class, "/io/github/spanlane/Spanlane/workspace.ui");
   gtk_widget_class_bind_template_child (widget_class, SlWorkspace, toolbar);
   gtk_widget_class_bind_template_child (widget_class, SlWorkspace, group_button);
@@ -242,6 +271,7 @@ sl_workspace_get_state (SlWorkspace *self)
   SlState *state = sl_state_new (trace, sl_document_get_view (document));
 
   sl_view_set (&state->view->pane, sl_pane_area_get_current (self->panes));
+  state->table = g_strdup (sl_document_get_report_table (document));
   state->panes_hidden = !sl_pane_area_get_shown (self->panes);
   sl_document_get_viewport (document, &state->viewport);
   state->top_track = sl_timeline_get_top (sl_workspace_get_timeline (self), &state->top_offset);

@@ -151,11 +151,9 @@ sl_chrome_write (const SlScope *scope, SlOutput *output, SlJob *job, GError **er
 }
 
 gboolean
-sl_share_write (const SlTrace *trace, SlState *state, gboolean only_selected, SlOutput *output, SlJob *job,
-                GError **error)
+sl_share_write (const SlScope *scope, SlState *state, SlOutput *output, SlJob *job, GError **error)
 {
-  g_autoptr (SlScope) all = sl_scope_new (trace, NULL, job, error);
-  g_autoptr (SlScope) scope = only_selected ? sl_scope_narrow_to_view (all, state->view) : sl_scope_ref (all);
+  const SlTrace *trace = scope->trace;
 
   if (!sl_scope_is_everything (scope))
     sl_state_cut (state, (SlRange){ MIN (scope->range.from, trace->duration), MIN (scope->range.to, trace->duration) });

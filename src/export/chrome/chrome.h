@@ -11,7 +11,6 @@ gboolean sl_chrome_write (const SlScope *scope, SlOutput *output, SlJob *job, GE
 
 #define SL_SHARE_ENDING ".spanlane"
 
-/* A shared file: the same, packed, with the state and with what the trace says of its files. It has every span, or
- * those in the range and the tracks of the state's view; the state is then cut to fit. */
-gboolean sl_share_write (const SlTrace *trace, SlState *state, gboolean only_selected, SlOutput *output, SlJob *job,
-                         GError **error);
+/* A shared file: the same, packed, with the state and with what the trace says of its files. Unless the scope has
+ * everything, the state is cut to fit. */
+gboolean sl_share_write (const SlScope *scope, SlState *state, SlOutput *output, SlJob *job, GError **error);

@@ -29,7 +29,7 @@
       const facts = line.split(" · ");
       const frame = {
         group, rect, parent, name,
-        figure: ` ${facts[0]} (${facts.at("compared" in container.dataset ? -1 : 1)})`,
+        figure: `\u00a0${facts[0]} (${facts.at("compared" in container.dataset ? -1 : 1)})`,
         weight: Number(group.dataset.weight),
         y: Number(rect.getAttribute("y")),
         start: 0, side: 0, taken: {},

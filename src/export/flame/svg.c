@@ -39,6 +39,7 @@ typedef struct
 } Canvas;
 
 /* The script reads the same from the frame's title. */
+/* rsvg drops a plain space at the start of a tspan. */
 static char *
 figure_of (const SlCallTree *tree, const SlFlameFrame *frame)
 {
@@ -46,7 +47,7 @@ figure_of (const SlCallTree *tree, const SlFlameFrame *frame)
   g_autofree char *more
       = tree->base_total ? sl_flame_format_change (tree, frame) : sl_flame_format_share (tree, frame->total);
 
-  return g_strdup_printf (" %s (%s)", weight, more);
+  return g_strdup_printf ("\u00a0%s (%s)", weight, more);
 }
 
 static void

@@ -118,7 +118,7 @@ sl_picture_draw_notes (const SlScene *scene, float top, SlDrawList *list)
   SlRange shown = sl_viewport_range (&scene->viewport);
   float bottom = top;
 
-  for (guint i = 0; scene->marks && i < scene->marks->len && bottom - top < MOST_NOTES_HEIGHT; i++)
+  for (guint i = 0; i < sl_bookmarks_count_current (scene->marks) && bottom - top < MOST_NOTES_HEIGHT; i++)
     {
       const SlBookmark *mark = sl_bookmark_at (scene->marks, i);
       g_autoptr (GString) text = g_string_new (NULL);
@@ -128,6 +128,8 @@ sl_picture_draw_notes (const SlScene *scene, float top, SlDrawList *list)
       append_time (text, scene, mark->range);
       if (mark->span.name)
         sl_append_line (g_string_append (text, " · "), sl_text (mark->span.name), VALUE_CHARS);
+      if (mark->span.detail)
+        sl_append_ends (g_string_append_c (text, ' '), sl_text (mark->span.detail), VALUE_CHARS);
       bottom = draw_strip (scene, bottom, PADDING, list);
       bottom
           = draw_paragraph (scene, bottom, (SlTextStyle){ SL_FONT_BOLD, .color = scene->theme->mark }, text->str, list);

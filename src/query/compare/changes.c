@@ -221,6 +221,9 @@ add_table (Changes *changes, SlRun run, const SlTable *table, SlJob *job, GError
       Change *change = &changes->changes.items[id - 1];
       if (run == SL_AFTER && !change->is_in[run])
         change->target = sl_table_target (table, row);
+      else if (!change->is_in[run] && sl_table_target (table, row).span != SL_NO_SPAN)
+        change->target
+            = (SlTarget){ SL_NO_SPAN, SL_ALL_TIME, SL_NONE, sl_table_trace (table), sl_table_target (table, row).span };
       change->is_in[run] = TRUE;
       add_cell (&change->figure[run], table, row, figure);
       changes->has_counts |= add_cell (&change->count[run], table, row, count);

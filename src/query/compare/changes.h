@@ -39,7 +39,7 @@ int64_t sl_whole_time (const SlScope *scope);
 int64_t sl_scale_to_after (int64_t time, SlDiffTotals wholes);
 
 /* Each run has a list of SlTable with the same columns, and at least one has a table. A row leads where it does in the
- * later run, unless it is gone. */
+ * later run, or if it is gone, in the earlier. */
 SlTable *sl_changes_new (GPtrArray *const tables[SL_N_RUNS], const SlChangeRules *rules, SlJob *job, GError **error);
 
 /* The same for one table of each. */

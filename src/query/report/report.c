@@ -96,9 +96,13 @@ sl_report_unref (SlReport *report)
 
 /* The list of files or crates says little about a trace of one. */
 uint32_t
-sl_report_first_part (const SlReport *report)
+sl_report_choose_part (const SlReport *report, const char *id)
 {
   uint32_t first = 0;
+
+  for (uint32_t i = 0; i < report->n_parts; i++)
+    if (g_strcmp0 (report->parts[i].id, id) == 0)
+      return i;
 
   for (uint32_t i = report->n_parts; i-- > 0;)
     if (report->parts[i].about->comes_first && sl_table_n_rows (report->parts[i].table) > 0)

@@ -32,8 +32,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlReport, sl_report_unref)
 /* The ids of a trace's tables, in order, with ", " between them. */
 char *sl_report_list_tables (const SlTrace *trace);
 
-/* The part that the window opens at. */
-uint32_t sl_report_first_part (const SlReport *report);
+/* The part with this id, which may be NULL; or else the one that the window opens at. */
+uint32_t sl_report_choose_part (const SlReport *report, const char *id);
 
 /* The changes of one part. A row expands into its processes, or into its other times. Reports that do not have the
  * same tables are an SL_ERROR_INPUT. */

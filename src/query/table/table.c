@@ -298,8 +298,11 @@ sl_table_append_cell (const SlTable *table, uint64_t row, uint32_t column, size_
     {
       g_autofree char *figure = format_figure (table->trace, type, cell);
       gboolean is_growth
-          = type == SL_COLUMN_PERCENT && cell.number > 0 && g_str_has_prefix (table->columns[column].id, "change");
+          = type == SL_COLUMN_PERCENT && cell.number >= 0.05 && g_str_has_prefix (table->columns[column].id, "change");
       g_string_append (g_string_append (out, is_growth ? "+" : ""), figure);
+      if (g_str_equal (table->columns[column].id, "change_points"))
+        /* Translators: percentage points */
+        g_string_append (g_string_truncate (out, out->len - strlen ("%")), _ (" pt"));
     }
 }
 

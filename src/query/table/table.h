@@ -46,9 +46,11 @@ typedef struct
 /* Where a row leads in the timeline. */
 typedef struct
 {
-  SlSpanRef span; /* or SL_NO_SPAN */
-  SlRange range;  /* or SL_ALL_TIME */
-  uint32_t track; /* of the range, or SL_NONE */
+  SlSpanRef span;           /* or SL_NO_SPAN */
+  SlRange range;            /* or SL_ALL_TIME */
+  uint32_t track;           /* of the range, or SL_NONE */
+  const SlTrace *gone_from; /* NULL, or for a row that is gone, the earlier run; only for comparing addresses */
+  SlSpanRef gone_span;
 } SlTarget;
 
 #define SL_NO_TARGET ((SlTarget){ SL_NO_SPAN, SL_ALL_TIME, SL_NONE })

@@ -172,6 +172,7 @@ measure_row (SlTreeTable *tree_table, uint64_t position, GString *text, guint *h
       column->varies |= position > 0 && hash != hashes[i];
       hashes[i] = hash;
       column->chars = MAX (column->chars, chars);
+      column->min = position == 0 ? size : MIN (column->min, size);
       column->max = isfinite (size) ? MAX (column->max, size) : column->max;
       column->log_sum += size >= 1 && isfinite (size) ? log (size) : 0;
       column->n_logs += size >= 1 && isfinite (size);
@@ -188,7 +189,11 @@ static void
 choose_unit (SlTreeTableColumn *column, const SlTable *table, uint32_t index)
 {
   SlColumnType type = sl_table_column (table, index)->type;
-  double typical = type == SL_COLUMN_MOMENT || column->n_logs == 0 ? 1 : exp (column->log_sum / column->n_logs);
+  double mean = column->n_logs == 0 ? 1 : exp (column->log_sum / column->n_logs);
+  /* Moments need the digits that tell them apart. */
+  double typical = type == SL_COLUMN_MOMENT
+                       ? (column->max - (column->varies ? column->min : 0)) / (double) sl_table_n_rows (table) / 10
+                       : MAX (mean, column->max / 1000);
 
   if (!has_times (sl_table_column (table, index)) || column->chars == 0)
     return;

@@ -34,8 +34,8 @@ typedef struct
 /* From the first rows and a sample of the rest. */
 typedef struct
 {
-  uint32_t chars; /* of the widest cell; 0 if all are blank */
-  double max;     /* the largest size of a number */
+  uint32_t chars;  /* of the widest cell; 0 if all are blank */
+  double min, max; /* of the sizes of the numbers */
   gboolean varies;
   SlTimeStyle style; /* for a column of times */
   double log_sum;    /* of the sizes, to find a typical one */

@@ -1,5 +1,6 @@
 #include "query/view/addresses.h"
 
+#include "model/args.h"
 #include "model/format.h"
 
 enum
@@ -70,6 +71,21 @@ name_of (const SlTrace *trace, SlSpan span)
   return sl_format_line (sl_interner_get (trace->texts, sl_trace_name (trace, span)->name_text), MAX_NAME_CHARS);
 }
 
+static char *
+detail_of (const SlTrace *trace, SlSpan span)
+{
+  const size_t most_chars = 200;
+  g_autoptr (GString) scratch = g_string_new (NULL);
+  SlValue value;
+
+  if (!sl_args_detail (trace, span.args, sl_trace_name (trace, span)->name, &value) || value.raw.length > PATH_MAX)
+    return NULL;
+
+  GString *line = g_string_new (NULL);
+  sl_append_value (line, sl_value_text (&value, scratch), most_chars);
+  return g_string_free (line, FALSE);
+}
+
 SlSpanAddress
 sl_span_address_new (const SlTrace *trace, const char *const *ids, SlSpanRef ref)
 {
@@ -78,13 +94,15 @@ sl_span_address_new (const SlTrace *trace, const char *const *ids, SlSpanRef ref
 
   const SlRow *row = sl_trace_row (trace, ref);
   SlSpan span = sl_trace_span (trace, ref);
-  return (SlSpanAddress){ g_strdup (ids[row->track]), name_of (trace, span), span.start, row->depth };
+  return (SlSpanAddress){ g_strdup (ids[row->track]), name_of (trace, span), span.start, row->depth,
+                          detail_of (trace, span) };
 }
 
 SlSpanAddress
 sl_span_address_copy (const SlSpanAddress *address)
 {
-  return (SlSpanAddress){ g_strdup (address->track), g_strdup (address->name), address->start, address->depth };
+  return (SlSpanAddress){ g_strdup (address->track), g_strdup (address->name), address->start, address->depth,
+                          g_strdup (address->detail) };
 }
 
 void
@@ -92,6 +110,7 @@ sl_span_address_clear (SlSpanAddress *address)
 {
   g_clear_pointer (&address->track, g_free);
   g_clear_pointer (&address->name, g_free);
+  g_clear_pointer (&address->detail, g_free);
 }
 
 static SlSpanRef
@@ -128,4 +147,14 @@ sl_span_address_find (const SlSpanAddress *address, const SlTrace *trace, const 
       best_likeness = likeness;
     }
   return best;
+}
+
+SlSpanRef
+sl_trace_witness (const SlTrace *trace)
+{
+  uint32_t longest = 0;
+
+  for (uint32_t i = 0; i < trace->rows.len; i++)
+    longest = trace->rows.items[i].n_spans > trace->rows.items[longest].n_spans ? i : longest;
+  return trace->rows.len > 0 ? sl_span_ref (longest, trace->rows.items[longest].n_spans / 2) : SL_NO_SPAN;
 }

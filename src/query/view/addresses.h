@@ -18,6 +18,7 @@ typedef struct
   char *track, *name;
   int64_t start;
   uint32_t depth;
+  char *detail; /* for people: its first part, or NULL */
 } SlSpanAddress;
 
 /* `ids` are the trace's. `ref` may be SL_NO_SPAN. */
@@ -27,3 +28,6 @@ void sl_span_address_clear (SlSpanAddress *address);
 
 /* A span with that start and name, on that track and at that depth if there is one; or SL_NO_SPAN. */
 SlSpanRef sl_span_address_find (const SlSpanAddress *address, const SlTrace *trace, const char *const *ids);
+
+/* A span that no other run is likely to have at the same time, or SL_NO_SPAN. */
+SlSpanRef sl_trace_witness (const SlTrace *trace);

@@ -55,6 +55,47 @@ sl_state_find (const SlTrace *trace, const char *file, GError **error)
   return trace->shared_state ? sl_state_from_json (trace->shared_state, strlen (trace->shared_state), error) : NULL;
 }
 
+/* Part of a trace cannot show whether it is the same run, so its marks are moved to the times of the file's. */
+static void
+merge_marks (const SlStateSaving *saving, SlState *there, const SlTrace *trace)
+{
+  int64_t shift = 0;
+
+  if (trace->unread == SL_UNREAD_NONE)
+    sl_state_fit (there, trace);
+  else
+    sl_find_shift (there->origin, there->duration, trace, &shift);
+
+  g_autoptr (GArray) known = sl_bookmarks_shift (saving->known, -shift, TRUE);
+  g_autoptr (GArray) mine = sl_bookmarks_shift (saving->state->marks, -shift, TRUE);
+  sl_bookmarks_merge (there->marks, known, mine);
+}
+
+gboolean
+sl_state_save (const SlStateSaving *saving, const SlTrace *trace, SlJob *job, GError **error)
+{
+  static GMutex lock;
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  GError *cause = NULL;
+  g_autoptr (SlState) there = sl_state_load (saving->file, &cause);
+  SlState merged = *saving->state;
+
+  if (cause)
+    {
+      g_propagate_error (error, cause);
+      return FALSE;
+    }
+  if (there)
+    {
+      merge_marks (saving, there, trace);
+      merged = saving->only_marks ? *there : merged;
+      merged.marks = there->marks;
+    }
+
+  g_autofree char *json = sl_state_to_json (&merged, (const char *const *) saving->paths);
+  return sl_job_cancelled (job) || sl_stored_write (saving->file, json, error);
+}
+
 static gboolean
 delete_file (const char *file, GError **error)
 {

@@ -9,6 +9,7 @@
 enum
 {
   VERSION = 1,
+  MOST_MARKS_READ = 4 * SL_MAX_MARKS, /* several windows may each have added theirs */
 };
 
 static void
@@ -28,6 +29,8 @@ write_address (GString *out, const char *key, const SlSpanAddress *address)
   sl_json_add_string (out, "name", address->name);
   sl_json_add_integer (out, "start_ns", address->start);
   sl_json_add_unsigned (out, "depth", address->depth);
+  if (address->detail)
+    sl_json_add_string (out, "detail", address->detail);
   sl_json_close (out, '}');
 }
 
@@ -44,6 +47,8 @@ write_marks (GString *out, const GArray *marks)
       if (mark->note)
         sl_json_add_string (out, "note", mark->note);
       write_address (out, "span", &mark->span);
+      if (mark->is_earlier)
+        sl_json_add_boolean (out, "earlier_run", TRUE);
       sl_json_close (out, '}');
     }
   sl_json_close (out, ']');
@@ -73,7 +78,10 @@ sl_state_to_json (const SlState *state, const char *const *paths)
     write_paths (out, paths);
   sl_json_add_integer (out, "origin_ns", state->origin);
   sl_json_add_integer (out, "duration_ns", state->duration);
+  write_address (out, "witness", &state->witness);
   sl_json_add_raw (out, "view", sl_text (view));
+  if (state->table)
+    sl_json_add_string (out, "table", state->table);
   sl_json_add_boolean (out, "panes_hidden", state->panes_hidden);
   sl_json_open (out, "viewport", '{');
   write_range (out, state->viewport);
@@ -124,6 +132,14 @@ get_text (Reader *reader, JsonNode *object, const char *key)
   return text;
 }
 
+static gboolean
+get_flag (Reader *reader, JsonNode *object, const char *key)
+{
+  JsonNode *node = get (reader, object, key, G_TYPE_BOOLEAN);
+
+  return node && json_node_get_boolean (node);
+}
+
 static SlRange
 get_range (Reader *reader, JsonNode *object)
 {
@@ -137,9 +153,10 @@ static SlSpanAddress
 get_address (Reader *reader, JsonNode *object, const char *key)
 {
   JsonNode *node = get (reader, object, key, JSON_TYPE_OBJECT);
-  SlSpanAddress address = { (char *) get_text (reader, node, "track"), (char *) get_text (reader, node, "name"),
-                            get_number (reader, node, "start_ns", 0, INT64_MAX),
-                            (uint32_t) get_number (reader, node, "depth", 0, UINT32_MAX) };
+  SlSpanAddress address
+      = { (char *) get_text (reader, node, "track"), (char *) get_text (reader, node, "name"),
+          get_number (reader, node, "start_ns", 0, INT64_MAX),
+          (uint32_t) get_number (reader, node, "depth", 0, UINT32_MAX), (char *) get_text (reader, node, "detail") };
 
   if (node && !reader->mistake && (!address.track || !address.name))
     reader->mistake = key;
@@ -155,10 +172,11 @@ get_marks (Reader *reader, JsonNode *root, GArray *marks)
     {
       JsonNode *node = json_array_get_element (json_node_get_array (list), i);
 
-      if (i == SL_MAX_MARKS || !JSON_NODE_HOLDS_OBJECT (node))
+      if (i == MOST_MARKS_READ || !JSON_NODE_HOLDS_OBJECT (node))
         reader->mistake = "marks";
-      sl_bookmarks_put (marks, &(SlBookmark){ get_range (reader, node), (char *) get_text (reader, node, "note"),
-                                              get_address (reader, node, "span") });
+      sl_bookmarks_put (marks,
+                        &(SlBookmark){ get_range (reader, node), (char *) get_text (reader, node, "note"),
+                                       get_address (reader, node, "span"), get_flag (reader, node, "earlier_run") });
     }
 }
 
@@ -169,12 +187,14 @@ read_state (JsonNode *root, GError **error)
   g_autoptr (SlState) state = g_new0 (SlState, 1);
   JsonNode *view = get (&reader, root, "view", JSON_TYPE_OBJECT);
   JsonNode *viewport = get (&reader, root, "viewport", JSON_TYPE_OBJECT);
-  JsonNode *panes_hidden = get (&reader, root, "panes_hidden", G_TYPE_BOOLEAN);
-  SlSpanAddress selection = get_address (&reader, root, "selection");
+
+  SlSpanAddress selection = get_address (&reader, root, "selection"), witness = get_address (&reader, root, "witness");
 
   state->origin = get_number (&reader, root, "origin_ns", INT64_MIN, INT64_MAX);
   state->duration = get_number (&reader, root, "duration_ns", 0, INT64_MAX);
-  state->panes_hidden = panes_hidden && json_node_get_boolean (panes_hidden);
+  state->panes_hidden = get_flag (&reader, root, "panes_hidden");
+  state->table = g_strdup (get_text (&reader, root, "table"));
+  state->witness = sl_span_address_copy (&witness);
   state->viewport = get_range (&reader, viewport);
   state->top_track = g_strdup (get_text (&reader, viewport, "top_track"));
   state->top_offset = get_number (&reader, viewport, "top_offset", 0, INT32_MAX);

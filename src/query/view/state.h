@@ -8,15 +8,17 @@ typedef struct
 {
   int64_t origin, duration; /* of the trace that its times are of */
   SlView *view;             /* with the pane that is showing */
+  char *table;              /* the id of the Report's, or NULL */
   gboolean panes_hidden;
   SlRange viewport;   /* empty if it is not known */
   char *top_track;    /* the id of the first track in sight, or NULL */
   int64_t top_offset; /* how many pixels of that have scrolled away */
   SlSpanAddress selection;
-  GArray *marks; /* of SlBookmark */
+  SlSpanAddress witness; /* a trace that has it is the same run */
+  GArray *marks;         /* of SlBookmark */
 } SlState;
 
-/* With a copy of the view, and nothing else. */
+/* With a copy of the view, and no place or marks. */
 SlState *sl_state_new (const SlTrace *trace, const SlView *view);
 void sl_state_free (SlState *state);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlState, sl_state_free)
@@ -25,7 +27,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlState, sl_state_free)
  * runs, which are alike from their starts: it is then 0, and the result FALSE. */
 gboolean sl_find_shift (int64_t origin, int64_t duration, const SlTrace *to, int64_t *shift);
 
-/* Makes it a state of this trace. Of another run's, only the marks and the view without its range stay. */
+/* Makes it a state of this trace. Of another run's, only the notes and the view without its range stay. */
 void sl_state_fit (SlState *state, const SlTrace *trace);
 
 /* Makes it a state of the trace that has only this range, whose start is time 0. Marks outside it go. */

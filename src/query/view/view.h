@@ -52,7 +52,8 @@ typedef struct
   GPtrArray *colors;   /* each label that the user has coloured, followed by the name of its SlHue */
 
   char *kind; /* the one that the summary and the flamegraph show, or NULL */
-  char *pane; /* "details", "summary", "flamegraph", "spans", "gaps", "counters" or "report"; NULL leaves it be */
+  char *pane; /* "details", "summary", "flamegraph", "spans", "gaps", "counters", "report", "compare" or "notes"; NULL
+                 leaves it be */
 
   /* For a comparison. */
   char *measure;          /* "self" or "total"; NULL for what suits the table */

@@ -96,7 +96,7 @@ sl_drawing_overview (SlDrawing *drawing)
     sl_drawing_unread (drawing, overview_stretch (scene, scene->unread, 1));
   if (scene->has_range)
     sl_draw_rect (drawing->list, overview_stretch (scene, scene->range, 1), drawing->theme->accent, 0.25f);
-  for (uint32_t i = 0; scene->marks && i < scene->marks->len; i++)
+  for (uint32_t i = 0; i < sl_bookmarks_count_current (scene->marks); i++)
     {
       SlRect mark = overview_stretch (scene, sl_bookmark_at (scene->marks, i)->range, 3);
       sl_draw_rect (drawing->list, (SlRect){ mark.x, mark.y, mark.width, 5 }, drawing->theme->mark, 1);
@@ -137,7 +137,7 @@ sl_scene_mark_at (const SlScene *scene, const GArray *marks, double x)
                               .right = sl_scene_plot_left (scene) + sl_scene_plot_width (scene) };
   const SlBookmark *found = NULL;
 
-  for (guint i = marks->len; i-- > 0;)
+  for (guint i = sl_bookmarks_count_current (marks); i-- > 0;)
     {
       const SlBookmark *mark = sl_bookmark_at (marks, i);
 
@@ -158,7 +158,7 @@ has_room (const SlDrawing *drawing, float left, const char *label)
   float half = (float) strlen (label) * FIGURE_WIDTH / 2;
   gboolean clear = !scene->has_range || is_clear_of (drawing, &(SlBookmark){ scene->range }, left, half);
 
-  for (uint32_t i = 0; scene->marks && i < scene->marks->len && clear; i++)
+  for (uint32_t i = 0; i < sl_bookmarks_count_current (scene->marks) && clear; i++)
     clear = is_clear_of (drawing, sl_bookmark_at (scene->marks, i), left, half);
   return clear && left + 2 * half <= scene->width;
 }
@@ -248,10 +248,11 @@ sl_drawing_ruler (SlDrawing *drawing)
   draw_corner (drawing, top);
   sl_draw_clip (drawing->list, (SlRect){ scene->header_width, top, scene->width, SL_RULER_HEIGHT });
   draw_ticks (drawing, top);
-  for (uint32_t i = 0; scene->marks && i < scene->marks->len; i++)
-    draw_measure (drawing, sl_bookmark_at (scene->marks, i), drawing->theme->mark, top);
+
   if (scene->revealed.from < scene->revealed.to)
     draw_measure (drawing, &(SlBookmark){ scene->revealed }, sl_color_mix (drawing->theme->accent, 0x606060, 0.8), top);
   if (scene->has_range)
     draw_measure (drawing, &(SlBookmark){ scene->range }, drawing->theme->accent, top);
+  for (uint32_t i = 0; i < sl_bookmarks_count_current (scene->marks); i++)
+    draw_measure (drawing, sl_bookmark_at (scene->marks, i), drawing->theme->mark, top);
 }

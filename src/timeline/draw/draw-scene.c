@@ -311,7 +311,7 @@ draw_over_tracks (SlDrawing *drawing)
 
   clip_to_plot (drawing, sl_scene_tracks_top (scene), scene->height);
   draw_veils (drawing);
-  for (uint32_t i = 0; scene->marks && i < scene->marks->len; i++)
+  for (uint32_t i = 0; i < sl_bookmarks_count_current (scene->marks); i++)
     draw_edges (drawing, sl_bookmark_at (scene->marks, i)->range, drawing->theme->mark);
   if (scene->revealed.from < scene->revealed.to)
     draw_edges (drawing, scene->revealed, drawing->theme->faint_text);

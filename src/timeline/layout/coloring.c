@@ -11,19 +11,20 @@ enum
 };
 
 gboolean
-sl_coloring_set_labels (SlColoring *coloring, const SlTrace *trace, const char *key, const GPtrArray *chosen,
-                        SlJob *job, GError **error)
+sl_coloring_set_labels (SlColoring *coloring, const SlTrace *trace, const SlTrace *model, const char *key,
+                        const GPtrArray *chosen, SlJob *job, GError **error)
 {
   if (!key)
     return TRUE;
   coloring->labels = sl_key_cache_get (trace, key, job, error);
-  if (!coloring->labels)
+  g_autoptr (SlKeyValues) of_model = coloring->labels ? sl_key_cache_get (model, key, job, error) : NULL;
+  if (!of_model)
     return FALSE;
 
   uint32_t count = sl_key_values_count (coloring->labels);
   uint8_t *shades = sl_new (uint8_t, count);
-  g_autoptr (SlShades) chooser = sl_shades_new (trace, chosen);
-  sl_shades_rank_spans (chooser, coloring->labels);
+  g_autoptr (SlShades) chooser = sl_shades_new (model, chosen);
+  sl_shades_rank_spans (chooser, of_model);
   for (uint32_t id = 0; id < count && (id % 65536 != 0 || !sl_job_cancelled (job)); id++)
     shades[id] = sl_shades_of_label (chooser, sl_key_values_text (coloring->labels, id));
   coloring->label_store = g_bytes_new_with_free_func (shades, count, sl_free, shades);

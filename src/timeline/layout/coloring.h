@@ -22,8 +22,8 @@ typedef struct
 } SlColoring;
 
 /* Labels spans by `key`, unless it is NULL. `chosen` is a view's `colors`. */
-gboolean sl_coloring_set_labels (SlColoring *coloring, const SlTrace *trace, const char *key, const GPtrArray *chosen,
-                                 SlJob *job, GError **error);
+gboolean sl_coloring_set_labels (SlColoring *coloring, const SlTrace *trace, const SlTrace *model, const char *key,
+                                 const GPtrArray *chosen, SlJob *job, GError **error);
 void sl_coloring_share_labels (SlColoring *coloring, const SlColoring *other);
 void sl_coloring_clear (SlColoring *coloring);
 

@@ -82,21 +82,22 @@ find_coloring (const SlLayout *layout, uint32_t n_colorings, const char *key)
 }
 
 static gboolean
-make_coloring (SlLayout *layout, uint32_t index, const SlLayout *previous, SlJob *job, GError **error)
+make_coloring (SlLayout *layout, const SlTrace *model, uint32_t index, const SlLayout *previous, SlJob *job,
+               GError **error)
 {
   SlColoring *coloring = &layout->colorings[index];
   const char *key = label_key (layout->view, index);
   const SlColoring *known = find_coloring (layout, index, key);
 
-  if (layout->view->colors->len > 0)
-    coloring->own_name_shades = sl_shades_of_names (layout->trace, layout->view->colors);
+  if (layout->view->colors->len > 0 || model != layout->trace)
+    coloring->own_name_shades = sl_shades_of_names (layout->trace, model, layout->view->colors);
   coloring->name_shades = coloring->own_name_shades ? coloring->own_name_shades : layout->zoom_index->name_shades;
   if (layout->matches && (index > 0 || !layout->view->only_matches))
     coloring->matches = sl_scope_ref (layout->matches);
   if (!known && previous && sl_view_same_list (layout->view->colors, previous->view->colors))
     known = find_coloring (previous, previous->view->added_tracks->len + 1, key);
   if (!known)
-    return sl_coloring_set_labels (coloring, layout->trace, key, layout->view->colors, job, error);
+    return sl_coloring_set_labels (coloring, layout->trace, model, key, layout->view->colors, job, error);
   sl_coloring_share_labels (coloring, known);
   return TRUE;
 }
@@ -138,6 +139,13 @@ overview_matches (SlLayout *layout, SlJob *job)
 SlLayout *
 sl_layout_new (const SlView *view, const SlScope *matches, const SlLayout *previous, SlJob *job, GError **error)
 {
+  return sl_layout_new_like (matches->trace, view, matches, previous, job, error);
+}
+
+SlLayout *
+sl_layout_new_like (const SlTrace *model, const SlView *view, const SlScope *matches, const SlLayout *previous,
+                    SlJob *job, GError **error)
+{
   SlOutline *outline = get_outline (view, matches, previous, job, error);
 
   if (!outline)
@@ -152,7 +160,7 @@ sl_layout_new (const SlView *view, const SlScope *matches, const SlLayout *previ
   layout->display_rows = sl_new0 (SlDisplayRow, outline->display_rows.len);
   layout->colorings = sl_new0 (SlColoring, view->added_tracks->len + 1);
   for (uint32_t i = 0; i <= view->added_tracks->len; i++)
-    if (!make_coloring (layout, i, previous, job, error))
+    if (!make_coloring (layout, model, i, previous, job, error))
       return NULL;
   if (layout->matches)
     overview_matches (layout, job);

@@ -19,6 +19,10 @@ typedef struct
  * reused: a new filter or label regroups nothing, and the zoom index is made once. */
 SlLayout *sl_layout_new (const SlView *view, const SlScope *matches, const SlLayout *previous, SlJob *job,
                          GError **error);
+/* The same in the colours of another run. */
+SlLayout *sl_layout_new_like (const SlTrace *model, const SlView *view, const SlScope *matches,
+                              const SlLayout *previous, SlJob *job, GError **error);
+
 SlLayout *sl_layout_ref (const SlLayout *layout);
 void sl_layout_unref (SlLayout *layout);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlLayout, sl_layout_unref)

@@ -60,7 +60,7 @@ sl_zoom_index_new (const SlTrace *trace, SlJob *job, GError **error)
   g_autoptr (SlZoomIndex) zoom_index = g_atomic_rc_box_new0 (SlZoomIndex);
 
   zoom_index->trace = sl_trace_ref (trace);
-  zoom_index->name_shades = sl_shades_of_names (trace, NULL);
+  zoom_index->name_shades = sl_shades_of_names (trace, trace, NULL);
   zoom_index->display_rows = sl_new (SlDisplayRow, trace->rows.len);
   zoom_index->values = sl_new (SlSeries, trace->counters.len);
   zoom_index->rates = sl_new (SlSeries, trace->counters.len);

@@ -85,7 +85,7 @@ test_distinct_for_every_eye (void)
 static uint8_t
 shade_of (const SlTrace *trace, const SlView *view, const char *name)
 {
-  sl_autofree uint8_t *shades = sl_shades_of_names (trace, view->colors);
+  sl_autofree uint8_t *shades = sl_shades_of_names (trace, trace, view->colors);
   SlSpanRef ref = 0;
 
   while (!g_str_equal (sl_trace_name (trace, sl_trace_span (trace, ref))->name, name))

@@ -1,4 +1,6 @@
 /* The Details pane: the selected span, or else the selected range or the whole trace. */
+#include <glib/gi18n-lib.h>
+
 #include "app/document/view-edits.h"
 #include "app/panes/details/detail-row.h"
 #include "app/panes/details/source-location.h"
@@ -154,6 +156,7 @@ typedef struct
   SlScope *scope;
   SlSpanRef span;
   gboolean is_range;
+  char *note;
   SlDetails *details;
 } Request;
 
@@ -163,6 +166,7 @@ request_free (gpointer data)
   Request *request = data;
 
   sl_scope_unref (request->scope);
+  g_free (request->note);
   g_clear_pointer (&request->details, sl_details_free);
   g_free (request);
 }
@@ -176,6 +180,8 @@ request_run (gpointer data, SlJob *job, GError **error)
   if (request->span == SL_NO_SPAN)
     return sl_details_describe_scope (request->details, request->scope, request->is_range, job, error);
   sl_details_describe_span (request->details, request->scope->trace, request->span);
+  if (request->note)
+    sl_details_add (request->details->columns[0], SL_DETAIL_VALUE, _ ("Note"), g_steal_pointer (&request->note));
   return TRUE;
 }
 
@@ -204,6 +210,11 @@ sl_details_pane_refresh (SlPane *pane, SlDocument *document)
   request->scope = sl_scope_ref (sl_document_get_scope (document));
   request->span = sl_document_get_selection (document);
   request->is_range = sl_document_get_range (document, &range);
+  if (request->span != SL_NO_SPAN && sl_document_get_marks (document)->len > 0)
+    {
+      g_autoptr (GArray) one = sl_document_propose_mark (document, 0);
+      request->note = g_strdup (sl_bookmark_at (one, 0)->note);
+    }
   sl_pane_start (pane, &work, request);
 }
 
@@ -220,6 +231,7 @@ sl_details_pane_attach (SlPane *pane, SlDocument *document)
   SL_DETAILS_PANE (pane)->opener = sl_document_new_runner (document, document);
   sl_pane_follow (pane, "trace-changed");
   sl_pane_follow (pane, "selection-changed");
+  sl_pane_follow (pane, "marks-changed");
   g_signal_connect_object (document, "scope-changed", G_CALLBACK (on_scope_changed), pane, G_CONNECT_SWAPPED);
 }
 
