@@ -40,13 +40,16 @@ judge (SlRequest *request, const SlTrace *trace, SlDiffTotals totals)
   double growth = sl_diff_growth (totals);
 
   request->exceeded = fail_above && sl_diff_exceeds (totals, allowed_percent);
+  gboolean is_for_people = request->style.format == SL_TABLE_TEXT || request->style.format == SL_TABLE_MARKDOWN;
+  if (request->style.format == SL_TABLE_MARKDOWN)
+    sl_output_print (request->output, "\n");
   if (request->exceeded)
     sl_request_say (request, _ ("the self time went from %s to %s (%+.2f%%), which is above the limit of %g%%"), before,
                     after, growth, allowed_percent);
-  else if (request->style.format == SL_TABLE_TEXT && request->view->shares)
+  else if (is_for_people && request->view->shares)
     sl_output_printf (request->output, _ ("Self time in all: %s before, scaled to the later run; %s after (%+.1f%%)\n"),
                       before, after, growth);
-  else if (request->style.format == SL_TABLE_TEXT)
+  else if (is_for_people)
     sl_output_printf (request->output, _ ("Self time in all: %s before, %s after (%+.1f%%)\n"), before, after, growth);
 }
 

@@ -16,7 +16,8 @@ typedef struct
 
 enum
 {
-  N_FACTS = 13,
+  N_FACTS = 14,
+  N_OLDER_FACTS = 13, /* in CSV, the others follow the metadata and the notes */
   TITLE_WIDTH = 20,
 };
 
@@ -46,6 +47,7 @@ gather_facts (const SlTrace *trace, Fact *facts)
     { "spans.total", N_ ("Totals"), spans[SL_KIND_TOTAL], SL_COLUMN_COUNT },
     { "counter_samples", N_ ("Counter samples"), samples, SL_COLUMN_COUNT },
     { "flows", N_ ("Flows"), (int64_t) trace->edges.len, SL_COLUMN_COUNT },
+    { "spans.step", N_ ("Steps"), spans[SL_KIND_STEP], SL_COLUMN_COUNT },
   };
   memcpy (facts, found, sizeof found);
 }
@@ -115,15 +117,17 @@ as_table (const SlTrace *trace, const Fact *facts)
 
   for (uint32_t i = 0; i < N_FACTS; i++)
     {
-      columns[2 + i] = (SlColumn){ facts[i].id, "", facts[i].type };
-      cells[2 + i] = SL_CELL_INTEGER (facts[i].value);
+      uint32_t place = i < N_OLDER_FACTS ? 2 + i : 4 + i;
+
+      columns[place] = (SlColumn){ facts[i].id, facts[i].title, facts[i].type };
+      cells[place] = SL_CELL_INTEGER (facts[i].value);
     }
   add_metadata (metadata, NULL, trace);
   add_notes (notes, NULL, trace);
-  columns[N_FACTS + 2] = (SlColumn){ "metadata", "", SL_COLUMN_JSON };
-  columns[N_FACTS + 3] = (SlColumn){ "notes", "", SL_COLUMN_JSON };
-  cells[N_FACTS + 2] = SL_CELL_TEXT (metadata->str);
-  cells[N_FACTS + 3] = SL_CELL_TEXT (notes->str);
+  columns[N_OLDER_FACTS + 2] = (SlColumn){ "metadata", "", SL_COLUMN_JSON };
+  columns[N_OLDER_FACTS + 3] = (SlColumn){ "notes", "", SL_COLUMN_JSON };
+  cells[N_OLDER_FACTS + 2] = SL_CELL_TEXT (metadata->str);
+  cells[N_OLDER_FACTS + 3] = SL_CELL_TEXT (notes->str);
 
   SlTable *table = sl_table_new (trace, columns, G_N_ELEMENTS (columns));
   sl_table_add_row (table, cells, SL_NO_TARGET);
@@ -174,7 +178,7 @@ run (SlRequest *request, GError **error)
     return FALSE;
 
   gather_facts (trace, facts);
-  if (request->style.format == SL_TABLE_CSV)
+  if (request->style.format == SL_TABLE_CSV || request->style.format == SL_TABLE_MARKDOWN)
     {
       g_autoptr (SlTable) table = as_table (trace, facts);
       return sl_request_write_table (request, table, error);

@@ -28,4 +28,5 @@ const SlCommand sl_command_marks = {
   .summary = N_ ("List the marks and notes made in the window, or in a shared file"),
   .options = options,
   .run = run,
+  .wants_steps = TRUE,
 };

@@ -10,11 +10,12 @@
 #include "query/filter/filter.h"
 #include "query/view/view-file.h"
 
-#define TABLE_FORMATS "table|json|csv"
+#define TABLE_FORMATS "table|json|csv|markdown"
 
 enum
 {
   TEXT_ROWS = 30,
+  MARKDOWN_ROWS = 10,
   WIDTH_WITHOUT_TERMINAL = 200,
   FILTER_CONTEXT = 36,
   LEAST_BUDGET = 64 << 20,
@@ -23,7 +24,7 @@ enum
 /* The options that are text until they are checked. */
 typedef struct
 {
-  char *filter, *by, *from, *to, *view, *limit, *memory, *shortest, *measure, *status;
+  char *filter, *by, *from, *to, *view, *limit, *memory, *shortest, *measure, *status, *run;
   gboolean shares;
 } Words;
 
@@ -40,6 +41,7 @@ words_clear (Words *words)
   g_free (words->shortest);
   g_free (words->measure);
   g_free (words->status);
+  g_free (words->run);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Words, words_clear)
@@ -61,6 +63,9 @@ add_options (GOptionContext *context, SlRequest *request, Words *words)
     { "to", 0, 0, SL_OPTION_TEXT, &words->to, N_ ("Cut off what is after this time"), N_ ("TIME") },
     { "min-duration", 0, 0, SL_OPTION_TEXT, &words->shortest, N_ ("Merge shorter spans than this while loading"),
       N_ ("TIME") },
+    { "run", 0, 0, SL_OPTION_TEXT, &words->run, N_ ("Show this run of a build’s log; the default is the last"), "N" },
+    { "no-leftovers", 0, 0, G_OPTION_ARG_NONE, &request->only_that_run,
+      N_ ("Leave out the traces of a build’s other runs") },
     { "view", 0, 0, SL_OPTION_TEXT, &words->view, N_ ("Start from a built-in or saved view"), N_ ("NAME|FILE") },
     { "memory", 0, 0, SL_OPTION_TEXT, &words->memory,
       N_ ("Allocate at most this much, such as 4G, and keep the rest on disk"), N_ ("SIZE") },
@@ -225,11 +230,26 @@ choose_style (SlRequest *request, const char *limit, GError **error)
 
   if (limit && !g_str_equal (limit, "all") && !g_ascii_string_to_unsigned (limit, 10, 0, G_MAXUINT64, &rows, NULL))
     return sl_usage_error (error, _ ("--limit takes a number of rows or “all”, not “%s”"), limit);
-  style->format = g_str_equal (request->format, "json")  ? SL_TABLE_JSON
-                  : g_str_equal (request->format, "csv") ? SL_TABLE_CSV
-                                                         : SL_TABLE_TEXT;
-  style->limit = !limit && style->format == SL_TABLE_TEXT ? TEXT_ROWS : rows;
+  style->format = g_str_equal (request->format, "json")       ? SL_TABLE_JSON
+                  : g_str_equal (request->format, "csv")      ? SL_TABLE_CSV
+                  : g_str_equal (request->format, "markdown") ? SL_TABLE_MARKDOWN
+                                                              : SL_TABLE_TEXT;
+  style->limit = limit                                ? rows
+                 : style->format == SL_TABLE_TEXT     ? TEXT_ROWS
+                 : style->format == SL_TABLE_MARKDOWN ? MARKDOWN_ROWS
+                                                      : SL_ALL_ROWS;
   style->width = request->output_path ? WIDTH_WITHOUT_TERMINAL : terminal_width ();
+  return TRUE;
+}
+
+gboolean
+sl_parse_count (const char *option, const char *text, uint32_t *count, GError **error)
+{
+  guint64 number = 0;
+
+  if (text && !g_ascii_string_to_unsigned (text, 10, 1, 1000000, &number, NULL))
+    return sl_usage_error (error, _ ("%s takes a number from 1 to a million, not “%s”"), option, text);
+  *count = (uint32_t) number;
   return TRUE;
 }
 
@@ -257,6 +277,7 @@ sl_request_parse (SlRequest *request, const SlCommand *command, GStrv arguments,
     g_clear_pointer (&request->output_path, g_free);
   return check_operands (request, error) && (!words.memory || set_budget (words.memory, error))
          && (!words.shortest || sl_parse_time (words.shortest, &request->shortest, error))
-         && read_view (request, &words, error) && (!command->prepare || command->prepare (request, error))
-         && choose_format (request, error) && choose_style (request, words.limit, error);
+         && sl_parse_count ("--run", words.run, &request->run, error) && read_view (request, &words, error)
+         && (!command->prepare || command->prepare (request, error)) && choose_format (request, error)
+         && choose_style (request, words.limit, error);
 }

@@ -8,6 +8,7 @@
 #include "base/sort.h"
 #include "import/load.h"
 #include "model/format.h"
+#include "query/filter/filter.h"
 #include "query/view/state-file.h"
 
 enum
@@ -126,8 +127,11 @@ sl_request_load (SlRequest *request, const char *const *paths, GError **error)
 
   /* With a minimum, the range would move the stand-ins at its edges. */
   SlExcerpt excerpt = { request->command->stays_in_range && request->shortest == 0 ? request->view->range : SL_ALL_TIME,
-                        request->shortest };
-  SlTrace *trace = sl_load_less (paths, (SlLoadOptions){ excerpt, .range_is_hint = TRUE }, request->job, error);
+                        request->shortest, request->run, request->only_that_run };
+  g_autoptr (SlFilter) filter = sl_filter_parse (request->view->filter, NULL, NULL);
+  gboolean infers_steps = request->command->wants_steps || (filter && filter->wanted_kinds >> SL_KIND_STEP & 1);
+  SlTrace *trace
+      = sl_load_less (paths, (SlLoadOptions){ excerpt, .range_is_hint = TRUE, infers_steps }, request->job, error);
   if (trace && !spares_trace (request, trace, error))
     g_clear_pointer (&trace, sl_trace_unref);
   if (trace && !request->shows_notes)

@@ -25,6 +25,7 @@ typedef struct
   /* Checks its own options and puts them in the request, before anything is read or written. May be NULL. */
   gboolean (*prepare) (SlRequest *request, GError **error);
   gboolean (*run) (SlRequest *request, GError **error);
+  gboolean wants_steps;    /* also where they must be inferred */
   gboolean compares;       /* it takes --measure, --shares and --only */
   gboolean stays_in_range; /* nothing outside --from and --to has any part in its result */
 } SlCommand;
@@ -40,7 +41,9 @@ struct SlRequest
   const char *base_path; /* a further trace that an option names, or NULL */
   SlView *view;
   int64_t shortest; /* of the spans to load */
-  char *format;     /* one of the command's */
+  uint32_t run;     /* from 1, or 0 for the last */
+  gboolean only_that_run;
+  char *format; /* one of the command's */
   char *output_path;
   SlOutput *output;
   SlTableStyle style;
@@ -85,3 +88,6 @@ void sl_request_say (SlRequest *request, const char *format, ...) G_GNUC_PRINTF 
 
 /* Sets an SL_ERROR_USAGE and gives FALSE. */
 gboolean sl_usage_error (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* An option's text, which may be NULL for 0. */
+gboolean sl_parse_count (const char *option, const char *text, uint32_t *count, GError **error);

@@ -69,4 +69,5 @@ const SlCommand sl_command_share = {
   .options = options,
   .prepare = prepare,
   .run = run,
+  .wants_steps = TRUE,
 };

@@ -111,4 +111,5 @@ const SlCommand sl_command_timeline = {
   .options = options,
   .prepare = prepare,
   .run = run,
+  .wants_steps = TRUE,
 };

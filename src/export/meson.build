@@ -17,6 +17,7 @@ core_sources += files(
   'perfetto/spans.c',
   'perfetto/tracks.c',
   'table/table-export.c',
+  'table/table-markdown.c',
   'table/table-text.c',
   'timeline/picture-text.c',
   'timeline/picture.c',

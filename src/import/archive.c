@@ -87,9 +87,12 @@ load_member (SlInput *input, Reader *reader, struct archive_entry *entry, const 
   g_autoptr (GError) failure = NULL;
   gboolean named_directly = input->named_directly;
 
+  const char *path = g_steal_pointer (&input->path);
+
   input->named_directly = FALSE;
   sl_input_read (input, member, name, &failure);
   input->named_directly = named_directly;
+  input->path = path;
   if (failure && (reader->failed || !sl_input_can_skip (failure, FALSE)))
     {
       g_propagate_prefixed_error (error, g_steal_pointer (&failure), "%s: ", name);

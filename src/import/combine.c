@@ -5,6 +5,7 @@
 #include "base/json/writer.h"
 #include "base/parallel.h"
 #include "import/loaded-file.h"
+#include "model/steps.h"
 
 /* What is added to a file's indexes and times as it moves into the whole. */
 typedef struct
@@ -127,7 +128,12 @@ move_tracks (Move *move, SlTrace *whole)
   move->track = (uint32_t) whole->tracks.len;
   move->row = (uint32_t) whole->rows.len;
   move->counter = (uint32_t) whole->counters.len;
-  *sl_array_add (&whole->files) = (SlFile){ keep (whole, trace->files.items[0].name), trace->producer };
+  *sl_array_add (&whole->files)
+      = (SlFile){ keep (whole, trace->files.items[0].name), trace->producer,
+                  trace->files.items[0].path ? keep (whole, trace->files.items[0].path) : NULL };
+  for (uint64_t i = 0; i < trace->runs.len; i++)
+    *sl_array_add (&whole->runs) = trace->runs.items[i];
+  whole->run = MAX (whole->run, trace->run);
   for (uint64_t i = 0; i < trace->tracks.len; i++)
     {
       SlTrack track = trace->tracks.items[i];
@@ -195,7 +201,7 @@ move_repairs (const Move *move, SlLoadedFile *whole)
       repair.first.time += repair.first.time == SL_NO_TIME ? 0 : move->time;
       repair.first.track = moved_track (move, repair.first.track);
       repair.cause = g_strdup (repair.cause);
-      repair.file = move->file;
+      repair.file = repair.file == SL_NONE ? SL_NONE : move->file;
       whole->repairs[code] = repair;
     }
   for (uint32_t kind = 0; kind < move->loaded->unsupported_counts.len; kind++)
@@ -239,6 +245,33 @@ rewrite_spans (uint64_t task, uint32_t worker, gpointer data)
   sl_free (move->names);
 }
 
+static void
+link_to_step (const Move *move, const Move *log, uint32_t name)
+{
+  const SlTrace *trace = move->loaded->trace;
+  uint32_t thread = sl_trace_busiest_thread (trace, 0, (uint32_t) trace->tracks.len);
+
+  if (!move->loaded->has_step || thread == SL_NONE)
+    return;
+
+  SlSpanRef first = sl_span_ref (trace->tracks.items[thread].first_row, 0);
+  *sl_array_add (&move->whole->edges)
+      = (SlEdge){ move->loaded->step + sl_span_ref (log->row, 0), first + sl_span_ref (move->row, 0),
+                  sl_trace_span (log->loaded->trace, move->loaded->step).start + log->time,
+                  sl_trace_span (trace, first).start + move->time, name };
+}
+
+static void
+link_steps (const Move *moves, uint32_t n_moves)
+{
+  for (const Move *log = moves; log < moves + n_moves; log++)
+    for (uint32_t name = 0; name < log->loaded->trace->names.len && log->loaded->trace->span_counts[SL_KIND_STEP] > 0;
+         name++)
+      for (uint32_t i = 0; g_str_equal (log->loaded->trace->names.items[name].name, SL_EDGE_TRACED) && i < n_moves; i++)
+        link_to_step (&moves[i], log, log->names[name]);
+}
+
+/* A build is that of its compiler, whatever ran it. */
 static const SlProducer *
 common_producer (const GPtrArray *files)
 {
@@ -248,6 +281,8 @@ common_producer (const GPtrArray *files)
     {
       const SlProducer *producer = file_at (files, i)->trace->producer;
 
+      if (file_at (files, i)->trace->span_counts[SL_KIND_STEP] > 0 && (common || i + 1 < files->len))
+        continue;
       if (!common || common->helps == producer)
         common = producer;
       else if (producer != common && producer->helps != common)
@@ -325,6 +360,7 @@ sl_loaded_files_combine (GPtrArray *files, SlJob *job, GError **error)
       move_extras (&moves[i], whole->trace);
       move_repairs (&moves[i], whole);
     }
+  link_steps (moves, files->len);
   sl_parallel_for (files->len, rewrite_spans, moves);
   if (!sl_edges_index (&whole->trace->edges, job, error))
     return FALSE;

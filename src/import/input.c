@@ -155,6 +155,7 @@ fill_sink (const SlInput *input, const SlLoader *loader, SlSource *source)
       SlSink *sink = sl_sink_new (loader->format, input->job);
 
       sink->excerpt = excerpt;
+      sink->path = input->path;
       loader->load (source, sink);
       if (!sink->needs_all)
         return sink;
@@ -173,7 +174,9 @@ load (SlInput *input, const SlLoader *loader, SlSource *source, const char *name
   SlLoadedFile *file = sl_sink_finish (sink, error);
   if (!file)
     return FALSE;
-  *sl_array_add (&file->trace->files) = (SlFile){ sl_trace_keep (file->trace, sl_text (name)), file->trace->producer };
+  *sl_array_add (&file->trace->files)
+      = (SlFile){ sl_trace_keep (file->trace, sl_text (name)), file->trace->producer,
+                  input->path ? sl_trace_keep (file->trace, sl_text (input->path)) : NULL };
   g_ptr_array_add (input->files, file);
   return TRUE;
 }
@@ -192,13 +195,16 @@ sl_input_read (SlInput *input, SlSource *source, const char *name, GError **erro
 
   const SlLoader *loader = find_loader (head, FALSE);
   const Kind *refused = find_kind (REFUSED, G_N_ELEMENTS (REFUSED), head);
+  input->looks_like_trace |= (loader && !g_str_equal (loader->format, "chrome")) || has_text_before_json (head)
+                             || ((head.length == 0 || is_all_zeroes (head)) && sl_is_trace_name (name));
   if (loader || (!refused && input->named_directly && (loader = find_loader (head, TRUE))))
     return load (input, loader, source, name, error);
   g_set_error_literal (error, SL_ERROR, SL_ERROR_NOT_A_TRACE,
                        sl_source_was_cut (source) ? _ ("it is cut short, with no events before the cut")
                        : refused                  ? _ (refused->refusal)
-                       : head.length == 0         ? _ ("the file is empty")
-                                                  : _ ("not a Chrome trace, a Perfetto trace or a measureme profile"));
+                       : head.length == 0
+                           ? _ ("the file is empty")
+                           : _ ("not a Chrome trace, a Perfetto trace, a measureme profile or a build log"));
   return FALSE;
 }
 
@@ -216,4 +222,17 @@ sl_input_skip (SlInput *input, const char *name, const char *cause)
 {
   if (input->n_skipped++ == 0)
     input->first_skipped = g_strdup_printf ("%s (%s)", name, cause);
+}
+
+gboolean
+sl_is_trace_name (const char *path)
+{
+  static const char *const parts[]
+      = { ".json", ".mm_profdata", ".cpuprofile", ".pftrace", ".perfetto", ".pb", "cargo-timing" };
+  const char *name = strrchr (path, '/') ? strrchr (path, '/') + 1 : path;
+
+  for (size_t i = 0; i < G_N_ELEMENTS (parts) && name[0] != '.'; i++)
+    if (strstr (name, parts[i]))
+      return TRUE;
+  return g_str_equal (name, ".ninja_log");
 }

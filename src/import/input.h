@@ -8,10 +8,12 @@
 typedef struct
 {
   SlJob *job;
-  GPtrArray *files;        /* of SlLoadedFile */
-  gboolean named_directly; /* some loaders are tried only then */
-  uint32_t depth;          /* of containers */
-  SlExcerpt excerpt;       /* a loader may leave out what is surely not in it */
+  GPtrArray *files;          /* of SlLoadedFile */
+  gboolean named_directly;   /* some loaders are tried only then */
+  uint32_t depth;            /* of containers */
+  SlExcerpt excerpt;         /* a loader may leave out what is surely not in it */
+  const char *path;          /* NULL for a pipe, and inside an archive */
+  gboolean looks_like_trace; /* some of it does, whether that loads or not */
   uint64_t n_skipped;
   char *first_skipped; /* a name, and why it is no trace */
 } SlInput;
@@ -27,3 +29,6 @@ void sl_input_skip (SlInput *input, const char *name, const char *cause);
 
 /* Reads a zip, tar, xz or bzip2 file, and each of its members like a file. */
 gboolean sl_load_archive (SlInput *input, SlSource *source, const char *name, GError **error);
+
+/* Whether a file of this name is likely a trace or a log. */
+gboolean sl_is_trace_name (const char *path);

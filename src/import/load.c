@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "import/input.h"
+#include "import/steps/assemble.h"
 #include "model/full-names.h"
 #include "model/invariants.h"
 
@@ -87,8 +88,11 @@ add_folder (Loading *loading, const char *folder)
       const char *name = found->fts_level > 0 ? found->fts_path + strlen (folder) : found->fts_path;
       name += found->fts_level > 0 && *name == '/';
       if (found->fts_info == FTS_DNR || found->fts_info == FTS_NS || found->fts_info == FTS_ERR)
-        add_entry (loading, found->fts_path, name, 0, FALSE)->error
-            = g_error_new_literal (SL_ERROR, SL_ERROR_NOT_A_TRACE, g_strerror (found->fts_errno));
+        {
+          Entry *entry = add_entry (loading, found->fts_path, name, 0, FALSE);
+          entry->error = g_error_new_literal (SL_ERROR, SL_ERROR_NOT_A_TRACE, g_strerror (found->fts_errno));
+          entry->input.looks_like_trace = TRUE;
+        }
       else if (stat (found->fts_path, &status) == 0 && S_ISREG (status.st_mode))
         add_entry (loading, found->fts_path, name, (uint64_t) status.st_size, FALSE);
     }
@@ -135,6 +139,8 @@ load_entry (Loading *loading, Entry *entry)
   /* Another file may start earlier, and then all of this one is later than it seems. */
   if (loading->entries.len > 1)
     entry->input.excerpt.range.from = 0;
+  entry->input.path = g_str_equal (entry->path, "-") ? NULL : entry->path;
+  entry->input.looks_like_trace = !source;
   if (source)
     sl_input_read (&entry->input, source, entry->name, &entry->error);
   /* What is wrong with a file that was not read to its end may be just that. */
@@ -164,11 +170,23 @@ name_source (GError **error, const char *path)
   g_prefix_error (error, "%s: ", name);
 }
 
-/* Gathers every entry's files and skipped files in `all`. */
+static gboolean
+has_build (const Loading *loading)
+{
+  for (uint64_t i = 0; i < loading->entries.len; i++)
+    for (guint file = 0; file < loading->entries.items[i].input.files->len; file++)
+      if (sl_file_is_of_build (loading->entries.items[i].input.files->pdata[file]))
+        return TRUE;
+  return FALSE;
+}
+
+/* Gathers every entry's files and skipped files in `all`. A build is full of objects and the like, which need no note.
+ */
 static gboolean
 gather (Loading *loading, SlInput *all, GError **error)
 {
   gboolean may_skip = loading->has_folder || loading->entries.len > 1;
+  gboolean is_build = has_build (loading);
 
   for (uint64_t i = 0; i < loading->entries.len; i++)
     {
@@ -179,11 +197,10 @@ gather (Loading *loading, SlInput *all, GError **error)
           name_source (error, entry->path);
           return FALSE;
         }
+      if (entry->error && (!is_build || entry->input.named_directly || entry->input.looks_like_trace))
+        sl_input_skip (all, entry->name, entry->error->message);
       if (entry->error)
-        {
-          sl_input_skip (all, entry->name, entry->error->message);
-          continue;
-        }
+        continue;
       if (all->n_skipped == 0)
         all->first_skipped = g_steal_pointer (&entry->input.first_skipped);
       all->n_skipped += entry->input.n_skipped;
@@ -245,7 +262,7 @@ trim (const Loading *loading, SlLoadedFile *whole, GError **error)
 }
 
 static SlTrace *
-combine (const Loading *loading, const SlInput *all, GError **error)
+combine (const Loading *loading, SlInput *all, GError **error)
 {
   if (all->files->len == 0 && loading->stopped)
     {
@@ -265,13 +282,16 @@ combine (const Loading *loading, const SlInput *all, GError **error)
       if (trace->producer->named_after_file && sl_trace_count_tracks (trace, SL_TRACK_PROCESS) == 1)
         name_after_file (trace);
     }
-  if (!sl_loaded_files_combine (all->files, loading->job, error))
+  if (!sl_assemble_build (all, loading->options.excerpt, loading->options.infers_steps, error)
+      || !sl_loaded_files_combine (all->files, loading->job, error))
     return NULL;
 
   SlLoadedFile *whole = g_ptr_array_index (all->files, 0);
   sl_loaded_file_unshare (whole);
   if (!trim (loading, whole, error))
     return NULL;
+  whole->trace->excerpt.run = loading->options.excerpt.run;
+  whole->trace->excerpt.only_that_run = loading->options.excerpt.only_that_run;
   sl_trace_name_tracks_fully (whole->trace);
   whole->repairs[SL_NOTE_SKIPPED_FILE]
       = (SlRepair){ all->n_skipped, sl_place_in_file (SL_NO_OFFSET), g_strdup (all->first_skipped), SL_NONE };
@@ -287,7 +307,7 @@ static SlTrace *
 finish (Loading *loading, const char *first_path, GError **error)
 {
   g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_loaded_file_free);
-  SlInput all = { .files = files };
+  SlInput all = { loading->job, files };
   SlTrace *trace = NULL;
 
   if (!g_cancellable_set_error_if_cancelled (sl_job_cancellable (loading->job), error) && gather (loading, &all, error)

@@ -12,6 +12,7 @@ typedef struct
 {
   SlExcerpt excerpt;
   gboolean range_is_hint; /* nothing outside it will be looked at, so it is left out only where that saves work */
+  gboolean infers_steps;  /* a build with no log gets them from the dates of its traces */
 } SlLoadOptions;
 
 /* The same for an excerpt. */
@@ -21,8 +22,8 @@ SlTrace *sl_load_less (const char *const *paths, SlLoadOptions options, SlJob *j
 typedef void (*SlPreviewFunc) (SlTrace *preview, gpointer data);
 
 /* The same, and if that takes a while, it shows ever more of the trace's start meanwhile. `job` is not NULL. */
-SlTrace *sl_load_with_previews (const char *const *paths, SlExcerpt excerpt, SlPreviewFunc on_preview, gpointer data,
-                                SlJob *job, GError **error);
+SlTrace *sl_load_with_previews (const char *const *paths, SlLoadOptions options, SlPreviewFunc on_preview,
+                                gpointer data, SlJob *job, GError **error);
 
 /* The same for one file that is already in memory. */
 SlTrace *sl_load_bytes (GBytes *bytes, const char *name, SlJob *job, GError **error);

@@ -15,6 +15,8 @@ typedef struct
 {
   SlTrace *trace;
   int64_t date; /* nanoseconds since 1970 when the file's clock read 0, or SL_NO_TIME */
+  gboolean has_step;
+  SlSpanRef step; /* that it was written in, among the spans of the build's log */
   SlRepair repairs[SL_N_NOTE_CODES];
   SlInterner *unsupported_kinds;
   SL_ARRAY (uint64_t) unsupported_counts; /* by kind */

@@ -29,5 +29,9 @@ core_sources += files(
   'stages/seal.c',
   'stages/stacks.c',
   'stages/tree.c',
+  'steps/assemble.c',
+  'steps/critical-path.c',
+  'steps/match.c',
+  'steps/sink-steps.c',
   'unshare.c',
 )

@@ -45,6 +45,23 @@ sentence_for (SlNoteCode code, uint64_t n)
     case SL_NOTE_SHORT_SPANS:
       return g_dngettext (GETTEXT_PACKAGE, "%s span is under the minimum duration. Its time is in “(short spans)”.",
                           "%s spans are under the minimum duration. Their time is in “(short spans)”.", n);
+    case SL_NOTE_BUILD_GRAPH:
+      return g_dngettext (GETTEXT_PACKAGE,
+                          "%s part of the build’s graph is missing or does not fit its log, so the critical path and "
+                          "the slack are unknown or too short.",
+                          "%s parts of the build’s graph are missing or do not fit its log, so the critical path and "
+                          "the slack are unknown or too short.",
+                          n);
+    case SL_NOTE_COMPACTED_LOG:
+      return g_dngettext (GETTEXT_PACKAGE,
+                          "%s step is from the compacted part of the log, where runs are told apart by their dates and "
+                          "steps that ran again are gone.",
+                          "%s steps are from the compacted part of the log, where runs are told apart by their dates "
+                          "and steps that ran again are gone.",
+                          n);
+    case SL_NOTE_LEFTOVER:
+      return g_dngettext (GETTEXT_PACKAGE, "%s trace is left over from another run of the build.",
+                          "%s traces are left over from other runs of the build.", n);
     default:
       return g_dngettext (GETTEXT_PACKAGE, "%s file is no trace or cannot be read, and was skipped.",
                           "%s files are no traces or cannot be read, and were skipped.", n);

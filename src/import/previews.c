@@ -94,11 +94,11 @@ can_be_read_twice (const char *const *paths)
 }
 
 SlTrace *
-sl_load_with_previews (const char *const *paths, SlExcerpt excerpt, SlPreviewFunc on_preview, gpointer data, SlJob *job,
-                       GError **error)
+sl_load_with_previews (const char *const *paths, SlLoadOptions options, SlPreviewFunc on_preview, gpointer data,
+                       SlJob *job, GError **error)
 {
   g_autoptr (GCancellable) ended = g_cancellable_new ();
-  Previews previews = { paths, { excerpt }, on_preview, data, job, ended };
+  Previews previews = { paths, options, on_preview, data, job, ended };
   pthread_t thread;
   gboolean has_thread = can_be_read_twice (paths) && pthread_create (&thread, NULL, show_previews, &previews) == 0;
   GError *failure = NULL;

@@ -74,6 +74,7 @@ struct SlSink
   SlTrace *trace;
   SlJob *job;
   const char *format, *why_empty;
+  const char *path; /* of the file on disk, or NULL */
   SlRules rules;
   gboolean has_joins;
   gboolean needs_all;             /* it has failed, since its spans cannot be sifted */

@@ -49,9 +49,9 @@ const char *sl_sink_get_args (const SlSink *sink, uint32_t id);
 /* These give the track that earlier calls with the same arguments gave, or a new one. `parent` may be SL_NONE. A track
  * is in the trace if it or one below it has an event, or is touched.
  *
- * A track's type gives its spans their kind: thread, sample or total on a track of that type, and async on any other,
- * even under a thread. `id` tells tracks of one name apart, and `series` the values of one counter; both may be
- * empty. */
+ * A track's type gives its spans their kind: thread, sample or total on a track of that type, step on a slot, and async
+ * on any other, even under a thread. `id` tells tracks of one name apart, and `series` the values of one counter; both
+ * may be empty. */
 uint32_t sl_sink_track (SlSink *sink, uint32_t parent, SlTrackType type, SlText name, SlText id);
 uint32_t sl_sink_process (SlSink *sink, SlText pid);
 uint32_t sl_sink_thread (SlSink *sink, SlText pid, SlText tid);

@@ -12,8 +12,10 @@
 
 typedef struct
 {
-  SlRange range;    /* spans that touch it are kept whole */
-  int64_t shortest; /* of the spans that are kept; instants are kept anyway */
+  SlRange range;          /* spans that touch it are kept whole */
+  int64_t shortest;       /* of the spans that are kept; instants are kept anyway */
+  uint32_t run;           /* of those in a build's log, from 1; or 0 for the last */
+  gboolean only_that_run; /* the traces of others are left out */
 } SlExcerpt;
 
 #define SL_WHOLE_TRACE ((SlExcerpt){ SL_ALL_TIME, 0 })

@@ -368,3 +368,11 @@ sl_parse_excerpt (SlExcerpt *excerpt, const char *from, const char *to, const ch
     g_set_error_literal (error, SL_ERROR, SL_ERROR_USAGE, _ ("the range starts after its end"));
   return excerpt->range.from <= excerpt->range.to;
 }
+
+char *
+sl_format_date (int64_t date)
+{
+  g_autoptr (GDateTime) local = date > 0 ? g_date_time_new_from_unix_local (date / 1000000000) : NULL;
+
+  return local ? g_date_time_format (local, "%F %T") : g_strdup ("");
+}

@@ -25,6 +25,9 @@ SlTimeStyle sl_time_style (const SlTrace *trace, double largest, double typical)
 /* A time that would show as 0 but is not, is "< 0.1 ms". `plus` stands before a positive one. */
 char *sl_format_styled (SlTimeStyle style, int64_t time, const char *plus);
 
+/* Nanoseconds since 1970 as local time, "2026-12-29 03:04:22". It is empty for 0. */
+char *sl_format_date (int64_t date);
+
 /* With the locale's separator between thousands, or commas if it has none: "8,204". */
 char *sl_format_count (int64_t count);
 

@@ -65,11 +65,48 @@ lengthen_namesakes (SlTrace *trace, SlTrackType type, Lengthen lengthen)
     }
 }
 
+static gboolean
+fits (const char *pattern, SlText text)
+{
+  gboolean any_start = pattern[0] == '*', any_end = g_str_has_suffix (pattern, "*");
+  size_t length = strlen (pattern) - any_start - any_end;
+
+  return (any_start || any_end ? text.length >= length : text.length == length)
+         && g_ascii_strncasecmp (text.bytes + (any_start ? text.length - length : 0), pattern + any_start, length) == 0;
+}
+
+static const char *
+find_work (const SlTrace *trace, const SlTrack *track)
+{
+  const uint64_t most_spans = 64;
+  const SlThreadWork *work = trace->files.items[track->file].producer->thread_works;
+  SlSpan longest = { 0, -1 };
+
+  if (!work || track->type != SL_TRACK_THREAD || track->named || track->n_rows == 0)
+    return NULL;
+  for (uint64_t i = 0; i < MIN (trace->rows.items[track->first_row].n_spans, most_spans); i++)
+    {
+      SlSpan span = sl_trace_span (trace, sl_span_ref (track->first_row, i));
+      longest = span.end - span.start > longest.end - longest.start ? span : longest;
+    }
+  while (work->span && !fits (work->span, sl_text (sl_trace_name (trace, longest)->name)))
+    work++;
+  return work->work;
+}
+
 void
 sl_trace_name_tracks_fully (SlTrace *trace)
 {
   for (uint64_t i = 0; i < trace->tracks.len; i++)
-    trace->tracks.items[i].full_name = trace->tracks.items[i].name;
+    {
+      SlTrack *track = &trace->tracks.items[i];
+      const char *work = find_work (trace, track);
+      g_autofree char *name = work ? g_strjoin (" ", work, track->id, NULL) : NULL;
+
+      track->labels = work ? work : track->labels;
+      track->full_name
+          = work ? sl_interner_get (trace->texts, sl_interner_add (trace->texts, sl_text (name))).bytes : track->name;
+    }
   lengthen_namesakes (trace, SL_TRACK_PROCESS, with_id);
   lengthen_namesakes (trace, SL_TRACK_PROCESS, with_place);
   lengthen_namesakes (trace, SL_TRACK_THREAD, with_id);
@@ -115,16 +152,6 @@ sl_trace_has_asides (const SlTrace *trace)
 }
 
 static gboolean
-fits (const char *pattern, SlText text)
-{
-  gboolean any_start = pattern[0] == '*', any_end = g_str_has_suffix (pattern, "*");
-  size_t length = strlen (pattern) - any_start - any_end;
-
-  return (any_start || any_end ? text.length >= length : text.length == length)
-         && g_ascii_strncasecmp (text.bytes + (any_start ? text.length - length : 0), pattern + any_start, length) == 0;
-}
-
-static gboolean
 fits_any (const char *const *patterns, SlText text)
 {
   for (; patterns && *patterns; patterns++)
@@ -137,4 +164,29 @@ gboolean
 sl_is_waiting (const SlTrace *trace, SlText full_name)
 {
   return fits_any (general_waits, full_name) || fits_any (trace->producer->waits, full_name);
+}
+
+SlText
+sl_item_of (const SlTrace *trace, SlText detail, GString *scratch)
+{
+  const size_t most_read = 4096;
+
+  if (!trace->producer->item_of || detail.length == 0)
+    return (SlText){ detail.bytes, 0 };
+
+  g_autofree char *start = g_utf8_make_valid (detail.bytes, (gssize) MIN (detail.length, most_read));
+  trace->producer->item_of (start, scratch);
+  return (SlText){ scratch->str, scratch->len };
+}
+
+SlText
+sl_respell (const SlTrace *trace, SlText text, GString *scratch)
+{
+  if (!trace || !trace->producer->respell || text.length == 0 || text.length > PATH_MAX
+      || !memmem (text.bytes, text.length, "{{", 2))
+    return text;
+
+  g_autofree char *copy = g_strndup (text.bytes, text.length);
+  trace->producer->respell (copy, scratch);
+  return (SlText){ scratch->str, scratch->len };
 }

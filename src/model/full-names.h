@@ -22,3 +22,10 @@ gboolean sl_trace_has_asides (const SlTrace *trace);
 
 /* Whether spans with this full name are idle or waiting. */
 gboolean sl_is_waiting (const SlTrace *trace, SlText full_name);
+
+/* The item in the source that a detail is about, or nothing. `detail` may point into `scratch`, and so may the result.
+ */
+SlText sl_item_of (const SlTrace *trace, SlText detail, GString *scratch);
+
+/* A text as people are to read it. `text` may point into `scratch`, and so may the result. */
+SlText sl_respell (const SlTrace *trace, SlText text, GString *scratch);

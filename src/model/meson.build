@@ -8,6 +8,7 @@ core_sources += files(
   'invariants.c',
   'note.c',
   'row.c',
+  'steps.c',
   'trace.c',
   'track.c',
 )

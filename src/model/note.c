@@ -20,6 +20,9 @@ static const struct
   [SL_NOTE_LOST_DATA] = { "lost-data", N_ ("Lost data") },
   [SL_NOTE_OUTSIDE_RANGE] = { "outside-range", N_ ("Only a range is loaded"), TRUE },
   [SL_NOTE_SHORT_SPANS] = { "short-spans", N_ ("Short spans are merged"), TRUE },
+  [SL_NOTE_BUILD_GRAPH] = { "build-graph", N_ ("The build’s graph is not whole") },
+  [SL_NOTE_COMPACTED_LOG] = { "compacted-log", N_ ("The log has been compacted") },
+  [SL_NOTE_LEFTOVER] = { "leftover", N_ ("Traces of other runs"), TRUE },
 };
 
 const char *

@@ -22,6 +22,12 @@ typedef struct
   const char *cat, *suffix;
 } SlAside;
 
+/* An unnamed thread is known by the longest of its first spans. */
+typedef struct
+{
+  const char *span, *work; /* the span's name may have `*` for any start or end */
+} SlThreadWork;
+
 typedef struct SlProducer SlProducer;
 typedef struct SlReportPlan SlReportPlan;
 
@@ -36,12 +42,20 @@ struct SlProducer
   gboolean lanes_are_stacks;  /* even where some of their spans cross */
   gboolean named_after_file;  /* among several files, since every run has the same name */
   gboolean has_no_pid;
+  gboolean is_compiler; /* a build runs it once for a step */
+  const char *probe;    /* NULL, or the name of a run in which a build only asks it about itself */
 
   /* For the window. Each list ends with NULL, and each of these may be NULL. */
   const char *first_pane, *first_pane_of_build;
   const char *const *main_threads; /* their names, the most telling first */
   const char *const *waits;        /* full names of spans that only wait, with `*` for any start or end */
   const SlAside *asides;
+  const SlThreadWork *thread_works;
+
+  /* These overwrite `out`, and may be NULL. */
+  void (*item_of) (const char *detail, GString *out); /* what in the source a detail is about; it may be empty */
+  void (*respell) (const char *text, GString *out);   /* the one spelling of a text with "{{" in it */
+  void (*same_path) (const char *path, GString *out); /* a path as it is matched between two runs */
 };
 
 /* The table in producers/. It ends with NULL, and the first that wrote a file is taken. */

@@ -5,7 +5,7 @@
 const char *
 sl_kind_name (SlKind kind)
 {
-  static const char *const names[SL_N_KINDS] = { "thread", "async", "instant", "sample", "total" };
+  static const char *const names[SL_N_KINDS] = { "thread", "async", "instant", "sample", "total", "step" };
 
   return names[kind];
 }
@@ -93,6 +93,12 @@ sl_row_count_started (const SlRow *row, int64_t time)
 {
   const SlBlocks *blocks = &row->blocks;
   uint64_t low = 0, high = blocks->list.len;
+
+  /* Most searches are for an edge of the whole trace. */
+  if (high == 0 || time < blocks->list.items[0].start)
+    return 0;
+  if (time >= sl_row_start (row, row->n_spans - 1))
+    return row->n_spans;
 
   /* First among the blocks, whose starts lie close together. */
   while (high - low > 1)

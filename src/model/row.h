@@ -15,6 +15,7 @@ typedef enum
   SL_KIND_INSTANT,
   SL_KIND_SAMPLE,
   SL_KIND_TOTAL,
+  SL_KIND_STEP,
   SL_N_KINDS,
 } SlKind;
 

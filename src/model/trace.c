@@ -53,6 +53,7 @@ clear_trace (gpointer data)
   sl_array_clear (&trace->counters);
   sl_edges_clear (&trace->edges);
   sl_array_clear (&trace->tallies);
+  sl_array_clear (&trace->runs);
   sl_array_clear (&trace->notes);
   g_ptr_array_unref (trace->arg_stores);
   sl_interner_free (trace->texts);

@@ -15,6 +15,7 @@ typedef struct
 {
   const char *name; /* its path within the folder or archive, or else its base name */
   const SlProducer *producer;
+  const char *path; /* on disk; NULL in an archive or a pipe */
 } SlFile;
 
 /* A file on disk that the trace was read from. An archive is one, however many SlFiles it has. */
@@ -39,6 +40,14 @@ typedef struct
   uint32_t name, process;
   uint64_t value;
 } SlTally;
+
+/* One of the runs that a build's log has. */
+typedef struct
+{
+  int64_t date; /* nanoseconds since 1970, or 0 if it is unknown */
+  int64_t duration;
+  uint32_t n_steps;
+} SlBuildRun;
 
 typedef enum
 {
@@ -73,6 +82,9 @@ typedef struct
   SlUnread unread;
   double read_share; /* of its files' bytes: above 0, and 1 if that is all or their size is unknown */
   char *metadata;    /* a JSON object; with several files, one member for each that has any */
+
+  SL_ARRAY (SlBuildRun) runs; /* empty without a log */
+  uint32_t run;               /* the one that is loaded, from 1 */
 
   char *shared_state; /* the JSON of the window's state, if it is a shared file; else NULL */
 

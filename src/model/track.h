@@ -19,6 +19,7 @@ typedef enum
   SL_TRACK_SAMPLES, /* stands beside its thread */
   SL_TRACK_TOTALS,  /* sums that a program wrote as spans: each is a stack of its own */
   SL_TRACK_COUNTER,
+  SL_TRACK_SLOT,    /* steps of a build that ran one after the other */
   SL_TRACK_PROCESS, /* has no spans of its own, and no parent */
   SL_N_TRACK_TYPES,
 } SlTrackType;
@@ -34,7 +35,7 @@ typedef struct
   const char *name;      /* as shown: "Thread 7" if the file gives none */
   const char *full_name; /* `name` itself, unless another process or thread has that too */
   const char *id;        /* a pid, a tid, or what tells counters of one name apart; else "" */
-  const char *labels;    /* a process's labels, or a counter's series; else "" */
+  const char *labels;    /* a process's labels, a thread's work, or a counter's series; else "" */
   const char *unit;      /* of a counter's values, such as "bytes"; else "" */
 
   uint32_t parent; /* or SL_NONE */

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "model/full-names.h"
+#include "model/steps.h"
 #include "query/scope/walk.h"
 
 enum
@@ -62,7 +63,8 @@ is_heavier (const SlInterner *texts, const int64_t *weights, uint32_t a, uint32_
 void
 sl_shades_rank_texts (SlShades *shades, const SlInterner *texts, const int64_t *weights)
 {
-  uint32_t heaviest[SL_N_DISTINCT_HUES + 1], n_heaviest = 0, taken = 0;
+  const uint32_t of_steps = 1U << (SL_HUE_BLUE - 1) | 1U << (SL_HUE_ORANGE - 1);
+  uint32_t heaviest[SL_N_DISTINCT_HUES + 1], n_heaviest = 0, taken = sl_trace_has_steps (shades->trace) ? of_steps : 0;
 
   for (uint32_t id = 1; id < sl_interner_count (texts); id++)
     {
@@ -76,7 +78,7 @@ sl_shades_rank_texts (SlShades *shades, const SlInterner *texts, const int64_t *
       heaviest[place] = id;
       n_heaviest = MIN (n_heaviest + 1, SL_N_DISTINCT_HUES);
     }
-  for (uint32_t i = 0; i < n_heaviest; i++)
+  for (uint32_t i = 0; i < n_heaviest && taken != (1U << SL_N_DISTINCT_HUES) - 1; i++)
     {
       SlText label = sl_interner_get (texts, heaviest[i]);
       uint32_t hue = sl_label_shade (label) % SL_N_DISTINCT_HUES;
@@ -139,7 +141,8 @@ sl_shades_rank_spans (SlShades *shades, const SlKeyValues *labels)
   uint64_t of_row = CLAMP (SAMPLES / MAX (trace->rows.len, 1), 1, MOST_SAMPLES_OF_ROW);
 
   for (uint64_t row = 0; row < trace->rows.len; row += trace->rows.len / SAMPLES + 1)
-    if (trace->rows.items[row].kind != SL_KIND_INSTANT && trace->rows.items[row].kind != SL_KIND_TOTAL)
+    if (trace->rows.items[row].kind != SL_KIND_INSTANT && trace->rows.items[row].kind != SL_KIND_TOTAL
+        && trace->rows.items[row].kind != SL_KIND_STEP)
       weigh_row (&scale, (uint32_t) row, of_row);
   sl_shades_rank_texts (shades, texts, &g_array_index (weights, int64_t, 0));
 }

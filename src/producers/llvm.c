@@ -10,4 +10,4 @@ wrote (const SlClues *clues)
          && (clues->has_totals || sl_value_member (&clues->metadata, "beginningOfTime", &date));
 }
 
-const SlProducer sl_producer_llvm = { "other", .wrote = wrote, .helps = &sl_producer_clang };
+const SlProducer sl_producer_llvm = { "other", .wrote = wrote, .helps = &sl_producer_clang, .is_compiler = TRUE };

@@ -1,7 +1,7 @@
-/* The producers that Spanlane knows. Each is defined in the file of its name. */
+/* The producers that Spanlane knows. Each is defined in the file of its name, or in builds.c. */
 #pragma once
 
 #include "model/producer.h"
 
 extern const SlProducer sl_producer_clang, sl_producer_llvm, sl_producer_miri, sl_producer_miri_measureme,
-    sl_producer_rustc, sl_producer_swift, sl_producer_chromium, sl_producer_v8;
+    sl_producer_rustc, sl_producer_swift, sl_producer_chromium, sl_producer_v8, sl_producer_ninja, sl_producer_cargo;

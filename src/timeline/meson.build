@@ -13,6 +13,7 @@ core_sources += files(
   'layout/display-row-index.c',
   'layout/display-row.c',
   'layout/grouping.c',
+  'layout/job-slots.c',
   'layout/layout.c',
   'layout/merged-track.c',
   'layout/narrowing.c',

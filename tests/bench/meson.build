@@ -17,3 +17,5 @@ benchmark('window', python,
 benchmark('scaling', python, args: [files('scaling.py'), spanlane_cli, make_trace],
   env: bench_env, timeout: 0, verbose: true)
 benchmark('recorded', python, args: [files('recorded.py'), spanlane_cli], env: bench_env, timeout: 0, verbose: true)
+benchmark('builds', python, args: [files('builds.py'), spanlane_cli, files('../data/traces/clang-before.json.gz')],
+  env: bench_env, timeout: 0, verbose: true)

@@ -151,6 +151,7 @@ class MiriProfiles(CliTest):
         functions = [(row["name"], row["count"], row["self_ns"], row["total_ns"]) for row in report["interpreted"]]
         self.assertEqual(functions, [("fib", 2, 60, 60), ("main", 1, 25, 100), ("link", 1, 15, 15)])
         self.assertEqual(report["crates"], [{"crate": "shop", "wall_ns": 100, "self_ns": 100, "start_ns": 0, "pid": "7",
+                                             "work_ns": 100, "waiting_ns": 0,
                                              **dict.fromkeys(["frontend_ns", "codegen_ns", "llvm_ns", "link_ns"])}])
         self.assertEqual([(row["name"], row["time_ns"]) for row in report["queries"]],
                          [("fib", 90), ("main", 100), ("link", 15)])

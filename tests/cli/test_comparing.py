@@ -61,7 +61,7 @@ class Comparing(CliTest):
                               ("clang-before.json.gz", "clang-after.json.gz"), ("miri-shaped.json",) * 2, ("chromium.json.gz",) * 2):
             paths = DATA / "traces" / before, DATA / "traces" / after
             changes = self.result("report", "--base", *paths)
-            self.assertEqual(changes.keys(), self.result("report", paths[1]).keys())
+            self.assertEqual(changes.keys(), self.result("report", paths[1]).keys() - {"findings"})
             for rows in changes.values():
                 sizes = [abs(row.get("change_ns", row.get("change"))) for row in rows]
                 self.assertEqual(sizes, sorted(sizes, reverse=True))

@@ -16,11 +16,16 @@ class Sharing(CliTest):
             with self.subTest(name):
                 original = DATA / "traces" / name
                 self.cli("share", "-o", "a.spanlane", original)
-                for command in ["summary", "--by", "file,process,thread,name"], ["report"], ["counters"]:
+                for command in ["summary", "--by", "file,process,thread,name"], ["report"]:
                     self.assertEqual(self.result(*command, "a.spanlane"), self.result(*command, original))
                 shared, loaded = self.result("info", "a.spanlane"), self.result("info", original)
-                for field in "producer", "duration_ns", "files", "spans", "flows":
-                    self.assertEqual(shared[field], loaded[field])
+                steps = shared["spans"]["step"]  # inferred from a folder's dates, with a file, a counter and a flow each
+                self.assertEqual(steps, len(self.result("spans", "--filter", "kind=step", original)))
+                added = {"files": steps > 0, "flows": steps, "duration_ns": 0}
+                self.assertEqual({field: shared[field] - added[field] for field in added}, {field: loaded[field] for field in added})
+                self.assertEqual((shared["producer"], {**shared["spans"], "step": 0}), (loaded["producer"], loaded["spans"]))
+                self.assertEqual([row for row in self.result("counters", "a.spanlane") if row["counter"] != "Jobs"],
+                                 self.result("counters", original))
                 self.assertCountEqual(shared["notes"], loaded["notes"])
 
     def test_notes_travel_and_are_found(self):

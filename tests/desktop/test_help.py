@@ -72,7 +72,7 @@ class CompletionTest(unittest.TestCase):
             self.assertEqual(complete(CLI, command, "--"), options_in_help(CLI, command))
 
     def test_values(self):
-        self.assertEqual(complete(CLI, "summary", "--format", ""), {"table", "json", "csv"})
+        self.assertEqual(complete(CLI, "summary", "--format", ""), {"table", "json", "csv", "markdown"})
         self.assertEqual(complete(CLI, "flamegraph", "--format", "f"), {"folded"})
         self.assertEqual(complete(CLI, "convert", "--format", ""), {"json", "perfetto"})
         self.assertEqual(complete(CLI, "summary", "--by", "cat,de"), {"cat,detail", "cat,depth"})

@@ -4,6 +4,8 @@ fuzz_targets = {
   'measureme': ['loader.c', '"MMPD"'],
   'swift': ['loader.c', '"log "'],
   'perfetto': ['loader.c', '""'],
+  'ninja': ['loader.c', '"# ninja log v"'],
+  'cargo': ['loader.c', '"<title>Cargo Build Timings"'],
   'container': ['loader.c', '""'],
   'filter': ['filter.c', '""'],
   'state': ['state.c', '""'],

@@ -1,6 +1,9 @@
 #!/usr/bin/env python3
-"""Takes the pictures in docs/images from the real window: `meson compile -C _build screenshots`. Needs ImageMagick."""
+"""Takes the pictures in docs/images from the real window: `meson compile -C _build screenshots`. Needs ImageMagick.
 
+Those of real builds are taken only if SPANLANE_NINJA_BUILD and SPANLANE_CARGO_BUILD name their folders."""
+
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -46,6 +49,8 @@ PICTURES: dict[str, tuple[str, Callable[[App], None]]] = {
     "rustc-items": ("rustc.mm_profdata", report("Items")),
     "clang-headers": ("clang-build", report("Headers")),
     "compare": ("rustc-after.mm_profdata.gz", compare),
+    "ninja-build": (os.environ.get("SPANLANE_NINJA_BUILD", ""), lambda app: None),
+    "cargo-build": (os.environ.get("SPANLANE_CARGO_BUILD", ""), lambda app: app.click("Critical Path")),
 }
 
 
@@ -64,5 +69,6 @@ def take(path: Path, trace: str, arrange: Callable[[App], None]) -> None:
 
 
 if __name__ == "__main__":
-    for name, picture in PICTURES.items():
-        take(Path(sys.argv[1]) / f"{name}.png", *picture)
+    for name, (trace, arrange) in PICTURES.items():
+        if trace:
+            take(Path(sys.argv[1]) / f"{name}.png", trace, arrange)

@@ -105,9 +105,9 @@ class Files(harness.WindowTest):
         app.click("Reload")
         app.wait_state(matches=5)
 
-    def test_a_build_opens_in_the_order_that_it_ran(self):
+    def test_a_build_opens_on_its_slots(self):
         layout = self.start(harness.trace_path("cargo-build")).wait_state(lambda state: state["layout"])["layout"]
-        self.assertEqual(layout, ["process:___", "process:units", "process:ledger", "process:app"])
+        self.assertEqual(layout, ["process:Build", "process:Build/counter:Jobs running", "process:Build/slot:Slot 1", "traces"])
 
     def test_pipe_and_cancel(self):
         reader, writer = os.pipe()

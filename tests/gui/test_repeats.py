@@ -11,7 +11,7 @@ COPIED = "Copied the “summary” command"
 
 # As GVariant text. An action that is not named here gets the one for its parameter's type.
 PARAMETERS = {
-    "": "", "s": "'name'", "(ss)": "('name', 'parse')", "u": "uint32 1", "t": "uint64 0",
+    "": "", "s": "'name'", "(ss)": "('name', 'parse')", "u": "uint32 1", "t": "uint64 0", "(st)": "('gaps', uint64 99)",
     "app.style": "'dark'", "win.pane": "'spans'", "win.export-timeline": "'svg'", "details.narrow": "'name=parse'",
 }
 # Freed memory is overwritten, so that a late callback fails without a sanitizer too.

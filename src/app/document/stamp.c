@@ -4,17 +4,6 @@
 #include <inttypes.h>
 #include <sys/stat.h>
 
-gboolean
-sl_is_trace_name (const char *name)
-{
-  static const char *const parts[] = { ".json", ".mm_profdata", ".cpuprofile", ".pftrace", ".perfetto", ".pb" };
-
-  for (size_t i = 0; i < G_N_ELEMENTS (parts) && name[0] != '.'; i++)
-    if (strstr (name, parts[i]))
-      return TRUE;
-  return FALSE;
-}
-
 /* The inode has no part in it, since the document portal makes its own up. */
 static uint64_t
 stamp_of_file (const char *path)

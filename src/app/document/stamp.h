@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/job.h"
+#include "import/input.h"
 
 /* The stamp of paths where there is no trace. */
 #define SL_NO_STAMP 0
@@ -9,9 +10,6 @@
 /* From the names, sizes and times of change of the files, and of those with a trace's name anywhere in the folders.
  * `paths` ends with NULL. It may be slow, so call it on a thread. */
 uint64_t sl_stamp_of (const char *const *paths, const SlJob *job);
-
-/* Whether a file in a folder counts. A build folder is mostly object files. */
-gboolean sl_is_trace_name (const char *name);
 
 /* The folders among `paths`, and all below them. Call it on a thread. */
 GStrv sl_list_folders (const char *const *paths, const SlJob *job);

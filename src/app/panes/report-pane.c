@@ -1,6 +1,7 @@
 /* The Report pane: a list of the producer's tables, and the chosen one, or with a baseline its changes. */
 #include <glib/gi18n-lib.h>
 
+#include "app/panes/findings.h"
 #include "app/panes/panes.h"
 #include "app/panes/run-pair.h"
 #include "app/panes/table-pane.h"
@@ -15,7 +16,8 @@ typedef struct
   SlReport *report, *before;
   char *wanted; /* the id of the part to show, or NULL for the first of interest */
   uint32_t part;
-  SlComparison comparison;
+  gboolean own_headers;
+  SlComparison comparison; /* that part's changes, or its tree */
 } Request;
 
 #define SL_TYPE_REPORT_PANE (sl_report_pane_get_type ())
@@ -27,8 +29,11 @@ struct _SlReportPane
   GtkListBox *list;
   GPtrArray *counts;   /* the label in each row of the list */
   Request *shown;      /* NULL until the first result */
-  GPtrArray *expanded; /* the paths of rows of changes */
+  GPtrArray *expanded; /* the paths of rows */
   gboolean was_toggled;
+  GtkWidget *findings;
+  GtkCheckButton *own_headers;
+  guint64 evidence; /* the row to select in the next table, from 1; or 0 */
 };
 
 G_DEFINE_FINAL_TYPE (SlReportPane, sl_report_pane, SL_TYPE_TABLE_PANE)
@@ -65,17 +70,29 @@ show_changes (SlReportPane *self)
 }
 
 static void
-show_table (SlReportPane *self, const SlReport *report, const SlReportPart *part)
+show_table (SlReportPane *self, uint32_t index)
 {
+  const SlReport *report = self->shown->report;
+  const SlReportPart *part = &report->parts[index];
+  const SlComparison *tree = part->about->expand ? &self->shown->comparison : &(SlComparison){ NULL };
   g_autofree char *footer = g_strjoin ("\n", part->description, report->hint, NULL);
   SlTableContent content = {
     .name = part->id,
     .table = part->table,
+    .branches = tree->branches,
+    .context = tree->paths,
     .footer = footer,
     .when_empty = _ ("Nothing to Report"),
     .advice = report->hint ? report->hint : _ ("The trace, the filter and the range leave no spans for this table."),
+    .keep_place = self->was_toggled,
+    .page = g_str_equal (part->id, SL_FINDINGS) ? SL_FINDINGS : NULL,
+    .chosen_row = self->evidence <= sl_table_n_rows (part->table) ? self->evidence : 0,
   };
 
+  if (content.page)
+    sl_findings_show (self->findings, report, part->table);
+  self->was_toggled = FALSE;
+  self->evidence = 0;
   sl_table_pane_show (SL_TABLE_PANE (self), &content);
 }
 
@@ -86,16 +103,33 @@ show_part (SlReportPane *self)
 
   if (part == SL_NONE || !self->shown)
     return;
-  sl_document_set_report_table (sl_pane_get_document (SL_PANE (self)), self->shown->report->parts[part].id);
-  if (!self->shown->before)
-    show_table (self, self->shown->report, &self->shown->report->parts[part]);
-  else if (part == self->shown->part)
-    show_changes (self);
-  else
+
+  const SlReportTable *about = self->shown->report->parts[part].about;
+  sl_document_set_report_table (sl_pane_get_document (SL_PANE (self)), about->id);
+  gtk_widget_set_visible (GTK_WIDGET (self->own_headers), about->has_headers);
+  if (part != self->shown->part && (self->shown->before || about->expand))
     {
       g_ptr_array_set_size (self->expanded, 0);
-      sl_pane_invalidate (SL_PANE (self));
+      sl_pane_redo (SL_PANE (self));
     }
+  else if (self->shown->before)
+    show_changes (self);
+  else
+    show_table (self, part);
+}
+
+static void
+show_evidence (GtkWidget *widget, const char *action, GVariant *place)
+{
+  SlReportPane *self = SL_REPORT_PANE (widget);
+  const char *id;
+
+  g_variant_get (place, "(&st)", &id, &self->evidence);
+
+  GtkListBoxRow *row
+      = gtk_list_box_get_row_at_index (self->list, (int) sl_report_choose_part (self->shown->report, id));
+  gtk_list_box_select_row (self->list, row);
+  gtk_widget_grab_focus (GTK_WIDGET (row));
 }
 
 static void
@@ -165,12 +199,14 @@ static gboolean
 make_reports (Request *request, SlJob *job, GError **error)
 {
   SlRunPair *runs = &request->runs;
+  SlReportOptions options = { .own_headers = request->own_headers, .other = runs->matches->trace };
 
   if (runs->baseline
       && (!sl_run_pair_find_scopes (runs, job, error)
-          || !(request->before = sl_report_new (runs->before, NULL, NULL, job, error))))
+          || !(request->before = sl_report_new (runs->before, options, job, error))))
     return FALSE;
-  request->report = sl_report_new (runs->baseline ? runs->after : request->scope, NULL, NULL, job, error);
+  options.other = runs->baseline;
+  request->report = sl_report_new (runs->baseline ? runs->after : request->scope, options, job, error);
   return request->report != NULL;
 }
 
@@ -182,6 +218,8 @@ request_run (gpointer data, SlJob *job, GError **error)
   if (!request->report && !make_reports (request, job, error))
     return FALSE;
   request->part = sl_report_choose_part (request->report, request->wanted);
+  if (!request->before)
+    sl_report_expand (&request->comparison, request->report, request->part, request->runs.expanded);
   return !request->before
          || sl_report_compare (&request->comparison, request->before, request->report, request->part,
                                request->runs.view, request->runs.expanded, job, error);
@@ -213,7 +251,9 @@ sl_report_pane_refresh (SlPane *pane, SlDocument *document)
   request->runs = sl_run_pair_new (document, self->expanded);
   request->scope = sl_scope_ref (request->runs.baseline ? sl_pane_whole_scope (pane) : sl_pane_next_scope (pane));
   request->wanted = g_strdup (sl_document_get_report_table (document));
-  if (shown && sl_run_pair_agree (&shown->runs, &request->runs) && (shown->before || shown->scope == request->scope))
+  request->own_headers = gtk_check_button_get_active (self->own_headers);
+  if (shown && shown->own_headers == request->own_headers && sl_run_pair_agree (&shown->runs, &request->runs)
+      && (shown->before || shown->scope == request->scope))
     {
       request->report = sl_report_ref (shown->report);
       request->before = shown->before ? sl_report_ref (shown->before) : NULL;
@@ -258,6 +298,8 @@ sl_report_pane_add_options (SlPane *pane, GStrvBuilder *options)
 
   if (chosen_part (self) != SL_NONE)
     g_strv_builder_add_many (options, "--table", self->shown->report->parts[chosen_part (self)].id, NULL);
+  if (gtk_check_button_get_active (self->own_headers))
+    g_strv_builder_add (options, "--own-headers");
   SL_PANE_CLASS (sl_report_pane_parent_class)->add_options (pane, options);
 }
 
@@ -269,6 +311,7 @@ sl_report_pane_class_init (SlReportPaneClass *klass)
   SL_PANE_CLASS (klass)->attach = sl_report_pane_attach;
   SL_PANE_CLASS (klass)->refresh = sl_report_pane_refresh;
   SL_PANE_CLASS (klass)->add_options = sl_report_pane_add_options;
+  gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "report.show-evidence", "(st)", show_evidence);
 }
 
 static void
@@ -281,6 +324,12 @@ sl_report_pane_init (SlReportPane *self)
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->list), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Tables"), -1);
   g_signal_connect_swapped (self->list, "row-selected", G_CALLBACK (show_part), self);
   sl_table_pane_add_panel (SL_TABLE_PANE (self), GTK_WIDGET (self->list));
+
+  self->findings = sl_findings_new ();
+  self->own_headers = GTK_CHECK_BUTTON (gtk_check_button_new_with_label (_ ("Only my own headers")));
+  g_signal_connect_swapped (self->own_headers, "toggled", G_CALLBACK (sl_pane_invalidate), self);
+  sl_table_pane_add_page (SL_TABLE_PANE (self), SL_FINDINGS, self->findings);
+  sl_table_pane_add_to_footer (SL_TABLE_PANE (self), GTK_WIDGET (self->own_headers));
 }
 
 GtkWidget *

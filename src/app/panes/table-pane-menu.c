@@ -5,6 +5,7 @@
 #include "model/full-names.h"
 #include "query/keys/key.h"
 
+#include "app/panes/details/source-location.h"
 #include "app/panes/table-pane-private.h"
 #include "app/widgets/menu.h"
 
@@ -196,6 +197,32 @@ has_key_value (const SlTreeTableRow *row, uint32_t column)
 }
 
 static void
+append_file_item (GMenu *menu, const SlTreeTableRow *row, uint32_t clicked)
+{
+  static const char *const file_columns[] = { "detail", "header", "includer", NULL };
+  uint32_t column = g_strv_contains (file_columns, sl_table_column (row->table, clicked)->id) ? clicked : 0;
+  g_autofree char *path = cell_text (row, column);
+
+  if (g_strv_contains (file_columns, sl_table_column (row->table, column)->id)
+      && sl_table_trace (row->table)->producer->same_path && strlen (path) < PATH_MAX
+      && (sl_text_is_path (sl_text (path)) || (strchr (path, '.') && !strpbrk (path, "<( "))))
+    sl_menu_append (sl_menu_append_section (menu), _ ("Open _File"), "table.open-file", g_variant_new_string (path));
+}
+
+/* A detail that is a compiler's debug text stands for the item in it. */
+static gboolean
+append_item_items (GMenu *menu, const SlTreeTableRow *row, uint32_t column, const char *value)
+{
+  g_autoptr (GString) scratch = g_string_new (NULL);
+  gboolean is_detail = g_str_equal (sl_table_column (row->table, column)->id, "detail");
+  SlText item = is_detail ? sl_item_of (sl_table_trace (row->table), sl_text (value), scratch) : SL_TEXT ("");
+
+  if (item.length > 0)
+    sl_menu_append_for_value (menu, sl_key_type_name (SL_KEY_ITEM), item.bytes);
+  return item.length > 0;
+}
+
+static void
 append_row_items (SlTablePane *self, GMenu *menu, const SlTreeTableRow *row, uint32_t clicked)
 {
   g_autoptr (GArray) columns = sl_table_pane_list_columns (self);
@@ -204,7 +231,8 @@ append_row_items (SlTablePane *self, GMenu *menu, const SlTreeTableRow *row, uin
   g_autofree char *value = cell_text (row, subject);
 
   sl_menu_append (sl_menu_append_section (menu), _ ("Show in T_imeline"), "table.activate", NULL);
-  if (has_key_value (row, subject))
+  append_file_item (menu, row, clicked);
+  if (!append_item_items (menu, row, subject, value) && has_key_value (row, subject))
     sl_menu_append_for_value (menu, sl_table_column (row->table, subject)->id, value);
 }
 
@@ -240,6 +268,17 @@ activate_row (GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
+open_file (GtkWidget *widget, const char *action, GVariant *path)
+{
+  SlTablePanePrivate *priv = sl_table_pane_private (SL_TABLE_PANE (widget));
+  SlDocument *document = sl_pane_get_document (SL_PANE (widget));
+
+  if (!priv->opener)
+    priv->opener = sl_document_new_runner (document, document);
+  sl_location_open (priv->opener, document, g_variant_get_string (path, NULL));
+}
+
+static void
 sort_by (GtkWidget *widget, const char *action, GVariant *column)
 {
   sl_table_pane_sort (SL_TABLE_PANE (widget), g_variant_get_uint32 (column));
@@ -268,6 +307,7 @@ void
 sl_table_pane_install_actions (GtkWidgetClass *widget_class)
 {
   gtk_widget_class_install_action (widget_class, "table.activate", NULL, activate_row);
+  gtk_widget_class_install_action (widget_class, "table.open-file", "s", open_file);
   gtk_widget_class_install_action (widget_class, "table.sort", "u", sort_by);
   gtk_widget_class_install_action (widget_class, "table.copy-row", NULL, copy_row);
   gtk_widget_class_install_action (widget_class, "pane.copy", NULL, sl_table_pane_copy);

@@ -14,13 +14,15 @@ typedef struct
   SlSort order; /* of `branches` */
   SlSort sort;  /* of `tree table` */
   gboolean keep_place;
+  const char *page;
+  uint64_t chosen_row;
   double share; /* of the time that it is to be of in the end */
   SlTreeTable *tree_table;
 } SlTableState;
 
 typedef struct
 {
-  GtkBox *box;
+  GtkBox *box, *foot;
   GtkStack *stack;
   GtkSpinner *spinner;
   GtkImage *empty_icon;
@@ -28,7 +30,7 @@ typedef struct
   SlTableView *view;
   GtkPopover *menu;
 
-  SlRunner *sorter, *copier;
+  SlRunner *sorter, *copier, *opener;
   guint dimmer;          /* a timer, while it is mapped and work goes on */
   SlTableState *state;   /* NULL until the first result */
   gboolean is_held;      /* a result was left out because the menu was open */

@@ -48,7 +48,7 @@ static void
 show_page (SlTablePane *self, const char *name)
 {
   SlTablePanePrivate *priv = sl_table_pane_private (self);
-  gboolean has_table = g_str_equal (name, "table");
+  gboolean has_table = !g_str_equal (name, "busy") && !g_str_equal (name, "empty");
 
   gtk_stack_set_visible_child_name (priv->stack, name);
   gtk_spinner_set_spinning (priv->spinner, g_str_equal (name, "busy"));
@@ -113,6 +113,21 @@ find_row_again (const SlTreeTable *old, const SlTreeTable *new, uint64_t positio
   return SL_NO_ROW;
 }
 
+static uint64_t
+find_position (const SlTableState *state)
+{
+  uint64_t wanted = sl_table_source_row (state->table, state->chosen_row - 1);
+
+  for (uint64_t position = 0; position < sl_tree_table_n_rows (state->tree_table); position++)
+    {
+      SlTreeTableRow row = sl_tree_table_row (state->tree_table, position);
+
+      if (row.depth == 0 && sl_table_source_row (row.table, row.row) == wanted)
+        return position;
+    }
+  return SL_NO_ROW;
+}
+
 /* Whether it is the same table for a trace that has replaced the old one, or for more of it. */
 static gboolean
 is_renewal (const SlTableState *old, const SlTableState *new)
@@ -138,7 +153,7 @@ show_footer (SlTablePane *self)
   const char *text = priv->state->share < 1 ? so_far : priv->state->footer;
 
   gtk_label_set_text (priv->footer, text ? text : "");
-  gtk_widget_set_visible (GTK_WIDGET (priv->footer), text != NULL);
+  gtk_widget_set_visible (GTK_WIDGET (priv->foot), text != NULL);
 }
 
 static void
@@ -160,7 +175,9 @@ state_done (gpointer owner, gpointer data)
   gtk_popover_popdown (priv->menu);
   gtk_widget_set_opacity (GTK_WIDGET (priv->view), 1);
   sl_table_pane_update_view (owner);
-  if (renewed)
+  if (state->chosen_row > 0 && state->chosen_row <= sl_table_n_rows (state->table))
+    sl_table_view_select (priv->view, find_position (state));
+  else if (renewed)
     sl_table_view_select_in_place (priv->view, find_row_again (old->tree_table, state->tree_table, selected));
   else if (!state->keep_place)
     sl_table_view_select (priv->view, SL_NO_ROW);
@@ -168,7 +185,7 @@ state_done (gpointer owner, gpointer data)
 
   show_footer (owner);
   if (sl_tree_table_n_rows (state->tree_table) > 0)
-    show_page (owner, "table");
+    show_page (owner, state->page ? state->page : "table");
   else if (state->share < 1)
     show_page (owner, "busy");
   else
@@ -216,6 +233,8 @@ show (SlTablePane *self, const SlTableContent *content, double share)
     .context = content->context ? g_ptr_array_ref (content->context) : NULL,
     .order = natural_sort (content->table, content->order),
     .keep_place = content->keep_place,
+    .page = content->page,
+    .chosen_row = content->chosen_row,
     .share = share,
   };
   state->sort = natural_sort (content->table, priv->sort.column).column ? priv->sort : state->order;
@@ -318,6 +337,18 @@ on_toggled (SlTablePane *self)
 }
 
 void
+sl_table_pane_add_page (SlTablePane *self, const char *name, GtkWidget *page)
+{
+  gtk_stack_add_named (sl_table_pane_private (self)->stack, page, name);
+}
+
+void
+sl_table_pane_add_to_footer (SlTablePane *self, GtkWidget *control)
+{
+  gtk_box_append (sl_table_pane_private (self)->foot, control);
+}
+
+void
 sl_table_pane_add_panel (SlTablePane *self, GtkWidget *panel)
 {
   GtkBox *box = sl_table_pane_private (self)->box;
@@ -385,6 +416,7 @@ sl_table_pane_dispose (GObject *object)
 
   g_clear_pointer (&priv->sorter, sl_runner_free);
   g_clear_pointer (&priv->copier, sl_runner_free);
+  g_clear_pointer (&priv->opener, sl_runner_free);
   g_clear_pointer (&priv->overrides, g_hash_table_unref);
   G_OBJECT_CLASS (sl_table_pane_parent_class)->dispose (object);
   sl_clear_later (&priv->state, state_free);
@@ -418,6 +450,7 @@ sl_table_pane_class_init (SlTablePaneClass *klass)
   g_type_ensure (SL_TYPE_TABLE_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class, SL_PANE_RESOURCE ("table-pane.ui"));
   gtk_widget_class_bind_template_child_private (widget_class, SlTablePane, box);
+  gtk_widget_class_bind_template_child_private (widget_class, SlTablePane, foot);
   gtk_widget_class_bind_template_child_private (widget_class, SlTablePane, stack);
   gtk_widget_class_bind_template_child_private (widget_class, SlTablePane, spinner);
   gtk_widget_class_bind_template_child_private (widget_class, SlTablePane, empty_icon);

@@ -28,12 +28,18 @@ typedef struct
   const char *when_empty; /* a heading */
   const char *advice;     /* NULL says to widen the filter and the range */
   gboolean keep_place;    /* only rows below the selected one have changed */
+  const char *page;       /* a static name: that page shows the table, unless it is empty; or NULL */
+  uint64_t chosen_row;    /* to select, counted from 1; or 0 */
 } SlTableContent;
 
 void sl_table_pane_show (SlTablePane *self, const SlTableContent *content);
 
 /* For SlWork's `failed`: shows the error in place of the table. */
 void sl_table_pane_failed (gpointer self, const GError *error);
+
+/* Another way to show a table, and a control beside the footer. */
+void sl_table_pane_add_page (SlTablePane *self, const char *name, GtkWidget *page);
+void sl_table_pane_add_to_footer (SlTablePane *self, GtkWidget *control);
 
 /* Puts a panel of controls beside the table. */
 void sl_table_pane_add_panel (SlTablePane *self, GtkWidget *panel);

@@ -30,8 +30,7 @@ sl_timeline_update_selection (SlTimeline *self)
   g_array_set_size (self->arrows, 0);
   self->scene.revealed = (SlRange){ 0 };
   self->selected = span == SL_NO_SPAN ? SL_NOWHERE : locate (self, span);
-  if (span != SL_NO_SPAN)
-    sl_find_arrows (self->arrows, self->layout, span, self->selected);
+  sl_find_arrows (self->arrows, self->layout, span, self->selected);
   sl_timeline_set_current_entry (self, self->selected.entry != SL_NONE ? self->selected.entry : self->current_entry);
 }
 

@@ -3,6 +3,7 @@
 
 #include "app/timeline/timeline-private.h"
 #include "app/widgets/rows.h"
+#include "model/steps.h"
 
 enum
 {
@@ -220,7 +221,9 @@ sl_timeline_show_first_view (SlTimeline *self)
     sl_motion_reset (self->motion, sl_timeline_first_view (self, self->layout));
   if (!sl_scene_is_partial (&self->scene) && sl_range_is_all (self->layout->trace->excerpt.range)
       && first.to - first.from < duration / 2)
-    sl_document_toast (self->document, _ ("A few events lie far from the rest. Press 0 to see the whole trace."));
+    sl_document_toast (self->document, sl_trace_has_steps (self->layout->trace)
+                                           ? _ ("Traces of other runs lie outside. Press 0 to see them.")
+                                           : _ ("A few events lie far from the rest. Press 0 to see the whole trace."));
 }
 
 /* Takes `new`. */

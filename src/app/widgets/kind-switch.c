@@ -17,7 +17,7 @@ G_DEFINE_FINAL_TYPE (SlKindSwitch, sl_kind_switch, ADW_TYPE_BIN)
 
 static const char *const titles[SL_N_KINDS] = {
   [SL_KIND_THREAD] = N_ ("Thread Spans"), [SL_KIND_ASYNC] = N_ ("Async Spans"), [SL_KIND_INSTANT] = N_ ("Instants"),
-  [SL_KIND_SAMPLE] = N_ ("Samples"),      [SL_KIND_TOTAL] = N_ ("Totals"),
+  [SL_KIND_SAMPLE] = N_ ("Samples"),      [SL_KIND_TOTAL] = N_ ("Totals"),      [SL_KIND_STEP] = N_ ("Steps"),
 };
 
 static void

@@ -140,6 +140,7 @@ add_facts (SlFacts *self, const SlTrace *trace)
     { _ ("Instants"), trace->span_counts[SL_KIND_INSTANT] },
     { _ ("Samples"), trace->span_counts[SL_KIND_SAMPLE] },
     { _ ("Totals"), trace->span_counts[SL_KIND_TOTAL] },
+    { _ ("Steps"), trace->span_counts[SL_KIND_STEP] },
     { _ ("Counter series"), trace->counters.len },
     { _ ("Flows"), trace->edges.len },
   };

@@ -20,7 +20,7 @@ struct SlKeeper
   char *file;       /* NULL if nothing is to be written */
   GError *failure;  /* to tell of once there is a window */
   SlState *pending; /* until the trace is whole */
-  gboolean has_own_view;
+  gboolean has_own_view, has_opened;
   char *first_pane, *selection;
   SlRunner *picker, *saver;
   GArray *known_marks; /* the document's, when they were last read or saved */
@@ -279,6 +279,17 @@ restore (SlKeeper *keeper, SlState *state, gboolean is_first)
   sl_document_forget_steps (document);
 }
 
+/* A preview may not have shown who wrote the trace. */
+static void
+reconsider_pane (SlKeeper *keeper)
+{
+  SlPaneArea *panes = sl_workspace_get_panes (keeper->workspace);
+  g_autoptr (SlView) opening = opening_view (keeper);
+
+  if (!keeper->first_pane && g_strcmp0 (sl_pane_area_get_shown (panes), "summary") == 0)
+    sl_pane_area_show (panes, opening->pane);
+}
+
 static void
 finish_opening (SlKeeper *keeper, gboolean is_first)
 {
@@ -290,6 +301,9 @@ finish_opening (SlKeeper *keeper, gboolean is_first)
   g_autoptr (SlState) state = g_steal_pointer (&keeper->pending);
   if (state)
     restore (keeper, state, is_first);
+  else if (!is_first && !keeper->has_opened && !keeper->has_own_view)
+    reconsider_pane (keeper);
+  keeper->has_opened = TRUE;
   if (keeper->selection)
     sl_runner_start (keeper->picker, &work,
                      g_memdup2 (&(Pick){ trace_of (keeper), g_steal_pointer (&keeper->selection) }, sizeof (Pick)));

@@ -329,6 +329,8 @@ static const Action action_table[] = {
   { "cancel-loading", WHILE_LOADING, sl_window_cancel_loading },
   { "cancel-job", ALWAYS, cancel_job },
   { "reload", WITH_SOURCE, sl_window_reload },
+  { "run", WITH_WHOLE_SOURCE, .with_text = sl_window_choose_run, .state = "''" },
+  { "no-leftovers", WITH_WHOLE_SOURCE, sl_window_toggle_leftovers, .state = "false" },
   { "load-less", WITH_SOURCE, sl_window_ask_for_excerpt },
   { "follow", WITH_FOLLOWABLE, toggle_following, .state = "false" },
   { "compare", WITH_TRACE, choose_baseline },
@@ -475,8 +477,12 @@ sl_window_actions_update (SlWindow *self)
                                  holds (self, action->condition));
   set_state (self, "follow", g_variant_new_boolean (self->pacer != NULL));
   if (!self->document)
-    return;
+    {
+      gtk_widget_set_visible (GTK_WIDGET (self->run_button), FALSE);
+      return;
+    }
 
+  const SlTrace *trace = sl_document_get_trace (self->document);
   const SlView *view = sl_document_get_view (self->document);
   const char *pane = sl_pane_area_get_shown (panes (self));
   for (const Action *action = action_table; action < action_table + G_N_ELEMENTS (action_table); action++)
@@ -485,5 +491,7 @@ sl_window_actions_update (SlWindow *self)
   gtk_widget_set_visible (GTK_WIDGET (self->compare_button), holds (self, WITH_BASELINE));
   set_state (self, "measure", g_variant_new_string (view->measure ? view->measure : ""));
   set_state (self, "only", g_variant_new_string (view->status ? view->status : ""));
+  set_state (self, "run", g_variant_new_take_string (g_strdup_printf ("%u", trace->run)));
+  set_state (self, "no-leftovers", g_variant_new_boolean (trace->excerpt.only_that_run));
   set_state (self, "pane", g_variant_new_string (pane ? pane : ""));
 }

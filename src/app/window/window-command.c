@@ -69,10 +69,15 @@ static void
 add_excerpt (const SlTrace *trace, SlView *view, GStrvBuilder *words)
 {
   g_autofree char *shortest = sl_format_time_option (trace, trace->excerpt.shortest);
+  g_autofree char *run = g_strdup_printf ("%u", trace->excerpt.run);
 
   view->range = sl_excerpt_cut (trace->excerpt, view->range);
   if (trace->excerpt.shortest > 0)
     g_strv_builder_add_many (words, "--min-duration", shortest, NULL);
+  if (trace->excerpt.run > 0)
+    g_strv_builder_add_many (words, "--run", run, NULL);
+  if (trace->excerpt.only_that_run)
+    g_strv_builder_add (words, "--no-leftovers");
 }
 
 void

@@ -35,7 +35,8 @@ run_update (gpointer data, SlJob *job, GError **error)
   update->folders = sl_list_folders (paths, job);
   update->stamp = sl_stamp_of (paths, job);
   if (update->is_due || update->stamp != known)
-    update->trace = sl_load_less (paths, (SlLoadOptions){ update->excerpt }, job, &update->complaint);
+    update->trace
+        = sl_load_less (paths, (SlLoadOptions){ update->excerpt, .infers_steps = TRUE }, job, &update->complaint);
   return TRUE;
 }
 

@@ -14,7 +14,7 @@ struct _SlWindow
   AdwApplicationWindow parent_instance;
 
   AdwWindowTitle *title;
-  GtkMenuButton *facts_button, *compare_button;
+  GtkMenuButton *facts_button, *compare_button, *run_button;
   GtkWidget *palette; /* NULL until it is first shown */
   SlToast *toast;
   GtkStack *pages;
@@ -131,3 +131,8 @@ void sl_window_actions_install (SlWindow *self);
 
 /* Enables the actions that apply now. */
 void sl_window_actions_update (SlWindow *self);
+
+/* window-runs.c */
+void sl_window_show_runs (SlWindow *self);
+void sl_window_choose_run (SlWindow *self, const char *number);
+void sl_window_toggle_leftovers (SlWindow *self);

@@ -65,6 +65,7 @@ sl_window_show_document (SlWindow *self, SlDocument *document)
 
   g_signal_connect_swapped (document, "trace-changed", G_CALLBACK (sl_window_show_status), self);
   g_signal_connect_swapped (document, "trace-changed", G_CALLBACK (sl_window_take_next_baseline), self);
+  g_signal_connect_swapped (document, "trace-changed", G_CALLBACK (sl_window_show_runs), self);
   g_signal_connect_swapped (document, "toast", G_CALLBACK (sl_window_toast), self);
   for (size_t i = 0; i < G_N_ELEMENTS (changes); i++)
     g_signal_connect_swapped (document, changes[i], G_CALLBACK (sl_window_actions_update), self);
@@ -77,6 +78,7 @@ sl_window_show_document (SlWindow *self, SlDocument *document)
   sl_window_show_status (self);
   sl_window_show_page (self, "trace");
   sl_keeper_attach (keeper, workspace);
+  sl_window_show_runs (self);
   sl_workspace_focus_timeline (workspace);
 }
 
@@ -206,6 +208,7 @@ sl_window_class_init (SlWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, SlWindow, title);
   gtk_widget_class_bind_template_child (widget_class, SlWindow, facts_button);
   gtk_widget_class_bind_template_child (widget_class, SlWindow, compare_button);
+  gtk_widget_class_bind_template_child (widget_class, SlWindow, run_button);
   gtk_widget_class_bind_template_child (widget_class, SlWindow, toast);
   gtk_widget_class_bind_template_child (widget_class, SlWindow, pages);
   gtk_widget_class_bind_template_child (widget_class, SlWindow, loading_page);

@@ -126,8 +126,9 @@ write_names (SlChromeWriter *writer)
 }
 
 static gboolean
-write_trace (const SlScope *scope, const char *state, SlOutput *output, SlJob *job, GError **error)
+write_trace (const SlScope *given, const char *state, SlOutput *output, SlJob *job, GError **error)
 {
+  g_autoptr (SlScope) scope = sl_scope_with_steps (given);
   g_auto (SlChromeWriter) writer;
 
   sl_chrome_writer_init (&writer, scope, output, job);

@@ -206,8 +206,8 @@ choose_visitor (const SlChromeWriter *writer, SlSlice stack)
 {
   SlKind kind = writer->trace->rows.items[stack.top_row].kind;
 
-  if (kind == SL_KIND_ASYNC || kind == SL_KIND_INSTANT)
-    return kind == SL_KIND_ASYNC ? visit_async : visit_instant;
+  if (kind == SL_KIND_ASYNC || kind == SL_KIND_STEP || kind == SL_KIND_INSTANT)
+    return kind == SL_KIND_INSTANT ? visit_instant : visit_async;
   return needs_begins_and_ends (writer->scope, stack, writer->job) ? visit_begin_or_end : visit_complete;
 }
 

@@ -54,8 +54,9 @@ mark_end (SlSequence *sequence, int64_t end)
 }
 
 gboolean
-sl_perfetto_write (const SlScope *scope, SlOutput *output, SlJob *job, GError **error)
+sl_perfetto_write (const SlScope *given, SlOutput *output, SlJob *job, GError **error)
 {
+  g_autoptr (SlScope) scope = sl_scope_with_steps (given);
   const SlTrace *trace = scope->trace;
   SlExportParts parts;
   SlPackets packets;

@@ -7,6 +7,7 @@
 #include "base/json/text.h"
 #include "base/json/writer.h"
 #include "base/parallel.h"
+#include "export/table/table-markdown.h"
 #include "export/table/table-text.h"
 #include "model/format.h"
 
@@ -241,6 +242,8 @@ sl_table_write (const SlTable *table, const SlTableStyle *style, SlOutput *outpu
 
   if (style->format == SL_TABLE_TEXT)
     return sl_table_write_text (table, style, output, job, error);
+  if (style->format == SL_TABLE_MARKDOWN)
+    return sl_table_write_markdown (table, style, output, job, error);
 
   uint32_t n_workers = sl_parallel_workers ();
   g_autoptr (GPtrArray) openings = g_ptr_array_new_with_free_func (free_string);

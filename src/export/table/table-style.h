@@ -9,6 +9,7 @@ typedef enum
   SL_TABLE_TEXT, /* aligned columns with readable units, and a line that says how many rows are left out */
   SL_TABLE_JSON, /* an array of objects */
   SL_TABLE_CSV,
+  SL_TABLE_MARKDOWN, /* as text, without the minor columns */
 } SlTableFormat;
 
 #define SL_ALL_ROWS UINT64_MAX

@@ -217,9 +217,9 @@ draw (Run *run, Run *base, const SlPictureOptions *options, int32_t width, SlDra
   run->scene.marks = options->marks;
   run->scene.caption = options->base ? _ ("After") : NULL;
   run->scene.selection = options->selection ? *options->selection : SL_NO_SPAN;
-  if (run->scene.selection != SL_NO_SPAN)
-    sl_find_arrows (run->arrows, run->layout, run->scene.selection,
-                    sl_layout_locate (run->layout, run->scene.selection));
+  sl_find_arrows (run->arrows, run->layout, run->scene.selection,
+                  run->scene.selection == SL_NO_SPAN ? SL_NOWHERE
+                                                     : sl_layout_locate (run->layout, run->scene.selection));
 
   float top = options->title ? sl_picture_draw_title (&run->scene, options->title, 0, list) : 0;
   top = draw_run (run, is_all, top, list);

@@ -17,6 +17,7 @@ kind_on (SlTrackType type)
   return type == SL_TRACK_THREAD    ? SL_KIND_THREAD
          : type == SL_TRACK_SAMPLES ? SL_KIND_SAMPLE
          : type == SL_TRACK_TOTALS  ? SL_KIND_TOTAL
+         : type == SL_TRACK_SLOT    ? SL_KIND_STEP
                                     : SL_KIND_ASYNC;
 }
 

@@ -5,11 +5,17 @@
 #include "query/report/phases.h"
 
 static const SlColumn CRATE_COLUMNS[] = {
-  { "crate", N_ ("Crate"), SL_COLUMN_TEXT },         { "wall_ns", N_ ("Wall time"), SL_COLUMN_TIME },
-  { "self_ns", N_ ("All threads"), SL_COLUMN_TIME }, { "frontend_ns", N_ ("Frontend"), SL_COLUMN_TIME },
-  { "codegen_ns", N_ ("Codegen"), SL_COLUMN_TIME },  { "llvm_ns", N_ ("LLVM"), SL_COLUMN_TIME },
-  { "link_ns", N_ ("Linking"), SL_COLUMN_TIME },     { "start_ns", N_ ("Start"), SL_COLUMN_MOMENT, .minor = TRUE },
+  { "crate", N_ ("Crate"), SL_COLUMN_TEXT },
+  { "wall_ns", N_ ("Wall time"), SL_COLUMN_TIME },
+  { "self_ns", N_ ("Work and waiting"), SL_COLUMN_TIME, .minor = TRUE },
+  { "frontend_ns", N_ ("Frontend"), SL_COLUMN_TIME },
+  { "codegen_ns", N_ ("Codegen"), SL_COLUMN_TIME },
+  { "llvm_ns", N_ ("LLVM"), SL_COLUMN_TIME },
+  { "link_ns", N_ ("Linking"), SL_COLUMN_TIME },
+  { "start_ns", N_ ("Start"), SL_COLUMN_MOMENT, .minor = TRUE },
   { "pid", NULL, SL_COLUMN_TEXT, .minor = TRUE },
+  { "work_ns", N_ ("Work"), SL_COLUMN_TIME },
+  { "waiting_ns", N_ ("Waiting"), SL_COLUMN_TIME, .minor = TRUE },
 };
 
 static void
@@ -25,6 +31,8 @@ add_crate (SlTable *table, const char *name, const SlProgramRun *run)
     SL_CELL_INTEGER (run->self[SL_PHASE_LINK]),
     SL_CELL_INTEGER (run->range.from),
     SL_CELL_TEXT (run->pid),
+    SL_CELL_INTEGER (run->all_self - run->self[SL_PHASE_WAITING]),
+    SL_CELL_INTEGER (run->self[SL_PHASE_WAITING]),
   };
 
   sl_table_add_row (table, cells, SL_SPAN_TARGET (run->longest));
@@ -37,6 +45,7 @@ sl_rustc_crates (SlReporting *reporting, GError **error)
   static const SlNameRule rules[] = {
     { "codegen_crate", SL_PHASE_CODEGEN },
     { "codegen_module", SL_PHASE_CODEGEN },
+    { "collect_and_partition_mono_items", SL_PHASE_CODEGEN },
     { "codegen_module_*", SL_PHASE_BACKEND },
     { "codegen_copy_artifacts_*", SL_PHASE_BACKEND },
     { "LLVM_passes", SL_PHASE_OTHER },
@@ -69,6 +78,8 @@ add_plain_crate (SlTable *table, const char *name, const SlProgramRun *run)
     SL_CELL_UNKNOWN,
     SL_CELL_INTEGER (run->range.from),
     SL_CELL_TEXT (run->pid),
+    SL_CELL_INTEGER (run->all_self - run->self[SL_PHASE_WAITING]),
+    SL_CELL_INTEGER (run->self[SL_PHASE_WAITING]),
   };
 
   sl_table_add_row (table, cells, SL_SPAN_TARGET (run->longest));

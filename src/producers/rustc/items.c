@@ -8,6 +8,7 @@
 typedef struct
 {
   uint32_t crate, item; /* ids in `texts`; both 0 if the detail names no item of a crate in the trace */
+  gboolean is_constant; /* it is charged in whichever crate it is evaluated */
 } Named;
 
 typedef struct
@@ -79,6 +80,22 @@ find_crates (Items *items, SlJob *job)
       items->crates[i] = sl_interner_add (items->texts, sl_text (trace->tracks.items[i].name));
 }
 
+/* A generic constant, or one of the standard library, is no more than a part of what its user does. */
+static gboolean
+names_foreign_constant (const char *detail, GString *path)
+{
+  static const char *const library[] = { "core::", "std::", "alloc::" };
+  gboolean is_generic;
+
+  if (!strstr (detail, "GlobalId {") || strstr (detail, "DefId(0:") || !sl_rust_instance (detail, path, &is_generic)
+      || is_generic)
+    return FALSE;
+  for (size_t i = 0; i < G_N_ELEMENTS (library); i++)
+    if (g_str_has_prefix (path->str, library[i]))
+      return FALSE;
+  return TRUE;
+}
+
 static gboolean
 name_items (Items *items, SlJob *job, GError **error)
 {
@@ -92,8 +109,10 @@ name_items (Items *items, SlJob *job, GError **error)
 
       if (i % 16384 == 0 && !sl_job_check (job, error))
         return FALSE;
-      if (sl_rust_item (sl_key_values_text (items->details, i).bytes, path)
-          && sl_interner_find (items->texts, crate_of (path), &named->crate))
+      named->is_constant = names_foreign_constant (sl_key_values_text (items->details, i).bytes, path);
+      if (named->is_constant
+          || (sl_rust_item (sl_key_values_text (items->details, i).bytes, path)
+              && sl_interner_find (items->texts, crate_of (path), &named->crate)))
         named->item = sl_interner_add (items->texts, (SlText){ path->str, path->len });
     }
   return TRUE;
@@ -105,7 +124,8 @@ classify (const SlVisit *visit, uint64_t parent, gconstpointer data)
   const Items *items = data;
   Named named = items->named[sl_key_values_of_span (items->details, visit->ref, visit->span)];
 
-  if (named.item == 0 || named.crate != items->crates[sl_trace_row (items->trace, visit->ref)->track])
+  if (named.item == 0
+      || (!named.is_constant && named.crate != items->crates[sl_trace_row (items->trace, visit->ref)->track]))
     return SL_JOIN_PARENT;
   return named.item;
 }

@@ -1,6 +1,7 @@
 /* rustc's table of queries, with the numbers of measureme's `summarize`, and its artifact sizes. */
 #include <glib/gi18n-lib.h>
 
+#include "model/full-names.h"
 #include "producers/rustc/tables.h"
 
 typedef struct
@@ -136,6 +137,7 @@ add_query_row (SlTable *table, SlText name, const Query *query, int64_t all_self
     SL_CELL_INTEGER (query->blocked),
     SL_CELL_INTEGER (query->loading),
     SL_CELL_INTEGER (query->hashing),
+    SL_CELL_INTEGER (sl_is_waiting (sl_table_trace (table), name)),
   };
 
   sl_table_add_row (table, cells, SL_SPAN_TARGET (target ? target->longest : SL_NO_SPAN));
@@ -154,6 +156,7 @@ sl_rustc_queries (SlReporting *reporting, GError **error)
     { "blocked_ns", N_ ("Blocked"), SL_COLUMN_TIME, .minor = TRUE },
     { "incremental_load_ns", N_ ("Loading"), SL_COLUMN_TIME, .minor = TRUE },
     { "incremental_hashing_ns", N_ ("Hashing"), SL_COLUMN_TIME, .minor = TRUE },
+    { "waits", N_ ("Only waits"), SL_COLUMN_BOOL },
   };
   const SlTrace *trace = reporting->scope->trace;
   uint32_t n_texts = sl_interner_count (trace->texts);

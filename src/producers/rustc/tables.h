@@ -6,6 +6,7 @@
 SlTable *sl_rustc_queries (SlReporting *reporting, GError **error);
 SlTable *sl_rustc_artifacts (SlReporting *reporting, GError **error);
 SlTable *sl_rustc_items (SlReporting *reporting, GError **error);
+SlTable *sl_rustc_generics (SlReporting *reporting, GError **error);
 SlTable *sl_rustc_crates (SlReporting *reporting, GError **error);
 
 /* The same columns for runs that have no phases. */

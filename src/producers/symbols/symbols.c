@@ -35,9 +35,9 @@ starts_closure (const char *at)
 
 /* Copies a path, without the hashes and numbers in square brackets, and gives its end. */
 static const char *
-append_rust_path (const char *at, GString *out)
+append_rust_path (const char *at, gboolean with_closures, GString *out)
 {
-  while (!starts_closure (at))
+  while (with_closures || !starts_closure (at))
     {
       size_t plain = 0;
 
@@ -67,14 +67,64 @@ gboolean
 sl_rust_item (const char *argument, GString *out)
 {
   g_string_truncate (out, 0);
-  if (*append_rust_path (argument, out) != '\0')
+  if (*append_rust_path (argument, FALSE, out) != '\0')
     {
       const char *local = strstr (argument, "DefId(0:");
       const char *path = local ? strstr (local, " ~ ") : NULL;
 
       if (!path || g_str_has_prefix (argument, "LocalModDefId(") || g_str_has_prefix (argument, "ModDefId("))
         return FALSE;
-      append_rust_path (path + strlen (" ~ "), g_string_truncate (out, 0));
+      append_rust_path (path + strlen (" ~ "), FALSE, g_string_truncate (out, 0));
     }
   return strstr (out->str, "::") != NULL;
+}
+
+/* Overwrites `out` with the path of the first DefId from `at` on, which may be NULL. */
+static gboolean
+read_def_id (const char *at, GString *out)
+{
+  const char *id = at ? strstr (at, "DefId(") : NULL, *path = id ? strstr (id, " ~ ") : NULL;
+
+  g_string_truncate (out, 0);
+  if (path)
+    append_rust_path (path + strlen (" ~ "), TRUE, out);
+  return path != NULL;
+}
+
+void
+sl_rust_subject (const char *argument, GString *out)
+{
+  if (*append_rust_path (argument, TRUE, g_string_truncate (out, 0)) == '\0' && strstr (out->str, "::"))
+    return;
+  if (!read_def_id (strstr (argument, "Instance {"), out) && !read_def_id (strstr (argument, "DefId(0:"), out))
+    read_def_id (argument, out);
+}
+
+gboolean
+sl_rust_instance (const char *argument, GString *out, gboolean *is_generic)
+{
+  const char *instance = strstr (argument, "Instance { def: "),
+             *args = instance ? strstr (instance, ", args: [") : NULL;
+
+  if (!args || !read_def_id (instance, out))
+    return FALSE;
+  for (args += strlen (", args: ["); *args == '\''; args += strspn (args, ", "))
+    args += strcspn (args, ",]");
+  *is_generic = *args != ']';
+  return TRUE;
+}
+
+void
+sl_rust_respell (const char *text, GString *out)
+{
+  g_string_truncate (out, 0);
+  for (const char *at = text; *at;)
+    if (at[0] == '{' && at[1] == '{' && g_ascii_isalpha (at[2]) && at[2 + strspn (at + 2, IDENTIFIER " ")] == '}')
+      {
+        at = append_doubled_braces (at, out);
+        if (*at == '[' && g_ascii_isdigit (at[1]))
+          at += 1 + strspn (at + 1, G_CSET_DIGITS "]");
+      }
+    else
+      g_string_append_c (out, *at++);
 }

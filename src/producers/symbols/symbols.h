@@ -9,6 +9,16 @@
  * there is none, or if it is a module. */
 gboolean sl_rust_item (const char *argument, GString *out);
 
+/* The same for people: the item of any crate, closures and modules too. It is empty if there is none. */
+void sl_rust_subject (const char *argument, GString *out);
+
+/* The function or constant of the `Instance { def: …, args: […] }` in an argument, and whether it has arguments other
+ * than lifetimes. FALSE if there is none. */
+gboolean sl_rust_instance (const char *argument, GString *out, gboolean *is_generic);
+
+/* "{{impl}}[1]" as "{impl#1}", wherever it stands. */
+void sl_rust_respell (const char *text, GString *out);
+
 /* "std::vector<int>::push_back" as "std::vector<$>::push_back". A mangled name stays as it is. */
 void sl_cxx_collapse (const char *name, GString *out);
 

@@ -266,6 +266,9 @@ sl_key_list (const SlTrace *trace, SlJob *job, GError **error)
       g_strv_builder_add (keys, key);
     }
 
+  if (trace->producer->item_of)
+    g_strv_builder_add (keys, sl_key_type_name (SL_KEY_ITEM));
+
   g_auto (GStrv) during = sl_key_list_during (trace);
   g_strv_builder_addv (keys, (const char **) during);
   return list_fixed_keys (keys, scope, rare, job, error) ? g_strv_builder_end (keys) : NULL;

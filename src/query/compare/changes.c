@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/sort.h"
+#include "model/format.h"
 #include "query/scope/walk.h"
 
 typedef struct
@@ -130,6 +131,9 @@ sl_change_rules (const SlView *view, const SlScope *before, const SlScope *after
   SlChangeRules rules = { after->trace, view->measure ? g_str_equal (view->measure, "total") : by_total, view->shares,
                           .status = g_intern_string (view->status) };
 
+  rules.merges_lanes
+      = after->trace->producer->same_path && before->trace->producer == after->trace->producer
+        && (before->trace->span_counts[SL_KIND_ASYNC] == 0) != (after->trace->span_counts[SL_KIND_ASYNC] == 0);
   if (view->shares)
     rules.wholes = (SlDiffTotals){ sl_whole_time (before), sl_whole_time (after) };
   return rules;
@@ -154,6 +158,7 @@ find_first (const SlTable *table, const char *const *ids)
   return column;
 }
 
+static const char *const path_columns[] = { "detail", "header", "includer", NULL };
 static const char *const totals[] = { "total_ns", "time_ns", "wall_ns", NULL };
 
 uint32_t
@@ -177,9 +182,16 @@ sl_changes_identify (const SlTable *table, uint64_t row, const SlChangeRules *ru
         SlText cell = sl_table_cell (table, row, i, scratch).text;
         g_autofree char *text = g_strndup (cell.length > 0 ? cell.bytes : "", cell.length);
 
-        if (rules->same)
-          rules->same (text, scratch);
-        sl_diff_append_value (out, sl_table_column (table, i)->id, rules->same ? scratch->str : text);
+        const char *id = sl_table_column (table, i)->id, *matched = text;
+        if (rules->trace && rules->trace->producer->same_path && sl_text_is_path (sl_text (matched))
+            && g_strv_contains (path_columns, id))
+          {
+            rules->trace->producer->same_path (text, scratch);
+            matched = scratch->str;
+          }
+        if (rules->merges_lanes && g_str_equal (id, "kind") && g_str_equal (text, sl_kind_name (SL_KIND_ASYNC)))
+          matched = sl_kind_name (SL_KIND_THREAD);
+        sl_diff_append_value (out, id, matched);
         g_string_append_c (out, '\0');
       }
 }
@@ -303,16 +315,15 @@ read_target (gconstpointer data, uint64_t row)
   return ((const Changes *) data)->changes.items[row].target;
 }
 
-/* A text that has been rewritten is no longer a key's value. */
 static void
-add_text_columns (GArray *columns, const SlTable *model, const SlChangeRules *rules)
+add_text_columns (GArray *columns, const SlTable *model)
 {
   for (uint32_t i = 0; i < sl_table_n_columns (model); i++)
     {
       SlColumn column = *sl_table_column (model, i);
       gboolean is_kind = g_str_equal (column.id, "kind");
 
-      column.type = is_kind || rules->same ? SL_COLUMN_TEXT : column.type;
+      column.type = is_kind ? SL_COLUMN_TEXT : column.type;
       column.minor |= is_kind;
       if (sl_column_names_rows (model, i))
         g_array_append_val (columns, column);
@@ -346,7 +357,7 @@ table_of (Changes *changes, const SlTable *model)
   };
   g_autoptr (GArray) columns = g_array_new (FALSE, FALSE, sizeof (SlColumn));
 
-  add_text_columns (columns, model, &changes->rules);
+  add_text_columns (columns, model);
   changes->n_texts = columns->len;
   changes->first_figure = by_share ? SHARE_BEFORE : BEFORE;
   g_array_append_vals (columns, figures + changes->first_figure, N_FIGURES - changes->first_figure);

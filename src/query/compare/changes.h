@@ -25,8 +25,8 @@ typedef struct
   gboolean by_total;    /* where the table has a total time */
   gboolean by_share;    /* of `wholes`, where the figure is a time */
   SlDiffTotals wholes;
-  const char *status;                            /* of the rows to keep, or NULL for all */
-  void (*same) (const char *text, GString *out); /* NULL, or writes a text as it is matched */
+  const char *status;    /* of the rows to keep, or NULL for all */
+  gboolean merges_lanes; /* async spans count as thread spans, since only one run writes its headers on a lane */
 } SlChangeRules;
 
 /* As the view asks. `by_total` holds if it does not say. */

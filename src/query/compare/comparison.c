@@ -47,7 +47,7 @@ rules_at (const Growth *growth, uint32_t depth)
   SlChangeRules rules = growth->expander->rules;
 
   rules.status = depth == 0 ? rules.status : NULL;
-  rules.same = depth == 0 ? rules.same : NULL;
+
   return rules;
 }
 

@@ -36,7 +36,7 @@ search_sets (uint64_t task, uint32_t worker, gpointer data)
 
       sl_args_iter_init (&iter, work->trace, set);
       while (!found && sl_args_iter_next (&iter, &key, &value))
-        found = sl_term_holds (sl_value_text (&value, scratch), &(SlTermUse){ answer->term });
+        found = sl_term_holds (sl_value_text (&value, scratch), &(SlTermUse){ answer->term, NULL, work->trace });
       answer->sets[set] = found;
     }
 }
@@ -95,7 +95,7 @@ test_values (Work *work, GError **error)
   SlAnswer *answer = work->answer;
   const SlTerm *term = answer->term;
   SlPatternBudget budget = { 0 };
-  const SlTermUse use = { term, &budget };
+  const SlTermUse use = { term, &budget, work->trace };
 
   if (term->pattern)
     sl_pattern_budget_init (&budget, work->job);

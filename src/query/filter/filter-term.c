@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "model/format.h"
+#include "model/full-names.h"
 
 /* A long double holds every 64-bit integer, so addresses and ids compare exactly. */
 static gboolean
@@ -154,11 +155,9 @@ compares (const SlTerm *term, SlText text)
   return (number < term->number) == (term->test == SL_TEST_LESS || term->test == SL_TEST_AT_MOST);
 }
 
-gboolean
-sl_term_holds (SlText text, gconstpointer data)
+static gboolean
+holds (const SlTermUse *use, const SlTerm *term, SlText text)
 {
-  const SlTermUse *use = data;
-  const SlTerm *term = use->term;
   SlText wanted = { term->text, term->length };
 
   if (!text.bytes)
@@ -177,4 +176,24 @@ sl_term_holds (SlText text, gconstpointer data)
     default:
       return compares (term, text);
     }
+}
+
+/* An item that a producer spells in two ways is found by either. */
+gboolean
+sl_term_holds (SlText text, gconstpointer data)
+{
+  const SlTermUse *use = data;
+
+  if (holds (use, use->term, text))
+    return TRUE;
+  if (!use->trace->producer->respell || !strpbrk (use->term->text, "{#") || text.length == 0
+      || !memchr (text.bytes, '{', text.length))
+    return FALSE;
+
+  g_autoptr (GString) of_text = g_string_new (NULL), of_term = g_string_new (NULL);
+  SlTerm term = *use->term;
+  SlText wanted = sl_respell (use->trace, (SlText){ term.text, term.length }, of_term);
+  term.text = (char *) wanted.bytes;
+  term.length = wanted.length;
+  return holds (use, &term, sl_respell (use->trace, text, of_text));
 }

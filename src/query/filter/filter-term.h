@@ -48,6 +48,7 @@ typedef struct
 {
   const SlTerm *term;
   SlPatternBudget *budget; /* for SL_TEST_REGEX */
+  const SlTrace *trace;
 } SlTermUse;
 
 /* An SlTextTest whose data is an SlTermUse. */

@@ -156,8 +156,9 @@ read_comparison (Parser *parser, SlSubject subject, SlKey *key, const char *oper
 
   if (!read_value (parser, value))
     return FALSE;
-  if (key && key->type == SL_KEY_KIND && sign->test == SL_TEST_EQUAL && !sign->negated)
-    parser->filter->wants_totals |= g_str_equal (value->str, sl_kind_name (SL_KIND_TOTAL));
+  for (SlKind kind = 0;
+       kind < SL_N_KINDS && key && key->type == SL_KEY_KIND && sign->test == SL_TEST_EQUAL && !sign->negated; kind++)
+    parser->filter->wanted_kinds |= (uint32_t) g_str_equal (value->str, sl_kind_name (kind)) << kind;
   if (!add_term (parser, subject, g_steal_pointer (&owned), sign->test, value->str))
     return fail_at (parser, start, parser->at, NULL);
   if (sign->negated)

@@ -16,7 +16,7 @@ typedef struct
 {
   GPtrArray *terms;              /* of SlTerm */
   SL_ARRAY (SlFilterStep) steps; /* in postfix order */
-  gboolean wants_totals;
+  uint32_t wanted_kinds;         /* a bit for each that it asks for with `kind=` */
 } SlFilter;
 
 /* Bytes of the filter's text. The length is 0 where something is missing. */

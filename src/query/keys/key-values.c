@@ -64,6 +64,9 @@ add_found (const Builder *builder, Batch *batch, uint32_t name_text, const SlVal
       = value && has_room_for (builder, batch, value) ? sl_value_text (value, batch->scratch) : (SlText){ NULL, 0 };
   uint32_t code = 0;
 
+  if (builder->values->key->type == SL_KEY_ITEM)
+    text = sl_item_of (builder->values->trace, text, batch->scratch);
+
   if (builder->test)
     code = id_of (builder, text);
   else if (text.length > 0)
@@ -299,6 +302,7 @@ keyed_by (SlKeyType type)
     case SL_KEY_DURING:
       return SL_KEYED_BY_SPAN;
     case SL_KEY_DETAIL:
+    case SL_KEY_ITEM:
       return SL_KEYED_BY_NAME_AND_ARGS;
     case SL_KEY_THREAD:
     case SL_KEY_FULL_THREAD:

@@ -32,6 +32,7 @@ static const struct
   [SL_KEY_FULL_NAME] = { "full_name", N_ ("Name") },
   [SL_KEY_FULL_THREAD] = { "full_thread", N_ ("Thread") },
   [SL_KEY_FULL_PROCESS] = { "full_process", N_ ("Process") },
+  [SL_KEY_ITEM] = { "item", N_ ("Item") },
 };
 
 const char *
@@ -291,7 +292,9 @@ sl_key_subject (const SlTrace *trace, SlSpanRef ref, GString *scratch)
 SlText
 sl_key_text (const SlKey *key, const SlTrace *trace, SlSpanRef ref, GString *scratch)
 {
-  const SlName *name = key->type <= SL_KEY_DETAIL ? sl_trace_name (trace, sl_trace_span (trace, ref)) : NULL;
+  const SlName *name = key->type <= SL_KEY_DETAIL || key->type == SL_KEY_ITEM
+                           ? sl_trace_name (trace, sl_trace_span (trace, ref))
+                           : NULL;
   SlValue value;
 
   switch (key->type)
@@ -305,6 +308,10 @@ sl_key_text (const SlKey *key, const SlTrace *trace, SlSpanRef ref, GString *scr
     case SL_KEY_DETAIL:
       return sl_args_detail (trace, sl_trace_span (trace, ref).args, name->name, &value)
                  ? sl_value_text (&value, scratch)
+                 : SL_TEXT ("");
+    case SL_KEY_ITEM:
+      return sl_args_detail (trace, sl_trace_span (trace, ref).args, name->name, &value)
+                 ? sl_item_of (trace, sl_value_text (&value, scratch), scratch)
                  : SL_TEXT ("");
     case SL_KEY_ARG:
       return sl_args_lookup (trace, sl_trace_span (trace, ref).args, (const char *const *) key->path, &value)

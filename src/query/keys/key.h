@@ -23,6 +23,7 @@ typedef enum
   SL_KEY_FULL_NAME,
   SL_KEY_FULL_THREAD,
   SL_KEY_FULL_PROCESS,
+  SL_KEY_ITEM,
   SL_KEY_ARG, /* this and the next have a path */
   SL_KEY_DURING,
 } SlKeyType;

@@ -4,6 +4,22 @@
 #include "query/aggregate/gaps.h"
 #include "query/aggregate/summary.h"
 
+static void
+clear_shared (SlShared *shared)
+{
+  if (shared->data)
+    shared->free (g_steal_pointer (&shared->data));
+}
+
+void
+sl_reporting_clear (SlReporting *reporting)
+{
+  g_clear_pointer (&reporting->summary_by_detail, sl_table_unref);
+  g_clear_pointer (&reporting->templates, sl_table_unref);
+  clear_shared (&reporting->steps);
+  clear_shared (&reporting->own);
+}
+
 static uint64_t
 code_of (const SlGroup *group)
 {
@@ -86,7 +102,8 @@ sl_report_thread_spans (SlReporting *reporting, GError **error)
 SlTable *
 sl_report_summary (SlReporting *reporting, GError **error)
 {
-  return summary_by (reporting, reporting->keys ? reporting->keys : (const char *[]){ "name", NULL }, error);
+  return summary_by (reporting, reporting->options.keys ? reporting->options.keys : (const char *[]){ "name", NULL },
+                     error);
 }
 
 SlTable *

@@ -5,27 +5,59 @@
 #include "query/keys/key-cache.h"
 #include "query/table/table.h"
 
+/* All zeroes asks for every table, of everything. */
+typedef struct
+{
+  const char *only;         /* the id of the one table to work out */
+  const char *const *keys;  /* of the table `summary`; NULL is `name` */
+  gboolean own_headers;     /* leaves out the system's */
+  const char *header;       /* gives the two trees of this one instead */
+  uint32_t cores;           /* a further number to estimate a build for */
+  const SlTrace *other;     /* gives only the tables that can be compared with this trace's */
+  gboolean is_for_programs; /* the findings ignore the user's locale */
+} SlReportOptions;
+
+/* Something that several tables share. */
+typedef struct
+{
+  gpointer data;
+  GDestroyNotify free;
+} SlShared;
+
 /* One report in the making. What several tables need is worked out once, when the first asks for it. */
 typedef struct
 {
   const SlScope *scope;
-  const char *const *keys;
+  SlReportOptions options;
   SlJob *job;
-  SlTable *summary_by_detail;
+  SlTable *summary_by_detail, *templates;
+  SlShared steps, own; /* `own` is the producer's, and lasts as long as the report */
 } SlReporting;
+
+void sl_reporting_clear (SlReporting *reporting);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlReporting, sl_reporting_clear)
 
 typedef struct SlReportTable
 {
   const char *id; /* in JSON and for `--table`; NULL ends a list */
   SlTable *(*make) (SlReporting *reporting, GError **error);
-  const char *title, *description; /* marked with N_() */
-  gboolean unlisted;               /* given only when it is asked for by its id */
-  gboolean comes_first;            /* the window opens at it */
+  const char *title, *description;            /* marked with N_() */
+  gboolean unlisted;                          /* given only when it is asked for by its id */
+  gboolean comes_first;                       /* the window opens at it */
+  gboolean (*applies) (const SlTrace *trace); /* NULL for any trace */
+  gboolean is_of_header;                      /* it is given for the option `header`, and only then */
+  gboolean has_headers;                       /* it follows the option `own_headers` */
+
+  /* NULL, or gives a translated sentence on what matters most in a table that has rows, and that row; or NULL. */
+  char *(*find) (const SlTable *table, uint64_t *row);
+
+  /* NULL, or gives the rows beneath one, in as many columns. `path` has the first text of it and of those above it. */
+  SlTable *(*expand) (const SlScope *scope, gconstpointer own, const char *const *path);
 
   /* For comparing two runs. */
   gboolean by_total;          /* unless the view chooses */
   gboolean splits_by_process; /* a row expands into processes, if there are several, and not into its other times */
-  void (*same) (const char *text, GString *out); /* NULL, or writes a row's text as it is matched */
+  gboolean has_no_changes;
 } SlReportTable;
 
 struct SlReportPlan

@@ -1,5 +1,10 @@
 #include "query/report/phases.h"
 
+#include "model/full-names.h"
+
+/* Beside a phase. */
+#define WAITS 0x80U
+
 typedef struct
 {
   const SlTrace *trace;
@@ -11,12 +16,11 @@ static uint64_t
 classify (const SlVisit *visit, uint64_t parent, gconstpointer data)
 {
   const Classifier *classifier = data;
-  SlPhase phase = classifier->phases[visit->span.name];
+  uint32_t role = classifier->phases[visit->span.name];
+  uint32_t inherited = parent == SL_JOIN_PARENT ? classifier->outermost : sl_pair_low (parent) & ~WAITS;
 
-  if (parent != SL_JOIN_PARENT)
-    return phase == SL_PHASE_OF_PARENT ? parent : sl_pair (sl_pair_high (parent), phase);
-  return sl_pair (sl_span_process (classifier->trace, visit->ref),
-                  phase == SL_PHASE_OF_PARENT ? classifier->outermost : phase);
+  return sl_pair (parent == SL_JOIN_PARENT ? sl_span_process (classifier->trace, visit->ref) : sl_pair_high (parent),
+                  (role & ~WAITS) == SL_PHASE_OF_PARENT ? role | inherited : role);
 }
 
 /* For each process's track, the range of its passing thread spans. A spare entry at the end is for SL_NONE. */
@@ -56,7 +60,9 @@ add_phases (SlProgramRun *run, const SlGroups *groups, uint64_t first)
     {
       const SlGroup *group = sl_groups_get (groups, i);
 
-      run->self[sl_pair_low (group->code)] = group->self;
+      int64_t *self = &run->self[sl_pair_low (group->code) & WAITS ? SL_PHASE_WAITING : sl_pair_low (group->code)];
+
+      *self = sl_time_add (*self, group->self);
       run->all_self = sl_time_add (run->all_self, group->self);
       slowest = sl_group_longer (slowest, group);
     }
@@ -69,6 +75,11 @@ sl_report_phases (SlReporting *reporting, const SlPhasePlan *plan, GError **erro
 {
   const SlTrace *trace = reporting->scope->trace;
   sl_autofree uint8_t *phases = sl_name_roles (trace, plan->rules);
+  g_autoptr (GString) scratch = g_string_new (NULL);
+
+  for (uint64_t i = 0; i < trace->names.len && trace->producer->waits; i++)
+    phases[i] |= sl_is_waiting (trace, sl_full_name (trace, &trace->names.items[i], scratch)) ? WAITS : 0;
+
   Classifier classifier = { trace, phases, plan->outermost };
   g_autoptr (SlGroups) groups
       = sl_reporting_groups (reporting, SL_KIND_BIT (SL_KIND_THREAD), classify, &classifier, error);
@@ -83,10 +94,12 @@ sl_report_phases (SlReporting *reporting, const SlPhasePlan *plan, GError **erro
       const SlTrack *process = sl_trace_track (trace, process_of (groups, i));
       SlProgramRun run = { ranges[MIN (process_of (groups, i), trace->tracks.len)], .pid = process->id };
 
+      g_autofree char *name = plan->name ? plan->name (trace, process_of (groups, i)) : NULL;
+
       i = add_phases (&run, groups, i);
       /* A build also has the linker's trace. */
       if (trace->files.items[process->file].producer == trace->producer)
-        plan->add_row (table, process->name, &run);
+        plan->add_row (table, name ? name : process->name, &run);
     }
   return sl_reporting_finish (reporting, table, plan->sort, error);
 }

@@ -13,6 +13,7 @@ typedef enum
   SL_PHASE_CODEGEN,
   SL_PHASE_BACKEND,
   SL_PHASE_LINK,
+  SL_PHASE_WAITING, /* the self time of a span that waits; its children are in the phase that its name gives */
   SL_N_PHASES,
 } SlPhase;
 
@@ -32,6 +33,7 @@ typedef struct
   uint32_t n_columns;
   const char *sort;
   void (*add_row) (SlTable *table, const char *name, const SlProgramRun *run);
+  char *(*name) (const SlTrace *trace, uint32_t process); /* NULL for the process's own */
 } SlPhasePlan;
 
 SlTable *sl_report_phases (SlReporting *reporting, const SlPhasePlan *plan, GError **error);

@@ -88,7 +88,8 @@ report_on_root (const Splitter *splitter, const SlScope *scope, uint32_t root, S
       tracks[n_tracks++] = i;
 
   g_autoptr (SlScope) part = sl_scope_narrow (scope, scope->range, tracks, n_tracks);
-  return splitter->about->make (&(SlReporting){ part, .job = job }, error);
+  g_auto (SlReporting) reporting = { part, .job = job };
+  return splitter->about->make (&reporting, error);
 }
 
 static SlTable *
@@ -158,7 +159,6 @@ sl_report_compare (SlComparison *comparison, const SlReport *before, const SlRep
                         { before->scope, after->scope },
                         sl_change_rules (view, before->scope, after->scope, about->by_total),
                         { of_before, of_after } };
-  splitter.rules.same = about->same;
 
   SlExpander expander = choose_expander (&splitter, after->parts[part].table);
   return sl_comparison_init (comparison, before->parts[part].table, after->parts[part].table, &expander, expanded, job,

@@ -11,6 +11,15 @@ typedef struct
   SlSpanRef ref;
 } Position;
 
+/* No time may count twice. */
+static gboolean
+counts (const SlScope *scope, SlTrackType type)
+{
+  if (type == SL_TRACK_SLOT)
+    return scope->wanted_kinds >> SL_KIND_STEP & 1 || scope->trace->span_counts[SL_KIND_THREAD] == 0;
+  return type != SL_TRACK_TOTALS || scope->wanted_kinds >> SL_KIND_TOTAL & 1;
+}
+
 static SlScope *
 scope_new (const SlScope *model, SlRange range, const uint32_t *tracks, uint32_t n_tracks)
 {
@@ -23,12 +32,12 @@ scope_new (const SlScope *model, SlRange range, const uint32_t *tracks, uint32_t
   scope->range.from = MAX (range.from, trace->excerpt.range.from);
   scope->matches = model->matches ? sl_span_bits_ref (model->matches) : NULL;
   scope->bits = model->matches ? model->matches->rows : NULL;
-  scope->has_totals = model->has_totals;
+  scope->wanted_kinds = model->wanted_kinds;
   scope->track_is_in = sl_new0 (uint8_t, trace->tracks.len);
   for (uint64_t i = 0; i < (tracks ? n_tracks : trace->tracks.len); i++)
     {
       uint64_t track = tracks ? tracks[i] : i;
-      scope->track_is_in[track] = scope->has_totals || trace->tracks.items[track].type != SL_TRACK_TOTALS;
+      scope->track_is_in[track] = counts (scope, trace->tracks.items[track].type);
       end = scope->track_is_in[track] ? MAX (end, trace->tracks.items[track].end) : end;
     }
   scope->range.to = MAX (MIN (MIN (range.to, trace->excerpt.range.to), end), scope->range.from);
@@ -43,7 +52,7 @@ scope_of_matches (const SlAnswers *answers, const char *text, SlSpanBits *matche
   const SlScope model = { .trace = (SlTrace *) answers->trace,
                           .filter = (char *) text,
                           .matches = taken,
-                          .has_totals = answers->filter->wants_totals };
+                          .wanted_kinds = answers->filter->wanted_kinds };
 
   return matches ? scope_new (&model, range, NULL, 0) : NULL;
 }
@@ -105,6 +114,20 @@ SlScope *
 sl_scope_narrow (const SlScope *scope, SlRange range, const uint32_t *tracks, uint32_t n_tracks)
 {
   return scope_new (scope, range, tracks, n_tracks);
+}
+
+SlScope *
+sl_scope_with_steps (const SlScope *scope)
+{
+  SlScope model = *scope;
+
+  model.wanted_kinds |= 1U << SL_KIND_STEP;
+  for (uint32_t i = 0; i < scope->trace->tracks.len; i++)
+    if (scope->filter
+        || (counts (scope, scope->trace->tracks.items[i].type) && scope->trace->tracks.items[i].n_rows > 0
+            && !sl_scope_has_track (scope, i)))
+      return sl_scope_ref (scope);
+  return scope_new (&model, scope->range, NULL, 0);
 }
 
 SlScope *
@@ -250,7 +273,8 @@ sl_scope_kinds (const SlScope *scope)
 SlKind
 sl_choose_kind (uint32_t kinds, const char *wanted)
 {
-  static const SlKind order[] = { SL_KIND_THREAD, SL_KIND_SAMPLE, SL_KIND_ASYNC, SL_KIND_TOTAL, SL_KIND_INSTANT };
+  static const SlKind order[]
+      = { SL_KIND_THREAD, SL_KIND_SAMPLE, SL_KIND_ASYNC, SL_KIND_STEP, SL_KIND_TOTAL, SL_KIND_INSTANT };
 
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
     if (kinds >> kind & 1 && g_strcmp0 (wanted, sl_kind_name (kind)) == 0)
@@ -374,6 +398,7 @@ sl_scope_is_everything (const SlScope *scope)
 
   for (uint32_t i = 0; i < trace->tracks.len; i++)
     if (trace->tracks.items[i].n_rows > 0 && trace->tracks.items[i].type != SL_TRACK_TOTALS
+        && (trace->tracks.items[i].type != SL_TRACK_SLOT || counts (scope, SL_TRACK_SLOT))
         && !sl_scope_has_track (scope, i))
       return FALSE;
   return !scope->filter && scope->range.from <= 0 && scope->range.to >= trace->duration;

@@ -2,7 +2,8 @@
  *
  * It is the one answer to "does this span count", never changes, and threads share it. The filter looks at whole
  * spans, so a scope can be narrowed to another range or other tracks at no cost. Totals are out unless the
- * filter says `kind=total`. To visit the spans with their parents and self times, see walk.h. */
+ * filter says `kind=total`, and so are a build's steps beside thread spans, unless it says `kind=step`. To visit the
+ * spans with their parents and self times, see walk.h. */
 #pragma once
 
 #include "base/job.h"
@@ -20,7 +21,7 @@ typedef struct
   SlSpanBits *matches;   /* NULL without a filter */
   uint64_t *const *bits; /* the matches of each row */
   uint8_t *track_is_in;
-  gboolean has_totals;
+  uint32_t wanted_kinds;
 } SlScope;
 
 /* All time and all tracks. `filter` may be NULL or blank, and then this is instant and cannot fail. */
@@ -46,6 +47,9 @@ SlScope *sl_scope_narrow (const SlScope *scope, SlRange range, const uint32_t *t
 
 /* The same with the view's range and tracks. */
 SlScope *sl_scope_narrow_to_view (const SlScope *scope, const SlView *view);
+
+/* The same scope, with the steps too if it has everything else. */
+SlScope *sl_scope_with_steps (const SlScope *scope);
 
 /* The same scope, with its range ending at `time`. */
 SlScope *sl_scope_until (const SlScope *scope, int64_t time);
@@ -92,7 +96,7 @@ uint64_t sl_scope_count_row (const SlScope *scope, uint32_t row);
 gboolean sl_scope_row_is_empty (const SlScope *scope, uint32_t row);
 
 /* The kind that a flamegraph and `--fail-above` use: thread spans if any pass, else samples, else async spans, else
- * totals. With none of those it is SL_KIND_THREAD. */
+ * steps, else totals. With none of those it is SL_KIND_THREAD. */
 SlKind sl_scope_main_kind (const SlScope *scope);
 
 /* A bit for each kind that has a passing span. */
@@ -115,5 +119,5 @@ SlSpanRef sl_scope_first_from (const SlScope *scope, int64_t time);
 /* How many passing spans come before `ref`: the 31 of "31 of 8,204" is this plus one. */
 uint64_t sl_scope_position (const SlScope *scope, SlSpanRef ref);
 
-/* Whether the scope leaves out nothing but totals. */
+/* Whether the scope leaves out nothing but totals and steps. */
 gboolean sl_scope_is_everything (const SlScope *scope);

@@ -4,6 +4,7 @@
 
 #include "base/parallel.h"
 #include "model/format.h"
+#include "model/full-names.h"
 #include "query/keys/key.h"
 
 enum
@@ -293,7 +294,7 @@ sl_table_append_cell (const SlTable *table, uint64_t row, uint32_t column, size_
   if (type == SL_COLUMN_KEY && cell.text.length == 0)
     g_string_append (out, _ ("(none)"));
   else if (sl_column_is_text (&table->columns[column]))
-    sl_append_ends (out, sl_shorten_path (cell.text, scratch), max_chars);
+    sl_append_ends (out, sl_respell (table->trace, sl_shorten_path (cell.text, scratch), scratch), max_chars);
   else
     {
       g_autofree char *figure = format_figure (table->trace, type, cell);
@@ -318,4 +319,20 @@ sl_table_where (const SlTable *table, const char *column_id, const char *text)
     if (sl_text_equal (sl_table_cell (table, row, column, scratch).text, sl_text (text)))
       rows[n_rows++] = row;
   return sl_table_select (table, rows, n_rows);
+}
+
+int64_t
+sl_table_integer (const SlTable *table, uint64_t row, const char *column_id)
+{
+  return sl_table_cell (table, row, sl_table_find_column (table, column_id), NULL).integer;
+}
+
+char *
+sl_table_shown (const SlTable *table, uint64_t row, const char *column_id)
+{
+  const size_t most_chars = 80;
+  GString *text = g_string_new (NULL);
+
+  sl_table_append_cell (table, row, sl_table_find_column (table, column_id), most_chars, text);
+  return g_string_free (text, FALSE);
 }

@@ -51,6 +51,7 @@ typedef struct
   uint32_t track;           /* of the range, or SL_NONE */
   const SlTrace *gone_from; /* NULL, or for a row that is gone, the earlier run; only for comparing addresses */
   SlSpanRef gone_span;
+  gboolean is_leaf; /* it does not expand, though the rows beside it may */
 } SlTarget;
 
 #define SL_NO_TARGET ((SlTarget){ SL_NO_SPAN, SL_ALL_TIME, SL_NONE })
@@ -101,6 +102,10 @@ SlTarget sl_table_target (const SlTable *table, uint64_t row);
 
 /* The memory that it takes to read a cell of this row. An argument can be as large as a file. */
 uint64_t sl_table_row_room (const SlTable *table, uint64_t row);
+
+/* A cell by its column's id: its integer, or its text as people read it. */
+int64_t sl_table_integer (const SlTable *table, uint64_t row, const char *column_id);
+char *sl_table_shown (const SlTable *table, uint64_t row, const char *column_id);
 
 /* Appends a cell as people read it: with units, on one line, and cut to `max_chars`. It is not markup. */
 void sl_table_append_cell (const SlTable *table, uint64_t row, uint32_t column, size_t max_chars, GString *out);

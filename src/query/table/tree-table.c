@@ -308,7 +308,7 @@ sl_tree_table_row (const SlTreeTable *tree_table, uint64_t position)
     .row = run->first + position - run->position,
     .branch = run->branch,
     .depth = run->depth,
-    .expandable = branch->expandable,
+    .expandable = branch->expandable && !sl_table_target (branch->table, run->first + position - run->position).is_leaf,
     .expanded = run < last && run[1].position == position + 1 && run[1].depth > run->depth,
   };
 }

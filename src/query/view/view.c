@@ -22,7 +22,7 @@ static const size_t texts[] = {
   offsetof (SlView, measure), offsetof (SlView, status),
 };
 
-const char *const sl_view_kinds[] = { "thread", "async", "instant", "sample", "total", NULL };
+const char *const sl_view_kinds[] = { "thread", "async", "instant", "sample", "total", "step", NULL };
 const char *const sl_view_measures[] = { "self", "total", NULL };
 const char *const sl_view_statuses[] = { "new", "gone", NULL };
 

@@ -65,7 +65,8 @@ typedef struct
   gboolean is_still;          /* nothing in it can be clicked */
 } SlScene;
 
-/* Adds the SlArrow of each flow of a span that is drawn at `place`, up to a limit. */
+/* Adds the SlArrow of each flow of a span that is drawn at `place`, up to a limit. With none, or with SL_NO_SPAN, it
+ * adds those of a build's critical path. */
 void sl_find_arrows (GArray *arrows, const SlLayout *layout, SlSpanRef span, SlPlace place);
 
 /* From the last start that has been read to where the whole trace probably ends. Empty for a whole trace. */

@@ -62,6 +62,14 @@ cut (SlText text)
   return text;
 }
 
+static SlText
+to_read (const SlTrace *trace, SlText value, GString *scratch)
+{
+  SlText item = sl_item_of (trace, value, scratch);
+
+  return item.length > 0 ? item : sl_shorten_path (value, scratch);
+}
+
 void
 sl_coloring_label (const SlColoring *coloring, const SlTrace *trace, SlSpanRef ref, GString *scratch[3], SlText *label,
                    SlText *detail)
@@ -71,12 +79,12 @@ sl_coloring_label (const SlColoring *coloring, const SlTrace *trace, SlSpanRef r
   uint32_t id = coloring->labels ? sl_key_values_of_span (coloring->labels, ref, span) : 0;
   SlValue value;
 
-  *label = id ? sl_shorten_path (cut (sl_key_values_text (coloring->labels, id)), scratch[0])
+  *label = id ? to_read (trace, cut (sl_key_values_text (coloring->labels, id)), scratch[0])
               : cut (sl_full_name (trace, name, scratch[2]));
   *detail = SL_TEXT ("");
   if (!id && span.args && sl_args_detail (trace, span.args, name->name, &value))
     {
       value.raw = cut (value.raw);
-      *detail = sl_shorten_path (sl_value_text (&value, scratch[0]), scratch[1]);
+      *detail = to_read (trace, sl_value_text (&value, scratch[0]), scratch[1]);
     }
 }

@@ -1,5 +1,6 @@
 #include "timeline/layout/merged-track.h"
 
+#include "base/algorithms/line-packer.h"
 #include "base/parallel.h"
 #include "timeline/layout/display-row-draft.h"
 
@@ -27,31 +28,18 @@ compare_starts (gconstpointer a, gconstpointer b, gpointer data)
   return (first > second) - (first < second);
 }
 
-/* A tree of minima over the times at which the merged tracks become free. Unused leaves are free from the start. */
-static uint64_t
-take_first_free (int64_t *tree, uint64_t n_leaves, const SlTrack *track)
-{
-  uint64_t node = 1;
-
-  while (node < n_leaves)
-    node = tree[2 * node] <= track->start ? 2 * node : 2 * node + 1;
-  tree[node] = track->end;
-  for (uint64_t parent = node / 2; parent > 0; parent /= 2)
-    tree[parent] = MIN (tree[2 * parent], tree[2 * parent + 1]);
-  return node - n_leaves;
-}
-
 void
 sl_merged_tracks_add_packed (SlMergedTracks *merged_tracks, const SlTrace *trace, uint32_t *tracks, uint32_t n_tracks)
 {
-  uint64_t first = merged_tracks->len, n_leaves = UINT64_C (1) << g_bit_storage (n_tracks);
-  sl_autofree int64_t *tree = sl_new0 (int64_t, 2 * n_leaves);
+  uint64_t first = merged_tracks->len;
+  g_auto (SlLinePacker) packer = sl_line_packer_new (n_tracks);
 
   if (n_tracks > 1)
     g_qsort_with_data (tracks, (int) n_tracks, sizeof *tracks, compare_starts, trace->tracks.items);
   for (uint32_t i = 0; i < n_tracks; i++)
     {
-      uint64_t index = first + take_first_free (tree, n_leaves, &trace->tracks.items[tracks[i]]);
+      const SlTrack *track = &trace->tracks.items[tracks[i]];
+      uint64_t index = first + sl_line_packer_take (&packer, track->start, track->end);
       if (index == merged_tracks->len)
         sl_merged_tracks_add_single (merged_tracks, tracks[i]);
       else

@@ -1,5 +1,6 @@
 #include "timeline/layout/narrowing.h"
 
+#include "model/steps.h"
 #include "query/view/addresses.h"
 
 /* An entry is kept too if one below it is. Hides the outermost of the others, and gives how many tracks that hid. */
@@ -91,7 +92,9 @@ sl_view_new_opening (const SlTrace *trace, gboolean is_build)
   g_auto (GStrv) ids = main_process != SL_NONE ? sl_track_ids_new (trace) : NULL;
   SlView *view = sl_view_new ();
 
-  sl_view_set (&view->pane, trace->rows.len == 0 && trace->counters.len > 0 ? "counters" : pane);
+  sl_view_set (&view->pane, trace->rows.len == 0 && trace->counters.len > 0 ? "counters"
+                            : sl_trace_has_steps (trace)                    ? "report"
+                                                                            : pane);
   for (uint32_t i = 0; ids && i < trace->tracks.len; i = trace->tracks.items[i].after)
     if (i != main_process)
       g_ptr_array_add (view->collapsed, g_strdup (ids[i]));

@@ -11,7 +11,7 @@ enum
 void
 sl_outline_builder_init (SlOutlineBuilder *builder, SlOutline *outline)
 {
-  *builder = (SlOutlineBuilder){ outline, SL_NONE, 0, g_hash_table_new (g_str_hash, g_str_equal) };
+  *builder = (SlOutlineBuilder){ outline, SL_NONE, 0, SL_NONE, g_hash_table_new (g_str_hash, g_str_equal) };
 }
 
 void
@@ -36,7 +36,7 @@ make_id (SlOutlineBuilder *builder, const SlEntryName *name)
   SlOutline *outline = builder->outline;
   g_autoptr (GString) id = g_string_new (NULL);
 
-  if (builder->open != SL_NONE)
+  if (builder->open != SL_NONE && builder->open != builder->without_id)
     g_string_printf (id, "%s/", outline->entries.items[builder->open].id);
   g_string_append (id, name->kind);
 

@@ -9,7 +9,8 @@ typedef struct
   SlOutline *outline;
   uint32_t open; /* the entry that new ones go into, or SL_NONE */
   uint32_t coloring;
-  GHashTable *uses; /* how often each id has been asked for */
+  uint32_t without_id; /* an entry that is no part of the ids beneath it, or SL_NONE */
+  GHashTable *uses;    /* how often each id has been asked for */
 } SlOutlineBuilder;
 
 /* What an entry is called. Only `name` is part of its id. */

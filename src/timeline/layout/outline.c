@@ -2,8 +2,11 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "model/format.h"
 #include "model/full-names.h"
+#include "model/steps.h"
 #include "query/view/addresses.h"
+#include "timeline/layout/job-slots.h"
 #include "timeline/layout/outline-builder.h"
 
 enum
@@ -141,8 +144,10 @@ name_track (const SlTrace *trace, const SlTrack *track)
   SlEntryName name = { sl_track_type_name (track->type), sl_track_id_name (trace, track), track->name };
 
   name.tag = track->type == SL_TRACK_LANE ? _ ("async") : track->type == SL_TRACK_SAMPLES ? _ ("samples") : NULL;
-  if (track->type == SL_TRACK_THREAD && track->named && sl_track_has_namesake (track))
+  if (track->type == SL_TRACK_THREAD && (track->named ? sl_track_has_namesake (track) : *track->labels != '\0'))
     name.tag = track->id;
+  if (track->type == SL_TRACK_THREAD && !track->named && *track->labels)
+    name.title = track->labels;
   return name;
 }
 
@@ -270,7 +275,8 @@ open_track (SlOutlineBuilder *builder, const SlGrouping *grouping, uint32_t inde
 }
 
 static gboolean
-add_tree (SlOutlineBuilder *builder, const SlView *view, const SlScope *only, SlJob *job, GError **error)
+add_tree (SlOutlineBuilder *builder, const SlView *view, const SlScope *only, uint32_t left_out, SlJob *job,
+          GError **error)
 {
   const SlTrace *trace = builder->outline->zoom_index->trace;
   const char *key = g_strcmp0 (view->group, "thread") == 0 ? NULL : view->group;
@@ -285,6 +291,8 @@ add_tree (SlOutlineBuilder *builder, const SlView *view, const SlScope *only, Sl
     return FALSE;
   for (uint32_t i = 0; i < trace->tracks.len && !sl_job_cancelled (job); i++)
     {
+      if (left_out != SL_NONE && trace->tracks.items[i].process == left_out)
+        continue;
       if (open_track (builder, &grouping, i, merged_tracks.items ? merged_tracks.items + ends[i] : NULL,
                       ends[i + 1] - ends[i]))
         open = i;
@@ -317,12 +325,46 @@ find_busiest (const SlOutline *outline)
 
 /* A build has a process for each compilation. Collapsed, each is a bar that says when it ran. */
 static void
-collapse_processes (SlOutline *outline)
+collapse_processes (SlOutline *outline, uint32_t first)
 {
   SlEntry *entries = outline->entries.items;
 
-  for (uint32_t i = 0; i < outline->entries.len; i = entries[i].end)
+  for (uint32_t i = first; i < outline->entries.len; i = entries[i].end)
     entries[i].starts_collapsed = entries[i].coloring == 0;
+}
+
+/* The build's counters and slots, and then its traces under one heading, with the ids that they have without it. */
+static gboolean
+add_build (SlOutlineBuilder *builder, const SlView *view, SlJob *job, GError **error)
+{
+  SlOutline *outline = builder->outline;
+  const SlTrace *trace = outline->zoom_index->trace;
+  uint32_t build = sl_trace_build_process (trace), n_traces = sl_trace_count_tracks (trace, SL_TRACK_PROCESS) - 1;
+  const SlTrack *process = &trace->tracks.items[build];
+  g_autofree char *count = sl_format_count (n_traces);
+
+  outline->busiest = (uint32_t) outline->entries.len;
+  sl_outline_open (builder, SL_ENTRY_HEADING,
+                   &(SlEntryName){ "process", sl_track_id_name (trace, process), process->name });
+  for (const SlTrack *track = process; track < trace->tracks.items + process->after; track++)
+    if (track->counter != SL_NONE)
+      {
+        open_counter (builder, trace, track);
+        sl_array_last (&outline->entries)->starts_collapsed = !g_str_equal (track->labels, "running");
+        sl_outline_close (builder);
+      }
+  if (!sl_outline_add_job_slots (builder, job, error))
+    return FALSE;
+  sl_outline_close (builder);
+  builder->without_id = (uint32_t) outline->entries.len;
+  sl_outline_open (builder, SL_ENTRY_HEADING, &(SlEntryName){ "traces", NULL, _ ("Each Trace"), count })
+      ->starts_collapsed
+      = TRUE;
+  if (!add_tree (builder, view, NULL, build, job, error))
+    return FALSE;
+  collapse_processes (outline, builder->without_id + 1);
+  sl_outline_close (builder);
+  return TRUE;
 }
 
 SlOutline *
@@ -339,10 +381,13 @@ sl_outline_new (const SlZoomIndex *zoom_index, const SlView *view, const SlScope
     if (!add_added_track (&builder, view->added_tracks->pdata[builder.coloring - 1], job, error))
       return NULL;
   builder.coloring = 0;
-  if (!add_tree (&builder, view, only, job, error))
+  gboolean is_plain = !only && !view->group;
+  if (is_plain && sl_shows_job_slots (zoom_index->trace))
+    return add_build (&builder, view, job, error) ? g_steal_pointer (&outline) : NULL;
+  if (!add_tree (&builder, view, only, SL_NONE, job, error))
     return NULL;
   outline->busiest = find_busiest (outline);
-  if (zoom_index->trace->files.len > MAX_OPEN_FILES && !only && !view->group)
-    collapse_processes (outline);
+  if (zoom_index->trace->files.len > MAX_OPEN_FILES && is_plain)
+    collapse_processes (outline, 0);
   return g_steal_pointer (&outline);
 }

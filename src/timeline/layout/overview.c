@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "model/steps.h"
 #include "timeline/layout/series.h"
 
 enum
@@ -165,6 +166,9 @@ sl_first_view (const SlTrace *trace)
 
   if (!sl_range_is_all (loaded) && loaded.from < MIN (loaded.to, range.to))
     return (SlRange){ loaded.from, MIN (loaded.to, range.to) };
+
+  if (sl_trace_has_steps (trace) && sl_trace_build_range (trace).from < sl_trace_build_range (trace).to)
+    return sl_trace_build_range (trace);
 
   uint64_t n_events = events_in (trace, range).count;
 

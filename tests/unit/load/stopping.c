@@ -109,8 +109,8 @@ test_preview_of_a_long_load (void)
   g_assert_cmpint (dprintf (fd, "[{\"ph\":\"X\",\"ts\":0,\"dur\":1},"), >, 0);
   g_assert_cmpint (ftruncate (fd, INT64_C (1) << 40), ==, 0);
 
-  g_autoptr (SlTrace) trace = sl_load_with_previews ((const char *const[]){ path, NULL }, SL_WHOLE_TRACE,
-                                                     stop_at_preview, &watcher, job, NULL);
+  g_autoptr (SlTrace) trace = sl_load_with_previews (
+      (const char *const[]){ path, NULL }, (SlLoadOptions){ SL_WHOLE_TRACE }, stop_at_preview, &watcher, job, NULL);
   close (fd);
   g_unlink (path);
   g_assert_cmpuint (watcher.n_spans, ==, 1);

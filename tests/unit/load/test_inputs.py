@@ -217,7 +217,7 @@ class Folders(Case):
         (self.folder / "loop").symlink_to(self.folder)
         self.assertEqual([(row["process"], row["start_ns"]) for row in self.result("spans", self.folder)],
                          [("src/a.cpp", 0), ("lib/a.cpp", 100_000)])
-        self.assertEqual(self.notes(self.folder), {"skipped-file": 2})
+        self.assertEqual(self.notes(self.folder), {})
 
     def test_the_linker_is_no_source_file(self):
         self.clang_file("a.cpp.json", 1_700_000_000_000_000)

@@ -27,7 +27,8 @@ convert (const SlScope *scope)
   g_assert_no_error (error);
 
   g_autoptr (GBytes) bytes = g_bytes_new_static (json->str, json->len);
-  SlTrace *trace = sl_load_bytes (bytes, "converted.json", NULL, &error);
+  /* A report may name a trace after its file. */
+  SlTrace *trace = sl_load_bytes (bytes, scope->trace->files.items[0].name, NULL, &error);
   g_assert_no_error (error);
   return trace;
 }
@@ -80,7 +81,7 @@ columns_before_pid (const SlTable *table)
 static char *
 report_rows (const SlScope *scope)
 {
-  g_autoptr (SlReport) report = sl_report_new (scope, NULL, NULL, NULL, NULL);
+  g_autoptr (SlReport) report = sl_report_new (scope, (SlReportOptions){ 0 }, NULL, NULL);
   GString *out = g_string_new (NULL);
 
   for (uint32_t i = 0; i < report->n_parts; i++)

@@ -62,7 +62,7 @@ table_in (const SlTrace *trace, const char *id, const char *filter, SlRange rang
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (SlScope) scope = sl_test_scope (trace, filter, range);
-  g_autoptr (SlReport) report = sl_report_new (scope, id, NULL, NULL, &error);
+  g_autoptr (SlReport) report = sl_report_new (scope, (SlReportOptions){ id }, NULL, &error);
 
   g_assert_no_error (error);
   g_assert_cmpuint (report->n_parts, ==, 1);
@@ -121,7 +121,7 @@ test_crates_and_items (void)
   g_autoptr (SlTable) crates = table_of (rustc, "crates");
   g_autoptr (SlTable) items = table_of (rustc, "items");
 
-  assert_rows (crates, NULL, "app|180000|206000|100000|30000|26000|41000|0|1\n");
+  assert_rows (crates, NULL, "app|180000|206000|95000|0|26000|41000|0|1|162000|44000\n");
   assert_rows (items, NULL, "app::main|40000|60000|2|typeck\napp::{impl#0}::new|20000|20000|1|typeck\n");
 }
 
@@ -130,12 +130,12 @@ test_real_items (void)
 {
   g_autoptr (SlTrace) trace = sl_test_load ("traces/rustc.mm_profdata");
   g_autoptr (SlTable) items = table_in (trace, "items", NULL, SL_ALL_TIME);
-  g_autofree char *names = sl_test_rows (items, "item");
+  g_autofree char *names = sl_test_rows (items, "item slowest_query");
   g_auto (GStrv) lines = g_strsplit (g_strchomp (names), "\n", -1);
 
-  g_assert_true (g_strv_contains ((const char *const *) lines, "calc::{impl#0}::eval"));
+  g_assert_nonnull (strstr (names, "calc::{impl#0}::eval|"));
   for (GStrv line = lines; *line; line++)
-    g_assert_true (g_str_has_prefix (*line, "calc::"));
+    g_assert_true (g_str_has_prefix (*line, "calc::") || g_str_has_suffix (*line, "|eval_to_const_value_raw"));
 }
 
 static void
@@ -147,7 +147,7 @@ test_hint (void)
     {
       g_autoptr (SlTrace) trace = sl_test_load (paths[lacks_arguments]);
       g_autoptr (SlScope) scope = sl_test_scope (trace, NULL, SL_ALL_TIME);
-      g_autoptr (SlReport) report = sl_report_new (scope, NULL, NULL, NULL, NULL);
+      g_autoptr (SlReport) report = sl_report_new (scope, (SlReportOptions){ 0 }, NULL, NULL);
 
       g_assert_cmpint (report->hint && strstr (report->hint, "-Zself-profile-events=default,args"), ==,
                        lacks_arguments);
@@ -163,8 +163,8 @@ test_clang (gconstpointer json)
                  "/usr/include/vector|22000|22000|2|11000|app > table.h > vector\n" },
     { "templates", "Fib<3>::get|40000|15000|1|40000\nFib<2>::get|25000|20000|1|25000\nBox<int>|5000|5000|1|5000\n" },
     { "template_sets", "Fib<$>::get|40000|35000|2|20000\nBox<$>|5000|5000|1|5000\n" },
-    { "functions", "top<$>|40000|40000|2|20000|_Z3topIiEvv\ntop<$>|15000|15000|1|15000|_Z3topIlEvv\n" },
-    { "function_sets", "top<$>|55000|55000|3|18333\n" },
+    { "functions", "top<$>|40000|40000|2|20000|_Z3topIiEvv|1\ntop<$>|15000|15000|1|15000|_Z3topIlEvv|1\n" },
+    { "function_sets", "top<$>|55000|55000|3|18333|2\n" },
   };
 
   for (size_t i = 0; i < G_N_ELEMENTS (expected); i++)
@@ -212,7 +212,7 @@ test_unknown_table (void)
   g_autoptr (SlTrace) trace = sl_test_load ("cases/gaps.json");
   g_autoptr (SlScope) scope = sl_test_scope (trace, NULL, SL_ALL_TIME);
 
-  g_assert_null (sl_report_new (scope, "headers", NULL, NULL, &error));
+  g_assert_null (sl_report_new (scope, (SlReportOptions){ "headers" }, NULL, &error));
   g_assert_error (error, SL_ERROR, SL_ERROR_USAGE);
   g_assert_true (g_str_has_suffix (error->message, "It has: summary, gaps"));
 }
@@ -227,7 +227,7 @@ test_cancelled (void)
   g_autoptr (SlScope) scope = sl_test_scope (trace, NULL, SL_ALL_TIME);
 
   g_cancellable_cancel (cancellable);
-  g_assert_null (sl_report_new (scope, NULL, NULL, job, &error));
+  g_assert_null (sl_report_new (scope, (SlReportOptions){ 0 }, job, &error));
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 

@@ -74,14 +74,20 @@ add_facts (GArray *column, const SlTrace *trace, SlSpanRef ref)
   SlKind kind = sl_trace_row (trace, ref)->kind;
   SlTrackType type = sl_trace_track (trace, sl_trace_row (trace, ref)->track)->type;
 
-  sl_details_add (column, SL_DETAIL_HEADING, kind == SL_KIND_INSTANT ? _ ("Instant") : _ ("Span"), NULL);
+  sl_details_add (column, SL_DETAIL_HEADING,
+                  kind == SL_KIND_INSTANT ? _ ("Instant")
+                  : kind == SL_KIND_STEP  ? _ ("Step")
+                                          : _ ("Span"),
+                  NULL);
   add_key (column, trace, ref, sl_trace_has_asides (trace) ? SL_KEY_FULL_NAME : SL_KEY_NAME)->location
       = sl_location_from_text (sl_text (name->name));
+  if (trace->producer->item_of && *add_key (column, trace, ref, SL_KEY_ITEM)->value == '\0')
+    g_array_set_size (column, column->len - 1);
   if (*name->cat)
     add_key (column, trace, ref, SL_KEY_CAT);
   add_times (column, trace, ref);
   if (sl_trace_span_thread (trace, ref) != SL_NONE)
-    add_key (column, trace, ref, SL_KEY_THREAD);
+    add_key (column, trace, ref, trace->producer->thread_works ? SL_KEY_FULL_THREAD : SL_KEY_THREAD);
   if (*sl_trace_track (trace, sl_trace_span_thread (trace, ref))->id)
     add_key (column, trace, ref, SL_KEY_TID);
   if (sl_span_process (trace, ref) != SL_NONE && sl_trace_count_tracks (trace, SL_TRACK_PROCESS) > 1)
