@@ -45,10 +45,12 @@ core_deps = [
   dependency('libzstd', version: '>= 1.4', include_type: 'system'),
   dependency('pangocairo', version: '>= 1.50', include_type: 'system'),
   dependency('threads'),
+  cc.find_library('iberty', has_headers: 'libiberty/demangle.h'),
   cc.find_library('m'),
 ]
 gtk_deps = [
   dependency('gtk4', version: '>= 4.8', include_type: 'system'),
+  dependency('gtksourceview-5', version: '>= 5.6', include_type: 'system'),
   dependency('libadwaita-1', version: '>= 1.2', include_type: 'system'),
 ]
 includes = include_directories('.', 'src')

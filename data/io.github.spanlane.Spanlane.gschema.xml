@@ -23,6 +23,10 @@
       <default>'system'</default>
       <summary>Light or dark style</summary>
     </key>
+    <key name="source-paths" type="as">
+      <default>[]</default>
+      <summary>Where to look for source files, each as FROM=TO for the start of a path</summary>
+    </key>
     <key name="recent" type="aaay">
       <default>[]</default>
       <summary>Recent traces, newest first, each a list of paths</summary>

@@ -72,6 +72,8 @@ static const struct
   { "win.pane::counters", { "<Alt>6" } },
   { "win.pane::report", { "<Alt>7" } },
   { "win.pane::compare", { "<Alt>8" } },
+  { "win.pane::calltree", { "<Alt>0" } },
+  { "win.pane::source", { "<Control>u" } },
   { "win.pane::notes", { "<Alt>9" } },
 };
 

@@ -64,6 +64,21 @@ gather (SlLines *lines, GError **error)
   return taken;
 }
 
+/* Whether it is ASCII with no NUL, eight bytes at a time. */
+static gboolean
+is_plain (const char *text, size_t length)
+{
+  const uint64_t ones = UINT64_MAX / 0xFF;
+  uint64_t odd = length < sizeof odd ? UINT64_MAX : 0, word;
+
+  for (size_t i = 0; i < length && length >= sizeof word; i += sizeof word)
+    {
+      memcpy (&word, text + MIN (i, length - sizeof word), sizeof word);
+      odd |= word | (word - ones);
+    }
+  return (odd & ones << 7) == 0;
+}
+
 gboolean
 sl_lines_next (SlLines *lines, SlLine *line, GError **error)
 {
@@ -77,7 +92,7 @@ sl_lines_next (SlLines *lines, SlLine *line, GError **error)
   if (text->len > 0 && text->str[text->len - 1] == '\r')
     g_string_truncate (text, text->len - 1);
 
-  gboolean is_valid = g_utf8_validate_len (text->str, text->len, NULL);
+  gboolean is_valid = is_plain (text->str, text->len) || g_utf8_validate_len (text->str, text->len, NULL);
   if (!is_valid)
     {
       g_autofree char *valid = g_utf8_make_valid (text->str, (gssize) text->len);

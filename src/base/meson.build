@@ -27,5 +27,6 @@ core_sources += files(
   'source.c',
   'spill-file.c',
   'spill.c',
+  'text/demangle.c',
   'zstd.c',
 )

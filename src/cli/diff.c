@@ -89,7 +89,7 @@ run (SlRequest *request, GError **error)
   if (is_empty && !counters && after->trace->counters.len > 0)
     sl_request_say (request, _ ("there are no spans to compare; --counters compares the counters"));
   else if (!counters)
-    judge (request, after->trace, totals);
+    judge (request, sl_trace_units (after->trace, sl_scope_main_kind (after)), totals);
   return TRUE;
 }
 

@@ -16,7 +16,7 @@ typedef struct
 
 enum
 {
-  N_FACTS = 14,
+  N_FACTS = 15,
   N_OLDER_FACTS = 13, /* in CSV, the others follow the metadata and the notes */
   TITLE_WIDTH = 20,
 };
@@ -35,7 +35,7 @@ gather_facts (const SlTrace *trace, Fact *facts)
   const int64_t *spans = (const int64_t *) trace->span_counts;
   const Fact found[N_FACTS] = {
     { "origin_ns", N_ ("Origin"), trace->origin, SL_COLUMN_MOMENT },
-    { "duration_ns", N_ ("Duration"), trace->duration, SL_COLUMN_TIME },
+    { "duration_ns", N_ ("Duration"), trace->profile.lacks_times ? 0 : trace->duration, SL_COLUMN_TIME },
     { "files", N_ ("Files"), (int64_t) trace->files.len, SL_COLUMN_COUNT },
     { "processes", N_ ("Processes"), sl_trace_count_tracks (trace, SL_TRACK_PROCESS), SL_COLUMN_COUNT },
     { "threads", N_ ("Threads"), sl_trace_count_tracks (trace, SL_TRACK_THREAD), SL_COLUMN_COUNT },
@@ -48,8 +48,30 @@ gather_facts (const SlTrace *trace, Fact *facts)
     { "counter_samples", N_ ("Counter samples"), samples, SL_COLUMN_COUNT },
     { "flows", N_ ("Flows"), (int64_t) trace->edges.len, SL_COLUMN_COUNT },
     { "spans.step", N_ ("Steps"), spans[SL_KIND_STEP], SL_COLUMN_COUNT },
+    { "samples", N_ ("Samples"), sl_profile_total (&trace->profile, SL_NONE), SL_COLUMN_COUNT },
   };
   memcpy (facts, found, sizeof found);
+}
+
+static const char *
+unit_of (const SlTrace *trace)
+{
+  return sl_trace_units (trace, SL_KIND_SAMPLE)->unit;
+}
+
+static void
+add_metrics (GString *out, const SlTrace *trace)
+{
+  sl_json_open (out, "metrics", '[');
+  for (uint32_t i = 0; i < trace->profile.metrics.len; i++)
+    {
+      sl_json_open (out, NULL, '{');
+      sl_json_add_string (out, "name", trace->profile.metrics.items[i].name);
+      sl_json_add_string (out, "unit", trace->profile.metrics.items[i].unit);
+      sl_json_add_integer (out, "total", sl_profile_total (&trace->profile, i));
+      sl_json_close (out, '}');
+    }
+  sl_json_close (out, ']');
 }
 
 static void
@@ -91,7 +113,7 @@ write_json (const SlTrace *trace, const Fact *facts, SlOutput *output)
 
   sl_json_open (out, NULL, '{');
   sl_json_add_string (on_new_line (out), "producer", trace->producer->name);
-  sl_json_add_string (on_new_line (out), "unit", trace->unit);
+  sl_json_add_string (on_new_line (out), "unit", unit_of (trace));
   for (uint32_t i = 0; i < N_FACTS; i++)
     if (!g_str_has_prefix (facts[i].id, "spans."))
       sl_json_add_integer (on_new_line (out), facts[i].id, facts[i].value);
@@ -99,6 +121,7 @@ write_json (const SlTrace *trace, const Fact *facts, SlOutput *output)
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
     sl_json_add_unsigned (out, sl_kind_name (kind), trace->span_counts[kind]);
   sl_json_close (out, '}');
+  add_metrics (on_new_line (out), trace);
   add_metadata (on_new_line (out), "metadata", trace);
   add_notes (on_new_line (out), "notes", trace);
   sl_json_close (g_string_append_c (out, '\n'), '}');
@@ -113,7 +136,7 @@ as_table (const SlTrace *trace, const Fact *facts)
   g_autoptr (GString) metadata = g_string_new (NULL);
   g_autoptr (GString) notes = g_string_new (NULL);
   SlColumn columns[N_FACTS + 4] = { { "producer", "", SL_COLUMN_TEXT }, { "unit", "", SL_COLUMN_TEXT } };
-  SlCell cells[N_FACTS + 4] = { SL_CELL_TEXT (trace->producer->name), SL_CELL_TEXT (trace->unit) };
+  SlCell cells[N_FACTS + 4] = { SL_CELL_TEXT (trace->producer->name), SL_CELL_TEXT (unit_of (trace)) };
 
   for (uint32_t i = 0; i < N_FACTS; i++)
     {
@@ -150,14 +173,23 @@ write_text (const SlRequest *request, const SlTrace *trace, const Fact *facts)
   g_autoptr (GString) metadata = g_string_new (NULL);
 
   write_line (request, _ ("Producer"), trace->producer->name, room);
-  write_line (request, _ ("Unit"), trace->unit, room);
+  write_line (request, _ ("Unit"), unit_of (trace), room);
   for (const Fact *fact = facts; fact < facts + N_FACTS; fact++)
     {
       g_autofree char *value = fact->type == SL_COLUMN_COUNT  ? sl_format_count (fact->value)
                                : fact->type == SL_COLUMN_TIME ? sl_format_time (trace, fact->value)
                                                               : sl_format_moment (trace, fact->value, 1);
-      if (fact->value != 0 || fact->type == SL_COLUMN_TIME)
+      if (fact->value != 0 || (fact->type == SL_COLUMN_TIME && !trace->profile.lacks_times))
         write_line (request, _ (fact->title), value, room);
+    }
+  for (uint32_t i = 0; i < trace->profile.metrics.len; i++)
+    {
+      const SlMetric *metric = &trace->profile.metrics.items[i];
+      g_autofree char *total = sl_format_count (sl_profile_total (&trace->profile, i));
+      g_autofree char *line = g_strdup_printf ("%s: %s %s", metric->name, total, metric->unit);
+
+      write_line (request, g_str_equal (metric->name, trace->metric.name) ? _ ("Chosen metric") : _ ("Metric"), line,
+                  room);
     }
   add_metadata (metadata, NULL, trace);
   if (!g_str_equal (metadata->str, "{}"))

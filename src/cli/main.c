@@ -13,9 +13,10 @@
 #include "cli/command.h"
 
 static const SlCommand *const commands[] = {
-  &sl_command_info,   &sl_command_spans,   &sl_command_summary, &sl_command_gaps,       &sl_command_counters,
-  &sl_command_report, &sl_command_keys,    &sl_command_views,   &sl_command_flamegraph, &sl_command_timeline,
-  &sl_command_diff,   &sl_command_convert, &sl_command_share,   &sl_command_marks,
+  &sl_command_info,       &sl_command_spans,    &sl_command_summary,  &sl_command_gaps,
+  &sl_command_counters,   &sl_command_report,   &sl_command_keys,     &sl_command_views,
+  &sl_command_flamegraph, &sl_command_timeline, &sl_command_diff,     &sl_command_convert,
+  &sl_command_share,      &sl_command_marks,    &sl_command_calltree, &sl_command_source,
 };
 
 static void
@@ -23,7 +24,8 @@ write_help (SlOutput *output)
 {
   sl_output_printf (
       output, "%s\n  spanlane-cli %s\n\n%s\n\n%s\n", _ ("Usage:"), _ ("COMMAND [OPTION...] FILE|FOLDER..."),
-      _ ("Analyse Chrome trace JSON, Perfetto traces and rustc's .mm_profdata profiles."), _ ("Commands:"));
+      _ ("Analyse Chrome trace JSON, Perfetto traces, rustc's .mm_profdata, sampled profiles and build logs."),
+      _ ("Commands:"));
   for (size_t i = 0; i < G_N_ELEMENTS (commands); i++)
     sl_output_printf (output, "  %-12s%s\n", commands[i]->name, _ (commands[i]->summary));
   sl_output_printf (output, "\n%s\n  %-12s%s\n  %-12s%s\n\n%s\n", _ ("Options:"), "-h, --help", _ ("Show this help"),

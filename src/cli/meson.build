@@ -1,4 +1,5 @@
 cli_sources += files(
+  'calltree.c',
   'convert.c',
   'counters.c',
   'diff.c',
@@ -13,6 +14,7 @@ cli_sources += files(
   'report.c',
   'request.c',
   'share.c',
+  'source.c',
   'spans.c',
   'summary.c',
   'timeline.c',

@@ -24,7 +24,8 @@ enum
 /* The options that are text until they are checked. */
 typedef struct
 {
-  char *filter, *by, *from, *to, *view, *limit, *memory, *shortest, *measure, *status, *run;
+  char *filter, *by, *from, *to, *view, *limit, *memory, *shortest, *measure, *status, *run, *metric, *shift;
+  GStrv transforms;
   gboolean shares;
 } Words;
 
@@ -42,6 +43,9 @@ words_clear (Words *words)
   g_free (words->measure);
   g_free (words->status);
   g_free (words->run);
+  g_free (words->metric);
+  g_free (words->shift);
+  g_strfreev (words->transforms);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Words, words_clear)
@@ -63,6 +67,12 @@ add_options (GOptionContext *context, SlRequest *request, Words *words)
     { "to", 0, 0, SL_OPTION_TEXT, &words->to, N_ ("Cut off what is after this time"), N_ ("TIME") },
     { "min-duration", 0, 0, SL_OPTION_TEXT, &words->shortest, N_ ("Merge shorter spans than this while loading"),
       N_ ("TIME") },
+    { "metric", 0, 0, SL_OPTION_TEXT, &words->metric, N_ ("Weigh samples by this metric; info lists them"),
+      N_ ("NAME") },
+    { "transform", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &words->transforms,
+      N_ ("Change the samples’ stacks: focus, merge, drop, collapse-module or collapse-recursion"), N_ ("HOW:NAME") },
+    { "shift", 0, 0, SL_OPTION_TEXT, &words->shift,
+      N_ ("Move the files with samples by this time, or to the others’ start"), N_ ("TIME|start") },
     { "run", 0, 0, SL_OPTION_TEXT, &words->run, N_ ("Show this run of a build’s log; the default is the last"), "N" },
     { "no-leftovers", 0, 0, G_OPTION_ARG_NONE, &request->only_that_run,
       N_ ("Leave out the traces of a build’s other runs") },
@@ -173,6 +183,22 @@ read_keys (SlView *view, const char *text, GError **error)
 }
 
 static gboolean
+read_sampling (SlRequest *request, const Words *words, GError **error)
+{
+  request->needs_metric = words->metric != NULL;
+  if (words->metric && !g_utf8_validate (words->metric, -1, NULL))
+    return sl_usage_error (error, _ ("--metric takes UTF-8 text"));
+  if (words->metric)
+    sl_view_set (&request->view->metric, words->metric);
+  for (GStrv text = words->transforms; text && *text; text++)
+    if (sl_transform_parse (*text, &(SlTransform){ 0 }, error))
+      g_ptr_array_add (request->view->transforms, g_strdup (*text));
+    else
+      return FALSE;
+  return !words->shift || sl_parse_shift (words->shift, &request->shift, error);
+}
+
+static gboolean
 read_view (SlRequest *request, const Words *words, GError **error)
 {
   SlView *view = request->view = words->view ? sl_view_find (words->view, error) : sl_view_new ();
@@ -278,6 +304,6 @@ sl_request_parse (SlRequest *request, const SlCommand *command, GStrv arguments,
   return check_operands (request, error) && (!words.memory || set_budget (words.memory, error))
          && (!words.shortest || sl_parse_time (words.shortest, &request->shortest, error))
          && sl_parse_count ("--run", words.run, &request->run, error) && read_view (request, &words, error)
-         && (!command->prepare || command->prepare (request, error)) && choose_format (request, error)
-         && choose_style (request, words.limit, error);
+         && read_sampling (request, &words, error) && (!command->prepare || command->prepare (request, error))
+         && choose_format (request, error) && choose_style (request, words.limit, error);
 }

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/sort.h"
 #include "import/load.h"
+#include "import/samples/sampling.h"
 #include "model/format.h"
 #include "query/filter/filter.h"
 #include "query/view/state-file.h"
@@ -120,6 +121,25 @@ spares_named_inputs (const SlRequest *request, GError **error)
   return !is_input || refuse_to_overwrite (output_name (request), error);
 }
 
+static gboolean
+suits_samples (const SlRequest *request, const SlTrace *trace, GError **error)
+{
+  g_autoptr (GString) names = g_string_new (NULL);
+
+  if (trace->profile.lacks_times && !sl_range_is_all (request->view->range))
+    return sl_usage_error (error, _ ("%s has no times, so it has no range"), trace->files.items[0].name);
+  if (!trace->metric.name && (request->needs_metric || request->view->transforms->len > 0))
+    return sl_usage_error (error, _ ("%s has no samples, so it takes no metric and no transform"),
+                           trace->files.items[0].name);
+  if (!request->needs_metric || g_strcmp0 (request->view->metric, trace->metric.name) == 0)
+    return TRUE;
+  for (uint64_t i = 0; i < trace->profile.metrics.len; i++)
+    g_string_append_printf (names, "%s%s", i > 0 ? ", " : "", trace->profile.metrics.items[i].name);
+  if (sl_profile_find_metric (&trace->profile, SL_METRIC_SAMPLES) == SL_NONE)
+    g_string_append (names, ", " SL_METRIC_SAMPLES);
+  return sl_usage_error (error, _ ("%s has no such metric. It has: %s"), trace->files.items[0].name, names->str);
+}
+
 SlTrace *
 sl_request_load (SlRequest *request, const char *const *paths, GError **error)
 {
@@ -127,13 +147,18 @@ sl_request_load (SlRequest *request, const char *const *paths, GError **error)
 
   /* With a minimum, the range would move the stand-ins at its edges. */
   SlExcerpt excerpt = { request->command->stays_in_range && request->shortest == 0 ? request->view->range : SL_ALL_TIME,
-                        request->shortest, request->run, request->only_that_run };
+                        request->shortest, request->run, request->only_that_run, request->shift };
   g_autoptr (SlFilter) filter = sl_filter_parse (request->view->filter, NULL, NULL);
   gboolean infers_steps = request->command->wants_steps || (filter && filter->wanted_kinds >> SL_KIND_STEP & 1);
   SlTrace *trace
-      = sl_load_less (paths, (SlLoadOptions){ excerpt, .range_is_hint = TRUE, infers_steps }, request->job, error);
-  if (trace && !spares_trace (request, trace, error))
+      = sl_load_less (paths,
+                      (SlLoadOptions){ excerpt, .range_is_hint = TRUE, infers_steps, request->command->draws,
+                                       sl_sampling_beside (sl_view_sampling (request->view), request->first_metric) },
+                      request->job, error);
+  if (trace && (!spares_trace (request, trace, error) || !suits_samples (request, trace, error)))
     g_clear_pointer (&trace, sl_trace_unref);
+  if (trace && !request->first_metric)
+    request->first_metric = g_intern_string (trace->metric.name);
   if (trace && !request->shows_notes)
     print_notes (request, trace, paths[1] ? NULL : paths[0]);
   /* Only a table says when it starts to write, so other results could run into the progress line. */

@@ -26,6 +26,7 @@ typedef struct
   gboolean (*prepare) (SlRequest *request, GError **error);
   gboolean (*run) (SlRequest *request, GError **error);
   gboolean wants_steps;    /* also where they must be inferred */
+  gboolean draws;          /* the timeline, now or later */
   gboolean compares;       /* it takes --measure, --shares and --only */
   gboolean stays_in_range; /* nothing outside --from and --to has any part in its result */
 } SlCommand;
@@ -43,7 +44,10 @@ struct SlRequest
   int64_t shortest; /* of the spans to load */
   uint32_t run;     /* from 1, or 0 for the last */
   gboolean only_that_run;
-  char *format; /* one of the command's */
+  int64_t shift;            /* as in an excerpt */
+  gboolean needs_metric;    /* an option names it, so a trace must have it */
+  const char *first_metric; /* of the first profile that was loaded */
+  char *format;             /* one of the command's */
   char *output_path;
   SlOutput *output;
   SlTableStyle style;

@@ -112,4 +112,5 @@ const SlCommand sl_command_timeline = {
   .prepare = prepare,
   .run = run,
   .wants_steps = TRUE,
+  .draws = TRUE,
 };

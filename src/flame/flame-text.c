@@ -8,7 +8,8 @@
 char *
 sl_flame_format_weight (const SlCallTree *tree, int64_t weight)
 {
-  return tree->weight == SL_WEIGHT_COUNT ? sl_format_count (weight) : sl_format_time (tree->scope->trace, weight);
+  return tree->weight == SL_WEIGHT_COUNT ? sl_format_count (weight)
+                                         : sl_format_time (sl_trace_units (tree->scope->trace, tree->kind), weight);
 }
 
 char *
@@ -77,7 +78,7 @@ sl_flame_frame_facts (const SlCallTree *tree, const SlFlameFrame *frame)
   add_fact (facts, "%s", sl_flame_format_share (tree, frame->total));
   if (frame->self >= 0)
     add_fact (facts, _ ("self %s"), sl_flame_format_weight (tree, frame->self));
-  if (tree->weight == SL_WEIGHT_TIME && !tree->is_reversed)
+  if (tree->weight == SL_WEIGHT_TIME && !tree->is_reversed && tree->kind != SL_KIND_SAMPLE)
     add_fact (facts, g_dngettext (GETTEXT_PACKAGE, "%s span", "%s spans", frame->count),
               sl_format_count ((int64_t) frame->count));
   if (frame->base > 0)

@@ -19,3 +19,20 @@ void sl_load_perfetto (SlSource *source, SlSink *sink);
 
 gboolean sl_may_have_swift_counters (SlText head);
 void sl_load_swift_counters (SlSource *source, SlSink *sink);
+
+gboolean sl_is_pprof (SlText head);
+void sl_load_pprof (SlSource *source, SlSink *sink);
+
+gboolean sl_is_speedscope (SlText head);
+void sl_load_speedscope (SlSource *source, SlSink *sink);
+
+gboolean sl_is_firefox_profile (SlText head);
+void sl_load_firefox_profile (SlSource *source, SlSink *sink);
+
+gboolean sl_is_perf_script (SlText head);
+void sl_load_perf_script (SlSource *source, SlSink *sink);
+
+/* The second takes lines that have no stack of two frames too. */
+gboolean sl_is_folded (SlText head);
+gboolean sl_may_be_folded (SlText head);
+void sl_load_folded (SlSource *source, SlSink *sink);

@@ -134,8 +134,8 @@ sl_load_swift_counters (SlSource *source, SlSink *sink)
 
   sl_sink_set_unit (sink, SL_TEXT ("snapshots"));
   sl_sink_set_text (sink, reader.process, SL_TRACK_NAME, SL_TEXT ("Swift runtime"));
-  sl_sink_explain_empty (
-      sink, _ ("not a Chrome trace, a Perfetto trace, a measureme profile, a build log or Swift’s counters"));
+  sl_sink_explain_empty (sink, _ ("not a Chrome trace, a Perfetto trace, a measureme profile, a sampled profile, a "
+                                  "build log or Swift’s counters"));
   /* The last snapshot is as long as the others, or it could not be seen. */
   if (read_lines (&reader, source) && reader.series_snapshots.len > 0)
     sl_sink_cover (sink, 0, reader.last_snapshot + 1);

@@ -5,6 +5,7 @@
 #include "base/json/writer.h"
 #include "base/parallel.h"
 #include "import/loaded-file.h"
+#include "import/samples/move.h"
 #include "model/steps.h"
 
 /* What is added to a file's indexes and times as it moves into the whole. */
@@ -65,18 +66,39 @@ common_epoch (const GPtrArray *files)
   return epoch;
 }
 
-static gboolean
-line_up (const GPtrArray *files, Move *moves, SlTrace *whole, GError **error)
+static int64_t
+start_of (const SlLoadedFile *loaded, int64_t epoch)
 {
-  int64_t epoch = common_epoch (files), start = SL_MAX_TIME, end = -SL_MAX_TIME;
+  return loaded->trace->origin + (loaded->date == SL_NO_TIME ? 0 : loaded->date - epoch);
+}
+
+static int64_t
+shift_to_start (const GPtrArray *files, int64_t epoch)
+{
+  int64_t starts[] = { SL_MAX_TIME, SL_MAX_TIME }; /* without samples, and with */
 
   for (uint32_t i = 0; i < files->len; i++)
     {
+      int64_t *start = &starts[file_at (files, i)->trace->profile.lists.len > 0];
+      *start = MIN (*start, start_of (file_at (files, i), epoch));
+    }
+  return MAX (starts[0], starts[1]) < SL_MAX_TIME ? starts[0] - starts[1] : 0;
+}
+
+static gboolean
+line_up (const GPtrArray *files, int64_t shift, Move *moves, SlTrace *whole, GError **error)
+{
+  int64_t epoch = common_epoch (files), start = SL_MAX_TIME, end = -SL_MAX_TIME;
+
+  shift = shift == SL_SHIFT_TO_START ? shift_to_start (files, epoch) : shift;
+  for (uint32_t i = 0; i < files->len; i++)
+    {
       SlLoadedFile *loaded = moves[i].loaded = file_at (files, i);
-      moves[i].time = loaded->trace->origin + (loaded->date == SL_NO_TIME ? 0 : loaded->date - epoch);
+      moves[i].time = CLAMP (sl_time_add (start_of (loaded, epoch), loaded->trace->profile.lists.len > 0 ? shift : 0),
+                             -SL_MAX_TIME, SL_MAX_TIME);
       start = MIN (start, moves[i].time);
       end = MAX (end, moves[i].time + loaded->trace->duration);
-      if (end >= SL_MAX_TIME)
+      if (end >= SL_MAX_TIME || start <= -SL_MAX_TIME)
         {
           g_set_error (error, SL_ERROR, SL_ERROR_LIMIT, _ ("%s: its date is more than 146 years from the others"),
                        loaded->trace->files.items[0].name);
@@ -110,7 +132,8 @@ move_texts (Move *move, SlTrace *whole, SlInterner *name_index)
   move->names = sl_new (uint32_t, trace->names.len);
   for (uint64_t i = 0; i < trace->names.len; i++)
     move->names[i] = sl_trace_add_name (whole, name_index, sl_text (trace->names.items[i].name),
-                                        sl_text (trace->names.items[i].cat), trace->names.items[i].cname);
+                                        sl_text (trace->names.items[i].cat), trace->names.items[i].cname,
+                                        sl_interner_get (trace->texts, trace->names.items[i].place_text));
   move->args = (uint32_t) whole->arg_sets.len;
   for (uint64_t i = 0; i < trace->arg_sets.len; i++)
     *sl_array_add (&whole->arg_sets) = trace->arg_sets.items[i];
@@ -339,7 +362,7 @@ compare_starts (gconstpointer one, gconstpointer other)
 }
 
 gboolean
-sl_loaded_files_combine (GPtrArray *files, SlJob *job, GError **error)
+sl_loaded_files_combine (GPtrArray *files, int64_t shift, SlJob *job, GError **error)
 {
   if (files->len == 1)
     return TRUE;
@@ -349,7 +372,7 @@ sl_loaded_files_combine (GPtrArray *files, SlJob *job, GError **error)
   g_autoptr (SlLoadedFile) whole = sl_loaded_file_new ();
 
   g_ptr_array_sort (files, compare_starts);
-  if (!check_files (files, error) || !line_up (files, moves, whole->trace, error)
+  if (!check_files (files, error) || !line_up (files, shift, moves, whole->trace, error)
       || !sl_job_reserve (job, bytes_to_combine (files), error))
     return FALSE;
   describe_whole (files, whole->trace);
@@ -359,6 +382,8 @@ sl_loaded_files_combine (GPtrArray *files, SlJob *job, GError **error)
       move_tracks (&moves[i], whole->trace);
       move_extras (&moves[i], whole->trace);
       move_repairs (&moves[i], whole);
+      sl_profile_move (&moves[i].loaded->trace->profile,
+                       (SlProfileMove){ moves[i].time, moves[i].track, moves[i].args, moves[i].names }, whole->trace);
     }
   link_steps (moves, files->len);
   sl_parallel_for (files->len, rewrite_spans, moves);

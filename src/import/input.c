@@ -85,6 +85,7 @@ static const Kind CONTAINERS[] = {
   { SIGNATURE ("\xFD"
                "7zXZ"),
     .unwrap = sl_load_archive },
+  { SIGNATURE ("PERFILE2"), .unwrap = sl_load_perf_data },
   { .matches = is_bzip2, .unwrap = sl_load_archive },
   { SIGNATURE ("ustar\0"), 257, .unwrap = sl_load_archive },
   { SIGNATURE ("ustar  \0"), 257, .unwrap = sl_load_archive },
@@ -96,7 +97,6 @@ static const Kind REFUSED[] = {
   { SIGNATURE ("\xFFlprofi\x81"), .refusal = N_ ("it is LLVM’s coverage or PGO data, not a trace") },
   { SIGNATURE ("\x81rforpl\xFF"), .refusal = N_ ("it is LLVM’s raw coverage or PGO data, not a trace") },
   { SIGNATURE ("MMES"), .refusal = N_ ("it is a measureme profile in three files, older than versions 8 and 9") },
-  { SIGNATURE ("PERFILE2"), .refusal = N_ ("it is a recording by perf, not a Chrome trace") },
   { SIGNATURE ("\x7F"
                "ELF"),
     .refusal = N_ ("it is a program or an object file, not a trace") },
@@ -156,6 +156,7 @@ fill_sink (const SlInput *input, const SlLoader *loader, SlSource *source)
 
       sink->excerpt = excerpt;
       sink->path = input->path;
+      sink->draws_activity = input->draws_activity;
       loader->load (source, sink);
       if (!sink->needs_all)
         return sink;
@@ -199,12 +200,13 @@ sl_input_read (SlInput *input, SlSource *source, const char *name, GError **erro
                              || ((head.length == 0 || is_all_zeroes (head)) && sl_is_trace_name (name));
   if (loader || (!refused && input->named_directly && (loader = find_loader (head, TRUE))))
     return load (input, loader, source, name, error);
-  g_set_error_literal (error, SL_ERROR, SL_ERROR_NOT_A_TRACE,
-                       sl_source_was_cut (source) ? _ ("it is cut short, with no events before the cut")
-                       : refused                  ? _ (refused->refusal)
-                       : head.length == 0
-                           ? _ ("the file is empty")
-                           : _ ("not a Chrome trace, a Perfetto trace, a measureme profile or a build log"));
+  g_set_error_literal (
+      error, SL_ERROR, SL_ERROR_NOT_A_TRACE,
+      sl_source_was_cut (source) ? _ ("it is cut short, with no events before the cut")
+      : refused                  ? _ (refused->refusal)
+      : head.length == 0
+          ? _ ("the file is empty")
+          : _ ("not a Chrome trace, a Perfetto trace, a measureme profile, a sampled profile or a build log"));
   return FALSE;
 }
 
@@ -227,8 +229,8 @@ sl_input_skip (SlInput *input, const char *name, const char *cause)
 gboolean
 sl_is_trace_name (const char *path)
 {
-  static const char *const parts[]
-      = { ".json", ".mm_profdata", ".cpuprofile", ".pftrace", ".perfetto", ".pb", "cargo-timing" };
+  static const char *const parts[] = { ".json", ".mm_profdata", ".cpuprofile", ".pftrace", ".perfetto",
+                                       ".pb",   ".pprof",       ".folded",     "perf.",    "cargo-timing" };
   const char *name = strrchr (path, '/') ? strrchr (path, '/') + 1 : path;
 
   for (size_t i = 0; i < G_N_ELEMENTS (parts) && name[0] != '.'; i++)

@@ -14,6 +14,7 @@ typedef struct
   SlExcerpt excerpt;         /* a loader may leave out what is surely not in it */
   const char *path;          /* NULL for a pipe, and inside an archive */
   gboolean looks_like_trace; /* some of it does, whether that loads or not */
+  gboolean draws_activity;
   uint64_t n_skipped;
   char *first_skipped; /* a name, and why it is no trace */
 } SlInput;
@@ -29,6 +30,9 @@ void sl_input_skip (SlInput *input, const char *name, const char *cause);
 
 /* Reads a zip, tar, xz or bzip2 file, and each of its members like a file. */
 gboolean sl_load_archive (SlInput *input, SlSource *source, const char *name, GError **error);
+
+/* Has the installed `perf` print a perf.data, and reads that. */
+gboolean sl_load_perf_data (SlInput *input, SlSource *source, const char *name, GError **error);
 
 /* Whether a file of this name is likely a trace or a log. */
 gboolean sl_is_trace_name (const char *path);

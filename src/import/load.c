@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "import/input.h"
+#include "import/samples/sampling.h"
 #include "import/steps/assemble.h"
 #include "model/full-names.h"
 #include "model/invariants.h"
@@ -59,11 +60,12 @@ add_entry (Loading *loading, const char *path, const char *name, uint64_t size, 
 {
   Entry *entry = sl_array_add (&loading->entries);
 
-  *entry = (Entry){ g_strdup (path),
-                    g_utf8_make_valid (name, -1),
-                    size,
-                    { loading->job, g_ptr_array_new_with_free_func ((GDestroyNotify) sl_loaded_file_free),
-                      named_directly, .excerpt = loading->options.excerpt } };
+  *entry
+      = (Entry){ g_strdup (path),
+                 g_utf8_make_valid (name, -1),
+                 size,
+                 { loading->job, g_ptr_array_new_with_free_func ((GDestroyNotify) sl_loaded_file_free), named_directly,
+                   .excerpt = loading->options.excerpt, .draws_activity = loading->options.draws_activity } };
   sl_job_expect (loading->job, size);
   return entry;
 }
@@ -261,6 +263,25 @@ trim (const Loading *loading, SlLoadedFile *whole, GError **error)
   return sl_excerpt_is_whole (excerpt) || sl_loaded_file_trim (whole, excerpt, loading->job, error);
 }
 
+/* A profile without times has no place beside anything that has them. */
+static void
+skip_timeless (SlInput *all)
+{
+  gboolean has_times = FALSE;
+
+  for (guint i = 0; i < all->files->len; i++)
+    has_times |= !((const SlLoadedFile *) all->files->pdata[i])->trace->profile.lacks_times;
+  for (guint i = all->files->len; has_times && i-- > 0;)
+    {
+      const SlTrace *trace = ((const SlLoadedFile *) all->files->pdata[i])->trace;
+
+      if (!trace->profile.lacks_times)
+        continue;
+      sl_input_skip (all, trace->files.items[0].name, _ ("it has no times, and other files have"));
+      g_ptr_array_remove_index (all->files, i);
+    }
+}
+
 static SlTrace *
 combine (const Loading *loading, SlInput *all, GError **error)
 {
@@ -282,14 +303,19 @@ combine (const Loading *loading, SlInput *all, GError **error)
       if (trace->producer->named_after_file && sl_trace_count_tracks (trace, SL_TRACK_PROCESS) == 1)
         name_after_file (trace);
     }
+  skip_timeless (all);
   if (!sl_assemble_build (all, loading->options.excerpt, loading->options.infers_steps, error)
-      || !sl_loaded_files_combine (all->files, loading->job, error))
+      || !sl_loaded_files_combine (all->files, loading->options.excerpt.shift, loading->job, error))
     return NULL;
 
   SlLoadedFile *whole = g_ptr_array_index (all->files, 0);
   sl_loaded_file_unshare (whole);
-  if (!trim (loading, whole, error))
+  whole->repairs[SL_NOTE_REGROUPED] = (SlRepair){ 0, sl_place_in_file (SL_NO_OFFSET), NULL, SL_NONE };
+  if (!sl_trace_derive_samples (whole->trace, loading->options.sampling, &whole->repairs[SL_NOTE_REGROUPED].count,
+                                loading->job, error)
+      || (!whole->trace->profile.lacks_times && !trim (loading, whole, error)))
     return NULL;
+  whole->trace->excerpt.shift = loading->options.excerpt.shift;
   whole->trace->excerpt.run = loading->options.excerpt.run;
   whole->trace->excerpt.only_that_run = loading->options.excerpt.only_that_run;
   sl_trace_name_tracks_fully (whole->trace);

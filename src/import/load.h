@@ -3,6 +3,7 @@
 
 #include "base/job.h"
 #include "model/trace.h"
+#include "model/transform.h"
 
 /* `paths` ends with NULL, and "-" is standard input. An error's message names the file and the cause. If the job is
  * stopped, the trace has what was read until then, and with no events by then the error is G_IO_ERROR_CANCELLED. */
@@ -11,8 +12,10 @@ SlTrace *sl_load (const char *const *paths, SlJob *job, GError **error);
 typedef struct
 {
   SlExcerpt excerpt;
-  gboolean range_is_hint; /* nothing outside it will be looked at, so it is left out only where that saves work */
-  gboolean infers_steps;  /* a build with no log gets them from the dates of its traces */
+  gboolean range_is_hint;  /* nothing outside it will be looked at, so it is left out only where that saves work */
+  gboolean infers_steps;   /* a build with no log gets them from the dates of its traces */
+  gboolean draws_activity; /* each thread with samples gets a counter of how busy it is */
+  SlSampling sampling;
 } SlLoadOptions;
 
 /* The same for an excerpt. */

@@ -35,13 +35,18 @@ sl_loaded_file_count_unsupported (SlLoadedFile *file, SlText kind, uint64_t coun
 }
 
 uint32_t
-sl_trace_add_name (SlTrace *trace, SlInterner *index, SlText name, SlText cat, uint8_t cname)
+sl_trace_add_name (SlTrace *trace, SlInterner *index, SlText name, SlText cat, uint8_t cname, SlText place)
 {
-  const uint32_t ids[] = { sl_interner_add (trace->texts, name), sl_interner_add (trace->texts, cat), cname };
+  const uint32_t ids[] = { sl_interner_add (trace->texts, name), sl_interner_add (trace->texts, cat), cname,
+                           place.length > 0 ? sl_interner_add (trace->texts, place) : 0 };
   uint32_t id = sl_interner_add (index, (SlText){ (const char *) ids, sizeof ids }) - 1;
 
   if (id == trace->names.len)
     *sl_array_add (&trace->names) = (SlName){ sl_interner_get (trace->texts, ids[0]).bytes,
-                                              sl_interner_get (trace->texts, ids[1]).bytes, ids[0], ids[1], cname };
+                                              sl_interner_get (trace->texts, ids[1]).bytes,
+                                              ids[0],
+                                              ids[1],
+                                              cname,
+                                              ids[3] };
   return id;
 }

@@ -34,8 +34,8 @@ char *sl_loaded_file_list_unsupported (const SlLoadedFile *file);
 /* Writes the trace's notes from the file's repairs. */
 void sl_loaded_file_write_notes (SlLoadedFile *file);
 
-/* Moves all of `files` into the first, lined up in time. */
-gboolean sl_loaded_files_combine (GPtrArray *files, SlJob *job, GError **error);
+/* Moves all of `files` into the first, lined up in time. `shift` is an excerpt's. */
+gboolean sl_loaded_files_combine (GPtrArray *files, int64_t shift, SlJob *job, GError **error);
 
 /* Gives a shared file back the files, metadata and notes of the trace that it was written from, and its state. */
 void sl_loaded_file_unshare (SlLoadedFile *file);
@@ -51,4 +51,4 @@ sl_trace_keep (SlTrace *trace, SlText text)
 }
 
 /* The index of a name. `index` holds the names that the trace has so far, in the same order. */
-uint32_t sl_trace_add_name (SlTrace *trace, SlInterner *index, SlText name, SlText cat, uint8_t cname);
+uint32_t sl_trace_add_name (SlTrace *trace, SlInterner *index, SlText name, SlText cat, uint8_t cname, SlText place);

@@ -45,6 +45,16 @@ sentence_for (SlNoteCode code, uint64_t n)
     case SL_NOTE_SHORT_SPANS:
       return g_dngettext (GETTEXT_PACKAGE, "%s span is under the minimum duration. Its time is in “(short spans)”.",
                           "%s spans are under the minimum duration. Their time is in “(short spans)”.", n);
+    case SL_NOTE_UNSYMBOLICATED:
+      return g_dngettext (GETTEXT_PACKAGE, "%s address was never symbolicated, and shows as its module and offset.",
+                          "%s addresses were never symbolicated, and show as their modules and offsets.", n);
+    case SL_NOTE_REGROUPED:
+      return g_dngettext (GETTEXT_PACKAGE,
+                          "On %s track deep stacks change so often that nearby samples are drawn by stack, not by "
+                          "time. Totals are exact, but not those of a range.",
+                          "On %s tracks deep stacks change so often that nearby samples are drawn by stack, not by "
+                          "time. Totals are exact, but not those of a range.",
+                          n);
     case SL_NOTE_BUILD_GRAPH:
       return g_dngettext (GETTEXT_PACKAGE,
                           "%s part of the build’s graph is missing or does not fit its log, so the critical path and "

@@ -148,24 +148,6 @@ sl_sink_numbered_flow (SlSink *sink, const SlFlowPoint *point, uint64_t number)
   sl_sink_flow (sink, *point);
 }
 
-uint32_t
-sl_sink_stack (SlSink *sink, uint32_t caller, SlLabel label)
-{
-  uint32_t depth = caller == SL_NONE ? 1 : sink->calls.items[caller].depth + 1;
-
-  *sl_array_add (&sink->calls) = (SlCall){ label, caller, depth };
-  return (uint32_t) sink->calls.len - 1;
-}
-
-void
-sl_sink_sample (SlSink *sink, uint32_t thread, int64_t time, uint32_t stack, uint32_t run)
-{
-  uint32_t track = sl_sink_samples_track (sink, thread);
-
-  use_track (sink, thread, time);
-  *sl_array_add (&sink->tracks.items[track].samples) = (SlSample){ time, stack, run };
-}
-
 void
 sl_sink_counter (SlSink *sink, uint32_t track, int64_t time, double value)
 {

@@ -3,23 +3,12 @@
 
 #include <pthread.h>
 
+#include "base/pair-index.h"
 #include "import/less/sieve.h"
 #include "import/nest/pair.h"
 #include "import/nest/post-order.h"
 #include "import/sink-bulk.h"
-
-typedef struct
-{
-  int64_t time;
-  uint32_t stack, run;
-} SlSample;
-
-typedef struct
-{
-  SlLabel label;
-  uint32_t caller;
-  uint32_t depth; /* from 1 */
-} SlCall;
+#include "import/sink.h"
 
 typedef struct
 {
@@ -47,7 +36,9 @@ typedef struct
   SL_ARRAY (int64_t) mark_cpu;         /* the thread's CPU clock at each mark, as far as any has it; else SL_NO_TIME */
   SL_ARRAY (SlEventPoint) mark_points; /* flow points that bind to the span of a begin or an end */
   SlDraftRow instants;
-  SL_ARRAY (SlSample) samples;
+  SlSampleList list;
+  gboolean has_samples_track; /* a thread has, and then this is it */
+  uint32_t samples_track;
   SL_ARRAY (SlReading) readings;
   SlPostOrder post_order;
   SlSieve *sieve;  /* or NULL */
@@ -95,7 +86,10 @@ struct SlSink
   SL_ARRAY (SlFlowPoint) flow_points;
   SL_ARRAY (SlEventPoint) async_points;       /* flow points whose track is the lane of an event */
   SL_ARRAY (SlNumberedPoint) numbered_points; /* those that have no id yet */
-  SL_ARRAY (SlCall) calls;
+  SlPairIndex call_index;
+  SL_ARRAY (uint32_t) indexed_calls;
+  uint32_t last_sampled;   /* a track */
+  gboolean draws_activity; /* each thread with samples gets a counter of how busy it is */
 
   SlInterner *name_index, *track_keys, *async_ids, *flow_ids, *tally_keys, *metadata_keys, *arg_keys;
   SL_ARRAY (uint64_t) key_stamps;

@@ -31,6 +31,7 @@ sl_sink_new (const char *format, SlJob *job)
   sink->metadata_keys = sl_interner_new ();
   sink->arg_keys = sl_interner_new ();
   sink->excerpt = SL_WHOLE_TRACE;
+  sink->trace->profile.usual_metric = SL_NONE;
   pthread_mutex_init (&sink->lock, NULL);
   *sl_array_add (&sink->trace->arg_sets) = SL_ARGS_EMPTY;
   return sink;
@@ -45,7 +46,7 @@ clear_track (SlDraftTrack *track)
   sl_array_clear (&track->marks);
   sl_array_clear (&track->mark_cpu);
   sl_array_clear (&track->mark_points);
-  sl_array_clear (&track->samples);
+  sl_array_clear (&track->list.samples);
   sl_array_clear (&track->readings);
   sl_stacks_clear (&track->stacks);
   if (track->sieve)
@@ -76,7 +77,8 @@ sl_sink_free (SlSink *sink)
   sl_array_clear (&sink->flow_points);
   sl_array_clear (&sink->async_points);
   sl_array_clear (&sink->numbered_points);
-  sl_array_clear (&sink->calls);
+  sl_pair_index_clear (&sink->call_index);
+  sl_array_clear (&sink->indexed_calls);
   sl_array_clear (&sink->key_stamps);
   g_string_free (sink->metadata, TRUE);
   g_string_free (sink->scratch, TRUE);
@@ -90,7 +92,13 @@ sl_sink_free (SlSink *sink)
 uint32_t
 sl_sink_name (SlSink *sink, SlText name, SlText cat)
 {
-  return sl_trace_add_name (sink->trace, sink->name_index, name, cat, 0);
+  return sl_trace_add_name (sink->trace, sink->name_index, name, cat, 0, SL_TEXT (""));
+}
+
+uint32_t
+sl_sink_anonymous_name (SlSink *sink, SlText name, SlText cat, SlText place)
+{
+  return sl_trace_add_name (sink->trace, sink->name_index, name, cat, 0, place);
 }
 
 uint32_t
@@ -98,7 +106,8 @@ sl_sink_colored_name (SlSink *sink, uint32_t name, uint8_t cname)
 {
   SlName plain = sink->trace->names.items[name];
 
-  return sl_trace_add_name (sink->trace, sink->name_index, sl_text (plain.name), sl_text (plain.cat), cname);
+  return sl_trace_add_name (sink->trace, sink->name_index, sl_text (plain.name), sl_text (plain.cat), cname,
+                            SL_TEXT (""));
 }
 
 SlName

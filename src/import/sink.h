@@ -36,6 +36,9 @@ extern const SlLoader sl_loaders[];
 /* An event takes both as sl_label (name, args). */
 uint32_t sl_sink_name (SlSink *sink, SlText name, SlText cat);
 
+/* A name that the window tells apart by `place`. */
+uint32_t sl_sink_anonymous_name (SlSink *sink, SlText name, SlText cat, SlText place);
+
 /* The same name in the colour of an sl_cname_find(). */
 uint32_t sl_sink_colored_name (SlSink *sink, uint32_t name, uint8_t cname);
 SlName sl_sink_get_name (const SlSink *sink, uint32_t name);
@@ -189,13 +192,7 @@ void sl_sink_flow (SlSink *sink, SlFlowPoint point);
 /* Faster, for an id that is a number and holds in the whole file. The point's own `id` is not used. */
 void sl_sink_numbered_flow (SlSink *sink, const SlFlowPoint *point, uint64_t number);
 
-/* ---- Samples, counters and tallies ---- */
-
-/* A new stack: a call on top of `caller`, which is an earlier stack or SL_NONE. */
-uint32_t sl_sink_stack (SlSink *sink, uint32_t caller, SlLabel label);
-
-/* A sample lasts until the thread's next, and the last of a `run` as long as the one before. `stack` may be SL_NONE. */
-void sl_sink_sample (SlSink *sink, uint32_t thread, int64_t time, uint32_t stack, uint32_t run);
+/* ---- Counters and tallies; for samples, see sink-samples.h ---- */
 
 /* The track of a thread's samples, which also takes spans. */
 uint32_t sl_sink_samples_track (SlSink *sink, uint32_t thread);

@@ -16,7 +16,11 @@ typedef struct
   int64_t shortest;       /* of the spans that are kept; instants are kept anyway */
   uint32_t run;           /* of those in a build's log, from 1; or 0 for the last */
   gboolean only_that_run; /* the traces of others are left out */
+  int64_t shift;          /* of the files with samples against the others, or SL_SHIFT_TO_START */
 } SlExcerpt;
+
+/* They start when the others do. */
+#define SL_SHIFT_TO_START INT64_MIN
 
 #define SL_WHOLE_TRACE ((SlExcerpt){ SL_ALL_TIME, 0 })
 

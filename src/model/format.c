@@ -212,6 +212,18 @@ sl_parse_time (const char *text, int64_t *time, GError **error)
   return FALSE;
 }
 
+gboolean
+sl_parse_shift (const char *text, int64_t *shift, GError **error)
+{
+  *shift = SL_SHIFT_TO_START;
+  if (g_str_equal (text, "start"))
+    return TRUE;
+  if (!sl_parse_time (text + (*text == '-' || *text == '+'), shift, error))
+    return FALSE;
+  *shift = MIN (*shift, SL_MAX_TIME / 4) * (*text == '-' ? -1 : 1);
+  return TRUE;
+}
+
 char *
 sl_format_time_option (const SlTrace *trace, int64_t time)
 {

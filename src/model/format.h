@@ -46,6 +46,9 @@ gboolean sl_parse_time (const char *text, int64_t *time, GError **error);
 /* Reads times as sl_parse_time() does. A text that is NULL or empty leaves its part as it is. */
 gboolean sl_parse_excerpt (SlExcerpt *excerpt, const char *from, const char *to, const char *shortest, GError **error);
 
+/* Reads "start", or a time that may have a sign, as an excerpt's `shift`. Fails with SL_ERROR_USAGE. */
+gboolean sl_parse_shift (const char *text, int64_t *shift, GError **error);
+
 /* What sl_parse_time() reads back exactly: "1.5ms". */
 char *sl_format_time_option (const SlTrace *trace, int64_t time);
 

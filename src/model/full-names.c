@@ -125,6 +125,8 @@ sl_trace_has_namesakes (const SlTrace *trace, SlTrackType type)
 static const char *
 suffix_of (const SlTrace *trace, const SlName *name)
 {
+  if (name->place_text != 0)
+    return sl_interner_get (trace->texts, name->place_text).bytes;
   for (const SlAside *aside = trace->producer->asides; aside && aside->cat; aside++)
     if (g_str_equal (aside->cat, name->cat))
       return aside->suffix;
@@ -138,14 +140,14 @@ sl_full_name (const SlTrace *trace, const SlName *name, GString *scratch)
 
   if (!suffix)
     return sl_interner_get (trace->texts, name->name_text);
-  g_string_printf (scratch, "%s (%s)", name->name, suffix);
+  g_string_printf (scratch, name->place_text != 0 ? "%s %s" : "%s (%s)", name->name, suffix);
   return (SlText){ scratch->str, scratch->len };
 }
 
 gboolean
 sl_trace_has_asides (const SlTrace *trace)
 {
-  for (uint64_t i = 0; i < trace->names.len && trace->producer->asides; i++)
+  for (uint64_t i = 0; i < trace->names.len && (trace->producer->asides || trace->profile.calls.len > 0); i++)
     if (suffix_of (trace, &trace->names.items[i]))
       return TRUE;
   return FALSE;

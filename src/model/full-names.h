@@ -14,7 +14,8 @@ sl_track_has_namesake (const SlTrack *track)
 
 gboolean sl_trace_has_namesakes (const SlTrace *trace, SlTrackType type);
 
-/* "typeck (hashing)" for one of the producer's asides, and else the name. It may point into `scratch`. */
+/* "typeck (hashing)" for one of the producer's asides, "(anonymous) a.js:4" for such a function, and else the name. It
+ * may point into `scratch`. */
 SlText sl_full_name (const SlTrace *trace, const SlName *name, GString *scratch);
 
 /* Whether any span's full name is not its name. */

@@ -7,8 +7,10 @@ core_sources += files(
   'hue.c',
   'invariants.c',
   'note.c',
+  'profile.c',
   'row.c',
   'steps.c',
   'trace.c',
   'track.c',
+  'transform.c',
 )

@@ -23,6 +23,8 @@ static const struct
   [SL_NOTE_BUILD_GRAPH] = { "build-graph", N_ ("The build’s graph is not whole") },
   [SL_NOTE_COMPACTED_LOG] = { "compacted-log", N_ ("The log has been compacted") },
   [SL_NOTE_LEFTOVER] = { "leftover", N_ ("Traces of other runs"), TRUE },
+  [SL_NOTE_UNSYMBOLICATED] = { "unsymbolicated", N_ ("Frames without a name"), TRUE },
+  [SL_NOTE_REGROUPED] = { "regrouped-samples", N_ ("Samples out of order") },
 };
 
 const char *

@@ -2,6 +2,16 @@
 
 #include <sys/stat.h>
 
+/* Gives an array that was copied by value items of its own. */
+#define COPY_ITEMS(array)                                                                                              \
+  ((array).items = copy_bytes ((array).items, ((array).capacity = (array).len) * sizeof *(array).items))
+
+static gpointer
+copy_bytes (gconstpointer bytes, uint64_t length)
+{
+  return length > 0 ? memcpy (sl_new (char, length), bytes, length) : NULL;
+}
+
 SlTrace *
 sl_trace_new (void)
 {
@@ -12,7 +22,7 @@ sl_trace_new (void)
   trace->texts = sl_interner_new ();
   trace->arg_stores = g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref);
   trace->cache = g_new0 (SlCacheSlot, 1);
-  g_mutex_init (&trace->cache->lock);
+  pthread_mutex_init (&trace->cache->lock, NULL);
   trace->excerpt = SL_WHOLE_TRACE;
   return trace;
 }
@@ -23,6 +33,46 @@ sl_trace_ref (const SlTrace *trace)
   return g_atomic_rc_box_acquire ((SlTrace *) trace);
 }
 
+SlTrace *
+sl_trace_new_sibling (const SlTrace *trace)
+{
+  SlTrace *sibling = g_atomic_rc_box_new (SlTrace);
+
+  *sibling = *trace;
+  sibling->original = sl_trace_ref (trace->original ? trace->original : trace);
+  sibling->transforms = NULL;
+  sibling->sample_sums = NULL;
+  sibling->metric_units = NULL;
+  sibling->cache = g_new0 (SlCacheSlot, 1);
+  pthread_mutex_init (&sibling->cache->lock, NULL);
+  COPY_ITEMS (sibling->tracks);
+  COPY_ITEMS (sibling->rows);
+  COPY_ITEMS (sibling->edges);
+  COPY_ITEMS (sibling->scales);
+  for (uint64_t i = 0; i < trace->rows.len; i++)
+    if (sl_trace_sample_sums (trace, trace->rows.items[i].track))
+      sibling->rows.items[i] = (SlRow){ .track = trace->rows.items[i].track };
+  return sibling;
+}
+
+/* What a sibling has of its own. */
+static void
+clear_derived (SlTrace *trace)
+{
+  for (uint64_t i = 0; i < trace->rows.len; i++)
+    if (!trace->original || sl_trace_sample_sums (trace, trace->rows.items[i].track))
+      sl_row_clear (&trace->rows.items[i]);
+  for (uint64_t i = 0; trace->sample_sums && i < trace->tracks.len; i++)
+    sl_sample_sums_clear (&trace->sample_sums[i]);
+  sl_free (trace->sample_sums);
+  g_free (trace->transforms);
+  sl_trace_unref (trace->metric_units);
+  sl_array_clear (&trace->scales);
+  sl_array_clear (&trace->tracks);
+  sl_array_clear (&trace->rows);
+  sl_array_clear (&trace->edges);
+}
+
 static void
 clear_trace (gpointer data)
 {
@@ -30,11 +80,14 @@ clear_trace (gpointer data)
 
   if (trace->cache->data)
     trace->cache->free_data (trace->cache->data);
-  g_mutex_clear (&trace->cache->lock);
+  pthread_mutex_destroy (&trace->cache->lock);
   g_free (trace->cache);
-
-  for (uint64_t i = 0; i < trace->rows.len; i++)
-    sl_row_clear (&trace->rows.items[i]);
+  clear_derived (trace);
+  if (trace->original)
+    {
+      sl_trace_unref (trace->original);
+      return;
+    }
   for (uint64_t i = 0; i < trace->counters.len; i++)
     {
       sl_free (trace->counters.items[i].times);
@@ -43,13 +96,11 @@ clear_trace (gpointer data)
   for (uint64_t i = 0; i < trace->notes.len; i++)
     g_free (trace->notes.items[i].message);
 
-  sl_array_clear (&trace->scales);
+  sl_profile_clear (&trace->profile);
   sl_array_clear (&trace->names);
   sl_array_clear (&trace->arg_sets);
   sl_array_clear (&trace->files);
   sl_array_clear (&trace->disk_files);
-  sl_array_clear (&trace->tracks);
-  sl_array_clear (&trace->rows);
   sl_array_clear (&trace->counters);
   sl_edges_clear (&trace->edges);
   sl_array_clear (&trace->tallies);
@@ -187,6 +238,31 @@ sl_trace_children (const SlTrace *trace, SlSpanRef ref, SlSpanRef *first)
   return to - from;
 }
 
+GArray *
+sl_sample_tracks_beside (const SlTrace *trace, SlSpanRef ref)
+{
+  const char *tid = sl_trace_track (trace, sl_trace_span_thread (trace, ref))->id;
+  const SlSampleList *lists = trace->profile.lists.items;
+  GArray *tracks = g_array_new (FALSE, FALSE, sizeof (uint32_t));
+
+  for (gboolean takes_all = FALSE; takes_all <= TRUE && tracks->len == 0; takes_all++)
+    for (uint64_t i = 0; i < trace->profile.lists.len; i++)
+      if (takes_all || g_str_equal (sl_trace_track (trace, trace->tracks.items[lists[i].track].thread)->id, tid))
+        g_array_append_val (tracks, lists[i].track);
+  return tracks;
+}
+
+int64_t
+sl_span_weight (const SlTrace *trace, SlSpanRef ref, SlRange range)
+{
+  const SlSampleSums *sums = sl_trace_sample_sums (trace, sl_trace_row (trace, ref)->track);
+  SlSpan span = sl_trace_span (trace, ref);
+  int64_t from = MAX (span.start, range.from), length = sl_range_overlap (range, span);
+
+  return sums ? sl_samples_between (sums, FALSE, from, from + length + (span.start == span.end), &(uint64_t){ 0 })
+              : length;
+}
+
 int64_t
 sl_trace_self_time (const SlTrace *trace, SlSpanRef ref)
 {
@@ -214,6 +290,7 @@ subtract_children (const SlRow *below, uint64_t first, uint64_t end, const int64
       sl_row_read (below, first, n, children);
       for (uint64_t i = 0; i < n; i++)
         {
+          /* NOLINTNEXTLINE(clang-analyzer-core.*): `next` ends with a time that nothing reaches */
           while (children[i].start >= next[parent])
             parent++;
           times[parent] -= sl_range_overlap (range, children[i]);

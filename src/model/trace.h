@@ -9,7 +9,9 @@
 #include "model/excerpt.h"
 #include "model/note.h"
 #include "model/producer.h"
+#include "model/profile.h"
 #include "model/range.h"
+#include <pthread.h>
 
 typedef struct
 {
@@ -66,12 +68,14 @@ typedef struct
  */
 typedef struct
 {
-  GMutex lock;
+  pthread_mutex_t lock; /* ThreadSanitizer cannot see a GMutex */
   gpointer data;
   GDestroyNotify free_data;
 } SlCacheSlot;
 
-typedef struct
+typedef struct SlTrace SlTrace;
+
+struct SlTrace
 {
   const SlProducer *producer; /* sl_producer_other if its files disagree */
   const char *unit;           /* "ns", "snapshots", or what a profile counted, such as "instructions" */
@@ -101,14 +105,39 @@ typedef struct
   SL_ARRAY (SlNote) notes;
   uint64_t span_counts[SL_N_KINDS];
 
+  SlProfile profile;
+  SlMetric metric;           /* that the spans of kind `sample` weigh by; its name is NULL without a profile */
+  char *transforms;          /* of their stacks, each on a line; or NULL */
+  SlSampleSums *sample_sums; /* by track, or NULL */
+  SlTrace *metric_units;     /* see sl_trace_units() */
+  SlTrace *original;         /* NULL, or the trace that owns whatever does not depend on those four */
+
   GPtrArray *arg_stores; /* GBytes that own what `arg_sets` points to */
   SlCacheSlot *cache;    /* the one part that changes; see query/keys/key-cache.h */
-} SlTrace;
+};
 
 SlTrace *sl_trace_new (void);
 SlTrace *sl_trace_ref (const SlTrace *trace);
 void sl_trace_unref (SlTrace *trace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlTrace, sl_trace_unref)
+
+/* For the code that derives spans from samples anew: a trace that shares all else with `trace`. Its rows of such spans
+ * are empty. */
+SlTrace *sl_trace_new_sibling (const SlTrace *trace);
+
+/* For model/format.h: the trace whose unit the self and total times of this kind are in. */
+static inline const SlTrace *
+sl_trace_units (const SlTrace *trace, SlKind kind)
+{
+  return trace && kind == SL_KIND_SAMPLE && trace->metric_units ? trace->metric_units : trace;
+}
+
+/* NULL unless the track's spans are derived from samples. */
+static inline const SlSampleSums *
+sl_trace_sample_sums (const SlTrace *trace, uint32_t track)
+{
+  return trace->sample_sums && trace->sample_sums[track].times ? &trace->sample_sums[track] : NULL;
+}
 
 static inline const SlRow *
 sl_trace_row (const SlTrace *trace, SlSpanRef ref)
@@ -194,6 +223,12 @@ SlSpanRef sl_trace_parent (const SlTrace *trace, SlSpanRef ref);
 
 /* Gives the number of direct children. They follow each other in one row, from `first`. */
 uint64_t sl_trace_children (const SlTrace *trace, SlSpanRef ref, SlSpanRef *first);
+
+/* The uint32_t tracks with samples of the thread that wrote a span, by its id; or else all tracks with samples. */
+GArray *sl_sample_tracks_beside (const SlTrace *trace, SlSpanRef ref);
+
+/* What the part of a span in `range` counts for: its length, or the weight of its samples. */
+int64_t sl_span_weight (const SlTrace *trace, SlSpanRef ref, SlRange range);
 
 /* Costs a step per child. */
 int64_t sl_trace_self_time (const SlTrace *trace, SlSpanRef ref);

@@ -14,6 +14,7 @@ core_sources += files(
   'miri-measureme.c',
   'miri.c',
   'producers.c',
+  'profilers.c',
   'rustc.c',
   'rustc/crates.c',
   'rustc/generics.c',

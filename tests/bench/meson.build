@@ -19,3 +19,4 @@ benchmark('scaling', python, args: [files('scaling.py'), spanlane_cli, make_trac
 benchmark('recorded', python, args: [files('recorded.py'), spanlane_cli], env: bench_env, timeout: 0, verbose: true)
 benchmark('builds', python, args: [files('builds.py'), spanlane_cli, files('../data/traces/clang-before.json.gz')],
   env: bench_env, timeout: 0, verbose: true)
+benchmark('profiles', python, args: [files('profiles.py'), spanlane_cli], env: bench_env, timeout: 0, verbose: true)

@@ -35,6 +35,18 @@ class Ninja(BuildTest):
             self.assertEqual(self.column("critical_path", "output", build), ["obj/b c.o", "app", "checked"])
             self.assertEqual(list(self.notes(build)), ["leftover"])
 
+    def test_a_copy_of_the_build_in_its_folder_is_skipped(self):
+        build = write_ninja(self.folder / "build")
+        wanted = self.table("steps", build)
+        self.cli("convert", "--filter", "kind=step", "-o", "copy.json", build)
+        shutil.move(self.folder / "copy.json", build)
+        self.assertEqual(self.table("steps", build), wanted)
+        self.assertIn("another build", self.notes(build)["skipped-file"])
+
+    def test_dyndep_gets_a_note(self):
+        log = self.write("0\t10\t0\ta\t1\n", "rule cc\n  command = cc\nbuild a: cc\n  dyndep = a.dd\n")
+        self.assertIn("dyndep", self.notes(log)["build-graph"])
+
     def test_steps_stay_out_of_other_tables(self):
         build = write_ninja(self.folder / "build")
         self.assertEqual({row["kind"] for row in self.result("summary", build)}, {"thread"})

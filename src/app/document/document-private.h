@@ -69,3 +69,6 @@ void sl_history_record (SlDocument *self, const SlView *next);
 void sl_history_carry (SlHistory *history, const SlCarry *carry);
 void sl_history_forget_baseline (SlHistory *history);
 void sl_history_clear (SlHistory *history);
+
+/* Replaces the trace and the baseline by their siblings, if the view has another metric or other transforms. */
+void sl_document_follow_sampling (SlDocument *self);

@@ -1,6 +1,7 @@
 /* Replaces a document's trace. The matches and the layout are made first, so that everything changes in one step. */
 #include "app/document/document-private.h"
 
+#include "import/samples/sampling.h"
 #include "query/keys/key-cache.h"
 
 typedef struct
@@ -8,15 +9,32 @@ typedef struct
   const SlTrace *old;
   SlTrace *trace;
   SlView *view;
+  const SlTrace *old_baseline; /* only for comparing addresses */
+  SlTrace *baseline;
   SlReplacement made;
   SlScope *matches;
 } Request;
+
+static gboolean
+resample (SlTrace **trace, SlSampling sampling, SlJob *job, GError **error)
+{
+  g_autoptr (SlTrace) given = *trace;
+
+  *trace = sl_trace_resample (given, sampling, job, error);
+  return *trace != NULL;
+}
 
 static gboolean
 prepare (gpointer data, SlJob *job, GError **error)
 {
   Request *request = data;
 
+  SlSampling sampling = sl_view_sampling (request->view);
+  if (!resample (&request->trace, sampling, job, error)
+      || (request->baseline
+          && !resample (&request->baseline, sl_sampling_beside (sampling, request->trace->metric.name), job, error)))
+    return FALSE;
+  sl_key_cache_hold (request->trace);
   request->made.carry = sl_carry_new (request->old, request->trace);
   request->matches = sl_scope_new (request->trace, request->view->filter, job, error);
   if (request->matches)
@@ -34,6 +52,7 @@ free_request (gpointer data)
   g_clear_pointer (&request->matches, sl_scope_unref);
   sl_view_free (request->view);
   sl_trace_unref (request->trace);
+  sl_trace_unref (request->baseline);
 }
 
 static void
@@ -69,6 +88,23 @@ carry_marks (SlDocument *self, const SlCarry *carry)
   self->marks = sl_bookmarks_shift (old, carry->shift, carry->is_same_run);
 }
 
+static gboolean
+is_sampled_as_viewed (const SlDocument *self)
+{
+  SlSampling sampling = sl_view_sampling (self->view);
+
+  return sl_trace_is_sampled_by (self->trace, sampling)
+         && (!self->baseline
+             || sl_trace_is_sampled_by (self->baseline, sl_sampling_beside (sampling, self->trace->metric.name)));
+}
+
+void
+sl_document_follow_sampling (SlDocument *self)
+{
+  if (!sl_document_is_replacing (self) && !is_sampled_as_viewed (self))
+    sl_document_replace_trace (self, self->trace);
+}
+
 static void
 swap (gpointer owner, gpointer data)
 {
@@ -94,15 +130,22 @@ swap (gpointer owner, gpointer data)
   g_signal_emit_by_name (self, "trace-changed", &request->made);
   g_signal_emit_by_name (self, "matches-changed");
   g_signal_emit_by_name (self, "scope-changed");
+  if (self->baseline && self->baseline == request->old_baseline)
+    {
+      g_auto (GStrv) paths = g_strdupv (self->baseline_paths);
+      sl_document_set_baseline (self, request->baseline, (const char *const *) paths);
+    }
+  if (!is_sampled_as_viewed (self))
+    sl_document_replace_trace (self, self->trace);
 }
 
 void
 sl_document_replace_trace (SlDocument *self, const SlTrace *trace)
 {
   static const SlWork work = { prepare, swap, free_request };
-  Request request = { self->trace, sl_trace_ref (trace), sl_view_copy (self->view) };
+  Request request = { self->trace, sl_trace_ref (trace), sl_view_copy (self->view), self->baseline,
+                      self->baseline ? sl_trace_ref (self->baseline) : NULL };
 
-  sl_key_cache_hold (trace);
   sl_runner_start (self->replacer, &work, g_memdup2 (&request, sizeof request));
 }
 

@@ -143,6 +143,8 @@ sl_document_new (const SlTrace *trace, const char *const *paths, SlActivity *act
   self->replacer = sl_document_new_runner (self, self);
   self->filter_runner = sl_document_new_runner (self, self);
   self->key_runner = sl_document_new_runner (self, self);
+  g_signal_connect (self, "view-changed", G_CALLBACK (sl_document_follow_sampling), NULL);
+  g_signal_connect (self, "baseline-changed", G_CALLBACK (sl_document_follow_sampling), NULL);
   return self;
 }
 

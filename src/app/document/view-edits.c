@@ -202,3 +202,41 @@ sl_edit_toggle (SlDocument *document, size_t offset)
   G_STRUCT_MEMBER (gboolean, view, offset) = !G_STRUCT_MEMBER (gboolean, view, offset);
   sl_document_set_view (document, view);
 }
+
+void
+sl_edit_metric (SlDocument *document, const char *metric)
+{
+  g_autoptr (SlView) view = sl_view_copy (sl_document_get_view (document));
+
+  sl_view_set (&view->metric, metric);
+  sl_document_set_view (document, view);
+}
+
+void
+sl_edit_transform (SlDocument *document, const char *transform)
+{
+  g_autoptr (SlView) view = sl_view_copy (sl_document_get_view (document));
+  g_autoptr (GError) error = NULL;
+
+  if (!sl_transform_parse (transform, &(SlTransform){ 0 }, &error))
+    {
+      sl_document_toast (document, error->message);
+      return;
+    }
+  sl_view_list_set (view->transforms, transform, !sl_view_list_has (view->transforms, transform));
+  sl_document_set_view (document, view);
+}
+
+void
+sl_edit_show_samples (SlDocument *document)
+{
+  const SlTrace *trace = sl_document_get_trace (document);
+  SlSpanRef ref = sl_document_get_selection (document);
+  g_autoptr (GArray) tracks = ref == SL_NO_SPAN ? NULL : sl_sample_tracks_beside (trace, ref);
+
+  if (!tracks || tracks->len == 0)
+    return;
+  sl_document_select_range (document, (SlRange){ sl_trace_span (trace, ref).start, sl_trace_span (trace, ref).end },
+                            tracks);
+  sl_document_show_pane (document, "flamegraph");
+}

@@ -32,3 +32,11 @@ void sl_edit_color (SlDocument *document, const char *label, const char *hue);
 
 /* `offset` is that of one of SlView's gbooleans. */
 void sl_edit_toggle (SlDocument *document, size_t offset);
+
+void sl_edit_metric (SlDocument *document, const char *metric);
+
+/* Adds a transform, or takes it away if the view has it. */
+void sl_edit_transform (SlDocument *document, const char *transform);
+
+/* Selects a span's time as a range, and shows the samples in it. */
+void sl_edit_show_samples (SlDocument *document);

@@ -118,7 +118,9 @@ request_done (gpointer owner, gpointer data)
   gtk_widget_set_sensitive (GTK_WIDGET (self->key_bar), request->show != SHOW_COUNTERS);
   self->was_toggled = FALSE;
   sl_kind_switch_show (self->kind_switch, request->kinds, request->runs.view->kind);
-  show_totals (self, request->runs.matches->trace, request->totals);
+  show_totals (self,
+               sl_trace_units (request->runs.matches->trace, sl_choose_kind (request->kinds, request->runs.view->kind)),
+               request->totals);
   sl_table_pane_show (owner, &content);
 }
 

@@ -7,6 +7,7 @@
 #include "app/panes/panes.h"
 #include "app/widgets/rows.h"
 #include "model/format.h"
+#include "query/source/location.h"
 
 typedef struct
 {
@@ -35,16 +36,34 @@ has_marks (SlDocument *document)
   return sl_document_get_marks (document)->len > 0;
 }
 
+static gboolean
+has_times (SlDocument *document)
+{
+  return !sl_document_get_trace (document)->profile.lacks_times;
+}
+
+static gboolean
+has_source (SlDocument *document)
+{
+  const SlTrace *trace = sl_document_get_trace (document);
+  SlSpanRef span = sl_document_get_selection (document);
+  g_autofree char *location = span != SL_NO_SPAN ? sl_location_of_span (trace, span) : NULL;
+
+  return location || trace->metric.name;
+}
+
 #define TABLE_LABELS N_ ("_Table as CSV…"), N_ ("_Copy Table")
 
 static const Pane pane_table[] = {
   { "details", N_ ("Details"), sl_details_pane_new, "summary", NULL, N_ ("_Copy Details") },
   { "summary", N_ ("Summary"), sl_summary_pane_new, "summary", TABLE_LABELS },
   { "flamegraph", N_ ("Flamegraph"), sl_flame_pane_new, "flamegraph", N_ ("_Flamegraph as SVG…"), N_ ("_Copy Stack") },
-  { "spans", N_ ("Spans"), sl_spans_pane_new, "spans", TABLE_LABELS },
-  { "gaps", N_ ("Gaps"), sl_gaps_pane_new, "gaps", TABLE_LABELS },
+  { "calltree", N_ ("Call Tree"), sl_call_tree_pane_new, "calltree", TABLE_LABELS },
+  { "source", N_ ("Source"), sl_source_pane_new, "source", .applies = has_source },
+  { "spans", N_ ("Spans"), sl_spans_pane_new, "spans", TABLE_LABELS, has_times },
+  { "gaps", N_ ("Gaps"), sl_gaps_pane_new, "gaps", TABLE_LABELS, has_times },
   { "counters", N_ ("Counters"), sl_counters_pane_new, "counters", TABLE_LABELS, has_counters },
-  { "report", N_ ("Report"), sl_report_pane_new, "report", TABLE_LABELS },
+  { "report", N_ ("Report"), sl_report_pane_new, "report", TABLE_LABELS, has_times },
   { "compare", N_ ("Compare"), sl_compare_pane_new, "diff", TABLE_LABELS, has_baseline },
   { "notes", N_ ("Notes"), sl_notes_pane_new, "marks", TABLE_LABELS, has_marks },
 };
@@ -141,7 +160,7 @@ present (SlPaneArea *self, const Pane *pane, gboolean open)
 {
   const char *toggle_name = open ? _ ("Hide Pane") : _ ("Show Pane");
 
-  if (pane == self->current && open == is_open (self))
+  if ((pane == self->current && open == is_open (self)) || (!open && !has_times (self->document)))
     return;
   self->current = pane;
   if (open && !gtk_stack_get_child_by_name (self->stack, pane->name))
@@ -241,7 +260,8 @@ sl_pane_area_new (SlDocument *document, const char *shown)
   self->document = g_object_ref (document);
 
   const Pane *pane = find_pane (self, shown);
-  present (self, pane ? pane : DEFAULT_PANE, shown != NULL);
+  present (self, pane ? pane : DEFAULT_PANE, shown != NULL || !has_times (document));
+  gtk_widget_set_visible (GTK_WIDGET (self->toggle_button), has_times (document));
   update_tabs (self);
   update_range (self);
   g_signal_connect_object (document, "trace-changed", G_CALLBACK (update_tabs), self, G_CONNECT_SWAPPED);
@@ -249,6 +269,7 @@ sl_pane_area_new (SlDocument *document, const char *shown)
   g_signal_connect_object (sl_document_get_activity (document), "changed", G_CALLBACK (update_partial), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "baseline-changed", G_CALLBACK (update_tabs), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "selection-changed", G_CALLBACK (update_tabs), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "marks-changed", G_CALLBACK (update_tabs), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "range-changed", G_CALLBACK (update_range), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "show-pane", G_CALLBACK (sl_pane_area_show), self, G_CONNECT_SWAPPED);

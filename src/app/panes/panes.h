@@ -9,6 +9,8 @@
 
 GtkWidget *sl_details_pane_new (SlDocument *document);
 GtkWidget *sl_summary_pane_new (SlDocument *document);
+GtkWidget *sl_call_tree_pane_new (SlDocument *document);
+GtkWidget *sl_source_pane_new (SlDocument *document);
 GtkWidget *sl_spans_pane_new (SlDocument *document);
 GtkWidget *sl_gaps_pane_new (SlDocument *document);
 GtkWidget *sl_counters_pane_new (SlDocument *document);

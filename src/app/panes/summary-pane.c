@@ -43,6 +43,7 @@ show_coverage (SlSummaryPane *self, const SlPivot *pivot)
   g_autofree char *text = g_strdup_printf (_ ("Spans cover %s of %s"), percent, length);
 
   gtk_label_set_text (self->coverage, text);
+  gtk_widget_set_visible (GTK_WIDGET (self->coverage), !pivot->scope->trace->profile.lacks_times);
 }
 
 static void
@@ -138,7 +139,8 @@ static void
 sl_summary_pane_selected (SlTablePane *pane, const SlTreeTableRow *row, const GPtrArray *summaries)
 {
   SlSummaryPane *self = SL_SUMMARY_PANE (pane);
-  g_autoptr (GArray) bins = row ? sl_summary_histogram (summaries->pdata[row->branch],
+  g_autoptr (GArray) bins = row && !sl_table_trace (row->table)->profile.lacks_times
+                                ? sl_summary_histogram (summaries->pdata[row->branch],
                                                         sl_table_source_row (row->table, row->row), SL_HISTOGRAM_BINS)
                                 : NULL;
 

@@ -8,6 +8,7 @@
 #include "app/panes/details/source-location.h"
 #include "app/panes/table-pane-private.h"
 #include "app/widgets/menu.h"
+#include "app/widgets/sample-menu.h"
 
 enum
 {
@@ -229,8 +230,11 @@ append_row_items (SlTablePane *self, GMenu *menu, const SlTreeTableRow *row, uin
   uint32_t first = g_array_index (columns, uint32_t, 0);
   uint32_t subject = has_key_value (row, clicked) ? clicked : first;
   g_autofree char *value = cell_text (row, subject);
+  const SlTrace *trace = sl_table_trace (row->table);
 
-  sl_menu_append (sl_menu_append_section (menu), _ ("Show in T_imeline"), "table.activate", NULL);
+  sl_menu_append (sl_menu_append_section (menu),
+                  trace->profile.lacks_times ? _ ("Show So_urce") : _ ("Show in T_imeline"), "table.activate", NULL);
+  sl_menu_append_transforms (menu, trace, sl_table_target (row->table, row->row).span);
   append_file_item (menu, row, clicked);
   if (!append_item_items (menu, row, subject, value) && has_key_value (row, subject))
     sl_menu_append_for_value (menu, sl_table_column (row->table, subject)->id, value);

@@ -3,6 +3,7 @@
 
 #include "app/timeline/timeline-private.h"
 #include "app/widgets/menu.h"
+#include "app/widgets/sample-menu.h"
 #include "model/format.h"
 #include "model/full-names.h"
 
@@ -70,6 +71,9 @@ add_span_items (SlTimeline *self, GMenu *menu)
   add_item (section, _ ("_Mark"), "timeline.mark", "m", NULL);
   add_item (section, _ ("Add _Note…"), "timeline.note", "<Shift>m", NULL);
   add_item (section, _ ("_Line Up the Runs Here"), "timeline.line-up", NULL, NULL);
+  if (trace->metric.name && sl_trace_row (trace, ref)->kind != SL_KIND_SAMPLE)
+    add_item (section, _ ("Show Samples _Inside"), "win.show-samples", NULL, NULL);
+  sl_menu_append_transforms (menu, trace, ref);
   section = sl_menu_append_section (menu);
   add_value_item (section, _ ("Show _Only “%s”"), "win.show-only", key, value);
   add_value_item (section, _ ("_Hide “%s”"), "win.hide", key, value);

@@ -5,8 +5,7 @@
 #include "app/document/document.h"
 #include "app/widgets/toast.h"
 #include "base/error.h"
-#include "export/chrome/chrome.h"
-#include "export/perfetto/perfetto.h"
+#include "export/convert.h"
 
 #define ANSWER_KEY "sl-chooser-answer"
 #define QUESTION_KEY "sl-chooser-question"
@@ -236,7 +235,7 @@ sl_files_save (GtkWidget *parent, SlDocument *document, const char *title, const
 static gboolean
 write_trace (gpointer data, const char *path, SlOutput *output, SlJob *job, GError **error)
 {
-  return (sl_perfetto_suits_path (path) ? sl_perfetto_write : sl_chrome_write) (data, output, job, error);
+  return sl_convert (data, sl_conversion_for_path (path), NULL, output, job, error);
 }
 
 void

@@ -32,6 +32,17 @@ struct _SlFacts
 
 G_DEFINE_FINAL_TYPE (SlFacts, sl_facts, GTK_TYPE_POPOVER)
 
+static char *
+describe_samples (const SlTrace *trace, const char *producer)
+{
+  uint64_t n = (uint64_t) sl_profile_total (&trace->profile, SL_NONE);
+  g_autofree char *count = n < 10000 ? sl_format_count ((int64_t) n) : sl_format_short_count (n);
+  g_autofree char *size = g_strdup_printf (ngettext ("%s sample", "%s samples", n), count);
+  g_autofree char *duration = trace->profile.lacks_times ? NULL : sl_format_time (trace, trace->duration);
+
+  return producer ? g_strjoin (" · ", producer, size, duration, NULL) : g_strjoin (" · ", size, duration, NULL);
+}
+
 char *
 sl_facts_line (const SlTrace *trace)
 {
@@ -40,6 +51,9 @@ sl_facts_line (const SlTrace *trace)
 
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
     n_spans += kind == SL_KIND_TOTAL ? 0 : trace->span_counts[kind];
+
+  if (trace->metric.name && n_spans == trace->span_counts[SL_KIND_SAMPLE])
+    return describe_samples (trace, producer);
 
   gboolean counters_only = n_spans == 0 && trace->counters.len > 0;
   uint64_t n = counters_only ? trace->counters.len : n_spans;
@@ -138,7 +152,8 @@ add_facts (SlFacts *self, const SlTrace *trace)
     { _ ("Thread spans"), trace->span_counts[SL_KIND_THREAD] },
     { _ ("Async spans"), trace->span_counts[SL_KIND_ASYNC] },
     { _ ("Instants"), trace->span_counts[SL_KIND_INSTANT] },
-    { _ ("Samples"), trace->span_counts[SL_KIND_SAMPLE] },
+    { _ ("Samples"), trace->metric.name ? (uint64_t) sl_profile_total (&trace->profile, SL_NONE)
+                                        : trace->span_counts[SL_KIND_SAMPLE] },
     { _ ("Totals"), trace->span_counts[SL_KIND_TOTAL] },
     { _ ("Steps"), trace->span_counts[SL_KIND_STEP] },
     { _ ("Counter series"), trace->counters.len },

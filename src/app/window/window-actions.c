@@ -17,6 +17,7 @@
 #include "app/widgets/files.h"
 #include "app/window/views-popover.h"
 #include "app/window/window-private.h"
+#include "export/convert.h"
 #include "model/format.h"
 
 typedef enum
@@ -246,6 +247,25 @@ save_for_perfetto (SlWindow *self)
 }
 
 static void
+save_for_pprof (SlWindow *self)
+{
+  sl_files_save_trace (GTK_WIDGET (self), self->document, _ ("Save Selection for pprof"), "-selection" SL_PPROF_ENDING);
+}
+
+static void
+save_for_speedscope (SlWindow *self)
+{
+  sl_files_save_trace (GTK_WIDGET (self), self->document, _ ("Save Selection for speedscope"),
+                       "-selection" SL_SPEEDSCOPE_ENDING);
+}
+
+static void
+show_samples (SlWindow *self)
+{
+  sl_edit_show_samples (self->document);
+}
+
+static void
 share (SlWindow *self)
 {
   sl_window_share (self, FALSE);
@@ -331,6 +351,8 @@ static const Action action_table[] = {
   { "reload", WITH_SOURCE, sl_window_reload },
   { "run", WITH_WHOLE_SOURCE, .with_text = sl_window_choose_run, .state = "''" },
   { "no-leftovers", WITH_WHOLE_SOURCE, sl_window_toggle_leftovers, .state = "false" },
+  { "shift-samples", WITH_WHOLE_SOURCE, sl_window_ask_for_shift },
+  { "shift", WITH_WHOLE_SOURCE, .with_text = sl_window_shift_samples },
   { "load-less", WITH_SOURCE, sl_window_ask_for_excerpt },
   { "follow", WITH_FOLLOWABLE, toggle_following, .state = "false" },
   { "compare", WITH_TRACE, choose_baseline },
@@ -366,6 +388,9 @@ static const Action action_table[] = {
   { "add-track", WITH_TRACE, .edit = sl_edit_add_track },
   { "add-filter-track", WITH_FILTER, .edit = sl_edit_add_filter_track },
   { "kind", WITH_TRACE, .edit = sl_edit_kind },
+  { "metric", WITH_TRACE, .edit = sl_edit_metric, .state = "''" },
+  { "transform", WITH_TRACE, .edit = sl_edit_transform },
+  { "show-samples", WITH_SPAN, show_samples },
   { "color", WITH_TRACE, .edit_value = sl_edit_color },
   { "note", WITH_TRACE, .with_text = add_note },
   { "apply-view", WITH_TRACE, .edit = sl_edit_apply_view },
@@ -383,6 +408,8 @@ static const Action action_table[] = {
   { "copy-timeline", WITH_TRACE, sl_window_copy_timeline },
   { "save-selection", WITH_TRACE, sl_window_save_selection },
   { "save-for-perfetto", WITH_TRACE, save_for_perfetto },
+  { "save-for-pprof", WITH_TRACE, save_for_pprof },
+  { "save-for-speedscope", WITH_TRACE, save_for_speedscope },
   { "share", WITH_TRACE, share },
   { "share-selection", WITH_RANGE, share_selection },
   { "copy-command", WITH_TRACE, sl_window_copy_command },
@@ -490,6 +517,7 @@ sl_window_actions_update (SlWindow *self)
       set_state (self, action->name, g_variant_new_boolean (G_STRUCT_MEMBER (gboolean, view, action->flag)));
   gtk_widget_set_visible (GTK_WIDGET (self->compare_button), holds (self, WITH_BASELINE));
   set_state (self, "measure", g_variant_new_string (view->measure ? view->measure : ""));
+  set_state (self, "metric", g_variant_new_string (trace->metric.name ? trace->metric.name : ""));
   set_state (self, "only", g_variant_new_string (view->status ? view->status : ""));
   set_state (self, "run", g_variant_new_take_string (g_strdup_printf ("%u", trace->run)));
   set_state (self, "no-leftovers", g_variant_new_boolean (trace->excerpt.only_that_run));

@@ -99,6 +99,10 @@ sl_window_copy_command (SlWindow *self)
 
   add_excerpt (sl_document_get_trace (self->document), view, builder);
 
+  g_autofree char *shift = sl_window_describe_shift (self);
+  if (shift)
+    g_strv_builder_add_many (builder, "--shift", shift, NULL);
+
   g_auto (GStrv) words = g_strv_builder_end (builder);
   g_autofree char *line = sl_view_command (view, sl_document_get_trace (self->document), command,
                                            (const char *const *) words, (const char *const *) self->paths);

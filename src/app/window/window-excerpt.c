@@ -58,7 +58,8 @@ sl_window_describe_excerpt (SlWindow *self)
 static gboolean
 read_answer (const Question *question, SlExcerpt *excerpt, GError **error)
 {
-  *excerpt = (SlExcerpt){ SL_ALL_TIME, 0, question->window->excerpt.run, question->window->excerpt.only_that_run };
+  *excerpt = (SlExcerpt){ SL_ALL_TIME, 0, question->window->excerpt.run, question->window->excerpt.only_that_run,
+                          question->window->excerpt.shift };
   return sl_parse_excerpt (excerpt, gtk_editable_get_text (question->entries[FROM]),
                            gtk_editable_get_text (question->entries[TO]),
                            gtk_editable_get_text (question->entries[SHORTEST]), error);

@@ -33,7 +33,7 @@ run_load (gpointer data, SlJob *job, GError **error)
 {
   Load *load = data;
   const char *const *paths = (const char *const *) load->paths;
-  const SlLoadOptions options = { load->excerpt, .infers_steps = TRUE };
+  const SlLoadOptions options = { load->excerpt, .infers_steps = TRUE, .draws_activity = TRUE };
 
   load->trace = load->has_previews ? sl_load_with_previews (paths, options, sl_window_post_preview, job, job, error)
                                    : sl_load_less (paths, options, job, error);

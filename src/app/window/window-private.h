@@ -136,3 +136,8 @@ void sl_window_actions_update (SlWindow *self);
 void sl_window_show_runs (SlWindow *self);
 void sl_window_choose_run (SlWindow *self, const char *number);
 void sl_window_toggle_leftovers (SlWindow *self);
+
+/* In window-shift.c. The text is as `--shift` takes it, and the description is NULL for no shift. */
+void sl_window_shift_samples (SlWindow *self, const char *text);
+char *sl_window_describe_shift (SlWindow *self);
+void sl_window_ask_for_shift (SlWindow *self);

@@ -172,6 +172,8 @@ sl_window_dispose (GObject *object)
   g_clear_pointer (&self->picture_copier, sl_runner_free);
   g_clear_pointer (&self->change_checker, sl_runner_free);
   g_clear_pointer (&self->watch, sl_watch_free);
+  if (self->palette)
+    gtk_popover_popdown (GTK_POPOVER (self->palette)); /* or its grab outlives it */
   g_clear_pointer (&self->palette, gtk_widget_unparent);
   sl_clear_later (&self->next_baseline, sl_trace_unref);
   drop_document (self);

@@ -6,6 +6,7 @@
 #include "app/document/view-edits.h"
 #include "app/timeline/timelines.h"
 #include "app/widgets/key-picker.h"
+#include "app/widgets/sample-menu.h"
 #include "app/window/facts.h"
 #include "app/window/views-popover.h"
 #include "model/format.h"
@@ -85,7 +86,11 @@ show_producer (SlWorkspace *self)
 {
   const SlProducer *producer = sl_document_get_trace (self->document)->producer;
   g_autofree char *label = producer->has_views ? g_strdup_printf (_ ("_Views for %s"), producer->title) : NULL;
+  gboolean has_times = !sl_document_get_trace (self->document)->profile.lacks_times;
 
+  gtk_widget_set_visible (self->timelines, has_times);
+  gtk_widget_set_visible (GTK_WIDGET (self->group_button), has_times);
+  gtk_widget_set_visible (GTK_WIDGET (self->label_button), has_times);
   gtk_label_set_label (self->views_label, label ? label : _ ("_Views"));
 }
 
@@ -105,6 +110,14 @@ follow_selection (SlWorkspace *self)
   if (sl_document_get_selection (self->document) != SL_NO_SPAN && sl_pane_area_get_shown (self->panes)
       && timeline_has_focus (self))
     sl_pane_area_show (self->panes, "details");
+}
+
+/* With no timeline, the source is where a span is. */
+static void
+follow_reveal (SlWorkspace *self)
+{
+  if (!gtk_widget_get_visible (self->timelines))
+    sl_pane_area_show (self->panes, "source");
 }
 
 static void
@@ -154,7 +167,7 @@ note_position (SlWorkspace *self)
   GtkRoot *window = gtk_widget_get_root (GTK_WIDGET (self));
   int height = window ? gtk_widget_get_height (GTK_WIDGET (window)) : 0;
 
-  if (height > 0 && sl_pane_area_get_shown (self->panes))
+  if (height > 0 && sl_pane_area_get_shown (self->panes) && gtk_widget_get_visible (self->timelines))
     self->timeline_share = MIN (1.0 * gtk_paned_get_position (self->paned) / height, 1);
 }
 
@@ -231,6 +244,7 @@ sl_workspace_new (SlDocument *document, const char *pane)
   attach_picker (self, self->group_button, NULL, G_CALLBACK (sl_edit_group_by));
   attach_picker (self, self->label_button, _ ("Name and Detail"), G_CALLBACK (sl_edit_label_by));
   gtk_menu_button_set_popover (self->views_button, sl_views_popover_new (document, self->panes));
+  gtk_box_prepend (GTK_BOX (gtk_widget_get_parent (GTK_WIDGET (self->group_button))), sl_sample_button_new (document));
   show_producer (self);
   place_panes (self);
   show_view (self);
@@ -238,6 +252,7 @@ sl_workspace_new (SlDocument *document, const char *pane)
   g_signal_connect_object (document, "trace-changed", G_CALLBACK (show_producer), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "view-changed", G_CALLBACK (show_view), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "selection-changed", G_CALLBACK (follow_selection), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "reveal-span", G_CALLBACK (follow_reveal), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "range-changed", G_CALLBACK (follow_range), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->panes, "changed", G_CALLBACK (place_panes), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->paned, "notify::position", G_CALLBACK (note_position), self, G_CONNECT_SWAPPED);
@@ -326,5 +341,6 @@ sl_workspace_handle_key (SlWorkspace *self, GtkEventControllerKey *controller, g
       sl_pane_area_toggle (self->panes);
       return TRUE;
     }
-  return is_timeline_key (key, modifiers) && !timeline_has_focus (self) && forward_to_timeline (self, controller);
+  return is_timeline_key (key, modifiers) && gtk_widget_get_visible (self->timelines) && !timeline_has_focus (self)
+         && forward_to_timeline (self, controller);
 }

@@ -133,6 +133,11 @@ write_trace (const SlScope *given, const char *state, SlOutput *output, SlJob *j
 
   sl_chrome_writer_init (&writer, scope, output, job);
   writer.state = state;
+  writer.keeps_profile = sl_chrome_keeps_profile (&writer);
+  for (uint64_t i = 0; writer.keeps_profile && i < scope->trace->profile.lists.len; i++)
+    for (uint32_t track = scope->trace->profile.lists.items[i].track; track != SL_NONE;
+         track = scope->trace->tracks.items[track].parent)
+      writer.parts.has_track[track] = TRUE;
   sl_chrome_write_header (&writer);
   write_names (&writer);
   sl_chrome_write_spans (&writer);

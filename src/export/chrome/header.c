@@ -142,6 +142,8 @@ sl_chrome_write_header (SlChromeWriter *writer)
   write_tracks (writer);
   sl_json_close (out, '}');
   sl_json_new_line (out);
+  if (writer->keeps_profile)
+    sl_chrome_write_profile (writer);
   if (writer->state)
     sl_chrome_write_share (writer);
   sl_json_add_string (out, "displayTimeUnit", "ns");

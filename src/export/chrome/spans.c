@@ -266,7 +266,8 @@ sl_chrome_write_spans (SlChromeWriter *writer)
         g_hash_table_remove_all (first_of_cat);
       if (self.track->type == SL_TRACK_TOTALS)
         write_totals (&self, row);
-      else if (trace->rows.items[row].depth == 0 && writer->parts.has_row[row])
+      else if (trace->rows.items[row].depth == 0 && writer->parts.has_row[row]
+               && !(writer->state && writer->keeps_profile && sl_trace_sample_sums (trace, track)))
         write_stack (&self, row);
     }
 }

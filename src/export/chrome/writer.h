@@ -15,6 +15,7 @@ typedef struct
   GString *text; /* not yet written; the array of events is open */
   gboolean stopped;
   uint64_t n_spans;
+  gboolean keeps_profile;
   const char *state; /* the JSON to share the trace with, or NULL */
 
   SlExportParts parts;
@@ -58,6 +59,10 @@ void sl_chrome_add_args (SlChromeWriter *writer, uint32_t args);
 
 /* Opens the file, with all that Spanlane needs to read it back as the same trace, and numbers the tracks. */
 void sl_chrome_write_header (SlChromeWriter *writer);
+
+/* Whether the samples themselves can be written. Their spans are then only for other viewers. */
+gboolean sl_chrome_keeps_profile (const SlChromeWriter *writer);
+void sl_chrome_write_profile (SlChromeWriter *writer);
 
 /* The member that makes it a shared file. */
 void sl_chrome_write_share (SlChromeWriter *writer);

@@ -41,10 +41,10 @@ static void
 describe_spans (GString *text, const SlCallTree *tree)
 {
   g_autofree char *keys = g_strjoinv (", ", tree->keys);
-  const char *unit = tree->scope->trace->unit;
+  const char *unit = sl_trace_units (tree->scope->trace, tree->kind)->unit;
 
   g_string_append_printf (text, " · %s spans%s by %s", sl_kind_name (tree->kind),
-                          tree->weight == SL_WEIGHT_COUNT ? " and instants" : "", keys);
+                          tree->weight == SL_WEIGHT_COUNT && tree->kind != SL_KIND_SAMPLE ? " and instants" : "", keys);
   g_string_append_printf (text, " · width is %s",
                           tree->weight == SL_WEIGHT_COUNT ? "count"
                           : g_str_equal (unit, "ns")      ? "time"

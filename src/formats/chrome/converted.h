@@ -18,3 +18,6 @@ sl_converted_track (const SlConverted *converted, uint64_t number)
 {
   return number - 1 < converted->tracks.len ? converted->tracks.items[number - 1] : SL_NONE;
 }
+
+/* The member "spanlane_samples", which follows the header. Their tracks' spans are derived from them again. */
+void sl_converted_read_samples (const SlConverted *converted, SlSink *sink, const SlValue *profile);

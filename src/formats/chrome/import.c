@@ -147,6 +147,8 @@ sl_import_member (SlImport *import, SlText key, SlText json)
     return;
   if (sl_text_equal (key, SL_TEXT ("spanlane")) && value.type == SL_VALUE_OBJECT)
     sl_converted_read (&import->converted, import->sink, &value);
+  else if (sl_text_equal (key, SL_TEXT ("spanlane_samples")) && import->converted.is_present)
+    sl_converted_read_samples (&import->converted, import->sink, &value);
   else if (sl_sink_metadata (import->sink, key, json))
     {
       explain_member (import, key, &value);

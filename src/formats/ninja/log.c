@@ -67,8 +67,8 @@ read_step (Reader *reader, const char *at)
       || !read_number (&at, INT64_MAX, &date) || start < 0 || end < start)
     return FALSE;
 
-  const char *hash = strrchr (at, '\t');
-  if (!hash || hash == at || !g_ascii_isxdigit (hash[1]))
+  const char *hash = strchr (at, '\t');
+  if (!hash || hash == at || !g_ascii_isxdigit (hash[1]) || strchr (hash + 1, '\t'))
     return FALSE;
 
   SlNinjaLine line = { start * MILLISECOND, end * MILLISECOND, .command = g_ascii_strtoull (hash + 1, NULL, 16),
@@ -85,7 +85,9 @@ read_header (Reader *reader, SlSink *sink, const char *number)
 {
   reader->version = g_ascii_strtoull (number, NULL, 10);
   reader->follows_header = TRUE;
-  if (reader->version < OLDEST_VERSION || reader->version > NEWEST_VERSION)
+  if (strchr (number, '\r'))
+    sl_sink_fail (sink, g_error_new_literal (SL_ERROR, SL_ERROR_INPUT, _ ("its lines end in carriage returns alone")));
+  else if (reader->version < OLDEST_VERSION || reader->version > NEWEST_VERSION)
     sl_sink_fail (sink, g_error_new (SL_ERROR, SL_ERROR_INPUT,
                                      _ ("it is a ninja log of version %u, and only versions %d to %d are read"),
                                      (guint) reader->version, OLDEST_VERSION, NEWEST_VERSION));

@@ -160,10 +160,18 @@ static gboolean
 read_build (const Reader *reader, const char *at, const File *file)
 {
   SlNinjaScope scope = { NULL, file->scope };
+  gboolean has_variables = memchr (at, '$', (size_t) (file->at - at)) != NULL;
 
-  for (const char *line = file->at; *line == ' ' && memchr (at, '$', (size_t) (file->at - at));
-       line = sl_ninja_next_line (line))
-    sl_ninja_read_binding (sl_ninja_skip_space (line), &scope, file->scope);
+  for (const char *line = file->at; *line == ' '; line = sl_ninja_next_line (line))
+    {
+      const char *binding = sl_ninja_skip_space (line);
+
+      if (g_str_has_prefix (binding, "dyndep "))
+        sl_sink_note (reader->sink, SL_NOTE_BUILD_GRAPH, sl_place_in_file (SL_NO_OFFSET),
+                      _ ("what a step needs through a dyndep file is not read"));
+      if (has_variables)
+        sl_ninja_read_binding (binding, &scope, file->scope);
+    }
 
   gboolean is_whole = read_edge (reader, at, &scope);
   sl_ninja_scope_clear (&scope);

@@ -110,6 +110,7 @@ open_maker (Search *search, uint32_t path)
 {
   uint32_t edge = sl_by_path_get (&search->build->manifest.makers, path);
 
+  /* NOLINTNEXTLINE(clang-analyzer-core.*): a path is open only while its edge is */
   if (meaning_of (search, path)->progress == OPEN && edge != *sl_array_last (&search->open))
     complain (search, _ ("%s is in a cycle"), path);
   if (meaning_of (search, path)->progress != UNSEEN)

@@ -60,7 +60,10 @@ split_in_order (SlNinjaLines *lines, uint32_t n_paths)
       has_repeats |= last_run[line->output] != 0;
       is_impossible |= trusted_date (line) > 0 && trusted_date (line) < before.date + before.end / 2
                        && run.date < before.date + before.end / 2;
-      n_compacted = is_impossible && !has_repeats ? i + 1 : n_compacted;
+
+      /* Steps too quick to tell stay with the compacted ones before them. */
+      gboolean is_trailing = n_compacted > 0 && n_compacted == i && run.date == 0 && !line->follows_header;
+      n_compacted = (is_impossible || is_trailing) && !has_repeats ? i + 1 : n_compacted;
       line->run = last_run[line->output] = number;
     }
   return n_compacted;

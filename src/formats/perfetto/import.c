@@ -25,6 +25,7 @@ sl_pf_import_clear (SlPfImport *import)
   sl_array_clear (&import->sequences);
   sl_pair_index_clear (&import->sequence_keys);
   g_string_free (import->scratch, TRUE);
+  sl_pf_stacks_clear (&import->stacks);
   sl_samples_free (import->samples);
   sl_pf_ftrace_free (import->ftrace);
   sl_pf_tracks_clear (&import->tracks);
@@ -41,8 +42,12 @@ find_sequence (SlPfImport *import, uint32_t id)
   gboolean is_new = index == import->sequences.len;
 
   if (is_new)
-    *sl_array_add (&import->sequences)
-        = (SlPfSequence){ id, .track = SL_NONE, .thread = SL_NONE, .old_time = SL_NO_TIME, .old_cpu = SL_NO_TIME };
+    *sl_array_add (&import->sequences) = (SlPfSequence){ id,
+                                                         .track = SL_NONE,
+                                                         .thread = SL_NONE,
+                                                         .old_time = SL_NO_TIME,
+                                                         .old_cpu = SL_NO_TIME,
+                                                         .generation = import->n_generations++ };
   import->sequence = &import->sequences.items[index];
   return is_new;
 }
@@ -74,6 +79,7 @@ static void
 reset (SlPfImport *import)
 {
   import->sequence->has_lost_state = FALSE;
+  import->sequence->generation = import->n_generations++;
   set_defaults (import, SL_TEXT (""));
 }
 
@@ -114,6 +120,55 @@ sl_pf_import_enter (SlPfImport *import, const SlPfPacket *packet)
     reset (import);
   if (G_UNLIKELY (packet->flags & SL_PF_HAS_STATE))
     add_state (import, packet);
+  if (G_UNLIKELY (packet->flags & SL_PF_HAS_DEFINITIONS))
+    sl_pf_stacks_intern (&import->stacks, import->sequence->generation,
+                         sl_proto_get (packet->bytes, SL_PF_PACKET_INTERNED).bytes);
+}
+
+static void
+add_perf_sample (SlPfImport *import, SlText sample, SlNotePlace place)
+{
+  SlProtoField pid = sl_proto_get (sample, SL_PF_PERF_PID);
+
+  if (sl_proto_get (sample, SL_PF_PERF_RECORDS_LOST).value > 0)
+    sl_sink_note (import->sink, SL_NOTE_LOST_DATA, place, NULL);
+  if (pid.number == 0)
+    return;
+  place.track = sl_pf_thread (import->processes, sl_pf_process (import->processes, (int32_t) pid.value),
+                              (int32_t) sl_proto_get (sample, SL_PF_PERF_TID).value);
+  sl_pf_add_sample (&import->stacks, import->sink, import->sequence->generation,
+                    sl_proto_get (sample, SL_PF_PERF_CALLSTACK).value, place);
+}
+
+/* Its times count on from that of the sequence's thread descriptor, on the monotonic clock. */
+static void
+add_streamed_samples (SlPfImport *import, SlText profile, SlNotePlace place)
+{
+  SlProtoNumbers iids = sl_proto_numbers (profile, SL_PF_STREAMING_CALLSTACK, SL_WIRE_VARINT);
+  SlProtoNumbers deltas = sl_proto_numbers (profile, SL_PF_STREAMING_DELTA_US, SL_WIRE_VARINT);
+  SlPfSequence *sequence = import->sequence;
+  const uint32_t monotonic = 3;
+
+  place.track = sequence->thread;
+  for (uint64_t iid, delta; sl_proto_next_number (&iids, &iid);)
+    {
+      sequence->old_time = sl_proto_next_number (&deltas, &delta)
+                               ? sl_pf_add_time (sequence->old_time, (int64_t) delta, 1000)
+                               : SL_NO_TIME;
+      place.time = sequence->old_time == SL_NO_TIME
+                       ? SL_NO_TIME
+                       : sl_pf_clocks_convert (import->clocks, monotonic, sequence->old_time);
+      sl_pf_add_sample (&import->stacks, import->sink, sequence->generation, iid, place);
+    }
+}
+
+void
+sl_pf_import_samples (SlPfImport *import, const SlPfPacket *packet, int64_t time)
+{
+  add_perf_sample (import, sl_proto_get (packet->bytes, SL_PF_PACKET_PERF_SAMPLE).bytes,
+                   (SlNotePlace){ packet->offset, time, SL_NONE });
+  add_streamed_samples (import, sl_proto_get (packet->bytes, SL_PF_PACKET_STREAMING_PROFILE).bytes,
+                        sl_place_in_file (packet->offset));
 }
 
 void

@@ -4,6 +4,7 @@
 #include "formats/perfetto/clocks.h"
 #include "formats/perfetto/ftrace.h"
 #include "formats/perfetto/labels.h"
+#include "formats/perfetto/stacks.h"
 #include "formats/perfetto/tracks.h"
 #include "formats/shared/samples.h"
 
@@ -19,6 +20,7 @@ typedef struct
   SlPfTrackList counters, double_counters; /* the default tracks of an event's extra values */
   uint32_t thread;                         /* that it described last, or SL_NONE */
   int64_t old_time, old_cpu;               /* that deltas in microseconds add to, or SL_NO_TIME */
+  uint32_t generation;                     /* of its stacks */
 } SlPfSequence;
 
 typedef struct
@@ -30,6 +32,8 @@ typedef struct
   SlPfTracks tracks;
   SlPfFtrace *ftrace;
   SlSampleReader *samples;
+  SlPfStacks stacks;
+  uint32_t n_generations;
   GString *scratch;
 
   SlPairIndex sequence_keys;
@@ -42,6 +46,9 @@ void sl_pf_import_clear (SlPfImport *import);
 
 /* Makes the packet's sequence the one at hand, and applies its loss, reset, defaults and clocks. */
 void sl_pf_import_enter (SlPfImport *import, const SlPfPacket *packet);
+
+/* For a packet that has no event. `time` is its own, or SL_NO_TIME. */
+void sl_pf_import_samples (SlPfImport *import, const SlPfPacket *packet, int64_t time);
 
 /* Gives the sink all that had to wait for the end of the file. */
 void sl_pf_import_finish (SlPfImport *import);

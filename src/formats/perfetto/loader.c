@@ -123,7 +123,12 @@ add_packet (SlPfImport *import, const SlPfPacket *packet)
   uint32_t clock = packet->clock ? packet->clock : sequence->clock;
   if (G_UNLIKELY ((flags & (SL_PF_HAS_EVENT | SL_PF_IS_BROKEN)) != SL_PF_HAS_EVENT))
     {
-      if (flags & SL_PF_HAS_TIME)
+      if (flags & SL_PF_HAS_SAMPLES)
+        sl_pf_import_samples (import, packet,
+                              flags & SL_PF_HAS_TIME
+                                  ? sl_pf_clocks_read (import->clocks, sequence->id, clock, packet->time)
+                                  : SL_NO_TIME);
+      else if (flags & SL_PF_HAS_TIME)
         sl_pf_clocks_skip (import->clocks, sequence->id, clock, packet->time);
       if (flags & SL_PF_IS_BROKEN)
         sl_sink_note (import->sink, SL_NOTE_BAD_EVENT, sl_place_in_file (packet->offset), _ ("a packet is damaged"));

@@ -29,14 +29,14 @@ static const char *const KINDS[] = {
   [SL_PF_PACKET_CHROME_METADATA] = "",
   [52] = "gpu_counter_event",
   [53] = "gpu_render_stage_event",
-  [54] = "streaming_profile_packet",
+  [SL_PF_PACKET_STREAMING_PROFILE] = "",
   [56] = "heap_graph",
   [57] = "graphics_frame_event",
   [SL_PF_PACKET_DEFAULTS] = "",
   [SL_PF_PACKET_TRACK] = "",
   [61] = "", /* symbols */
   [64] = "", /* names before obfuscation */
-  [66] = "perf_sample",
+  [SL_PF_PACKET_PERF_SAMPLE] = "",
   [67] = "", /* the CPUs' models */
   [68] = "smaps_packet",
   [69] = "", /* the life of the tracing service */
@@ -100,6 +100,9 @@ take_packet_field (SlPfPacket *packet, const SlProtoField *field)
     case SL_PF_PACKET_DEFAULTS:
     case SL_PF_PACKET_CLOCK_SNAPSHOT:
       return SL_PF_HAS_STATE;
+    case SL_PF_PACKET_STREAMING_PROFILE:
+    case SL_PF_PACKET_PERF_SAMPLE:
+      return SL_PF_HAS_SAMPLES;
     case SL_PF_PACKET_ZLIB:
     case SL_PF_PACKET_ZSTD:
       return SL_PF_IS_PACKED;

@@ -24,6 +24,7 @@ typedef enum
   SL_PF_HAS_OLD_TIMES = 1 << 14,
   SL_PF_HAS_EXTRA = 1 << 15,
   SL_PF_HAS_MORE_EXTRAS = 1 << 16, /* than `extra`, which is one integer for the first of the default counters */
+  SL_PF_HAS_SAMPLES = 1 << 17,
 } SlPfFlags;
 
 /* In the numbers of labeller.h, where 0 is no name or no arguments. */

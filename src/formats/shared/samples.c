@@ -4,6 +4,7 @@
 
 #include "base/json/number.h"
 #include "base/json/writer.h"
+#include "formats/shared/frames.h"
 
 /* Frame ids mean something only within a space: one of these, or FIRST_V8_SPACE plus a profile's number. */
 enum
@@ -35,6 +36,8 @@ typedef struct
 {
   int64_t time;
   uint32_t thread, frame, run;
+  uint32_t metric; /* one more than that of `weight`, or 0 */
+  int64_t weight;
 } Sample;
 
 struct SlSampleReader
@@ -44,7 +47,9 @@ struct SlSampleReader
   SL_ARRAY (Frame) frames;
   SL_ARRAY (Sample) samples;
   SL_ARRAY (V8Profile) v8;
-  SL_ARRAY (uint32_t) latest; /* by profile key: an id can be used again */
+  SL_ARRAY (uint32_t) latest;   /* by profile key: an id can be used again */
+  SL_ARRAY (uint64_t) homeless; /* samples with no pid, whose `thread` is still an id in `tids` */
+  SlInterner *tids;
   int64_t top_level_start;
   GString *key, *scratch[2];
 };
@@ -52,7 +57,11 @@ struct SlSampleReader
 SlSampleReader *
 sl_samples_new (SlSink *sink)
 {
-  SlSampleReader reader = { sink, sl_interner_new (), sl_interner_new (), .key = g_string_new (NULL),
+  SlSampleReader reader = { sink,
+                            sl_interner_new (),
+                            sl_interner_new (),
+                            .tids = sl_interner_new (),
+                            .key = g_string_new (NULL),
                             .scratch = { g_string_new (NULL), g_string_new (NULL) } };
 
   return g_memdup2 (&reader, sizeof reader);
@@ -68,6 +77,8 @@ sl_samples_free (SlSampleReader *reader)
     }
   sl_array_clear (&reader->v8);
   sl_array_clear (&reader->latest);
+  sl_array_clear (&reader->homeless);
+  sl_interner_free (reader->tids);
   sl_array_clear (&reader->frames);
   sl_array_clear (&reader->samples);
   sl_interner_free (reader->frame_keys);
@@ -206,25 +217,43 @@ read_sample (SlSampleReader *reader, const SlValue *sample)
       note_bad (reader, _ ("a sample has no time or no stack"));
       return;
     }
-  uint32_t thread = sl_sink_thread (reader->sink, member_id (sample, "pid", reader->scratch[0]),
-                                    member_id (sample, "tid", reader->scratch[1]));
-  *sl_array_add (&reader->samples) = (Sample){ time, thread, frame_of (reader, STACK_FRAMES_SPACE, &frame) };
+
+  SlText tid = member_id (sample, "tid", reader->scratch[1]);
+  gboolean has_pid = member (sample, "pid", &ts);
+  Sample read = { time,
+                  has_pid ? sl_sink_thread (reader->sink, member_id (sample, "pid", reader->scratch[0]), tid)
+                          : sl_interner_add (reader->tids, tid),
+                  frame_of (reader, STACK_FRAMES_SPACE, &frame) };
+  if (!has_pid)
+    *sl_array_add (&reader->homeless) = reader->samples.len;
+  if (sl_decimal_parse (member_text (sample, "weight", reader->scratch[0]), 0, &read.weight))
+    {
+      SlText name = member_text (sample, "name", reader->scratch[0]);
+
+      name = name.length > 0 && !sl_text_equal (name, SL_TEXT (SL_METRIC_TIME)) ? name : SL_TEXT ("weight");
+      read.metric = 1 + sl_sink_metric (reader->sink, name, sl_unit_of_event (name));
+    }
+  *sl_array_add (&reader->samples) = read;
 }
 
 /* V8 counts lines from 0. */
-static uint32_t
-location_args (SlSampleReader *reader, const SlValue *call_frame)
+static void
+read_call_frame (SlSampleReader *reader, uint32_t frame, const SlValue *call_frame)
 {
-  SlText url = member_text (call_frame, "url", reader->scratch[0]);
-  GString *args = sl_json_open_args (reader->key);
   int64_t line = -1;
 
-  if (url.length == 0)
-    return 0;
-  sl_json_add_text (args, "file", url);
-  if (sl_decimal_parse (member_text (call_frame, "lineNumber", reader->scratch[0]), 0, &line) && line >= 0)
-    sl_json_add_integer (args, "line", line + 1);
-  return sl_sink_args (reader->sink, sl_json_close_args (args));
+  sl_decimal_parse (member_text (call_frame, "lineNumber", reader->scratch[0]), 0, &line);
+
+  SlText function = member_text (call_frame, "functionName", reader->scratch[0]);
+  SlFrame read = { function.length > 0 ? function : SL_TEXT ("(anonymous)"),
+                   .file = member_text (call_frame, "url", reader->scratch[1]), .line = line + 1 };
+  if (sl_text_equal (function, SL_TEXT ("(root)")))
+    define_frame (reader, frame, SL_NONE, 0);
+  else
+    {
+      SlLabel label = sl_frame_label (reader->sink, &read);
+      define_frame (reader, frame, sl_label_name (label), sl_label_args (label));
+    }
 }
 
 static void
@@ -236,13 +265,8 @@ read_node (SlSampleReader *reader, uint32_t space, const SlValue *node)
   if (!member (node, "id", &id) || !member (node, "callFrame", &call_frame))
     return;
 
-  uint32_t frame = frame_of (reader, space, &id), args = location_args (reader, &call_frame);
-  SlText function = member_text (&call_frame, "functionName", reader->scratch[0]);
-  define_frame (reader, frame,
-                sl_text_equal (function, SL_TEXT ("(root)"))
-                    ? SL_NONE
-                    : sl_sink_name (reader->sink, function.length ? function : SL_TEXT ("(anonymous)"), SL_TEXT ("")),
-                args);
+  uint32_t frame = frame_of (reader, space, &id);
+  read_call_frame (reader, frame, &call_frame);
   if (member (node, "parent", &relative))
     set_parent (reader, frame, frame_of (reader, space, &relative));
   if (member (node, "children", &relative))
@@ -437,6 +461,31 @@ place_frames (SlSampleReader *reader)
   sl_array_clear (&path);
 }
 
+/* A sample with no pid is of the thread that has its tid, or else of the trace's first process. */
+static void
+find_homes (SlSampleReader *reader)
+{
+  sl_autofree uint32_t *threads = sl_new0 (uint32_t, sl_interner_count (reader->tids)); /* plus one */
+  const char *pid = "0";
+
+  for (uint32_t i = reader->homeless.len > 0 ? sl_sink_count_tracks (reader->sink) : 0, id; i-- > 0;)
+    {
+      const SlTrack *track = sl_sink_get_track (reader->sink, i);
+
+      pid = track->type == SL_TRACK_PROCESS ? track->id : pid;
+      if (track->type == SL_TRACK_THREAD && sl_interner_find (reader->tids, sl_text (track->id), &id))
+        threads[id] = i + 1;
+    }
+  for (uint64_t i = 0; i < reader->homeless.len; i++)
+    {
+      uint32_t *thread = &reader->samples.items[reader->homeless.items[i]].thread;
+
+      *thread = threads[*thread] > 0
+                    ? threads[*thread] - 1
+                    : sl_sink_thread (reader->sink, sl_text (pid), sl_interner_get (reader->tids, *thread));
+    }
+}
+
 void
 sl_samples_finish (SlSampleReader *reader)
 {
@@ -445,10 +494,17 @@ sl_samples_finish (SlSampleReader *reader)
   if (!sl_sink_reserve (reader->sink, reader->samples.len * sizeof (Sample) + reader->frames.len * sizeof (Frame)))
     return;
   place_frames (reader);
+  find_homes (reader);
+  if (reader->samples.len > 0)
+    sl_sink_prefer_metric (reader->sink, sl_sink_length_metric (reader->sink));
   for (uint64_t i = 0; i < reader->samples.len; i++)
     {
       const Sample *sample = &reader->samples.items[i];
-      sl_sink_sample (reader->sink, sample->thread, sample->time,
-                      sample->frame == SL_NONE ? SL_NONE : reader->frames.items[sample->frame].stack, sample->run);
+      uint32_t stack = sample->frame == SL_NONE ? SL_NONE : reader->frames.items[sample->frame].stack;
+
+      sl_sink_sample (reader->sink,
+                      (SlNewSample){ sample->thread, stack, sample->time, .count = 1, .run = sample->run + 1 });
+      if (sample->metric > 0)
+        sl_sink_weigh (reader->sink, sample->metric - 1, sample->weight);
     }
 }

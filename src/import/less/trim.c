@@ -26,7 +26,11 @@ fate_of (const SlTrace *trace, const SlRow *row, SlSpan span)
 {
   SlFate fate = sl_fate_of (&trace->excerpt, trace->origin, span.start, span.end);
 
-  return row->kind == SL_KIND_TOTAL || (row->kind == SL_KIND_INSTANT && fate >= SL_FATE_SHORT) ? SL_FATE_KEPT : fate;
+  /* A stand-in has the length of what it stands for, not its weight. */
+  return row->kind == SL_KIND_TOTAL || (row->kind == SL_KIND_SAMPLE && trace->metric.name && !trace->metric.is_length)
+                 || (row->kind == SL_KIND_INSTANT && fate >= SL_FATE_SHORT)
+             ? SL_FATE_KEPT
+             : fate;
 }
 
 static void

@@ -76,6 +76,8 @@ describe (SlSink *sink)
   static const SlScale time_scales[] = { { "ns", 1 }, { "µs", 1000 }, { "ms", 1000000 }, { "s", 1000000000 } };
   SlTrace *trace = sink->trace;
 
+  /* The metric gives a profile without times its unit. */
+  trace->unit = trace->profile.lacks_times ? "ns" : trace->unit;
   trace->duration = sink->end - sink->start;
   trace->origin = sink->start + (ABS (sink->start + sink->origin) < SL_MAX_TIME - trace->duration ? sink->origin : 0);
   trace->metadata = g_strconcat (sink->metadata->str, "}", NULL);
@@ -134,7 +136,6 @@ nest_one (uint64_t task, uint32_t worker, gpointer data)
       return;
     }
   sl_stage_spans (nesting->sink, (uint32_t) task - 1, pairer);
-  sl_stage_samples (nesting->sink, (uint32_t) task - 1);
 }
 
 static void
@@ -196,6 +197,7 @@ sl_sink_finish (SlSink *sink, GError **error)
     sl_stage_join_stacks,
     sl_stage_tree,
     sl_stage_rows,
+    sl_stage_profile,
     sl_stage_edges,
     place_repairs,
   };

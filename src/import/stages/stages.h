@@ -3,12 +3,12 @@
 
 #include "import/sink-private.h"
 
-/* Sorts each track's samples, and ends each run of them with an empty one. */
+/* The first says how long samples last, and the second moves them into the trace, once it has its tracks. */
 void sl_stage_sample_times (SlSink *sink);
+void sl_stage_profile (SlSink *sink);
 
 /* These fill stacks side by side, and each frees the events that it has used. */
 void sl_stage_spans (SlSink *sink, uint32_t track, SlPairer *pairer);
-void sl_stage_samples (SlSink *sink, uint32_t track);
 void sl_stage_lanes (SlSink *sink, SlPairer *pairer);
 
 /* Makes a track of each lane. */

@@ -79,6 +79,8 @@ start_of (const SlDraftTrack *track)
 {
   int64_t start = track->readings.len > 0 ? track->readings.items[0].time : INT64_MAX;
 
+  if (track->list.samples.len > 0)
+    start = 0;
   if (track->instants.spans.len > 0)
     start = MIN (start, track->instants.spans.items[0].start);
   if (track->stacks.len > 0 && track->stacks.items[0].rows.len > 0)
@@ -96,6 +98,7 @@ mark_listed (SlSink *sink, int64_t *starts)
   for (uint64_t i = 0; i < sink->tracks.len; i++)
     {
       starts[i] = start_of (&tracks[i]);
+      tracks[i].is_listed |= tracks[i].list.samples.len > 0;
       tracks[i].is_listed
           &= starts[i] < INT64_MAX || tracks[i].info.type == SL_TRACK_PROCESS || tracks[i].info.type == SL_TRACK_THREAD;
     }

@@ -119,6 +119,24 @@ choose_log (SlInput *input, uint32_t run)
   return choose_among (input, logs, run);
 }
 
+/* A build that was converted or shared has its steps, but is no log. Gives whether one stays, for want of a log. */
+static gboolean
+drop_copies (SlInput *input, const SlLoadedFile *log)
+{
+  for (guint i = input->files->len; i-- > 0;)
+    {
+      const SlLoadedFile *file = input->files->pdata[i];
+
+      if (file == log || file->trace->span_counts[SL_KIND_STEP] == 0)
+        continue;
+      if (!log)
+        return TRUE;
+      sl_input_skip (input, name_of (file), _ ("it is the log of another build, and only one is shown"));
+      g_ptr_array_remove_index (input->files, i);
+    }
+  return FALSE;
+}
+
 static GPtrArray *
 list_runs_of_compilers (const GPtrArray *files, gboolean are_probes)
 {
@@ -193,6 +211,7 @@ gboolean
 sl_assemble_build (SlInput *input, SlExcerpt excerpt, gboolean infers_steps, GError **error)
 {
   SlLoadedFile *log = choose_log (input, excerpt.run);
+  gboolean has_copy = drop_copies (input, log);
   g_autoptr (GPtrArray) traces = list_runs_of_compilers (input->files, FALSE);
   g_autoptr (GPtrArray) probes = list_runs_of_compilers (input->files, TRUE);
   uint32_t n_runs = log ? (uint32_t) log->trace->runs.len : 0;
@@ -205,7 +224,7 @@ sl_assemble_build (SlInput *input, SlExcerpt excerpt, gboolean infers_steps, GEr
                    excerpt.run, n_runs);
       return FALSE;
     }
-  if (!log && infers_steps && traces->len >= LEAST_INFERRED_STEPS)
+  if (!log && !has_copy && infers_steps && traces->len >= LEAST_INFERRED_STEPS)
     {
       if (!(log = infer_log (traces, input->job, error)))
         return FALSE;

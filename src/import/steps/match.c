@@ -23,7 +23,7 @@ cut_ending (char *name)
 {
   char *dot = strrchr (name, '.');
 
-  if (dot && dot > name)
+  if (dot && dot > name && dot[-1] != '/' && !strchr (dot, '/'))
     *dot = '\0';
   return name;
 }
@@ -52,18 +52,23 @@ list_step (const Matching *matching, SlSpanRef step)
 
   if (sl_args_lookup (matching->log, span.args, (const char *const[]){ "crate", NULL }, &crate))
     list_under (matching, g_strndup (crate.raw.bytes, crate.raw.length), step);
+  list_under (matching, cut_ending (g_strconcat ("/", output, NULL)), step);
   list_under (matching, g_path_get_basename (output), step);
   list_under (matching, cut_ending (g_path_get_basename (output)), step);
 }
 
+/* Those whose whole output the file's path ends with, since two folders may have files of one name. */
 static GArray *
 candidates_for (const Matching *matching, const SlLoadedFile *file)
 {
+  g_autofree char *path = cut_ending (g_strconcat ("/", file->trace->files.items[0].name, NULL));
   g_autofree char *name = g_path_get_basename (file->trace->tracks.items[0].name);
-  g_autofree char *stem = cut_ending (g_path_get_basename (file->trace->files.items[0].name));
-  GArray *steps = g_hash_table_lookup (matching->steps, name);
+  GArray *steps = NULL;
 
-  return steps ? steps : g_hash_table_lookup (matching->steps, stem);
+  for (const char *tail = path; tail && !steps; tail = strchr (tail + 1, '/'))
+    steps = g_hash_table_lookup (matching->steps, tail);
+  steps = steps ? steps : g_hash_table_lookup (matching->steps, name);
+  return steps ? steps : g_hash_table_lookup (matching->steps, strrchr (path, '/') + 1);
 }
 
 /* By how much a trace starts after a step, and ends after it, if the log starts at `date`. */

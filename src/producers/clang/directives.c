@@ -16,6 +16,7 @@ typedef struct
   uint32_t n_seen;      /* directives */
   uint32_t guard_depth; /* 1 inside the file's guard */
   uint32_t dead_depth;  /* of an open `#if 0`, or 0 */
+  gboolean may_be_guard;
 } Scan;
 
 static void
@@ -50,10 +51,11 @@ read_directive (Scan *scan, const char *at)
   if (g_str_has_prefix (at, "if"))
     {
       scan->depth++;
+      scan->may_be_guard = scan->n_seen == 1 && (g_str_has_prefix (at, "ifndef") || rest[0] == '!');
       scan->dead_depth
           = scan->dead_depth == 0 && rest[0] == '0' && !g_ascii_isalnum (rest[1]) ? scan->depth : scan->dead_depth;
     }
-  else if (g_str_has_prefix (at, "define") && scan->n_seen == 2 && scan->depth == 1)
+  else if (g_str_has_prefix (at, "define") && scan->n_seen == 2 && scan->may_be_guard)
     scan->guard_depth = 1;
   else if (g_str_has_prefix (at, "el") || g_str_has_prefix (at, "endif"))
     {

@@ -155,6 +155,7 @@ add_up (const Weighing *weighing, Lines *lines)
         *sl_array_add (lines) = (Line){ inclusion };
 
       Line *line = &lines->items[id - 1];
+      /* NOLINTNEXTLINE(clang-analyzer-core.*): ids count from 1, so the line is there */
       *line = (Line){ inclusion->total > line->longest->total ? inclusion : line->longest, line->count + 1,
                       sl_time_add (line->total, inclusion->total), sl_time_add (line->saving, weighing->savings[i]),
                       line->is_bound || weighing->is_bound[inclusion->unit] };

@@ -70,6 +70,7 @@ static const Side *
 find_side (const char *text)
 {
   for (const Side *side = SIDES; side < SIDES + G_N_ELEMENTS (SIDES); side++)
+    /* NOLINTNEXTLINE(clang-analyzer-core.*): every side has a word */
     if (sl_text_equal (sl_text (side->word), (SlText){ text, strcspn (text, ", ") }))
       return side;
   return NULL;
@@ -146,6 +147,7 @@ add_gap (Grouper *grouper, SlGap gap, gboolean starts_track, uint32_t *tuple)
     *sl_array_add (&grouper->groups) = (Group){ .longest = target };
 
   Group *group = &grouper->groups.items[index];
+  /* NOLINTNEXTLINE(clang-analyzer-core.*): indexes are dense, so the group is there */
   group->count++;
   group->total = sl_time_add (group->total, length);
   if (length > group->longest.range.to - group->longest.range.from)

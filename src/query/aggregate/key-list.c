@@ -263,7 +263,10 @@ sl_key_list (const SlTrace *trace, SlJob *job, GError **error)
   for (uint32_t i = 0; i < MIN (arguments.tallies.len - 1, MAX_MENU_ARGUMENTS); i++)
     {
       g_autofree char *key = argument_key (&arguments, i);
-      g_strv_builder_add (keys, key);
+      g_autofree char *of_frame = g_strconcat ("frame", strchr (key, '.'), NULL);
+      g_autoptr (SlKey) alias = trace->metric.name ? sl_key_parse (of_frame, NULL) : NULL;
+
+      g_strv_builder_add (keys, alias ? of_frame : key);
     }
 
   if (trace->producer->item_of)

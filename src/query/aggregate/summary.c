@@ -14,6 +14,7 @@ struct SlSummary
   SL_ARRAY (uint32_t) fixed_ids;
   SlWide n_codes; /* for each kind */
   SlGroups *groups;
+  SlGroups *counts; /* the groups of kind `sample` again, in numbers of samples and by place; or NULL */
   int64_t self_times[SL_N_KINDS];
 };
 
@@ -32,6 +33,8 @@ typedef enum
   LONGEST,
   DEVIATION,
   UNFINISHED,
+  SELF_SAMPLES, /* this and the next are only for a trace that has samples */
+  TOTAL_SAMPLES,
   N_FIGURES,
 } Figure;
 
@@ -51,6 +54,8 @@ static const SlColumn figures[N_FIGURES] = {
   [LONGEST] = { "max_ns", N_ ("Max"), SL_COLUMN_TIME },
   [DEVIATION] = { "stddev_ns", N_ ("Std Dev"), SL_COLUMN_TIME, TRUE },
   [UNFINISHED] = { "unfinished", N_ ("Unfinished"), SL_COLUMN_COUNT, TRUE },
+  [SELF_SAMPLES] = { "self_samples", N_ ("Self samples"), SL_COLUMN_COUNT },
+  [TOTAL_SAMPLES] = { "total_samples", N_ ("Total samples"), SL_COLUMN_COUNT },
 };
 
 static const SlGroup *
@@ -81,7 +86,7 @@ most_spans_first (const SlGroup *group)
 static uint64_t
 most_self_time_first (const SlGroup *group)
 {
-  return ~(uint64_t) group->self;
+  return (uint64_t) INT64_MAX - (uint64_t) group->self;
 }
 
 static const SlGroupRank ORDER[] = { sl_group_place, most_spans_first, most_self_time_first, NULL };
@@ -110,14 +115,21 @@ summarise (SlSummary *summary, uint32_t kinds, const char *const *keys, SlJob *j
     if (!add_key (summary, *keys, job, error))
       return FALSE;
 
-  const SlGroupQuery query = { .scope = summary->scope,
-                               .kinds = kinds,
-                               .keys = (SlKeyValues *const *) summary->keys->pdata,
-                               .n_keys = summary->keys->len,
-                               .fixed_ids = summary->fixed_ids.items,
-                               .n_fixed = (uint32_t) summary->fixed_ids.len };
+  SlGroupQuery query = { .scope = summary->scope,
+                         .kinds = kinds,
+                         .keys = (SlKeyValues *const *) summary->keys->pdata,
+                         .n_keys = summary->keys->len,
+                         .fixed_ids = summary->fixed_ids.items,
+                         .n_fixed = (uint32_t) summary->fixed_ids.len };
   summary->groups = sl_groups_new (&query, job, error);
-  return summary->groups != NULL;
+  if (!summary->groups || !summary->scope->trace->metric.name)
+    return summary->groups != NULL;
+
+  g_autoptr (SlScope) counting = sl_scope_counting_samples (summary->scope);
+  query.scope = counting;
+  query.kinds &= SL_KIND_BIT (SL_KIND_SAMPLE);
+  summary->counts = sl_groups_new (&query, job, error);
+  return summary->counts && sl_groups_sort (summary->counts, (const SlGroupRank[]){ sl_group_place, NULL }, job, error);
 }
 
 static SlSummary *
@@ -177,6 +189,7 @@ clear_summary (gpointer data)
   SlSummary *summary = data;
 
   sl_groups_free (summary->groups);
+  sl_groups_free (summary->counts);
   g_ptr_array_unref (summary->keys);
   sl_array_clear (&summary->fixed_ids);
   sl_scope_unref (summary->scope);
@@ -258,6 +271,23 @@ share (int64_t part, int64_t whole)
   return SL_CELL_NUMBER (whole > 0 ? 100 * (double) part / (double) whole : 0);
 }
 
+/* A group's longest span is the same however it is weighed. */
+static const SlGroup *
+find_counts (const SlSummary *summary, const SlGroup *group)
+{
+  uint64_t low = 0, high = sl_groups_count (summary->counts) - 1;
+
+  while (low < high)
+    {
+      uint64_t middle = low + (high - low) / 2;
+      if (sl_groups_get (summary->counts, middle)->longest < group->longest)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return sl_groups_get (summary->counts, low);
+}
+
 static SlCell
 figure_cell (const SlSummary *summary, const SlGroup *group, Figure figure)
 {
@@ -272,8 +302,21 @@ figure_cell (const SlSummary *summary, const SlGroup *group, Figure figure)
     [UNFINISHED] = (int64_t) durations->spread->unfinished,
   };
 
+  const SlTrace *trace = summary->scope->trace;
+  gboolean is_weighed = summary->counts && kind_of (summary, group) == SL_KIND_SAMPLE;
+
+  if ((figure >= WALL_PERCENT && figure <= DEVIATION && trace->profile.lacks_times)
+      || (figure == WALL_PERCENT && is_weighed && !g_str_equal (trace->metric.unit, trace->unit)))
+    return SL_CELL_UNKNOWN;
   switch (figure)
     {
+    case SELF:
+    case TOTAL:
+      return (SlCell){ .integer = stored[figure], .is_weight = is_weighed };
+    case SELF_SAMPLES:
+      return is_weighed ? SL_CELL_INTEGER (find_counts (summary, group)->self) : SL_CELL_UNKNOWN;
+    case TOTAL_SAMPLES:
+      return is_weighed ? SL_CELL_INTEGER (find_counts (summary, group)->total) : SL_CELL_UNKNOWN;
     case SELF_PERCENT:
       return share (group->self, summary->self_times[kind_of (summary, group)]);
     case WALL_PERCENT:
@@ -338,7 +381,11 @@ sl_summary_table (const SlSummary *summary)
       columns[source->keys.len] = (SlColumn){ key->key->text, NULL, SL_COLUMN_KEY };
     }
   memcpy (columns + 1 + source->keys.len, figures, sizeof figures);
-  return sl_table_new_lazy (summary->scope->trace, columns, 1 + source->keys.len + N_FIGURES,
+  if (summary->counts && summary->scope->trace->span_counts[SL_KIND_THREAD] == 0)
+    for (const Figure *of_runs = (const Figure[]){ COUNT, MEAN, LONGEST, N_FIGURES }; *of_runs != N_FIGURES; of_runs++)
+      columns[1 + source->keys.len + *of_runs].minor = TRUE;
+  return sl_table_new_lazy (summary->scope->trace, columns,
+                            1 + source->keys.len + (summary->counts ? N_FIGURES : SELF_SAMPLES),
                             sl_summary_n_groups (summary), &functions, source);
 }
 

@@ -211,10 +211,13 @@ sl_call_collect (const SlScope *scope, const char *const *keys, SlWeight weight,
     return NULL;
 
   SlKind kind = sl_scope_main_kind (scope);
+  g_autoptr (SlScope) weighed = weight == SL_WEIGHT_COUNT ? sl_scope_counting_samples (scope) : sl_scope_ref (scope);
+  weight = sl_collected_weight (scope, weight);
+
   g_autoptr (GArray) slices
       = sl_slices_new (scope, SL_KIND_BIT (kind) | (weight == SL_WEIGHT_COUNT ? SL_KIND_BIT (SL_KIND_INSTANT) : 0));
   Collection collection = {
-    .scope = scope, .kind = kind, .weight = weight, .job = job, .slices = slices, .n_workers = sl_parallel_workers ()
+    .scope = weighed, .kind = kind, .weight = weight, .job = job, .slices = slices, .n_workers = sl_parallel_workers ()
   };
   uint64_t labeller_bytes = (scope->trace->names.len + sl_key_values_count (values->pdata[0])) * sizeof (uint32_t);
   if (!sl_job_reserve (job, collection.n_workers * labeller_bytes, error))

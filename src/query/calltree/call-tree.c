@@ -20,7 +20,7 @@ settle (SlWeight weight, int64_t *total, int64_t *self, uint32_t node, uint32_t 
 }
 
 static void
-link_and_weigh (SlCallTree *tree)
+link_and_weigh (SlCallTree *tree, SlWeight weight, SlWeight base_weight)
 {
   tree->self = sl_new0 (int64_t, tree->n_nodes);
   tree->base_self = tree->base_total ? sl_new0 (int64_t, tree->n_nodes) : NULL;
@@ -30,9 +30,9 @@ link_and_weigh (SlCallTree *tree)
     {
       uint32_t parent = tree->nodes[node].parent;
 
-      settle (tree->weight, &tree->nodes[node].total, tree->self, node, parent);
+      settle (weight, &tree->nodes[node].total, tree->self, node, parent);
       if (tree->base_total)
-        settle (tree->weight, &tree->base_total[node], tree->base_self, node, parent);
+        settle (base_weight, &tree->base_total[node], tree->base_self, node, parent);
       if (node != SL_CALL_ROOT)
         {
           tree->next_sibling[node] = tree->first_child[parent];
@@ -77,7 +77,7 @@ sl_call_tree_new (const SlScope *scope, const SlScope *base, const char *const *
   if (!collect_nodes (tree, base, job, error)
       || !sl_job_reserve (job, (uint64_t) tree->n_nodes * 2 * (sizeof (int64_t) + sizeof (uint32_t)), error))
     return NULL;
-  link_and_weigh (tree);
+  link_and_weigh (tree, sl_collected_weight (scope, weight), base ? sl_collected_weight (base, weight) : weight);
   return g_steal_pointer (&tree);
 }
 

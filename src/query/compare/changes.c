@@ -13,6 +13,7 @@ typedef struct
   uint8_t is_in[SL_N_RUNS];
   int64_t count[SL_N_RUNS], figure[SL_N_RUNS], other[SL_N_RUNS];
   SlTarget target;
+  gboolean is_weight;
 } Change;
 
 typedef enum
@@ -112,7 +113,7 @@ sl_whole_time (const SlScope *scope)
       if (row->depth == 0 && row->kind == kind)
         sl_scope_row_bounds (scope, i, &first, &end);
       for (; first < end; first++)
-        time = sl_time_add (time, sl_range_overlap (scope->range, sl_row_span (row, first)));
+        time = sl_time_add (time, sl_span_weight (trace, sl_span_ref (i, first), scope->range));
     }
   return time;
 }
@@ -237,6 +238,7 @@ add_table (Changes *changes, SlRun run, const SlTable *table, SlJob *job, GError
         change->target
             = (SlTarget){ SL_NO_SPAN, SL_ALL_TIME, SL_NONE, sl_table_trace (table), sl_table_target (table, row).span };
       change->is_in[run] = TRUE;
+      change->is_weight = figure != SL_NONE && sl_table_cell (table, row, figure, NULL).is_weight;
       add_cell (&change->figure[run], table, row, figure);
       changes->has_counts |= add_cell (&change->count[run], table, row, count);
       changes->has_other |= other != figure && add_cell (&change->other[run], table, row, other);
@@ -306,7 +308,10 @@ read_cell (gconstpointer data, uint64_t row, uint32_t column, GString *scratch)
     = known_if (changes->has_other, SL_CELL_INTEGER (change->other[SL_AFTER] - change->other[SL_BEFORE])),
     [STATUS] = sl_diff_status (change->is_in[SL_BEFORE], change->is_in[SL_AFTER]),
   };
-  return cells[changes->first_figure + column - changes->n_texts];
+  SlCell cell = cells[changes->first_figure + column - changes->n_texts];
+
+  cell.is_weight = change->is_weight;
+  return cell;
 }
 
 static SlTarget

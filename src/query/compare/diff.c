@@ -9,11 +9,15 @@
 gboolean
 sl_diff_check_units (const SlTrace *before, const SlTrace *after, GError **error)
 {
-  if (g_str_equal (before->unit, after->unit))
+  gboolean are_profiles = before->metric.name && after->metric.name;
+  const char *first = are_profiles ? before->metric.unit : before->unit,
+             *second = are_profiles ? after->metric.unit : after->unit;
+
+  if (g_str_equal (first, second))
     return TRUE;
   g_set_error (error, SL_ERROR, SL_ERROR_INPUT,
                _ ("These traces are in different units and cannot be compared: %s is in %s, and %s in %s"),
-               before->files.items[0].name, before->unit, after->files.items[0].name, after->unit);
+               before->files.items[0].name, first, after->files.items[0].name, second);
   return FALSE;
 }
 

@@ -26,7 +26,7 @@ lock_cache (const SlTrace *trace)
 {
   SlCacheSlot *slot = trace->cache;
 
-  g_mutex_lock (&slot->lock);
+  pthread_mutex_lock (&slot->lock);
   if (!slot->data)
     {
       slot->data = g_new0 (Cache, 1);
@@ -38,7 +38,7 @@ lock_cache (const SlTrace *trace)
 static void
 unlock_cache (const SlTrace *trace)
 {
-  g_mutex_unlock (&trace->cache->lock);
+  pthread_mutex_unlock (&trace->cache->lock);
 }
 
 /* Makes the key the latest and gives a reference to its values, or gives NULL. */

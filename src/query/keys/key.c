@@ -12,6 +12,7 @@
 
 #define ARGUMENT_PREFIX "arg."
 #define DURING_PREFIX "during."
+#define FRAME_PREFIX "frame."
 
 static const struct
 {
@@ -112,9 +113,30 @@ key_new (SlKeyType type, GStrv path)
   return key;
 }
 
+static const struct
+{
+  const char *name, *title;
+} frame_keys[]
+    = { { "frame.module", N_ ("Module") }, { "frame.file", N_ ("Source File") }, { "frame.line", N_ ("Line") } };
+
+/* Each is another name for an argument. */
+static SlKey *
+scan_frame_key (const char *text, const char **end)
+{
+  *end = skip_bare_part (strchr (text, '.') + 1);
+  for (size_t i = 0; i < G_N_ELEMENTS (frame_keys); i++)
+    if (sl_text_equal (sl_text (frame_keys[i].name), (SlText){ text, *end - text }))
+      return g_memdup2 (&(SlKey){ SL_KEY_ARG, g_strsplit (frame_keys[i].name + strlen (FRAME_PREFIX), ".", 1),
+                                  g_strdup (frame_keys[i].name) },
+                        sizeof (SlKey));
+  return NULL;
+}
+
 SlKey *
 sl_key_scan (const char *text, const char **end)
 {
+  if (g_str_has_prefix (text, FRAME_PREFIX))
+    return scan_frame_key (text, end);
   if (g_str_has_prefix (text, ARGUMENT_PREFIX))
     {
       GStrv path = scan_path (strchr (text, '.'), end);
@@ -144,8 +166,10 @@ sl_key_refuse (const char *text, const char *others, GError **error)
 
   for (SlKeyType type = 0; type < SL_KEY_ARG; type++)
     g_string_append_printf (names, "%s, ", fixed_keys[type].name);
-  g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _ ("“%s” is not a key; the keys are %s"), shown,
-               g_string_append (names, ARGUMENT_PREFIX "PATH, " DURING_PREFIX "NAME")->str);
+  g_set_error (
+      error, SL_ERROR, SL_ERROR_USAGE, _ ("“%s” is not a key; the keys are %s"), shown,
+      g_string_append (names, "frame.module, frame.file, frame.line, " ARGUMENT_PREFIX "PATH, " DURING_PREFIX "NAME")
+          ->str);
 }
 
 SlKey *
@@ -228,6 +252,9 @@ sl_key_title (const char *key)
 {
   g_autoptr (SlKey) parsed = sl_key_parse (key, NULL);
 
+  for (size_t i = 0; i < G_N_ELEMENTS (frame_keys); i++)
+    if (g_str_equal (key, frame_keys[i].name))
+      return g_strdup (_ (frame_keys[i].title));
   if (parsed && !parsed->path)
     return g_strdup (_ (fixed_keys[parsed->type].title));
 

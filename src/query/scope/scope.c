@@ -141,6 +141,15 @@ sl_scope_until (const SlScope *scope, int64_t time)
 }
 
 SlScope *
+sl_scope_counting_samples (const SlScope *scope)
+{
+  SlScope *counting = sl_scope_until (scope, scope->range.to);
+
+  counting->counts_samples = TRUE;
+  return counting;
+}
+
+SlScope *
 sl_scope_ref (const SlScope *scope)
 {
   return g_atomic_rc_box_acquire ((SlScope *) scope);

@@ -22,6 +22,7 @@ typedef struct
   uint64_t *const *bits; /* the matches of each row */
   uint8_t *track_is_in;
   uint32_t wanted_kinds;
+  gboolean counts_samples;
 } SlScope;
 
 /* All time and all tracks. `filter` may be NULL or blank, and then this is instant and cannot fail. */
@@ -50,6 +51,9 @@ SlScope *sl_scope_narrow_to_view (const SlScope *scope, const SlView *view);
 
 /* The same scope, with the steps too if it has everything else. */
 SlScope *sl_scope_with_steps (const SlScope *scope);
+
+/* The same scope, in whose walks a span of kind `sample` counts for its number of samples instead of their weight. */
+SlScope *sl_scope_counting_samples (const SlScope *scope);
 
 /* The same scope, with its range ending at `time`. */
 SlScope *sl_scope_until (const SlScope *scope, int64_t time);

@@ -129,6 +129,16 @@ sl_walk_read_on (SlWalkLevel *level)
   return n > 0 ? (uint64_t) level->next->start : SL_WALK_NO_START;
 }
 
+/* A lone sample may have no length. */
+int64_t
+sl_walk_weigh (SlWalk *walk, int64_t start, int64_t end)
+{
+  const SlRange own = walk->slice.range;
+  int64_t from = MAX (start, own.from), to = start == end ? end + 1 : MIN (end, own.to + (own.to < walk->range.to));
+
+  return sl_samples_between (walk->samples, walk->counts_samples, from, MAX (from, to), &walk->near_sample);
+}
+
 static void
 read_first_batches (SlWalk *walk)
 {
@@ -149,7 +159,8 @@ read_first_batches (SlWalk *walk)
 void
 sl_walk_init (SlWalk *walk, const SlScope *scope, const SlSlice *slice, SlJob *job)
 {
-  *walk = (SlWalk){ .job = job, .slice = *slice, .range = scope->range };
+  *walk = (SlWalk){ .job = job, .slice = *slice, .range = scope->range, .counts_samples = scope->counts_samples };
+  walk->samples = sl_trace_sample_sums (scope->trace, scope->trace->rows.items[slice->top_row].track);
   walk->visits = g_new0 (SlVisit, slice->n_rows + 1) + 1;
   walk->levels = sl_new (SlWalkLevel, slice->n_rows + 2);
   walk->levels[0].next_start = walk->levels[slice->n_rows + 1].next_start = SL_WALK_NO_START;

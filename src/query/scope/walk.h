@@ -42,7 +42,7 @@ typedef struct
   SlSpan span;
   SlSpanRef ref;
   int64_t start, end; /* cut to the scope's range, not to the slice */
-  int64_t time;       /* the part of that in this slice: it adds up over slices */
+  int64_t time;       /* the part of that in this slice: it adds up over slices; of samples, their weight */
   int64_t self;       /* `time` less that of the direct children; final only when leaving */
   uint64_t mark;      /* the caller's own: set on entering, it stays until leaving */
   uint32_t depth;     /* visit[-1] is the parent's visit, and so on up; at depth 0 it is a spare, whose mark is 0 */
@@ -77,6 +77,9 @@ typedef struct
   uint32_t *due; /* the depths at which a child of an open span is still to come, the next one last */
   uint64_t n_due;
   uint32_t n_open, steps;
+  const SlSampleSums *samples; /* or NULL */
+  uint64_t near_sample;
+  gboolean counts_samples;
 } SlWalk;
 
 /* If the job is cancelled the walk ends early, with spans still open. Check the job afterwards. */
@@ -86,6 +89,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlWalk, sl_walk_clear)
 
 /* Reads a level's next batch, and gives its start. */
 uint64_t sl_walk_read_on (SlWalkLevel *level);
+
+/* The weight of a span's samples in the slice. */
+int64_t sl_walk_weigh (SlWalk *walk, int64_t start, int64_t end);
 
 /* Corrects the visit of a span that crosses an edge of the slice. The scope's range has no edge inside a slice. */
 G_ALWAYS_INLINE static inline void
@@ -103,7 +109,7 @@ sl_walk_cut (const SlWalk *walk, SlVisit *visit)
 /* Moves a level's next span into `visit`. It goes field by field, since gcc would first clear a literal of this size
  * with a slow string instruction. */
 G_ALWAYS_INLINE static inline void
-sl_walk_take (const SlWalk *walk, SlWalkLevel *level, SlVisit *visit)
+sl_walk_take (SlWalk *walk, SlWalkLevel *level, SlVisit *visit)
 {
   SlSpanRef ref = level->ref++;
   SlSpan span = *level->next++;
@@ -119,6 +125,8 @@ sl_walk_take (const SlWalk *walk, SlWalkLevel *level, SlVisit *visit)
   visit->passes = !level->bits || sl_bits_get (level->bits, sl_span_ref_index (ref));
   if (G_UNLIKELY (span.start < walk->slice.range.from || span.end > walk->slice.range.to))
     sl_walk_cut (walk, visit);
+  if (G_UNLIKELY (walk->samples))
+    visit->time = visit->self = sl_walk_weigh (walk, span.start, span.end);
 }
 
 /* Fills in the next span to be entered, or gives FALSE. Its `self` is its whole time, and it has no visit[-1]. */
@@ -163,11 +171,4 @@ sl_walk_next (SlWalk *walk)
   walk->n_open++;
   visit[-1].self -= visit->time;
   return visit;
-}
-
-/* For sums of times, which are never negative: they stop at INT64_MAX instead of wrapping. */
-static inline int64_t
-sl_time_add (int64_t a, int64_t b)
-{
-  return (int64_t) MIN ((uint64_t) a + (uint64_t) b, (uint64_t) INT64_MAX);
 }

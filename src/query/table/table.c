@@ -297,7 +297,8 @@ sl_table_append_cell (const SlTable *table, uint64_t row, uint32_t column, size_
     sl_append_ends (out, sl_respell (table->trace, sl_shorten_path (cell.text, scratch), scratch), max_chars);
   else
     {
-      g_autofree char *figure = format_figure (table->trace, type, cell);
+      g_autofree char *figure
+          = format_figure (cell.is_weight ? sl_trace_units (table->trace, SL_KIND_SAMPLE) : table->trace, type, cell);
       gboolean is_growth
           = type == SL_COLUMN_PERCENT && cell.number >= 0.05 && g_str_has_prefix (table->columns[column].id, "change");
       g_string_append (g_string_append (out, is_growth ? "+" : ""), figure);

@@ -35,7 +35,8 @@ typedef struct
   SlText text;
   int64_t integer;
   double number;
-  gboolean unknown; /* null in JSON, and blank elsewhere */
+  gboolean unknown;   /* null in JSON, and blank elsewhere */
+  gboolean is_weight; /* a time that is in the unit of the trace's metric */
 } SlCell;
 
 #define SL_CELL_TEXT(string) ((SlCell){ .text = sl_text (string) })

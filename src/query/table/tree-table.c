@@ -197,7 +197,10 @@ choose_unit (SlTreeTableColumn *column, const SlTable *table, uint32_t index)
 
   if (!has_times (sl_table_column (table, index)) || column->chars == 0)
     return;
-  column->style = sl_time_style (sl_table_trace (table), column->max, typical);
+  column->style = sl_time_style (sl_table_cell (table, 0, index, NULL).is_weight
+                                     ? sl_trace_units (sl_table_trace (table), SL_KIND_SAMPLE)
+                                     : sl_table_trace (table),
+                                 column->max, typical);
 
   g_autofree char *widest
       = sl_format_styled (column->style, (int64_t) MIN (column->max, 0x1p62), type == SL_COLUMN_SIGNED_TIME ? "+" : "");

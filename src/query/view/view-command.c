@@ -10,6 +10,7 @@ typedef enum
   USES_WEIGHT = 1 << 2,
   USES_TRACKS = 1 << 3,
   USES_COMPARISON = 1 << 4,
+  USES_DIRECTION = 1 << 5,
 } Uses;
 
 static Uses
@@ -23,8 +24,9 @@ uses_of (const char *command)
     { "summary", USES_FILTER | USES_KEYS },
     { "diff", USES_FILTER | USES_KEYS | USES_COMPARISON },
     { "report", USES_FILTER | USES_COMPARISON },
-    { "flamegraph", USES_FILTER | USES_KEYS | USES_WEIGHT },
+    { "flamegraph", USES_FILTER | USES_KEYS | USES_WEIGHT | USES_DIRECTION },
     { "timeline", USES_FILTER | USES_TRACKS },
+    { "calltree", USES_FILTER | USES_KEYS | USES_DIRECTION },
     { "counters", 0 },
     { "marks", 0 },
   };
@@ -77,12 +79,14 @@ append_tracks (GString *line, const SlView *view)
 {
   g_autoptr (SlView) tracks = sl_view_copy (view);
   g_autoptr (SlView) plain = sl_view_new ();
-  char **texts[] = { &tracks->name,  &tracks->description, &tracks->producer, &tracks->filter,  &tracks->group,
-                     &tracks->label, &tracks->pane,        &tracks->kind,     &tracks->measure, &tracks->status };
+  char **texts[]
+      = { &tracks->name, &tracks->description, &tracks->producer, &tracks->filter, &tracks->group, &tracks->label,
+          &tracks->pane, &tracks->kind,        &tracks->measure,  &tracks->status, &tracks->metric };
 
   for (size_t i = 0; i < G_N_ELEMENTS (texts); i++)
     sl_view_set (texts[i], NULL);
   sl_view_set_by (tracks, NULL);
+  g_ptr_array_set_size (tracks->transforms, 0);
   tracks->range = plain->range;
   tracks->only_matches = tracks->inverted = tracks->shares = tracks->widths_before = tracks->both_timelines = FALSE;
   tracks->weight = plain->weight;
@@ -104,12 +108,15 @@ append_view (GString *line, const SlView *view, const SlTrace *trace, Uses uses)
 
   append_option (line, "--filter", uses & USES_FILTER ? view->filter : NULL);
   append_option (line, "--by", (uses & USES_KEYS) && !g_str_equal (by, "name") ? by : NULL);
+  append_option (line, "--metric", trace && g_strcmp0 (view->metric, trace->metric.name) == 0 ? view->metric : NULL);
+  for (guint i = 0; i < view->transforms->len; i++)
+    append_option (line, "--transform", view->transforms->pdata[i]);
   append_option (line, "--from", from);
   append_option (line, "--to", to);
   append_option (line, "--weight", (uses & USES_WEIGHT) && view->weight == SL_WEIGHT_COUNT ? "count" : NULL);
-  if ((uses & USES_WEIGHT) && view->inverted)
+  if ((uses & USES_DIRECTION) && view->inverted)
     append_word (line, "--inverted");
-  append_option (line, "--kind", uses & USES_WEIGHT ? view->kind : NULL);
+  append_option (line, "--kind", uses & USES_DIRECTION ? view->kind : NULL);
   if ((uses & USES_WEIGHT) && view->widths_before)
     append_word (line, "--gone");
   append_option (line, "--measure", uses & USES_COMPARISON ? view->measure : NULL);

@@ -27,6 +27,7 @@ typedef enum
   TRACKS,
   CHOICE,
   COLORS,
+  TRANSFORMS,
 } Type;
 
 typedef struct
@@ -66,6 +67,8 @@ static const Member view_members[] = {
   { "shares", FLAG, offsetof (SlView, shares) },
   { "widths_before", FLAG, offsetof (SlView, widths_before) },
   { "both_timelines", FLAG, offsetof (SlView, both_timelines) },
+  { "metric", TEXT, offsetof (SlView, metric) },
+  { "transforms", TRANSFORMS, offsetof (SlView, transforms) },
   { NULL },
 };
 
@@ -140,7 +143,7 @@ write_member (GString *out, const Member *member, const SlView *view)
     sl_json_add_string (out, member->name, "count");
   else if (member->type == KEYS)
     write_strings (out, member->name, view->by, g_strv_length (view->by));
-  else if (member->type == IDENTITIES)
+  else if (member->type == IDENTITIES || member->type == TRANSFORMS)
     write_strings (out, member->name, (char *const *) FIELD (GPtrArray *, view, member)->pdata,
                    FIELD (GPtrArray *, view, member)->len);
   else if (member->type == TRACKS)
@@ -195,7 +198,7 @@ read_text (JsonNode *node, Type type, char **field, GError **error)
   g_autoptr (SlKey) key = type == KEY ? sl_key_parse (text, error) : NULL;
   g_autoptr (SlFilter) filter = type == FILTER ? sl_filter_parse (text, NULL, error) : NULL;
   sl_view_set (field, key ? key->text : text);
-  return type == TEXT || key || filter;
+  return type == TEXT || key || filter || (type == TRANSFORMS && sl_transform_parse (text, &(SlTransform){ 0 }, error));
 }
 
 static gboolean
@@ -320,6 +323,8 @@ read_member (JsonNode *node, const Member *member, SlView *view, GError **error)
       return read_keys (node, view, error);
     case IDENTITIES:
       return read_strings (node, TEXT, FIELD (GPtrArray *, view, member), error);
+    case TRANSFORMS:
+      return read_strings (node, TRANSFORMS, view->transforms, error);
     case COLORS:
       return read_colors (node, view, error);
     case CHOICE:

@@ -8,7 +8,7 @@
 
 static const size_t lists[] = {
   offsetof (SlView, hidden), offsetof (SlView, pinned),   offsetof (SlView, collapsed), offsetof (SlView, expanded),
-  offsetof (SlView, order),  offsetof (SlView, selected), offsetof (SlView, colors),
+  offsetof (SlView, order),  offsetof (SlView, selected), offsetof (SlView, colors),    offsetof (SlView, transforms),
 };
 
 enum
@@ -19,7 +19,7 @@ enum
 static const size_t texts[] = {
   offsetof (SlView, name),    offsetof (SlView, description), offsetof (SlView, producer), offsetof (SlView, filter),
   offsetof (SlView, group),   offsetof (SlView, label),       offsetof (SlView, kind),     offsetof (SlView, pane),
-  offsetof (SlView, measure), offsetof (SlView, status),
+  offsetof (SlView, measure), offsetof (SlView, status),      offsetof (SlView, metric),
 };
 
 const char *const sl_view_kinds[] = { "thread", "async", "instant", "sample", "total", "step", NULL };
@@ -156,7 +156,8 @@ gboolean
 sl_view_equal (const SlView *a, const SlView *b)
 {
   if (!sl_view_same_arrangement (a, b) || !sl_view_same_comparison (a, b)
-      || !sl_view_same_list (a->selected, b->selected) || !sl_view_same_list (a->colors, b->colors))
+      || !sl_view_same_list (a->selected, b->selected) || !sl_view_same_list (a->colors, b->colors)
+      || !same_text (a->metric, b->metric) || !sl_view_same_list (a->transforms, b->transforms))
     return FALSE;
   return same_text (a->filter, b->filter) && !a->only_matches == !b->only_matches && a->range.from == b->range.from
          && a->range.to == b->range.to && same_text (a->group, b->group) && same_text (a->label, b->label)

@@ -8,6 +8,7 @@
 
 #include "model/hue.h"
 #include "model/range.h"
+#include "model/transform.h"
 
 typedef enum
 {
@@ -55,6 +56,10 @@ typedef struct
   char *pane; /* "details", "summary", "flamegraph", "spans", "gaps", "counters", "report", "compare" or "notes"; NULL
                  leaves it be */
 
+  /* For samples. */
+  char *metric;          /* NULL for the trace's own */
+  GPtrArray *transforms; /* texts that sl_transform_parse() reads, in the order to apply them */
+
   /* For a comparison. */
   char *measure;          /* "self" or "total"; NULL for what suits the table */
   char *status;           /* "new" or "gone" for only such rows, or NULL */
@@ -80,6 +85,13 @@ gboolean sl_view_same_comparison (const SlView *a, const SlView *b);
 
 /* Whether they hide, pin, collapse, expand and order the same tracks. */
 gboolean sl_view_same_arrangement (const SlView *a, const SlView *b);
+
+/* It lasts until the view changes. */
+static inline SlSampling
+sl_view_sampling (const SlView *view)
+{
+  return (SlSampling){ view->metric, view->transforms };
+}
 
 /* Copies `text` into one of a view's strings, as in sl_view_set (&view->group, "cat"). Empty text becomes NULL. */
 void sl_view_set (char **field, const char *text);

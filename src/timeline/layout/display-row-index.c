@@ -83,6 +83,7 @@ fill_leaf (SlDisplayRow *display_row, const SlColoring *coloring, uint64_t leaf)
     {
       SlTint tint = sl_coloring_tint (coloring, sl_display_row_ref (display_row, first + i), spans[i]);
       best = MAX (best, tint);
+      /* NOLINTNEXTLINE(clang-analyzer-core.*): a leaf is full */
       covered += spans[i].end - spans[i].start;
     }
   display_row->tints[leaf] = best;

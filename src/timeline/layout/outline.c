@@ -155,6 +155,7 @@ name_track (const SlTrace *trace, const SlTrack *track)
 static void
 open_merged (SlOutlineBuilder *builder, const SlGrouping *grouping, SlMergedTrack *merged)
 {
+  /* NOLINTNEXTLINE(clang-analyzer-core.*): a merged track has a source */
   const SlTrack *track = &grouping->trace->tracks.items[merged->sources.items[0]];
   SlEntryName name = name_track (grouping->trace, track);
   uint64_t groups = groups_in (merged, 1);

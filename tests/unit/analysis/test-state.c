@@ -1,4 +1,6 @@
 /* What is remembered of a trace: notes outlive other runs, other windows and partial loads. */
+#include <stdio.h>
+
 #include "query/view/state-file.h"
 #include "support.h"
 
@@ -48,6 +50,14 @@ assert_saving (const SlTrace *trace, const char *known, const char *mine, const 
 }
 
 static void
+forget (const SlTrace *trace)
+{
+  g_autofree char *file = sl_state_file_for (trace, (const char *const[]){ "trace.json", NULL });
+
+  g_assert_cmpint (remove (file), ==, 0);
+}
+
+static void
 test_two_windows (void)
 {
   g_autoptr (SlTrace) trace = sl_test_trace (RUN (0));
@@ -55,6 +65,7 @@ test_two_windows (void)
   assert_saving (trace, "", "a1 b1", "a1 b1");
   assert_saving (trace, "a1 b1", "a2 c1", "a2 c1");
   assert_saving (trace, "a1 b1", "a1 b1 d1", "a2 c1 d1");
+  forget (trace);
 }
 
 static void
@@ -66,6 +77,7 @@ test_other_runs (void)
   assert_saving (first, "", "a1 b1", "a1 b1");
   assert_saving (shorter, "", "c1", "c1 a1* b1*");
   assert_saving (other, "", "a2", "a2 a1* b1* c1*");
+  forget (other);
 }
 
 static void
@@ -84,7 +96,11 @@ test_a_trace_that_grew (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_autofree char *home = g_dir_make_tmp ("spanlane-state-XXXXXX", NULL);
+
+  /* G_TEST_OPTION_ISOLATE_DIRS leaks this folder's name, which LeakSanitizer takes for a failure. */
+  g_setenv ("XDG_STATE_HOME", home, TRUE);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/state/two-windows", test_two_windows);
   g_test_add_func ("/state/other-runs", test_other_runs);
   g_test_add_func ("/state/a-trace-that-grew", test_a_trace_that_grew);

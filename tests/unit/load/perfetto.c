@@ -224,8 +224,8 @@ static const Case CASES[] = {
     "Process 1 > T thread 0: a 1-3\nProcess 1 > T thread 0: b 2-4", "overlap×1" },
 
   /* The file */
-  { "other-packets", PACKET ("33{} 3:0") PACKET ("89{1:1}") PACKET ("66{}") PACKET ("66{}") PACKET ("900{}") EVENT (0, "9:9") MARK (0, 0, a),
-    "Global events instant 0: a 0", "unsupported-event×4", "perf_sample 2, TracePacket[900] 1, TrackEvent.Type[9] 1" },
+  { "other-packets", PACKET ("33{} 3:0") PACKET ("89{1:1}") PACKET ("37{}") PACKET ("37{}") PACKET ("900{}") EVENT (0, "9:9") MARK (0, 0, a),
+    "Global events instant 0: a 0", "unsupported-event×4", "profile_packet 2, TracePacket[900] 1, TrackEvent.Type[9] 1" },
   { "metadata", PACKET ("51{6:'156.0'}") PACKET ("5{2{1:'a' 3:1} 2{1:'net-constant-x' 5:'1'} 2{1:'b' 4:-2}}") PACKET ("45{1{1:'Linux'}}") MARK (0, 0, a),
     "Global events instant 0: a 0", "", "{\"product-version\":\"156.0\",\"a\":true,\"b\":-2,\"os-name\":\"Linux\"}" },
   { "padded-varints", "%0A%8E%80%80%00 8:1 %5A%85%80%80%00 9:3 %50%80%00 %50%00", "Global events instant 0:  1", "" },

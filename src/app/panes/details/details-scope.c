@@ -55,23 +55,42 @@ add_top_names (GArray *column, const SlScope *scope, SlJob *job, GError **error)
 {
   g_autoptr (SlSummary) summary = sl_summary_new (scope, (const char *const[]){ "name", NULL }, job, error);
   SlKind kind = sl_scope_main_kind (scope);
+  guint n_before = column->len;
 
   if (!summary)
     return FALSE;
-  for (uint64_t group = 0; group < sl_summary_n_groups (summary) && column->len <= TOP_NAMES; group++)
+  for (uint64_t group = 0; group < sl_summary_n_groups (summary) && column->len < n_before + TOP_NAMES; group++)
     {
       SlGroupTotals totals = sl_summary_totals (summary, group);
 
       if (totals.kind != kind)
         continue;
 
-      g_autofree char *time = sl_format_time (scope->trace, totals.self);
+      g_autofree char *time = sl_format_time (sl_trace_units (scope->trace, kind), totals.self);
       sl_details_add (column, SL_DETAIL_LINK, time, sl_format_line (sl_summary_value (summary, group, 0), 200))->span
           = totals.longest;
     }
-  if (column->len == 1)
+  if (column->len == n_before)
     sl_details_add (column, SL_DETAIL_NOTE, _ ("No spans"), NULL);
   return TRUE;
+}
+
+gboolean
+sl_details_add_samples (GArray *column, const SlTrace *trace, SlSpanRef ref, SlJob *job, GError **error)
+{
+  SlSpan span = sl_trace_span (trace, ref);
+  g_autoptr (GArray) tracks = sl_sample_tracks_beside (trace, ref);
+
+  if (tracks->len == 0 || span.start == span.end || sl_trace_row (trace, ref)->kind == SL_KIND_SAMPLE)
+    return TRUE;
+
+  g_autoptr (SlScope) all = sl_scope_new (trace, NULL, NULL, NULL);
+  g_autoptr (SlScope) inside
+      = sl_scope_narrow (all, (SlRange){ span.start, span.end }, &g_array_index (tracks, uint32_t, 0), tracks->len);
+  if (sl_scope_kinds (inside) == 0)
+    return TRUE;
+  sl_details_add (column, SL_DETAIL_HEADING, _ ("Samples Inside"), NULL);
+  return add_top_names (column, inside, job, error);
 }
 
 static void

@@ -46,6 +46,9 @@ void sl_details_describe_span (SlDetails *details, const SlTrace *trace, SlSpanR
 gboolean sl_details_describe_scope (SlDetails *details, const SlScope *scope, gboolean is_range, SlJob *job,
                                     GError **error);
 
+/* The functions that were sampled most while a span ran. Nothing unless the trace has samples beside it. */
+gboolean sl_details_add_samples (GArray *column, const SlTrace *trace, SlSpanRef ref, SlJob *job, GError **error);
+
 char *sl_details_to_text (const SlDetails *details);
 
 /* For the two describers. `value` is taken, and the result lasts until the column's next line is added. */

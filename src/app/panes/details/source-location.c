@@ -1,105 +1,44 @@
 #include "app/panes/details/source-location.h"
 
+#include <gio/gdesktopappinfo.h>
 #include <glib/gi18n-lib.h>
 #include <gtk/gtk.h>
 
+#include "app/document/settings.h"
 #include "base/error.h"
 #include "model/format.h"
 
-enum
-{
-  MAX_LOCATION = 4096, /* bytes; no path is longer */
-};
-
+/* No standard says how to give an editor a line. The file follows each of these. */
 static const struct
 {
-  const char *file[3], *line[3];
-} argument_pairs[] = {
-  { { ".file" }, { ".line" } },                    /* tracing-chrome */
-  { { "file" }, { "line" } },                      /* the Ruby recorder */
-  { { "filename" }, { "lineno" } },                /* Python */
-  { { "src_file" }, { "src_line" } },              /* Chromium */
-  { { "url" }, { "line" } },                       /* JavaScript's samples */
-  { { "data", "url" }, { "data", "lineNumber" } }, /* DevTools */
+  const char *option;
+  const char *programs[14];
+} LINE_OPTIONS[] = {
+  { "+",
+    { "gnome-text-editor", "gedit", "pluma", "xed", "emacs", "emacsclient", "vim", "gvim", "nvim", "nano", "micro",
+      "geany" } },
+  { "--line=", { "kate", "kwrite", "mousepad" } },
 };
 
-static char *
-argument_text (const SlTrace *trace, uint32_t args, const char *const *path)
-{
-  g_autoptr (GString) scratch = g_string_new (NULL);
-  SlValue value;
-
-  if (!sl_args_lookup (trace, args, path, &value) || value.type > SL_VALUE_NUMBER)
-    return NULL;
-
-  SlText text = sl_value_text (&value, scratch);
-  return text.length > 0 && text.length <= MAX_LOCATION ? g_strndup (text.bytes, text.length) : NULL;
-}
-
-char *
-sl_location_from_arguments (const SlTrace *trace, uint32_t args)
-{
-  for (size_t i = 0; i < G_N_ELEMENTS (argument_pairs); i++)
-    {
-      g_autofree char *file = argument_text (trace, args, argument_pairs[i].file);
-      g_autofree char *line = argument_text (trace, args, argument_pairs[i].line);
-
-      if (file && line && g_ascii_string_to_unsigned (line, 10, 0, G_MAXUINT32, NULL, NULL))
-        return g_strconcat (file, ":", line, NULL);
-    }
-  return NULL;
-}
-
-char *
-sl_location_from_text (SlText text)
-{
-  if (text.length == 0 || text.length > MAX_LOCATION)
-    return NULL;
-
-  /* A word that ends with a suffix and a line, as in "f (src/a.py:12)"; or a whole absolute path. */
-  g_autoptr (GRegex) pattern
-      = g_regex_new ("(?<![^\\s<(\\[\"'])(?:file://)?[^\\s<>()\\[\\]\"':]+\\.[A-Za-z][\\w+]*:\\d+"
-                     "|^/[^\\n:]*[^/\\n:](?::\\d+)?(?=(?::\\d+)?$)",
-                     0, 0, NULL);
-  g_autoptr (GMatchInfo) match = NULL;
-
-  if (!g_regex_match_full (pattern, text.bytes, (gssize) text.length, 0, 0, &match, NULL))
-    return NULL;
-  return g_match_info_fetch (match, 0);
-}
+static const char *const TAKES_LINE_AFTER_FILE[]
+    = { "code", "codium", "code-oss", "subl", "sublime_text", "zed", NULL };
 
 typedef struct
 {
-  char *path, *trace_path;
-  GFile *found;
+  char *path, *trace_path, *found;
+  GStrv mappings;
+  uint32_t line;
 } Search;
 
 static void
 search_free (gpointer data)
 {
-  Search *search = data;
+  g_autofree Search *search = data;
 
   g_free (search->path);
   g_free (search->trace_path);
-  g_clear_object (&search->found);
-  g_free (search);
-}
-
-static GFile *
-find_from (const char *start, const char *path)
-{
-  g_autoptr (GFile) folder = g_file_new_for_path (start);
-
-  while (folder)
-    {
-      g_autoptr (GFile) file = g_file_resolve_relative_path (folder, path);
-      g_autoptr (GFile) parent = g_file_get_parent (folder);
-
-      if (g_file_test (g_file_peek_path (file), G_FILE_TEST_IS_REGULAR))
-        return g_steal_pointer (&file);
-      g_set_object (&folder, parent);
-    }
-  return NULL;
+  g_free (search->found);
+  g_strfreev (search->mappings);
 }
 
 static gboolean
@@ -107,9 +46,7 @@ search_run (gpointer data, SlJob *job, GError **error)
 {
   Search *search = data;
 
-  search->found = find_from (search->trace_path, search->path);
-  if (!search->found)
-    search->found = find_from (".", search->path);
+  search->found = sl_source_file_find (search->path, search->trace_path, (const char *const *) search->mappings);
   if (search->found)
     return TRUE;
 
@@ -118,33 +55,53 @@ search_run (gpointer data, SlJob *job, GError **error)
   return FALSE;
 }
 
+/* What stands between the program and the file, or NULL if that is not known. It may add the line to `path`. */
+static char *
+options_for_line (const char *program, uint32_t line, GString *path)
+{
+  g_autofree char *name = g_path_get_basename (program);
+
+  for (size_t i = 0; i < G_N_ELEMENTS (LINE_OPTIONS); i++)
+    if (g_strv_contains (LINE_OPTIONS[i].programs, name))
+      return g_strdup_printf ("%s%u", LINE_OPTIONS[i].option, line);
+  if (!g_strv_contains (TAKES_LINE_AFTER_FILE, name))
+    return NULL;
+  g_string_append_printf (path, ":%u", line);
+  return g_strdup (g_str_has_prefix (name, "cod") ? "--goto" : "");
+}
+
 /* A trace may name any file, so it goes to the text editor and never to the handler of its own type. */
+static GAppInfo *
+find_editor (uint32_t line, GString *path)
+{
+  g_autoptr (GAppInfo) editor = g_app_info_get_default_for_type ("text/plain", FALSE);
+  const char *program = editor && line > 0 ? g_app_info_get_executable (editor) : NULL;
+  g_autofree char *options = program ? options_for_line (program, line, path) : NULL;
+
+  if (!options)
+    return g_steal_pointer (&editor);
+
+  g_autofree char *quoted = g_shell_quote (program), *command = g_strjoin (" ", quoted, options, NULL);
+  gboolean needs_terminal
+      = G_IS_DESKTOP_APP_INFO (editor) && g_desktop_app_info_get_boolean (G_DESKTOP_APP_INFO (editor), "Terminal");
+  return g_app_info_create_from_commandline (
+      command, NULL, needs_terminal ? G_APP_INFO_CREATE_NEEDS_TERMINAL : G_APP_INFO_CREATE_NONE, NULL);
+}
+
 static void
 search_done (gpointer owner, gpointer data)
 {
   const Search *search = data;
-  g_autoptr (GAppInfo) editor = g_app_info_get_default_for_type ("text/plain", FALSE);
+  g_autoptr (GString) path = g_string_new (search->found);
+  g_autoptr (GAppInfo) editor = find_editor (search->line, path);
   g_autoptr (GdkAppLaunchContext) context = gdk_display_get_app_launch_context (gdk_display_get_default ());
+  g_autoptr (GFile) file = g_file_new_for_path (path->str);
   g_autoptr (GError) error = NULL;
-  GList files = { .data = search->found };
 
   if (!editor)
     sl_document_toast (owner, _ ("No text editor is installed"));
-  else if (!g_app_info_launch (editor, &files, G_APP_LAUNCH_CONTEXT (context), &error))
+  else if (!g_app_info_launch (editor, &(GList){ .data = file }, G_APP_LAUNCH_CONTEXT (context), &error))
     sl_document_toast (owner, error->message);
-}
-
-static char *
-path_of (const char *location)
-{
-  g_autofree char *path = g_strdup (location);
-  char *colon = strrchr (path, ':');
-
-  if (colon && g_ascii_string_to_unsigned (colon + 1, 10, 0, G_MAXUINT64, NULL, NULL))
-    *colon = '\0';
-
-  char *local = g_filename_from_uri (path, NULL, NULL);
-  return local ? local : g_steal_pointer (&path);
 }
 
 void
@@ -153,7 +110,8 @@ sl_location_open (SlRunner *runner, SlDocument *document, const char *location)
   static const SlWork work = { search_run, search_done, search_free };
   Search *search = g_new0 (Search, 1);
 
-  search->path = path_of (location);
+  search->path = sl_location_split (location, &search->line);
   search->trace_path = g_strdup (sl_document_get_paths (document)[0]);
+  search->mappings = g_settings_get_strv (sl_settings (), "source-paths");
   sl_runner_start (runner, &work, search);
 }

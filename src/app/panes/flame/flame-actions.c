@@ -123,6 +123,13 @@ reveal (SlFlamePane *self)
 }
 
 static void
+show_source (SlFlamePane *self)
+{
+  reveal (self);
+  sl_document_show_pane (document_of (self), "source");
+}
+
+static void
 start_search (SlFlamePane *self)
 {
   gtk_widget_grab_focus (GTK_WIDGET (self->search));
@@ -224,21 +231,14 @@ typedef struct
 } Action;
 
 static const Action actions[] = {
-  { "flame.zoom", zoom_in, has_graph },
-  { "flame.zoom-out", zoom_out, is_zoomed },
-  { "flame.reset", reset, is_zoomed },
-  { "flame.back", go_back, is_zoomed_or_focused },
-  { "flame.focus", focus, has_label },
-  { "flame.unfocus", unfocus },
-  { "flame.toggle-inverted", toggle_inverted },
-  { "flame.reveal", reveal, has_span },
-  { "flame.search", start_search },
-  { "flame.highlight", highlight, has_label },
-  { "flame.hide", hide_spans, has_span },
-  { "flame.copy-label", copy_label, has_label },
-  { "flame.export-folded", export_folded },
-  { "pane.copy", copy_frame, has_graph },
-  { "pane.export", export_svg },
+  { "flame.zoom", zoom_in, has_graph },          { "flame.zoom-out", zoom_out, is_zoomed },
+  { "flame.reset", reset, is_zoomed },           { "flame.back", go_back, is_zoomed_or_focused },
+  { "flame.focus", focus, has_label },           { "flame.unfocus", unfocus },
+  { "flame.toggle-inverted", toggle_inverted },  { "flame.reveal", reveal, has_span },
+  { "flame.source", show_source, has_span },     { "flame.search", start_search },
+  { "flame.highlight", highlight, has_label },   { "flame.hide", hide_spans, has_span },
+  { "flame.copy-label", copy_label, has_label }, { "flame.export-folded", export_folded },
+  { "pane.copy", copy_frame, has_graph },        { "pane.export", export_svg },
 };
 
 static void

@@ -59,6 +59,17 @@ why_empty (const SlFlameRequest *request)
   return _ ("No spans pass the filter in this range.");
 }
 
+static void
+name_weight (SlFlamePane *self, const SlCallTree *tree)
+{
+  gboolean is_time
+      = tree->kind != SL_KIND_SAMPLE || g_str_equal (sl_trace_units (tree->scope->trace, tree->kind)->unit, "ns");
+
+  gtk_button_set_label (GTK_BUTTON (self->time_button), is_time ? _ ("Time") : _ ("Weight"));
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->time_button),
+                               is_time ? _ ("Width is time") : _ ("Width is the metric"));
+}
+
 /* Takes `request`. With no request, `failure` is shown. */
 static void
 show_result (SlFlamePane *self, SlFlameRequest *request, const char *failure)
@@ -76,6 +87,8 @@ show_result (SlFlamePane *self, SlFlameRequest *request, const char *failure)
   gtk_widget_set_visible (self->legend, request && request->tree->base_total);
   gtk_label_set_text (self->less_label, request && request->tree->is_reversed ? _ ("Halved or gone") : _ ("Halved"));
   gtk_label_set_text (self->more_label, request && request->tree->is_reversed ? _ ("Doubled") : _ ("Doubled or new"));
+  if (request)
+    name_weight (self, request->tree);
   if (request)
     sl_kind_switch_show (self->kind_switch, request->kinds, request->runs.view->kind);
   if (!graph)

@@ -2,6 +2,7 @@
 #include "app/panes/flame/flame-view-private.h"
 
 #include "app/widgets/rows.h"
+#include "app/widgets/sample-menu.h"
 #include "flame/flame-text.h"
 
 enum
@@ -44,6 +45,13 @@ put_cursor_at (SlFlameView *self, double x, double y)
 static void
 show_menu (SlFlameView *self, GdkRectangle place)
 {
+  g_autoptr (GMenu) menu = g_menu_new ();
+  SlFlameBox box;
+
+  g_menu_append_section (menu, NULL, self->frame_menu);
+  if (sl_flame_view_get_cursor (self, &box))
+    sl_menu_append_transforms (menu, self->graph->tree->scope->trace, box.frame.span);
+  gtk_popover_menu_set_menu_model (GTK_POPOVER_MENU (self->menu), G_MENU_MODEL (menu));
   gtk_popover_set_pointing_to (self->menu, &place);
   gtk_popover_popup (self->menu);
   gtk_widget_trigger_tooltip_query (GTK_WIDGET (self));

@@ -10,6 +10,7 @@ struct _SlFlameView
   GtkWidget parent_instance;
   SlCanvas *canvas;
   GtkPopover *menu;
+  GMenuModel *frame_menu;
   GtkAdjustment *vertical; /* in the picture's units, which large text makes larger than the widget's */
 
   const SlFlameGraph *graph;

@@ -279,6 +279,7 @@ sl_flame_view_class_init (SlFlameViewClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class, "/io/github/spanlane/Spanlane/flame/flame-view.ui");
   gtk_widget_class_bind_template_child (widget_class, SlFlameView, canvas);
   gtk_widget_class_bind_template_child (widget_class, SlFlameView, menu);
+  gtk_widget_class_bind_template_child (widget_class, SlFlameView, frame_menu);
   gtk_widget_class_bind_template_callback (widget_class, sl_flame_view_repoint);
   sl_flame_view_bind_input (widget_class);
 }

@@ -1,0 +1,95 @@
+/* Reads a perf.data through `perf script`, which knows the symbols of this machine. */
+#include <glib/gi18n-lib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "import/input.h"
+
+enum
+{
+  /* perf asks addr2line about every frame of every sample, which takes minutes for a large file. */
+  LARGEST_WITH_LINES = 8 << 20,
+  LONGEST_COMPLAINT = 400,
+};
+
+#define ADVICE N_ ("run “perf script -i FILE > FILE.txt” where it was recorded, and open that")
+
+typedef struct
+{
+  GInputStream *text;
+  SlJob *job;
+} Printing;
+
+static int64_t
+read_text (gpointer state, char *buffer, uint64_t size, GError **error)
+{
+  const Printing *printing = state;
+
+  return g_input_stream_read (printing->text, buffer, size, sl_job_cancellable (printing->job), error);
+}
+
+/* perf may not download symbols, and what it says goes to `complaints`. */
+static GSubprocess *
+start_perf (const char *path, gboolean with_lines, int complaints, GError **error)
+{
+  g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDOUT_PIPE);
+  g_autofree char *absolute = g_canonicalize_filename (path, NULL);
+  g_autoptr (GError) cause = NULL;
+
+  g_subprocess_launcher_unsetenv (launcher, "DEBUGINFOD_URLS");
+  g_subprocess_launcher_take_stderr_fd (launcher, dup (complaints));
+
+  GSubprocess *perf
+      = g_subprocess_launcher_spawn (launcher, &cause, "perf", "script", "-i", absolute, "--ns", "--full-source-path",
+                                     "-F", with_lines ? "+pid,+ip,+sym,+dso,+srcline" : "+pid", NULL);
+  if (!perf)
+    g_set_error (error, SL_ERROR, SL_ERROR_NOT_A_TRACE,
+                 _ ("it is a recording by perf, which cannot be started here (%s); %s"), cause->message, _ (ADVICE));
+  return perf;
+}
+
+static void
+explain_failure (int complaints, GError **error)
+{
+  char said[LONGEST_COMPLAINT];
+  g_autofree char *valid = g_utf8_make_valid (said, MAX (pread (complaints, said, sizeof said, 0), 0));
+
+  g_set_error (error, SL_ERROR, SL_ERROR_NOT_A_TRACE, _ ("“perf script” cannot read it: %s"), g_strstrip (valid));
+}
+
+gboolean
+sl_load_perf_data (SlInput *input, SlSource *source, const char *name, GError **error)
+{
+  g_autoptr (GError) cause = NULL;
+  uint64_t size;
+
+  input->looks_like_trace = TRUE;
+  if (!input->path || sl_source_file (source, &size) < 0 || sl_job_bytes_allowed (input->job) != UINT64_MAX)
+    {
+      g_set_error (error, SL_ERROR, SL_ERROR_NOT_A_TRACE, _ ("perf reads its recordings only from plain files; %s"),
+                   _ (ADVICE));
+      return FALSE;
+    }
+
+  int complaints = memfd_create ("perf", MFD_CLOEXEC);
+  g_autoptr (GSubprocess) perf = start_perf (input->path, size <= LARGEST_WITH_LINES, complaints, error);
+  Printing printing = { perf ? g_subprocess_get_stdout_pipe (perf) : NULL, input->job };
+  g_autoptr (SlSource) text = sl_source_new (read_text, &printing, NULL);
+  gboolean is_read = perf && sl_input_read (input, text, name, &cause);
+
+  if (perf && cause && !g_error_matches (cause, SL_ERROR, SL_ERROR_NOT_A_TRACE))
+    {
+      g_subprocess_force_exit (perf);
+      g_propagate_error (error, g_steal_pointer (&cause));
+    }
+  else if (perf
+           && (!g_input_stream_close (printing.text, NULL, NULL) || !g_subprocess_wait_check (perf, NULL, NULL)
+               || !is_read))
+    {
+      explain_failure (complaints, error);
+      is_read = FALSE;
+    }
+  close (complaints);
+  return is_read;
+}

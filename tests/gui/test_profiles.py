@@ -1,0 +1,55 @@
+"""Sampled profiles in the window: the way to a source line, metrics, transforms, and the samples inside a span."""
+
+import json
+import sys
+from pathlib import Path
+
+import harness
+import tables
+
+sys.path.append(str(Path(__file__).resolve().parent.parent / "cli"))
+import profiles  # noqa: E402
+
+
+class Profiles(tables.PaneTest):
+    def write(self, name, content):
+        (self.desktop.home / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return self.desktop.home / name
+
+    def recording(self):
+        return self.write("perf.txt", profiles.perf(self.write("work.c", profiles.SOURCE)))
+
+    def test_the_hottest_line_is_one_click_away(self):
+        app = self.start(self.recording())
+        app.click("Source")
+        app.find(lambda text: "work.c:3 has 83.3%" in (text or ""))
+
+    def test_the_call_tree_follows_a_transform(self):
+        app = self.start(self.recording())
+        app.click("Call Tree")
+        self.expect_names(["main", "spin", "walk"])
+        app.action("win.transform", "merge:spin")
+        self.expect_names(["main", "walk", "walk"])
+
+    def test_another_metric(self):
+        app = self.start(self.write("heap.pb", profiles.pprof()))
+        app.wait_state(pane="flamegraph")
+        app.action("win.metric", "space")
+        app.click("Summary")
+        app.find(lambda text: (text or "").startswith("3.07"))
+
+    def test_a_span_lists_the_samples_inside(self):
+        trace = self.write("spans.json", json.dumps([{"ph": "X", "name": "phase", "pid": 7, "tid": 7, "ts": 100_003_500, "dur": 2500}]))
+        app = self.start(trace, self.recording())
+        app.action("win.filter", "name=phase")
+        app.wait_state(matches=1)
+        app.action("win.next-match")
+        app.action("win.filter", "")
+        app.wait_state(lambda state: state["selection"] and not state["view"].get("filter"))
+        app.action("win.show-samples")
+        app.click("Call Tree")
+        self.expect_names(["main", "walk", "walk", "spin"])
+
+
+if __name__ == "__main__":
+    harness.main()
