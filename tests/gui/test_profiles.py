@@ -29,14 +29,14 @@ class Profiles(tables.PaneTest):
         app.click("Call Tree")
         self.expect_names(["main", "spin", "walk"])
         app.action("win.transform", "merge:spin")
-        self.expect_names(["main", "walk", "walk"])
+        self.expect_names(["main", "walk"])
 
     def test_another_metric(self):
         app = self.start(self.write("heap.pb", profiles.pprof()))
         app.wait_state(pane="flamegraph")
         app.action("win.metric", "space")
         app.click("Summary")
-        app.find(lambda text: (text or "").startswith("3.07"))
+        app.find(lambda text: text == "3,072 bytes")
 
     def test_a_span_lists_the_samples_inside(self):
         trace = self.write("spans.json", json.dumps([{"ph": "X", "name": "phase", "pid": 7, "tid": 7, "ts": 100_003_500, "dur": 2500}]))
