@@ -47,6 +47,10 @@ class Readers(ProfileTest):
         path = self.write(profiles.perf().replace("app 7/7 [001] 100.004000: 1000000 cpu-clock:", "?!"))
         self.assertEqual(self.folded("--weight", "count", path), ["main;spin 4", "main;walk;walk;spin 1"])
 
+    def test_carriage_returns_alone_are_named(self):
+        for text in profiles.folded(), profiles.perf(), "# ninja log v5\n0\t10\t0\ta\t1\n":
+            self.assertIn("carriage returns", self.cli("summary", self.write(text.replace("\n", "\r")), status=1).stderr)
+
     def test_a_comment_is_no_stack(self):
         self.assertEqual(self.column("self_samples", self.write(profiles.folded() + "# in all 100\n")), profiles.SELF)
 

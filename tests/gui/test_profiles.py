@@ -24,6 +24,19 @@ class Profiles(tables.PaneTest):
         app.click("Source")
         app.find(lambda text: "work.c:3 has 83.3%" in (text or ""))
 
+    def test_the_editor_opens_at_the_line(self):
+        editor = self.write("gedit", '#!/bin/sh\necho "$@" > "$0.part" && mv "$0.part" "$0.said"\n')
+        editor.chmod(0o755)
+        (self.desktop.home / "data/applications").mkdir(parents=True)
+        self.write("data/applications/editor.desktop", f"[Desktop Entry]\nType=Application\nName=Editor\nExec={editor} %f\n")
+        self.write("data/applications/mimeapps.list", "[Default Applications]\ntext/plain=editor.desktop\n")
+        app = self.start(self.recording(), env={"XDG_DATA_HOME": str(self.desktop.home / "data")})
+        app.click("Source")
+        app.find(lambda text: "work.c:3 has" in (text or ""))
+        app.click("Open in Editor")
+        harness.wait(editor.with_suffix(".said").exists, "the editor")
+        self.assertEqual(editor.with_suffix(".said").read_text(), f"+3 {self.desktop.home}/work.c\n")
+
     def test_the_call_tree_follows_a_transform(self):
         app = self.start(self.recording())
         app.click("Call Tree")

@@ -169,6 +169,10 @@ sl_timeline_place_first (SlTimeline *self)
     return;
 
   const SlSlot *parent = &self->arrangement->shelves[shelf].slots.items[slot->parent];
+
+  /* A flame chart comes with the activity graph above it. */
+  if (self->layout->trace->metric.name && slot - parent > 2 && slot[-1].level > slot->level)
+    slot -= 2;
   sl_timeline_scroll_to (self, shelf, slot->top - parent->top < (int64_t) port->height / 2 ? parent->top : slot->top);
 }
 

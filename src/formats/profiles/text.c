@@ -33,6 +33,8 @@ sl_read_lines (SlSource *source, SlSink *sink, const char *(*read) (gpointer sta
       if (line.text.length + 1 >= LONGEST_LINE_MIB << 20)
         g_set_error (&error, SL_ERROR, SL_ERROR_LIMIT, _ ("line %.0f is longer than the limit of %d MiB"),
                      (double) line.number, LONGEST_LINE_MIB);
+      else if (line.number == 1 && memchr (line.text.bytes, '\r', trim_end (line.text).length))
+        g_set_error_literal (&error, SL_ERROR, SL_ERROR_INPUT, _ ("its lines end in carriage returns alone"));
       else if (cause || line.was_repaired)
         sl_sink_note (sink, cause ? SL_NOTE_BAD_EVENT : SL_NOTE_BAD_TEXT, sl_place_in_file (line.offset), cause);
     }

@@ -4,17 +4,19 @@
 #include "base/text/demangle.h"
 #include "producers/symbols/symbols.h"
 
-/* Where the brace at `at` closes, or the end. */
+/* Where the bracket at `at` closes, or the end. */
 static const char *
-skip_braces (const char *at)
+skip_group (const char *at, char close)
 {
-  for (uint32_t depth = 0; *at; at++)
-    if ((depth += (uint32_t) ((*at == '{') - (*at == '}'))) == 0)
+  const char open = *at;
+
+  for (int32_t depth = 0; *at; at++)
+    if ((depth += (*at == open) - (*at == close)) == 0)
       return at + 1;
   return at;
 }
 
-/* Leaves out ABI tags, and the parameters and the number of a lambda. */
+/* Leaves out ABI tags, the parameters of an enclosing function, and those and the number of a lambda. */
 static void
 append_plainly (GString *out, const char *at)
 {
@@ -24,7 +26,12 @@ append_plainly (GString *out, const char *at)
     else if (g_str_has_prefix (at, "{lambda("))
       {
         g_string_append (out, "{lambda}");
-        at = skip_braces (at);
+        at = skip_group (at, '}');
+      }
+    else if (*at == '(' && !g_str_has_prefix (at, "(anonymous ") && !g_str_has_suffix (out->str, "operator"))
+      {
+        at = skip_group (at, ')');
+        at += g_str_has_prefix (at, " const::") ? strlen (" const") : 0;
       }
     else
       g_string_append_c (out, *at++);

@@ -127,6 +127,7 @@ static const char *const symbols[][2] = {
   { "_ZN12_GLOBAL__N_16ParserC2Ev", "(anonymous namespace)::Parser::Parser" },
   { "_ZNSaIcED1Ev", "std::allocator<$>::~allocator" },
   { "_ZNK3VecplERKS_", "Vec::operator+" },
+  { "_ZZNK1A1fEiEN5GuardD2Ev", "A::f::Guard::~Guard" },
   { "_ZZ4mainENKUliE0_clEi", "main::{lambda}::operator()" },
   { "_ZN3Foo99999999999999999999999x", "_ZN3Foo99999999999999999999999x" },
   { "??R<lambda_1>@?0??main@@YAHXZ@QEBA@XZ", "??R<lambda_1>@?0??main@@YAHXZ@QEBA@XZ" },

@@ -48,7 +48,11 @@ show_menu (SlFlameView *self, GdkRectangle place)
   g_autoptr (GMenu) menu = g_menu_new ();
   SlFlameBox box;
 
-  g_menu_append_section (menu, NULL, self->frame_menu);
+  for (int i = 0; i < g_menu_model_get_n_items (self->frame_menu); i++)
+    {
+      g_autoptr (GMenuItem) section = g_menu_item_new_from_model (self->frame_menu, i);
+      g_menu_append_item (menu, section);
+    }
   if (sl_flame_view_get_cursor (self, &box))
     sl_menu_append_transforms (menu, self->graph->tree->scope->trace, box.frame.span);
   gtk_popover_menu_set_menu_model (GTK_POPOVER_MENU (self->menu), G_MENU_MODEL (menu));
