@@ -75,7 +75,7 @@ class Repeats(harness.WindowTest):
         shared = {name: parameter for name, parameter in self.actions().items()
                   if name.startswith(("app.", "win.", "timeline."))}
         self.assertLessEqual({"app.about", "win.copy-command", "timeline.pin"}, shared.keys())
-        panes = [text.lower() for text in self.app.texts(within="pane-tabs")]
+        panes = [text.lower().replace(" ", "") for text in self.app.texts(within="pane-tabs")]
         self.assertLessEqual({"details", "flamegraph", "counters", "compare"}, set(panes))
         for pane in panes:
             self.enable_actions(pane)
