@@ -13,6 +13,7 @@ move_metric (SlMetric metric, SlTrace *whole)
                               : g_strdup (metric.name);
 
   if (sl_profile_find_metric (profile, name) == SL_NONE)
+    /* NOLINTNEXTLINE(clang-analyzer-core.*): adding makes room */
     *sl_array_add (&profile->metrics) = (SlMetric){ sl_trace_keep (whole, sl_text (name)),
                                                     sl_trace_keep (whole, sl_text (metric.unit)), metric.is_length };
   return sl_profile_find_metric (profile, name);
