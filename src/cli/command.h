@@ -1,4 +1,4 @@
-/* The commands of spanlane-cli. Each is in a file of its own, and main.c lists them. */
+/* The commands of spanlane-cli. Each is a file in commands/, and main.c lists them. */
 #pragma once
 
 #include "cli/request.h"
