@@ -25,7 +25,7 @@ SlSource *sl_source_unzstd (SlSource *inner, SlJob *job);
 void sl_source_free (SlSource *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlSource, sl_source_free)
 
-/* Up to 4 KiB from the start, without using them up. Call it before any read. */
+/* Up to 4 KiB from the start, without using them up. Call it before any read, as often as needed. */
 gboolean sl_source_peek (SlSource *source, SlText *head, GError **error);
 
 /* Fills the buffer unless the source ends. Gives the number of bytes, or −1 with an error. */

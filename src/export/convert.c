@@ -1,17 +1,20 @@
 #include "export/convert.h"
 
+#include <glib/gi18n-lib.h>
+
 #include "base/error.h"
 #include "export/chrome/chrome.h"
 #include "export/perfetto/perfetto.h"
-#include <glib/gi18n-lib.h>
 
 const char *
 sl_conversion_for_path (const char *path)
 {
   g_autofree char *lower = g_ascii_strdown (path, -1);
 
+  if (g_str_has_suffix (lower, SL_PPROF_ENDING) || g_str_has_suffix (lower, SL_PPROF_ENDING ".gz")
+      || g_str_has_suffix (lower, ".pb.gz"))
+    return "pprof";
   return sl_perfetto_suits_path (lower)                   ? "perfetto"
-         : g_str_has_suffix (lower, SL_PPROF_ENDING)      ? "pprof"
          : g_str_has_suffix (lower, SL_SPEEDSCOPE_ENDING) ? "speedscope"
                                                           : NULL;
 }
@@ -29,7 +32,6 @@ sl_convert (const SlScope *scope, const char *format, const char *kind, SlOutput
     }
   if (g_str_equal (format, "perfetto"))
     return sl_perfetto_write (scope, output, job, error);
-
-  g_autoptr (SlScope) of_kind = sl_scope_of_kind (scope, kind ? kind : sl_kind_name (SL_KIND_SAMPLE));
-  return (g_str_equal (format, "pprof") ? sl_pprof_write : sl_speedscope_write) (of_kind, output, job, error);
+  return (g_str_equal (format, "pprof") ? sl_pprof_write : sl_speedscope_write) (
+      scope, kind ? kind : sl_kind_name (SL_KIND_SAMPLE), output, job, error);
 }

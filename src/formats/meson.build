@@ -52,6 +52,7 @@ core_sources += files(
   'profiles/folded.c',
   'profiles/perf-lines.c',
   'profiles/perf.c',
+  'profiles/pprof-labels.c',
   'profiles/pprof.c',
   'profiles/speedscope.c',
   'profiles/text.c',

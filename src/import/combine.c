@@ -294,6 +294,19 @@ link_steps (const Move *moves, uint32_t n_moves)
         link_to_step (&moves[i], log, log->names[name]);
 }
 
+static void
+note_other_clocks (const Move *moves, uint32_t n_moves, SlLoadedFile *whole)
+{
+  SlRange traced = { INT64_MAX, INT64_MIN };
+
+  for (const Move *move = moves; move < moves + n_moves; move++)
+    if (move->loaded->trace->profile.lists.len == 0)
+      traced = (SlRange){ MIN (traced.from, move->time), MAX (traced.to, move->time + move->loaded->trace->duration) };
+  for (uint32_t i = 0; i < n_moves && traced.from <= traced.to; i++)
+    if (moves[i].time > traced.to || moves[i].time + moves[i].loaded->trace->duration < traced.from)
+      sl_repair_count (&whole->repairs[SL_NOTE_OTHER_CLOCK], i, NULL);
+}
+
 /* A build is that of its compiler, whatever ran it. */
 static const SlProducer *
 common_producer (const GPtrArray *files)
@@ -376,6 +389,7 @@ sl_loaded_files_combine (GPtrArray *files, int64_t shift, SlJob *job, GError **e
       || !sl_job_reserve (job, bytes_to_combine (files), error))
     return FALSE;
   describe_whole (files, whole->trace);
+  note_other_clocks (moves, files->len, whole);
   for (uint32_t i = 0; i < files->len; i++)
     {
       move_texts (&moves[i], whole->trace, name_index);

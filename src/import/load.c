@@ -310,9 +310,7 @@ combine (const Loading *loading, SlInput *all, GError **error)
 
   SlLoadedFile *whole = g_ptr_array_index (all->files, 0);
   sl_loaded_file_unshare (whole);
-  whole->repairs[SL_NOTE_REGROUPED] = (SlRepair){ 0, sl_place_in_file (SL_NO_OFFSET), NULL, SL_NONE };
-  if (!sl_trace_derive_samples (whole->trace, loading->options.sampling, &whole->repairs[SL_NOTE_REGROUPED].count,
-                                loading->job, error)
+  if (!sl_loaded_file_derive_samples (whole, loading->options.sampling, loading->job, error)
       || (!whole->trace->profile.lacks_times && !trim (loading, whole, error)))
     return NULL;
   whole->trace->excerpt.shift = loading->options.excerpt.shift;

@@ -26,6 +26,14 @@ SlLoadedFile *sl_loaded_file_new (void);
 void sl_loaded_file_free (SlLoadedFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlLoadedFile, sl_loaded_file_free)
 
+/* Counts a repair that has no place within its file. `file` may be SL_NONE, and `cause` NULL. */
+static inline void
+sl_repair_count (SlRepair *repair, uint32_t file, const char *cause)
+{
+  if (repair->count++ == 0)
+    *repair = (SlRepair){ 1, sl_place_in_file (SL_NO_OFFSET), g_strdup (cause), file };
+}
+
 void sl_loaded_file_count_unsupported (SlLoadedFile *file, SlText kind, uint64_t count);
 
 /* "“N” 1, “O” 2". */

@@ -4,9 +4,62 @@
 #include "import/loaded-file.h"
 #include "model/format.h"
 
+/* NULL for a note that is not about samples. */
+static const char *
+sentence_on_samples (SlNoteCode code, uint64_t n)
+{
+  switch (code)
+    {
+    case SL_NOTE_UNSYMBOLICATED:
+      return g_dngettext (GETTEXT_PACKAGE, "%s address was never symbolicated, and shows as its module and offset.",
+                          "%s addresses were never symbolicated, and show as their modules and offsets.", n);
+    case SL_NOTE_REGROUPED:
+      return g_dngettext (GETTEXT_PACKAGE,
+                          "On %s track deep stacks change so often that nearby samples are drawn by stack, not by "
+                          "time. Totals are exact, but not those of a range.",
+                          "On %s tracks deep stacks change so often that nearby samples are drawn by stack, not by "
+                          "time. Totals are exact, but not those of a range.",
+                          n);
+    case SL_NOTE_LACKS_METRIC:
+      return g_dngettext (GETTEXT_PACKAGE,
+                          "%s thread has no sample of the chosen metric, so its samples are not shown.",
+                          "%s threads have no sample of the chosen metric, so their samples are not shown.", n);
+    case SL_NOTE_UNMATCHED_TRANSFORM:
+      return g_dngettext (GETTEXT_PACKAGE, "%s transform names a function or a module that no sample has.",
+                          "%s transforms name functions or modules that no sample has.", n);
+    case SL_NOTE_NO_LINES:
+      return g_dngettext (GETTEXT_PACKAGE,
+                          "%s recording is so large that perf was not asked for source lines. For those, open the "
+                          "output of “perf script -F +pid,+srcline --full-source-path”.",
+                          "%s recordings are so large that perf was not asked for source lines. For those, open the "
+                          "output of “perf script -F +pid,+srcline --full-source-path”.",
+                          n);
+    case SL_NOTE_OTHER_CLOCK:
+      return g_dngettext (GETTEXT_PACKAGE,
+                          "%s file with samples shares no time with those without. If their clocks differ, line them "
+                          "up with Shift Samples or “--shift start”.",
+                          "%s files with samples share no time with those without. If their clocks differ, line them "
+                          "up with Shift Samples or “--shift start”.",
+                          n);
+    case SL_NOTE_INNER_LABELS:
+      return g_dngettext (GETTEXT_PACKAGE,
+                          "%s label has so many values that only the innermost frame of a stack has it. Self weights "
+                          "by it are exact, but a filter on it leaves out the callers.",
+                          "%s labels have so many values that only the innermost frame of a stack has them. Self "
+                          "weights by them are exact, but a filter on them leaves out the callers.",
+                          n);
+    default:
+      return NULL;
+    }
+}
+
 static const char *
 sentence_for (SlNoteCode code, uint64_t n)
 {
+  const char *on_samples = sentence_on_samples (code, n);
+
+  if (on_samples)
+    return on_samples;
   switch (code)
     {
     case SL_NOTE_TRUNCATED:
@@ -45,16 +98,6 @@ sentence_for (SlNoteCode code, uint64_t n)
     case SL_NOTE_SHORT_SPANS:
       return g_dngettext (GETTEXT_PACKAGE, "%s span is under the minimum duration. Its time is in “(short spans)”.",
                           "%s spans are under the minimum duration. Their time is in “(short spans)”.", n);
-    case SL_NOTE_UNSYMBOLICATED:
-      return g_dngettext (GETTEXT_PACKAGE, "%s address was never symbolicated, and shows as its module and offset.",
-                          "%s addresses were never symbolicated, and show as their modules and offsets.", n);
-    case SL_NOTE_REGROUPED:
-      return g_dngettext (GETTEXT_PACKAGE,
-                          "On %s track deep stacks change so often that nearby samples are drawn by stack, not by "
-                          "time. Totals are exact, but not those of a range.",
-                          "On %s tracks deep stacks change so often that nearby samples are drawn by stack, not by "
-                          "time. Totals are exact, but not those of a range.",
-                          n);
     case SL_NOTE_BUILD_GRAPH:
       return g_dngettext (GETTEXT_PACKAGE,
                           "%s part of the build’s graph is missing or does not fit its log, so the critical path and "

@@ -25,6 +25,11 @@ static const struct
   [SL_NOTE_LEFTOVER] = { "leftover", N_ ("Traces of other runs"), TRUE },
   [SL_NOTE_UNSYMBOLICATED] = { "unsymbolicated", N_ ("Frames without a name"), TRUE },
   [SL_NOTE_REGROUPED] = { "regrouped-samples", N_ ("Samples out of order") },
+  [SL_NOTE_LACKS_METRIC] = { "lacks-metric", N_ ("Threads without the metric"), TRUE },
+  [SL_NOTE_UNMATCHED_TRANSFORM] = { "unmatched-transform", N_ ("Transforms that match nothing") },
+  [SL_NOTE_NO_LINES] = { "no-source-lines", N_ ("No source lines"), TRUE },
+  [SL_NOTE_OTHER_CLOCK] = { "other-clock", N_ ("Samples at another time") },
+  [SL_NOTE_INNER_LABELS] = { "inner-labels", N_ ("Labels only on innermost frames") },
 };
 
 const char *

@@ -33,9 +33,10 @@ typedef struct SlReportPlan SlReportPlan;
 
 struct SlProducer
 {
-  const char *name;  /* in `info`, in views and in converted files */
-  const char *title; /* in the window, or NULL to say nothing */
-  gboolean (*wrote) (const SlClues *clues);
+  const char *name;                         /* in `info`, in views and in converted files */
+  const char *title;                        /* in the window, or NULL to say nothing */
+  gboolean (*wrote) (const SlClues *clues); /* NULL if it wrote every file of its `format` */
+  const char *format;
   const SlProducer *helps;    /* NULL, or the producer whose trace it still is with this one's files among them */
   const SlReportPlan *report; /* NULL for the general one */
   gboolean has_views;         /* built-in ones */

@@ -49,6 +49,9 @@ sl_trace_new_sibling (const SlTrace *trace)
   COPY_ITEMS (sibling->rows);
   COPY_ITEMS (sibling->edges);
   COPY_ITEMS (sibling->scales);
+  COPY_ITEMS (sibling->notes);
+  for (uint64_t i = 0; i < trace->notes.len; i++)
+    sibling->notes.items[i].message = g_strdup (trace->notes.items[i].message);
   for (uint64_t i = 0; i < trace->rows.len; i++)
     if (sl_trace_sample_sums (trace, trace->rows.items[i].track))
       sibling->rows.items[i] = (SlRow){ .track = trace->rows.items[i].track };
@@ -64,6 +67,9 @@ clear_derived (SlTrace *trace)
       sl_row_clear (&trace->rows.items[i]);
   for (uint64_t i = 0; trace->sample_sums && i < trace->tracks.len; i++)
     sl_sample_sums_clear (&trace->sample_sums[i]);
+  for (uint64_t i = 0; i < trace->notes.len; i++)
+    g_free (trace->notes.items[i].message);
+  sl_array_clear (&trace->notes);
   sl_free (trace->sample_sums);
   g_free (trace->transforms);
   sl_trace_unref (trace->metric_units);
@@ -93,8 +99,6 @@ clear_trace (gpointer data)
       sl_free (trace->counters.items[i].times);
       sl_free (trace->counters.items[i].values);
     }
-  for (uint64_t i = 0; i < trace->notes.len; i++)
-    g_free (trace->notes.items[i].message);
 
   sl_profile_clear (&trace->profile);
   sl_array_clear (&trace->names);
@@ -105,7 +109,6 @@ clear_trace (gpointer data)
   sl_edges_clear (&trace->edges);
   sl_array_clear (&trace->tallies);
   sl_array_clear (&trace->runs);
-  sl_array_clear (&trace->notes);
   g_ptr_array_unref (trace->arg_stores);
   sl_interner_free (trace->texts);
   g_free (trace->metadata);

@@ -118,12 +118,6 @@ static const SlReportTable TABLES[] = {
   { NULL },
 };
 
-static gboolean
-wrote (const SlClues *clues)
-{
-  return g_str_equal (clues->format, "measureme");
-}
-
 static const char *const WAITS[]
     = { "* (blocked)",   "LLVM_passes", "LLVM_thinlto", "LLVM_fatlto", "finish_ongoing_codegen", "join_worker_thread",
         "codegen_crate", NULL };
@@ -148,7 +142,7 @@ static const SlThreadWork THREAD_WORKS[] = {
 const SlProducer sl_producer_rustc = {
   "rustc",
   "rustc",
-  wrote,
+  .format = "measureme",
   .report = &(const SlReportPlan){ TABLES, hint },
   .has_views = TRUE,
   .is_compiler = TRUE,

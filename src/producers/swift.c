@@ -4,12 +4,6 @@
 #include "producers/producers.h"
 #include "query/report/parts.h"
 
-static gboolean
-wrote (const SlClues *clues)
-{
-  return g_str_equal (clues->format, "swift");
-}
-
 static const SlReportTable TABLES[] = {
   { "counters", sl_report_counters, N_ ("Counters"), N_ ("Calls of each runtime function.") },
   { SL_SUMMARY_TABLE },
@@ -18,4 +12,4 @@ static const SlReportTable TABLES[] = {
 };
 
 const SlProducer sl_producer_swift
-    = { "swift", "Swift", wrote, .report = &(const SlReportPlan){ TABLES }, .has_no_pid = TRUE };
+    = { "swift", "Swift", .format = "swift", .report = &(const SlReportPlan){ TABLES }, .has_no_pid = TRUE };

@@ -46,6 +46,9 @@ def main() -> None:
         if shutil.which("stackcollapse-perf.pl") and shutil.which("flamegraph.pl"):
             compare("`flamegraph` of the same", [cli, "flamegraph", script], "`stackcollapse-perf.pl` and `flamegraph.pl`",
                     ["sh", "-c", 'stackcollapse-perf.pl "$1" | flamegraph.pl', "sh", script], 1)
+        elif shutil.which("perl"):
+            compare("`flamegraph` of the same", [cli, "flamegraph", script], "Perl, only picking out the function of each line",
+                    ["perl", "-ne", r"$name = $1 if /^\s+\w+ (.+) \(/", script])
         if shutil.which("go"):
             subprocess.run([cli, "convert", "-o", pprof, script], check=True)
             compare("`summary` of the same as pprof", [cli, "summary", pprof], "`go tool pprof -top`",

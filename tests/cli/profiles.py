@@ -21,6 +21,7 @@ def perf(source="work.c", times=range(6)):
 
 
 def varint(value):
+    value %= 2**64
     return bytes([value]) if value < 128 else bytes([value & 127 | 128]) + varint(value >> 7)
 
 
@@ -29,14 +30,14 @@ def message(*fields):
                     for number, value in fields)
 
 
-def pprof():
+def pprof(stacks=STACKS):
     """Each sample also has 512 bytes, and the label job=a."""
     strings = ["", "objects", "count", "space", "bytes", "work.c", "job", "a", *SELF]
-    places = sorted({frame for stack, _ in STACKS for frame in stack})
+    places = sorted({frame for stack, _ in stacks for frame in stack})
     return message(
         (1, message((1, 1), (2, 2))), (1, message((1, 3), (2, 4))),
         *((2, message(*((1, places.index(frame) + 1) for frame in reversed(stack)), (2, count), (2, count * 512), (3, message((1, 6), (2, 7)))))
-          for stack, count in STACKS),
+          for stack, count in stacks),
         *((4, message((1, i + 1), (4, message((1, strings.index(name)), (2, line))))) for i, (name, line) in enumerate(places)),
         *((5, message((1, strings.index(name)), (2, strings.index(name)), (4, 5))) for name in SELF),
         *((6, text.encode()) for text in strings), (14, 1))

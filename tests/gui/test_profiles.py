@@ -44,6 +44,23 @@ class Profiles(tables.PaneTest):
         app.action("win.transform", "merge:spin")
         self.expect_names(["main", "walk"])
 
+    def test_deep_names_can_be_read_in_a_narrow_window(self):
+        self.desktop.write_settings("window-size=(740, 800)")
+        self.addCleanup(self.desktop.write_settings, "window-size=(1280, 800)")
+        app = self.start(self.write("deep.folded", ";".join(f"level{i}" for i in range(20)) + " 1\n"))
+        app.click("Call Tree")
+        self.assertGreater(self.cell("level19").width, 70)
+        self.assertEqual(self.rows()[0], ["level0", "1 samples", "0 samples"])
+
+    def test_notes_follow_the_metric(self):
+        faults = profiles.perf().replace("cpu-clock", "page-faults")
+        app = self.start(self.write("perf.txt", faults + profiles.perf() + profiles.perf().replace("7/7", "7/8")))
+        app.find("Trace Facts")
+        app.action("win.metric", "page-faults")
+        app.find("1 Note")
+        app.action("win.metric", "cpu-clock")
+        app.find("Trace Facts")
+
     def test_another_metric(self):
         app = self.start(self.write("heap.pb", profiles.pprof()))
         app.wait_state(pane="flamegraph")

@@ -27,7 +27,6 @@ static gboolean
 prepare (SlRequest *request, GError **error)
 {
   request->view->inverted |= inverted;
-  request->view->weight = SL_WEIGHT_TIME;
   if (callers && callees)
     return sl_usage_error (error, _ ("--callers does not go with --callees"));
   return (!kind || sl_view_choose (&request->view->kind, kind, sl_view_kinds, error))
@@ -38,7 +37,7 @@ static SlTable *
 list_calls (const SlRequest *request, const SlCallTree *tree, GError **error)
 {
   g_autoptr (GHashTable) expanded = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
-  const SlCallTableQuery query = { request->view->inverted, expanded, heaviest ? &(uint64_t){ 0 } : NULL,
+  const SlCallTableQuery query = { request->view->inverted, expanded, heaviest ? &(uint64_t){ 0 } : NULL, UINT32_MAX,
                                    depth > 0 || heaviest ? depth : USUAL_DEPTH };
   g_autoptr (GArray) branches = sl_call_branches_new (tree, query, request->job, error);
 
@@ -65,17 +64,30 @@ indented (const SlTable *table)
   return result;
 }
 
+static SlTable *
+list_neighbours (const SlCallTree *tree, const char *label, GError **error)
+{
+  if (sl_interner_find (tree->labels, sl_text (label), &(uint32_t){ 0 }))
+    return sl_call_neighbours_new (tree, label, callers != NULL);
+  sl_usage_error (error, _ ("nothing in this call tree is called “%s”"), label);
+  return NULL;
+}
+
 static gboolean
 run (SlRequest *request, GError **error)
 {
+  const SlView *view = request->view;
   g_autoptr (SlScope) scope = sl_request_scope (request, error);
-  g_autoptr (SlCallTree) tree = scope ? sl_call_tree_new_for_view (scope, NULL, (const char *const *) request->view->by,
-                                                                   request->view, request->job, error)
-                                      : NULL;
-  g_autoptr (SlTable) table = !tree ? NULL
-                              : callers || callees
-                                  ? sl_call_neighbours_new (tree, callers ? callers : callees, callers != NULL)
-                                  : list_calls (request, tree, error);
+  g_autoptr (SlCallTree) tree
+      = scope ? sl_call_tree_new_signed (scope, (const char *const *) view->by, view->kind, request->job, error) : NULL;
+
+  if (!tree)
+    return FALSE;
+  if (!view->kind && tree->kind != SL_KIND_SAMPLE && sl_scope_kinds (scope) >> SL_KIND_SAMPLE & 1)
+    sl_request_say (request, _ ("this is the tree of spans; --kind sample gives that of the samples"));
+
+  g_autoptr (SlTable) table = callers || callees ? list_neighbours (tree, callers ? callers : callees, error)
+                                                 : list_calls (request, tree, error);
   g_autoptr (SlTable) shown
       = table && !callers && !callees && request->style.format == SL_TABLE_TEXT ? indented (table) : NULL;
 

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "cli/command.h"
+#include "import/samples/sampling.h"
 #include "model/format.h"
 
 static char *fail_above;
@@ -32,11 +33,22 @@ prepare (SlRequest *request, GError **error)
          || sl_usage_error (error, _ ("--fail-above takes a percentage such as 2.5, not “%s”"), fail_above);
 }
 
-static void
-judge (SlRequest *request, const SlTrace *trace, SlDiffTotals totals)
+/* A run's total in words. With --shares it is a share of `whole`, which both have been scaled to. */
+static char *
+describe (const SlRequest *request, const SlTrace *units, int64_t total, int64_t whole)
 {
-  g_autofree char *before = sl_format_time (trace, totals.before);
-  g_autofree char *after = sl_format_time (trace, totals.after);
+  return request->view->shares ? sl_format_percent (100 * (double) total / (double) MAX (whole, 1))
+                               : sl_format_time (units, total);
+}
+
+static void
+judge (SlRequest *request, const SlScope *later, SlDiffTotals totals)
+{
+  const SlTrace *units = sl_trace_units (later->trace, sl_scope_main_kind (later));
+  gboolean shares = request->view->shares, is_time = units == later->trace || g_str_equal (units->unit, "ns");
+  int64_t whole = shares ? sl_whole_time (later) : 0;
+  g_autofree char *before = describe (request, units, totals.before, whole);
+  g_autofree char *after = describe (request, units, totals.after, whole);
   double growth = sl_diff_growth (totals);
 
   request->exceeded = fail_above && sl_diff_exceeds (totals, allowed_percent);
@@ -44,13 +56,17 @@ judge (SlRequest *request, const SlTrace *trace, SlDiffTotals totals)
   if (request->style.format == SL_TABLE_MARKDOWN)
     sl_output_print (request->output, "\n");
   if (request->exceeded)
-    sl_request_say (request, _ ("the self time went from %s to %s (%+.2f%%), which is above the limit of %g%%"), before,
-                    after, growth, allowed_percent);
-  else if (is_for_people && request->view->shares)
-    sl_output_printf (request->output, _ ("Self time in all: %s before, scaled to the later run; %s after (%+.1f%%)\n"),
-                      before, after, growth);
+    sl_request_say (request,
+                    shares    ? _ ("the share went from %s to %s (%+.2f%%), which is above the limit of %g%%")
+                    : is_time ? _ ("the self time went from %s to %s (%+.2f%%), which is above the limit of %g%%")
+                              : _ ("the self weight went from %s to %s (%+.2f%%), which is above the limit of %g%%"),
+                    before, after, growth, allowed_percent);
   else if (is_for_people)
-    sl_output_printf (request->output, _ ("Self time in all: %s before, %s after (%+.1f%%)\n"), before, after, growth);
+    sl_output_printf (request->output,
+                      shares    ? _ ("Share in all: %s before, %s after (%+.1f%%)\n")
+                      : is_time ? _ ("Self time in all: %s before, %s after (%+.1f%%)\n")
+                                : _ ("Self weight in all: %s before, %s after (%+.1f%%)\n"),
+                      before, after, growth);
 }
 
 static SlTable *
@@ -64,12 +80,11 @@ compare_counters (SlRequest *request, const SlScope *before, const SlScope *afte
 static gboolean
 run (SlRequest *request, GError **error)
 {
-
   g_autoptr (SlScope) before = sl_request_scope_of (request, request->paths[0], error);
   g_autoptr (SlScope) after = before ? sl_request_scope_of (request, request->paths[1], error) : NULL;
   SlDiffTotals totals = { 0 };
 
-  if (!after)
+  if (!after || !sl_transforms_check (request->view->transforms, after->trace, before->trace, error))
     return FALSE;
 
   g_autoptr (SlTable) table = counters
@@ -89,7 +104,7 @@ run (SlRequest *request, GError **error)
   if (is_empty && !counters && after->trace->counters.len > 0)
     sl_request_say (request, _ ("there are no spans to compare; --counters compares the counters"));
   else if (!counters)
-    judge (request, sl_trace_units (after->trace, sl_scope_main_kind (after)), totals);
+    judge (request, after, totals);
   return TRUE;
 }
 

@@ -31,6 +31,8 @@ run (SlRequest *request, GError **error)
   g_autoptr (SlListing) listing = scope ? sl_listing_new (scope, query, request->job, error) : NULL;
   g_autoptr (SlTable) table = listing ? sl_listing_table (listing) : NULL;
 
+  if (listing && function && !listing->is_sampled)
+    return sl_usage_error (error, _ ("no sample in this view has a function called “%s”"), function);
   if (listing && !listing->file)
     sl_request_say (request,
                     function ? _ ("no sample of that function has a source file") : _ ("no sample has a source file"));

@@ -4,6 +4,13 @@
 #include "base/protobuf/writer.h"
 #include "export/profile/profile.h"
 #include "export/profile/stack-sums.h"
+#include "import/samples/sampling.h"
+#include "model/args.h"
+
+enum
+{
+  BATCH_BYTES = 64 << 10,
+};
 
 typedef struct
 {
@@ -12,6 +19,8 @@ typedef struct
   SlPairIndex mappings, functions;
   SlProtoWriter out;
   GString *scratch;
+  GConverter *gzip;
+  SlOutput *output;
 } Writer;
 
 static uint32_t
@@ -37,6 +46,7 @@ add_type (Writer *writer, const char *name, const char *unit)
 {
   uint64_t ids[] = { string_id (writer, sl_text (name)), 0 };
 
+  unit = g_str_equal (unit, "ns") ? "nanoseconds" : g_str_equal (unit, "samples") ? "count" : unit;
   ids[1] = string_id (writer, sl_text (unit));
   add_numbers (writer, SL_PPROF_SAMPLE_TYPE, ids, G_N_ELEMENTS (ids));
 }
@@ -70,62 +80,174 @@ add_frame (Writer *writer, uint32_t frame)
 }
 
 static void
-add_sample (Writer *writer, uint32_t index, gboolean with_count)
+add_label (Writer *writer, SlText key, SlText text, int64_t number)
 {
-  const SlStackSum *stacks = writer->sums.stacks.items;
-  uint64_t start = sl_proto_open (&writer->out, SL_PPROF_SAMPLE),
-           label[] = { string_id (writer, SL_TEXT ("thread")), 0 };
+  uint64_t label[] = { string_id (writer, key), 0, (uint64_t) number };
 
+  label[1] = string_id (writer, text);
+  add_numbers (writer, SL_PPROF_SAMPLE_LABEL, label, G_N_ELEMENTS (label));
+}
+
+/* The arguments of the innermost frame that are not its place. */
+static void
+add_own_labels (Writer *writer, uint32_t args)
+{
+  g_autoptr (GString) scratch = g_string_new (NULL);
+  SlArgsIter iter;
+  SlValue key, value;
+
+  for (sl_args_iter_init (&iter, writer->sums.trace, args); sl_args_iter_next (&iter, &key, &value);)
+    {
+      int64_t number = 0;
+      gboolean is_number = value.type == SL_VALUE_NUMBER && sl_decimal_parse (value.raw, 0, &number);
+
+      if (!sl_value_is (&key, SL_TEXT ("module")) && !sl_value_is (&key, SL_TEXT ("file"))
+          && !sl_value_is (&key, SL_TEXT ("line")))
+        add_label (writer, sl_value_text (&key, scratch),
+                   is_number ? SL_TEXT ("") : sl_value_text (&value, writer->scratch), number);
+    }
+}
+
+/* "0" is the id of a thread or a process that the file did not have. */
+static void
+add_thread_labels (Writer *writer, const SlTrackStack *stack)
+{
+  const SlTrace *trace = writer->sums.trace;
+  const SlTrack *track = &trace->tracks.items[stack->track], *thread = sl_trace_track (trace, track->thread);
+  const char *const labels[][2] = { { "thread", thread->named ? thread->name
+                                                : *thread->id ? ""
+                                                              : track->name },
+                                    { "pid", sl_trace_track (trace, track->process)->id },
+                                    { "tid", thread->id } };
+
+  for (size_t i = 0; i < G_N_ELEMENTS (labels); i++)
+    if (*labels[i][1] && !g_str_equal (labels[i][1], "0")
+        && sl_stack_sums_place (&writer->sums, stack->frame, labels[i][0], writer->scratch).length == 0)
+      add_label (writer, sl_text (labels[i][0]), sl_text (labels[i][1]), 0);
+}
+
+static void
+add_sample (Writer *writer, uint32_t index)
+{
+  const SlStackSums *sums = &writer->sums;
+  const SlTrackStack *stacks = sums->stacks.items;
+  const int64_t *values = sl_stack_sums_get (sums, index);
+  gboolean weighs = FALSE;
+
+  for (uint32_t column = 0; column < sums->n_columns; column++)
+    weighs |= values[column] != 0;
+  if (!weighs)
+    return;
+
+  uint64_t start = sl_proto_open (&writer->out, SL_PPROF_SAMPLE);
   for (uint32_t stack = index; stack != SL_NONE; stack = stacks[stack].caller)
     sl_proto_add_varint (&writer->out, SL_PPROF_SAMPLE_LOCATION, stacks[stack].frame + 1);
-  if (with_count)
-    sl_proto_add_varint (&writer->out, SL_PPROF_SAMPLE_VALUE, (uint64_t) stacks[index].count);
-  sl_proto_add_varint (&writer->out, SL_PPROF_SAMPLE_VALUE, (uint64_t) stacks[index].self);
-  label[1] = string_id (writer, sl_text (writer->sums.trace->tracks.items[stacks[index].track].name));
-  add_numbers (writer, SL_PPROF_SAMPLE_LABEL, label, G_N_ELEMENTS (label));
+  for (uint32_t column = 0; column < sums->n_columns; column++)
+    sl_proto_add_varint (&writer->out, SL_PPROF_SAMPLE_VALUE, (uint64_t) values[column]);
+  add_own_labels (writer, sums->frames.items[stacks[index].frame].args);
+  add_thread_labels (writer, &stacks[index]);
   sl_proto_close (&writer->out, start);
 }
 
 static void
-flush (Writer *writer, SlOutput *output)
+flush (Writer *writer, gboolean is_end)
 {
-  if (writer->out.len > 0)
-    sl_output_write (output, writer->out.items, writer->out.len);
+  GConverterResult result = G_CONVERTER_CONVERTED;
+  char packed[BATCH_BYTES / 2];
+
+  if (!is_end && writer->out.len < BATCH_BYTES)
+    return;
+  for (gsize done = 0; result == G_CONVERTER_CONVERTED && (is_end || done < writer->out.len);)
+    {
+      gsize n_read = 0, n_written = 0;
+
+      result
+          = g_converter_convert (writer->gzip, writer->out.items + done, writer->out.len - done, packed, sizeof packed,
+                                 is_end ? G_CONVERTER_INPUT_AT_END : G_CONVERTER_NO_FLAGS, &n_read, &n_written, NULL);
+      sl_output_write (writer->output, packed, n_written);
+      done += n_read;
+    }
   writer->out.len = 0;
 }
 
 static void
-write_all (Writer *writer, SlOutput *output, SlJob *job)
+write_all (Writer *writer, SlJob *job)
 {
   const SlStackSums *sums = &writer->sums;
-  const char *metric
-      = sums->kind == SL_KIND_SAMPLE && sums->trace->metric.name ? sums->trace->metric.name : SL_METRIC_TIME;
-  const char *unit = sl_trace_units (sums->trace, sums->kind)->unit;
-  gboolean with_count = !g_str_equal (metric, SL_METRIC_SAMPLES);
 
-  if (with_count)
-    add_type (writer, SL_METRIC_SAMPLES, "count");
-  add_type (writer, metric, g_str_equal (unit, "ns") ? "nanoseconds" : with_count ? unit : "count");
-  for (uint32_t i = 0; i < sums->stacks.len && !sl_job_cancelled (job) && !sl_output_failed (output);
-       i++, flush (writer, output))
-    if (sums->stacks.items[i].self != 0 || sums->stacks.items[i].count != 0)
-      add_sample (writer, i, with_count);
-  for (uint32_t i = 0; i < sums->frames.len; i++, flush (writer, output))
+  for (uint32_t i = 0; i < sums->stacks.len && !sl_job_cancelled (job) && !sl_output_failed (writer->output);
+       i++, flush (writer, FALSE))
+    add_sample (writer, i);
+  for (uint32_t i = 0; i < sums->frames.len; i++, flush (writer, FALSE))
     add_frame (writer, i);
-  for (uint32_t i = 0; i < sl_interner_count (writer->strings); i++, flush (writer, output))
+  for (uint32_t i = 0; i < sl_interner_count (writer->strings); i++, flush (writer, FALSE))
     sl_proto_add_bytes (&writer->out, SL_PPROF_STRING, sl_interner_get (writer->strings, i));
+  flush (writer, TRUE);
+}
+
+/* The same filter, range and tracks by another metric. */
+static SlScope *
+weigh_by (const SlScope *scope, const char *metric, SlJob *job, GError **error)
+{
+  if (g_str_equal (metric, scope->trace->metric.name))
+    return sl_scope_ref (scope);
+
+  const SlProfile *profile = &scope->trace->profile;
+  g_autoptr (SlTrace) sibling = sl_trace_by_metric (scope->trace, metric, job, error);
+  g_autoptr (SlScope) matches = sibling ? sl_scope_new (sibling, scope->filter, job, error) : NULL;
+  g_autofree uint32_t *tracks = g_new (uint32_t, profile->lists.len);
+  uint32_t n_tracks = 0;
+
+  for (uint64_t i = 0; i < profile->lists.len; i++)
+    if (sl_scope_has_track (scope, profile->lists.items[i].track))
+      tracks[n_tracks++] = profile->lists.items[i].track;
+  return matches ? sl_scope_narrow (matches, profile->lacks_times ? SL_ALL_TIME : scope->range, tracks, n_tracks)
+                 : NULL;
+}
+
+/* The count comes first, unless it is one of the metrics. */
+static gboolean
+sum_metrics (Writer *writer, const SlScope *scope, SlJob *job, GError **error)
+{
+  const SlTrace *trace = scope->trace;
+  const SlProfile *profile = &trace->profile;
+  const SlMetric time = { SL_METRIC_TIME, trace->unit }, count = { SL_METRIC_SAMPLES, "samples" };
+  gboolean is_sampled = writer->sums.kind == SL_KIND_SAMPLE && trace->metric.name;
+  uint32_t first = !is_sampled || sl_profile_find_metric (profile, SL_METRIC_SAMPLES) == SL_NONE;
+
+  writer->sums.n_columns = first + (is_sampled ? (uint32_t) profile->metrics.len : 1);
+  for (uint32_t column = 0; column < writer->sums.n_columns; column++)
+    {
+      const SlMetric *metric = column < first ? &count : is_sampled ? &profile->metrics.items[column - first] : &time;
+      /* Without times, the chosen metric has no spans for the samples that weigh nothing by it. */
+      gboolean is_other = is_sampled && (column >= first || profile->lacks_times);
+      g_autoptr (SlScope) weighed = is_other ? weigh_by (scope, metric->name, job, error) : sl_scope_ref (scope);
+
+      add_type (writer, metric->name, metric->unit);
+      if (!weighed || !sl_stack_sums_add (&writer->sums, weighed, column, column < first, job, error))
+        return FALSE;
+    }
+  sl_proto_add_varint (&writer->out, SL_PPROF_DEFAULT_TYPE,
+                       string_id (writer, sl_text (is_sampled ? trace->metric.name : time.name)));
+  return TRUE;
 }
 
 gboolean
-sl_pprof_write (const SlScope *scope, SlOutput *output, SlJob *job, GError **error)
+sl_pprof_write (const SlScope *scope, const char *kind, SlOutput *output, SlJob *job, GError **error)
 {
   g_autoptr (SlInterner) strings = sl_interner_new ();
   g_autoptr (GString) scratch = g_string_new (NULL);
-  Writer writer = { .strings = strings, .scratch = scratch };
-  gboolean is_summed = sl_stack_sums_init (&writer.sums, scope, job, error);
+  g_autoptr (GZlibCompressor) gzip = g_zlib_compressor_new (G_ZLIB_COMPRESSOR_FORMAT_GZIP, -1);
+  g_autoptr (SlScope) of_kind = sl_scope_of_kind (scope, kind);
+  Writer writer = { { scope->trace, sl_scope_main_kind (of_kind) },
+                    strings,
+                    .scratch = scratch,
+                    .gzip = G_CONVERTER (gzip),
+                    .output = output };
+  gboolean is_summed = sum_metrics (&writer, scope, job, error);
 
   if (is_summed)
-    write_all (&writer, output, job);
+    write_all (&writer, job);
   sl_stack_sums_clear (&writer.sums);
   sl_pair_index_clear (&writer.mappings);
   sl_pair_index_clear (&writer.functions);

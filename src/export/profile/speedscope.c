@@ -33,6 +33,15 @@ write_frames (const SlStackSums *sums, GString *out, SlOutput *output)
   sl_json_close (out, ']');
 }
 
+/* One of a profile's samples. The format has no negative weights. */
+typedef struct
+{
+  uint32_t stack; /* SL_NONE while nothing runs */
+  int64_t weight;
+} Entry;
+
+typedef SL_ARRAY (Entry) Entries;
+
 static void
 write_stack (const SlStackSums *sums, uint32_t stack, GString *out)
 {
@@ -46,43 +55,92 @@ write_stack (const SlStackSums *sums, uint32_t stack, GString *out)
   sl_json_close (out, ']');
 }
 
-/* The format has no negative weights. */
+/* Samples stay apart and in order, so that they can be counted. If they weigh time, a sleep is an empty stack, and the
+ * result is when the first starts. */
+static int64_t
+list_samples (const SlStackSums *sums, const SlScope *scope, uint32_t track, Entries *entries)
+{
+  const SlSampleSums *samples = sl_trace_sample_sums (sums->trace, track);
+  gboolean is_time = !sums->trace->profile.lacks_times && g_str_equal (sums->trace->metric.unit, "ns");
+  int64_t start = 0, reached = 0;
+
+  for (uint64_t i = 0, near = 0; i < samples->n && samples->times[i] < scope->range.to; i++)
+    {
+      int64_t from = MAX (samples->times[i], scope->range.from),
+              to = MIN (i + 1 < samples->n ? samples->times[i + 1] : INT64_MAX, scope->range.to);
+      int64_t weight = from < to ? sl_samples_between (samples, FALSE, from, to, &near) : 0;
+      uint32_t stack = weight > 0 ? sl_stack_sums_find (sums, scope, track, samples->times[i]) : SL_NONE;
+
+      if (stack == SL_NONE)
+        continue;
+      if (is_time && entries->len == 0)
+        start = reached = from;
+      /* Timers are never exact. */
+      if (is_time && from - reached > (samples->is_length ? 0 : weight / 2))
+        {
+          *sl_array_add (entries) = (Entry){ SL_NONE, from - reached };
+          reached = from;
+        }
+      *sl_array_add (entries) = (Entry){ stack, weight };
+      reached = sl_time_add (reached, weight);
+    }
+  return start;
+}
+
 static void
-write_profile (const SlStackSums *sums, uint32_t first, uint32_t end, GString *out, SlOutput *output, const SlJob *job)
+write_entries (const SlStackSums *sums, const Entries *entries, int64_t start, GString *out, SlOutput *output,
+               const SlJob *job)
+{
+  int64_t end = start;
+
+  sl_json_open (out, "samples", '[');
+  for (uint64_t i = 0; i < entries->len && !sl_job_cancelled (job) && !sl_output_failed (output);
+       i++, flush (out, output))
+    write_stack (sums, entries->items[i].stack, out);
+  sl_json_close (out, ']');
+  sl_json_open (out, "weights", '[');
+  for (uint64_t i = 0; i < entries->len; end = sl_time_add (end, entries->items[i++].weight), flush (out, output))
+    sl_json_add_integer (out, NULL, entries->items[i].weight);
+  sl_json_close (out, ']');
+  sl_json_add_integer (out, "startValue", start);
+  sl_json_add_integer (out, "endValue", end);
+}
+
+static void
+write_profile (const SlStackSums *sums, const SlScope *scope, uint32_t first, uint32_t end, GString *out,
+               SlOutput *output, const SlJob *job)
 {
   const char *unit = sl_trace_units (sums->trace, sums->kind)->unit;
-  const SlStackSum *stacks = sums->stacks.items;
-  int64_t total = 0;
+  uint32_t track = sums->stacks.items[first].track;
+  Entries entries = { 0 };
+  int64_t start = 0;
 
+  if (sl_trace_sample_sums (sums->trace, track))
+    start = list_samples (sums, scope, track, &entries);
+  else
+    for (uint32_t i = first; i < end; i++)
+      if (*sl_stack_sums_get (sums, i) > 0)
+        *sl_array_add (&entries) = (Entry){ i, *sl_stack_sums_get (sums, i) };
   sl_json_open (out, NULL, '{');
   sl_json_add_string (out, "type", "sampled");
-  sl_json_add_string (out, "name", sums->trace->tracks.items[stacks[first].track].name);
+  sl_json_add_string (out, "name", sums->trace->tracks.items[track].name);
   sl_json_add_string (out, "unit",
                       g_str_equal (unit, "ns")      ? "nanoseconds"
                       : g_str_equal (unit, "bytes") ? unit
                                                     : "none");
-  sl_json_open (out, "samples", '[');
-  for (uint32_t i = first; i < end && !sl_job_cancelled (job) && !sl_output_failed (output); i++, flush (out, output))
-    if (stacks[i].self > 0)
-      write_stack (sums, i, out);
-  sl_json_close (out, ']');
-  sl_json_open (out, "weights", '[');
-  for (uint32_t i = first; i < end; total = sl_time_add (total, MAX (stacks[i].self, 0)), i++, flush (out, output))
-    if (stacks[i].self > 0)
-      sl_json_add_integer (out, NULL, stacks[i].self);
-  sl_json_close (out, ']');
-  sl_json_add_integer (out, "startValue", 0);
-  sl_json_add_integer (out, "endValue", total);
+  write_entries (sums, &entries, start, out, output, job);
   sl_json_close (out, '}');
+  sl_array_clear (&entries);
 }
 
 gboolean
-sl_speedscope_write (const SlScope *scope, SlOutput *output, SlJob *job, GError **error)
+sl_speedscope_write (const SlScope *scope, const char *kind, SlOutput *output, SlJob *job, GError **error)
 {
   g_autoptr (GString) out = g_string_new ("{");
-  g_auto (SlStackSums) sums;
+  g_autoptr (SlScope) of_kind = sl_scope_of_kind (scope, kind);
+  g_auto (SlStackSums) sums = { scope->trace, sl_scope_main_kind (of_kind), .n_columns = 1 };
 
-  if (!sl_stack_sums_init (&sums, scope, job, error))
+  if (!sl_stack_sums_add (&sums, scope, 0, FALSE, job, error))
     return FALSE;
   sl_json_add_string (out, "$schema", "https://www.speedscope.app/file-format-schema.json");
   sl_json_add_string (out, "exporter", "spanlane");
@@ -94,7 +152,7 @@ sl_speedscope_write (const SlScope *scope, SlOutput *output, SlJob *job, GError 
     {
       while (end < sums.stacks.len && sums.stacks.items[end].track == sums.stacks.items[first].track)
         end++;
-      write_profile (&sums, first, end, out, output, job);
+      write_profile (&sums, scope, first, end, out, output, job);
     }
   sl_output_print (output, g_string_append (out, "]}\n")->str);
   return sl_job_check (job, error);

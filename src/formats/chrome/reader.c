@@ -60,8 +60,18 @@ has_seen_events (const Pass *pass)
 }
 
 static void
+import_events (SlJsonReader *reader)
+{
+  sl_batch_seal (&reader->batch);
+  sl_import_batch (reader->import, &reader->batch);
+}
+
+static void
 note_bad (Pass *pass, const char *at, const char *cause)
 {
+  /* A refusal names the first fault, which may be in an event that is still waiting. */
+  if (!pass->reader->import->has_explained)
+    import_events (pass->reader);
   sl_import_note_bad (pass->reader->import, sl_place_in_file (offset_of (pass, at)), cause);
   if (++pass->reader->n_bad == BAD_BEFORE_REFUSAL && !has_seen_events (pass))
     sl_sink_fail (pass->sink, g_error_new (SL_ERROR, SL_ERROR_NOT_A_TRACE,
@@ -228,13 +238,6 @@ read_among_events (Pass *pass, const char *at)
     }
   pass->lexer.failure = SL_LEX_BROKEN;
   return recover (pass, at);
-}
-
-static void
-import_events (SlJsonReader *reader)
-{
-  sl_batch_seal (&reader->batch);
-  sl_import_batch (reader->import, &reader->batch);
 }
 
 static void

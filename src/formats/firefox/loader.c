@@ -90,7 +90,8 @@ read_samples (Thread *thread, SlValue table)
 
       if (time == SL_NO_TIME && delta != SL_NO_TIME && ABS (elapsed + delta) < SL_MAX_TIME / 4)
         time = process->start + (elapsed += delta);
-      if (time == SL_NO_TIME || index >= (int64_t) thread->stacks->stacks.len)
+      if (time == SL_NO_TIME || index >= (int64_t) thread->stacks->stacks.len
+          || (index < 0 && stack.type != SL_VALUE_LITERAL))
         {
           sl_note_value (process->sink, process->file, stack, _ ("a sample has no time or no stack"));
           continue;
@@ -174,6 +175,19 @@ read_markers (Thread *thread, SlValue table)
 }
 
 static void
+note_allocations (Thread *thread, SlValue given)
+{
+  static const char *const tables[] = { "nativeAllocations", "jsAllocations" };
+
+  for (size_t i = 0; i < G_N_ELEMENTS (tables); i++)
+    {
+      sl_fx_read_column (sl_member (given, tables[i]), "time", &thread->columns[0]);
+      if (thread->columns[0].len > 0)
+        sl_sink_unsupported (thread->process->sink, sl_place_in_file (SL_NO_OFFSET), tables[i], thread->columns[0].len);
+    }
+}
+
+static void
 read_thread (const SlFxProcess *process, SlValue given, SlFxStacks *stacks)
 {
   g_autoptr (GString) first = g_string_new (NULL), second = g_string_new (NULL);
@@ -191,6 +205,7 @@ read_thread (const SlFxProcess *process, SlValue given, SlFxStacks *stacks)
   sl_fx_read_stacks (process, given, stacks);
   read_samples (&thread, sl_member (given, "samples"));
   read_markers (&thread, sl_member (given, "markers"));
+  note_allocations (&thread, given);
   for (size_t i = 0; i < MOST_COLUMNS; i++)
     sl_array_clear (&thread.columns[i]);
 }

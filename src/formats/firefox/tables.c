@@ -163,6 +163,7 @@ static SlLabel
 read_frame (const Frames *frames, int64_t row)
 {
   const SlFxProcess *process = frames->process;
+  SlValue function = sl_item (&frames->columns[FUNCTION], row);
   SlValue category
       = sl_member (sl_fx_look_up (&process->categories, sl_item (&frames->columns[CATEGORY], row)), "name");
   SlFrame frame = { .line = sl_scaled (sl_item (&frames->columns[LINE], row), 0, 0),
@@ -174,6 +175,9 @@ read_frame (const Frames *frames, int64_t row)
         &frame);
   else
     read_function (frames, row, &frame);
+  if (frames->columns[LOCATION].len == 0
+      && sl_fx_look_up (frames->strings, cell (frames, NAME, function)).type != SL_VALUE_STRING)
+    sl_note_value (process->sink, process->file, function, _ ("a frame’s function is not defined"));
   if (read_address (frame.function, &frame.address))
     {
       frame.function.length = 0;

@@ -102,7 +102,7 @@ call (Reader *reader, uint32_t caller, SlText text)
 }
 
 static const char *
-read_line (gpointer state, SlText text)
+read_line (gpointer state, SlText text, uint32_t id)
 {
   Reader *reader = state;
   Line line = { SL_NONE };

@@ -21,6 +21,7 @@ typedef struct
   SlSink *sink;
   SlInterner *lines; /* of frames; that of a frame with a place has the place too */
   SL_ARRAY (SlLabel) labels;
+  SL_ARRAY (uint32_t) known;  /* by the id that a line comes with: its id in `lines`, or 0 */
   SlInterner *frame_lists;    /* what `frames` has been */
   SL_ARRAY (uint32_t) stacks; /* by list */
   uint64_t n_listed;          /* frames in all lists */
@@ -29,13 +30,45 @@ typedef struct
   uint32_t n_metrics;
   GString *task, *scratch; /* `task` is the last header's start, which gave `sample.thread` */
 
-  gboolean has_sample, has_any, lacks_times;
-  gboolean has_own_frame; /* the one in `frames` is from the header */
+  gboolean has_sample, has_any;
+  gboolean has_times, lacks_times; /* neither, until one is known */
+  gboolean has_own_frame;          /* the one in `frames` is from the header */
   SlNewSample sample;
   Event event;
   int64_t weight;
   SL_ARRAY (uint32_t) frames; /* ids in `lines` */
 } Reader;
+
+static gboolean
+is_timed_sample (SlText line)
+{
+  SlPerfHeader header;
+  SlFrame frame;
+
+  return sl_perf_read_header (line, &header) && header.time != SL_NO_TIME && header.tid.length > 0
+         && (header.period >= 0 || header.event.length > 0 || sl_perf_read_frame (header.rest, &frame));
+}
+
+/* What perf prints on stderr can be in the file too, and mostly comes first. */
+static gboolean
+starts_message (SlText line)
+{
+  static const char *const starts[] = { "Warning:", "Error:", "Failed to open ", "no symbols found in " };
+
+  for (size_t i = 0; i < G_N_ELEMENTS (starts); i++)
+    if (line.length >= strlen (starts[i]) && memcmp (line.bytes, starts[i], strlen (starts[i])) == 0)
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+has_timed_sample (SlText head)
+{
+  for (SlText line; sl_take_line (&head, &line);)
+    if (line.bytes[0] != '#' && is_timed_sample (line))
+      return TRUE;
+  return FALSE;
+}
 
 gboolean
 sl_is_perf_script (SlText head)
@@ -49,12 +82,13 @@ sl_is_perf_script (SlText head)
     continue;
   if (line.length == 0 || has_banner || memchr (line.bytes, '\0', line.length))
     return has_banner;
+  if (starts_message (line))
+    return has_timed_sample (head) || (sl_text_has (head, "\n\t ") && sl_text_has (head, "+0x"));
   if (line.bytes[0] == '\t')
     return sl_perf_read_frame (line, &frame) && (frame.module.length > 0 || sl_text_has (line, "      "));
   if (!sl_perf_read_header (line, &header))
     return FALSE;
-  if (header.time != SL_NO_TIME && header.tid.length > 0
-      && (header.period >= 0 || header.event.length > 0 || sl_perf_read_frame (header.rest, &frame)))
+  if (is_timed_sample (line))
     return TRUE;
   return sl_take_line (&head, &line) && (line.bytes[0] == '\t' || line.bytes[0] == ' ')
          && sl_perf_read_frame (line, &frame)
@@ -95,7 +129,7 @@ end_sample (Reader *reader)
   reader->stacks.len = reader->n_listed = 0;
   sl_interner_free (reader->lines);
   reader->lines = sl_interner_new ();
-  reader->labels.len = 0;
+  reader->labels.len = reader->known.len = 0;
 }
 
 /* Nearly every line has been seen before. */
@@ -117,6 +151,20 @@ add_frame (Reader *reader, SlText text)
       *sl_array_add (&reader->labels) = sl_frame_label (reader->sink, &frame);
     }
   *sl_array_add (&reader->frames) = id;
+  return TRUE;
+}
+
+static gboolean
+add_known_frame (Reader *reader, SlText text, uint32_t id)
+{
+  while (reader->known.len <= id)
+    *sl_array_add (&reader->known) = 0;
+  if (reader->known.items[id] > 0)
+    *sl_array_add (&reader->frames) = reader->known.items[id];
+  else if (!add_frame (reader, text))
+    return FALSE;
+  else if (id > 0)
+    reader->known.items[id] = *sl_array_last (&reader->frames);
   return TRUE;
 }
 
@@ -178,7 +226,7 @@ static const char *
 start_sample (Reader *reader, const SlPerfHeader *header)
 {
   end_sample (reader);
-  if (!reader->has_any && header->time == SL_NO_TIME)
+  if (!reader->has_any && !reader->has_times && header->time == SL_NO_TIME)
     {
       reader->lacks_times = TRUE;
       sl_sink_lack_times (reader->sink);
@@ -196,7 +244,7 @@ start_sample (Reader *reader, const SlPerfHeader *header)
 }
 
 static const char *
-read_line (gpointer state, SlText line)
+read_line (gpointer state, SlText line, uint32_t id)
 {
   Reader *reader = state;
   SlPerfHeader header;
@@ -211,6 +259,9 @@ read_line (gpointer state, SlText line)
       return NULL;
     }
 
+  if (line.bytes[0] != '\t' && starts_message (line))
+    return _ ("it is a message from perf");
+
   gboolean is_header = line.bytes[0] != '\t' && sl_perf_read_header (line, &header);
   if (is_header && (header.time != SL_NO_TIME || line.bytes[0] != ' ' || header.event.length > 0))
     return sl_text_has (line, " PERF_RECORD_") ? NULL : start_sample (reader, &header);
@@ -220,13 +271,14 @@ read_line (gpointer state, SlText line)
       add_place (reader, line);
       return NULL;
     }
-  if (!reader->has_sample && (reader->lacks_times || !reader->has_any) && !sl_perf_read_header (SL_TEXT (""), &header))
+  if (!reader->has_sample && (reader->lacks_times || !reader->has_any) && g_ascii_isspace (line.bytes[0])
+      && sl_perf_read_frame (line, &(SlFrame){ 0 }) && !sl_perf_read_header (SL_TEXT (""), &header))
     start_sample (reader, &header);
   if (!g_ascii_isspace (line.bytes[0]))
     end_sample (reader);
   reader->frames.len -= reader->has_own_frame;
   reader->has_own_frame = FALSE;
-  return reader->has_sample && g_ascii_isspace (line.bytes[0]) && add_frame (reader, line)
+  return reader->has_sample && g_ascii_isspace (line.bytes[0]) && add_known_frame (reader, line, id)
              ? NULL
              : _ ("it is neither a sample nor one of its frames");
 }
@@ -243,13 +295,16 @@ sl_load_perf_script (SlSource *source, SlSink *sink)
                     .task = task,
                     .scratch = scratch,
                     .sample.count = 1 };
+  SlText head;
 
+  reader.has_times = sl_source_peek (source, &head, NULL) && has_timed_sample (head);
   sl_read_lines (source, sink, read_line, &reader);
   end_sample (&reader);
   sl_interner_free (reader.lines);
   sl_interner_free (reader.frame_lists);
   sl_array_clear (&reader.stacks);
   sl_array_clear (&reader.labels);
+  sl_array_clear (&reader.known);
   sl_array_clear (&reader.events);
   sl_array_clear (&reader.frames);
 }

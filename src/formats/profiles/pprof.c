@@ -4,15 +4,18 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/error.h"
-#include "base/json/writer.h"
 #include "base/pair-index.h"
 #include "base/protobuf/reader.h"
 #include "formats/loaders.h"
+#include "formats/profiles/pprof-labels.h"
 #include "formats/shared/document.h"
 
 enum
 {
   HEAD_BYTES = 4096,
+  /* Each set of labels needs a copy of its stacks. Ordinary profiles stay below these. */
+  COPIES_PER_SAMPLE_OR_NODE = 4,
+  SPARE_COPIES = 100000,
 };
 
 typedef struct
@@ -26,6 +29,20 @@ typedef struct
   uint64_t first, end;
 } Frames;
 
+/* A location on top of an earlier node, whatever the labels. */
+typedef struct
+{
+  uint64_t location;
+  uint32_t caller; /* or SL_NONE */
+} Node;
+
+typedef struct
+{
+  SlText message;
+  uint32_t node;                 /* or SL_NONE */
+  uint32_t labels, outer_labels; /* sets: of its innermost location, and of the others */
+} Sample;
+
 typedef struct
 {
   SlSink *sink;
@@ -36,12 +53,17 @@ typedef struct
   SL_ARRAY (SampleType) types;
   uint64_t counting_type; /* the one called "samples", or none of them */
 
-  SlInterner *label_sets;
+  SL_ARRAY (Sample) samples;
+  SL_ARRAY (Node) nodes;
+  SlPairIndex node_index;
+  SlPairIndex copies;         /* of a set of labels and a node */
+  SL_ARRAY (uint32_t) stacks; /* the sink's, for each of those */
+
+  SlPprofLabels *label_sets;
   SlPairIndex located;       /* of a set of labels and a location */
   SL_ARRAY (Frames) frames;  /* for each of those */
   SL_ARRAY (SlLabel) labels; /* innermost first */
-  SL_ARRAY (uint64_t) locations;
-  GString *scratch;
+  SL_ARRAY (uint64_t) path;  /* of locations or of nodes, innermost first */
 } Reader;
 
 static gboolean
@@ -152,28 +174,6 @@ read_types (Reader *reader, SlText profile)
     }
 }
 
-/* A label does not take the name of one of a frame's own arguments. */
-static uint32_t
-read_labels (Reader *reader, SlText sample)
-{
-  SlProtoReader fields = sl_proto_reader (sample);
-  GString *members = g_string_assign (reader->scratch, "{");
-
-  for (SlProtoField label; sl_proto_find (&fields, SL_PPROF_SAMPLE_LABEL, &label) && members->len < (1 << 20);)
-    {
-      g_autofree char *key = copy_string (reader, label.bytes, SL_PPROF_LABEL_KEY),
-                      *text = copy_string (reader, label.bytes, SL_PPROF_LABEL_TEXT);
-      g_autofree char *name = g_strconcat (
-          g_strv_contains ((const char *const[]){ "module", "file", "line", NULL }, key) ? "label_" : "", key, NULL);
-
-      if (*text)
-        sl_json_add_string (members, name, text);
-      else
-        sl_json_add_integer (members, name, (int64_t) sl_proto_get (label.bytes, SL_PPROF_LABEL_NUMBER).value);
-    }
-  return sl_interner_add (reader->label_sets, (SlText){ members->str + 1, members->len - 1 });
-}
-
 static void
 add_frames (Reader *reader, uint32_t labels, SlText location)
 {
@@ -182,7 +182,7 @@ add_frames (Reader *reader, uint32_t labels, SlText location)
                     .address = sl_proto_get (location, SL_PPROF_LOCATION_ADDRESS).value
                                - sl_proto_get (mapping, SL_PPROF_MAPPING_START).value
                                + sl_proto_get (mapping, SL_PPROF_MAPPING_OFFSET).value,
-                    .more_args = sl_interner_get (reader->label_sets, labels) };
+                    .more_args = sl_pprof_labels_get (reader->label_sets, labels) };
   SlProtoReader fields = sl_proto_reader (location);
   uint64_t first = reader->labels.len;
 
@@ -212,35 +212,130 @@ add_frames (Reader *reader, uint32_t labels, SlText location)
 }
 
 static uint32_t
-read_stack (Reader *reader, SlText sample)
+read_path (Reader *reader, SlText sample)
 {
   SlProtoNumbers ids = sl_proto_numbers (sample, SL_PPROF_SAMPLE_LOCATION, SL_WIRE_VARINT);
-  uint32_t labels = read_labels (reader, sample), stack = SL_NONE;
+  uint32_t node = SL_NONE;
 
-  reader->locations.len = 0;
   for (uint64_t id; sl_proto_next_number (&ids, &id);)
-    *sl_array_add (&reader->locations) = id;
-  while (reader->locations.len > 0 && !sl_sink_failed (reader->sink))
+    *sl_array_add (&reader->path) = id;
+  while (reader->path.len > 0)
     {
-      uint64_t id = reader->locations.items[--reader->locations.len];
-      uint32_t index = sl_pair_index_add (&reader->located, labels, id);
+      const Node callee = { reader->path.items[--reader->path.len], node };
 
-      if (index == reader->frames.len)
-        add_frames (reader, labels, find_record (reader, SL_PPROF_LOCATION, id));
-      for (uint64_t i = reader->frames.items[index].end; i-- > reader->frames.items[index].first;)
-        stack = sl_sink_call (reader->sink, stack, reader->labels.items[i]);
+      node = sl_pair_index_add (&reader->node_index, callee.caller, callee.location);
+      if (node == reader->nodes.len)
+        *sl_array_add (&reader->nodes) = callee;
     }
-  if (stack != SL_NONE)
-    return stack;
-  return sl_sink_call (
-      reader->sink, SL_NONE,
-      sl_frame_label (reader->sink, &(SlFrame){ .function = SL_TEXT ("(no stack)"),
-                                                .more_args = sl_interner_get (reader->label_sets, labels) }));
+  return node;
 }
 
 static void
-read_sample (Reader *reader, uint32_t thread, SlText message)
+list_samples (Reader *reader, SlText profile)
 {
+  SlProtoReader fields = sl_proto_reader (profile);
+
+  for (SlProtoField field;
+       sl_proto_find (&fields, SL_PPROF_SAMPLE, &field) && sl_sink_check_table (reader->sink, reader->nodes.len);)
+    {
+      uint32_t labels = sl_pprof_labels_read (reader->label_sets, field.bytes, UINT32_MAX);
+
+      sl_pprof_labels_count (reader->label_sets, field.bytes);
+      *sl_array_add (&reader->samples) = (Sample){ field.bytes, read_path (reader, field.bytes), labels, labels };
+    }
+  sl_pair_index_clear (&reader->node_index);
+}
+
+static uint32_t
+caller_of (const Reader *reader, uint32_t node)
+{
+  return node == SL_NONE ? SL_NONE : reader->nodes.items[node].caller;
+}
+
+static gboolean
+needs_too_many_copies (const Reader *reader)
+{
+  uint64_t allowed = SPARE_COPIES + COPIES_PER_SAMPLE_OR_NODE * (reader->samples.len + reader->nodes.len);
+  g_auto (SlPairIndex) copies = { 0 };
+
+  for (uint64_t i = 0; i < reader->samples.len && copies.count <= allowed; i++)
+    {
+      const Sample *sample = &reader->samples.items[i];
+
+      for (uint32_t node = caller_of (reader, sample->node), n_known = copies.count;
+           node != SL_NONE && sl_pair_index_add (&copies, sample->outer_labels, node) == n_known; n_known++)
+        node = caller_of (reader, node);
+    }
+  return copies.count > allowed;
+}
+
+/* Where memory would grow with samples times depth, the callers lose the labels that have the most values. */
+static void
+thin_labels (Reader *reader)
+{
+  static const uint32_t limits[] = { 4096, 256, 16, 1, 0 };
+  uint32_t most_values = UINT32_MAX;
+  uint64_t index = 0;
+
+  for (size_t step = 0; step < G_N_ELEMENTS (limits) && needs_too_many_copies (reader); step++)
+    {
+      most_values = limits[step];
+      for (uint64_t i = 0; i < reader->samples.len && sl_sink_check (reader->sink); i++)
+        reader->samples.items[i].outer_labels
+            = sl_pprof_labels_read (reader->label_sets, reader->samples.items[i].message, most_values);
+    }
+  for (char *key; (key = sl_pprof_labels_next_above (reader->label_sets, most_values, &index)); g_free (key))
+    sl_sink_note (reader->sink, SL_NOTE_INNER_LABELS, sl_place_in_file (SL_NO_OFFSET), key);
+}
+
+static uint32_t
+call_node (Reader *reader, uint32_t stack, uint32_t labels, uint32_t node)
+{
+  uint64_t id = reader->nodes.items[node].location;
+  uint32_t index = sl_pair_index_add (&reader->located, labels, id);
+
+  if (index == reader->frames.len)
+    add_frames (reader, labels, find_record (reader, SL_PPROF_LOCATION, id));
+  for (uint64_t i = reader->frames.items[index].end; i-- > reader->frames.items[index].first;)
+    stack = sl_sink_call (reader->sink, stack, reader->labels.items[i]);
+  return stack;
+}
+
+static uint32_t
+copy_stack (Reader *reader, uint32_t labels, uint32_t node)
+{
+  uint32_t copy = SL_NO_INDEX;
+
+  for (; node != SL_NONE && (copy = sl_pair_index_find (&reader->copies, labels, node)) == SL_NO_INDEX;
+       node = caller_of (reader, node))
+    *sl_array_add (&reader->path) = node;
+
+  uint32_t stack = copy == SL_NO_INDEX ? SL_NONE : reader->stacks.items[copy];
+  while (reader->path.len > 0 && !sl_sink_failed (reader->sink))
+    {
+      node = (uint32_t) reader->path.items[--reader->path.len];
+      sl_pair_index_add (&reader->copies, labels, node);
+      *sl_array_add (&reader->stacks) = stack = call_node (reader, stack, labels, node);
+    }
+  return stack;
+}
+
+static uint32_t
+find_stack (Reader *reader, const Sample *sample)
+{
+  const SlFrame none
+      = { SL_TEXT ("(no stack)"), .more_args = sl_pprof_labels_get (reader->label_sets, sample->labels) };
+
+  if (sample->node == SL_NONE)
+    return sl_sink_call (reader->sink, SL_NONE, sl_frame_label (reader->sink, &none));
+  return call_node (reader, copy_stack (reader, sample->outer_labels, caller_of (reader, sample->node)), sample->labels,
+                    sample->node);
+}
+
+static void
+add_sample (Reader *reader, uint32_t thread, const Sample *given)
+{
+  SlText message = given->message;
   SlProtoNumbers values = sl_proto_numbers (message, SL_PPROF_SAMPLE_VALUE, SL_WIRE_VARINT), again = values;
   SlNewSample sample = { thread, .count = 1 };
   uint64_t n = 0, value;
@@ -253,39 +348,49 @@ read_sample (Reader *reader, uint32_t thread, SlText message)
                     _ ("a sample does not have one value for each type"));
       return;
     }
-  sample.stack = read_stack (reader, message);
+  sample.stack = find_stack (reader, given);
   sl_sink_sample (reader->sink, sample);
   for (const SampleType *type = reader->types.items; sl_proto_next_number (&again, &value); type++)
     sl_sink_weigh (reader->sink, type->metric,
                    CLAMP ((int64_t) value, -SL_MAX_TIME / type->factor, SL_MAX_TIME / type->factor) * type->factor);
 }
 
+static void
+read_samples (Reader *reader, SlText profile)
+{
+  g_autoptr (SlPprofLabels) label_sets = sl_pprof_labels_new (reader->strings.items, reader->strings.len);
+  uint32_t thread = sl_sink_thread (reader->sink, SL_TEXT ("0"), SL_TEXT ("0"));
+
+  reader->label_sets = label_sets;
+  read_types (reader, profile);
+  list_samples (reader, profile);
+  thin_labels (reader);
+  for (uint64_t i = 0; i < reader->samples.len && sl_sink_check (reader->sink); i++)
+    add_sample (reader, thread, &reader->samples.items[i]);
+  reader->label_sets = NULL;
+}
+
 void
 sl_load_pprof (SlSource *source, SlSink *sink)
 {
-  g_autoptr (SlInterner) label_sets = sl_interner_new ();
-  g_autoptr (GString) scratch = g_string_new (NULL);
-  Reader reader = { sink, .counting_type = UINT64_MAX, .label_sets = label_sets, .scratch = scratch };
+  Reader reader = { sink, .counting_type = UINT64_MAX };
 
   sl_sink_lack_times (sink);
   sl_sink_explain_empty (sink, _ ("the profile has no samples"));
   if (sl_read_whole (source, sink, &reader.file)
       && read_tables (&reader, (SlText){ reader.file.items, reader.file.len }))
-    {
-      SlProtoReader fields = sl_proto_reader ((SlText){ reader.file.items, reader.file.len });
-      uint32_t thread = sl_sink_thread (sink, SL_TEXT ("0"), SL_TEXT ("0"));
-
-      read_types (&reader, (SlText){ reader.file.items, reader.file.len });
-      for (SlProtoField field; sl_proto_find (&fields, SL_PPROF_SAMPLE, &field) && sl_sink_check (sink);)
-        read_sample (&reader, thread, field.bytes);
-    }
+    read_samples (&reader, (SlText){ reader.file.items, reader.file.len });
   sl_array_clear (&reader.file);
   sl_array_clear (&reader.strings);
   sl_array_clear (&reader.records);
   sl_array_clear (&reader.types);
+  sl_array_clear (&reader.samples);
+  sl_array_clear (&reader.nodes);
+  sl_array_clear (&reader.stacks);
   sl_array_clear (&reader.frames);
   sl_array_clear (&reader.labels);
-  sl_array_clear (&reader.locations);
+  sl_array_clear (&reader.path);
   sl_pair_index_clear (&reader.ids);
+  sl_pair_index_clear (&reader.copies);
   sl_pair_index_clear (&reader.located);
 }

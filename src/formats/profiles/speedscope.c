@@ -6,6 +6,12 @@
 
 typedef struct
 {
+  uint32_t stack;
+  uint64_t frame;
+} Open;
+
+typedef struct
+{
   SlSink *sink;
   SlWholeFile file;
   SL_ARRAY (SlLabel) frames;
@@ -17,6 +23,8 @@ typedef struct
   uint32_t thread, metric;
   long double factor, position;
   gboolean is_count;
+  SL_ARRAY (Open) open;
+  uint32_t *n_open; /* by frame; those that are not defined share one more */
 } Reader;
 
 gboolean
@@ -70,7 +78,7 @@ advance (Reader *reader, uint32_t stack, long double position)
     return;
   sl_sink_sample (reader->sink,
                   (SlNewSample){ reader->thread, stack, reader->has_times ? time : 0, reader->has_times ? weight : 0,
-                                 reader->is_count ? weight : 1, reader->has_times });
+                                 reader->is_count ? weight : stack != SL_NONE, reader->has_times });
   if (!reader->has_times)
     sl_sink_weigh (reader->sink, reader->metric, weight);
 }
@@ -109,43 +117,67 @@ read_samples (Reader *reader, SlValue profile)
     }
 }
 
+static uint32_t
+open_stack (const Reader *reader)
+{
+  return reader->open.len > 0 ? sl_array_last (&reader->open)->stack : SL_NONE;
+}
+
+/* Gives the frame that it was. */
+static uint64_t
+close_innermost (Reader *reader)
+{
+  uint64_t frame = reader->open.items[--reader->open.len].frame;
+
+  reader->n_open[frame]--;
+  return frame;
+}
+
+/* A close also ends the frames that are still open inside its own. */
+static void
+open_or_close (Reader *reader, SlValue event)
+{
+  SlNotePlace place = sl_place_in_file ((uint64_t) (event.raw.bytes - reader->file.items));
+  SlValue type = sl_member (event, "type"), index = sl_member (event, "frame");
+  Open open = { open_stack (reader), MIN ((uint64_t) sl_scaled (index, 0, -1), reader->frames.len) };
+
+  if (sl_text_equal (type.raw, SL_TEXT ("O")))
+    {
+      call (reader, &open.stack, index);
+      *sl_array_add (&reader->open) = open;
+      reader->n_open[open.frame]++;
+    }
+  else if (!sl_text_equal (type.raw, SL_TEXT ("C")))
+    sl_note_value (reader->sink, &reader->file, event, _ ("an event neither opens nor closes a frame"));
+  else if (reader->n_open[open.frame] == 0)
+    sl_sink_note (reader->sink, SL_NOTE_UNMATCHED_END, place, NULL);
+  else
+    while (close_innermost (reader) != open.frame)
+      sl_sink_note (reader->sink, SL_NOTE_UNFINISHED, place, _ ("a frame around it is closed first"));
+}
+
 static void
 read_events (Reader *reader, SlValue profile)
 {
-  SL_ARRAY (uint32_t) open = { 0 };
   long double at;
 
-  *sl_array_add (&open) = SL_NONE;
   sl_list_items (sl_member (profile, "events"), &reader->items);
   for (uint64_t i = 0; i < reader->items.len && sl_sink_check (reader->sink); i++)
     {
       SlValue event = reader->items.items[i];
-      uint32_t stack = *sl_array_last (&open);
 
       if (!read_value (reader, sl_member (event, "at"), &at) || (at < reader->position && i > 0))
         sl_note_value (reader->sink, &reader->file, event, _ ("an event has no time, or is out of order"));
       else if (nearest (at) > nearest (reader->position) && i > 0)
-        advance (reader, stack, at);
+        advance (reader, open_stack (reader), at);
       else
         reader->position = at;
-      if (sl_text_equal (sl_member (event, "type").raw, SL_TEXT ("O")))
-        {
-          call (reader, &stack, sl_member (event, "frame"));
-          *sl_array_add (&open) = stack;
-        }
-      else if (!sl_text_equal (sl_member (event, "type").raw, SL_TEXT ("C")))
-        sl_note_value (reader->sink, &reader->file, event, _ ("an event neither opens nor closes a frame"));
-      else if (open.len > 1)
-        open.len--;
-      else
-        sl_sink_note (reader->sink, SL_NOTE_UNMATCHED_END,
-                      sl_place_in_file ((uint64_t) (event.raw.bytes - reader->file.items)), NULL);
+      open_or_close (reader, event);
     }
-  if (open.len > 1)
+  if (reader->open.len > 0 && read_value (reader, sl_member (profile, "endValue"), &at) && at > reader->position)
+    advance (reader, open_stack (reader), at);
+  for (; reader->open.len > 0; close_innermost (reader))
     sl_sink_note (reader->sink, SL_NOTE_UNFINISHED, sl_place_in_file (SL_NO_OFFSET), NULL);
-  if (open.len > 1 && read_value (reader, sl_member (profile, "endValue"), &at) && at > reader->position)
-    advance (reader, *sl_array_last (&open), at);
-  sl_array_clear (&open);
 }
 
 static void
@@ -191,6 +223,7 @@ sl_load_speedscope (SlSource *source, SlSink *sink)
     }
   for (uint64_t i = 0; i < profiles.len; i++)
     reader.has_times &= sl_decimals_of_time_unit (sl_member (profiles.items[i], "unit").raw) >= 0;
+  reader.n_open = sl_new0 (uint32_t, reader.frames.len + 1);
   if (!reader.has_times)
     sl_sink_lack_times (sink);
   for (uint64_t i = 0; i < profiles.len && sl_sink_check (sink); i++)
@@ -198,6 +231,8 @@ sl_load_speedscope (SlSource *source, SlSink *sink)
   sl_array_clear (&profiles);
   sl_array_clear (&reader.file);
   sl_array_clear (&reader.frames);
+  sl_array_clear (&reader.open);
+  sl_free (reader.n_open);
   sl_array_clear (&reader.items);
   sl_array_clear (&reader.weights);
 }

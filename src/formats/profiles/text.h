@@ -4,8 +4,12 @@
 #include "base/lines.h"
 #include "formats/shared/frames.h"
 
-/* Gives each line without the white space at its end. `read` returns why it cannot be read, or NULL. */
-void sl_read_lines (SlSource *source, SlSink *sink, const char *(*read) (gpointer state, SlText line), gpointer state);
+/* Returns why a line cannot be read, or NULL. Lines that start with a tab repeat, so most have a small `id` that only
+ * equal lines share. It is 0 for the others. */
+typedef const char *(*SlLineFunc) (gpointer state, SlText line, uint32_t id);
+
+/* Gives each line without the white space at its end: in order and one at a time, but on any thread. */
+void sl_read_lines (SlSource *source, SlSink *sink, SlLineFunc read, gpointer state);
 
 /* Takes the next line that is not blank from the start of a file. The last may be cut. */
 gboolean sl_take_line (SlText *head, SlText *line);

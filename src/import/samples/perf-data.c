@@ -90,6 +90,11 @@ sl_load_perf_data (SlInput *input, SlSource *source, const char *name, GError **
       explain_failure (complaints, error);
       is_read = FALSE;
     }
+  if (is_read && size > LARGEST_WITH_LINES)
+    {
+      SlLoadedFile *file = g_ptr_array_index (input->files, input->files->len - 1);
+      sl_repair_count (&file->repairs[SL_NOTE_NO_LINES], 0, NULL);
+    }
   close (complaints);
   return is_read;
 }

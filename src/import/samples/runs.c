@@ -30,9 +30,12 @@ weight_of (const SlRunRules *rules, const SlSample *sample, gboolean *counts)
   return rules->by_count ? sample->count : weight;
 }
 
-static void
+/* Gives whether any sample is of the metric. */
+static gboolean
 choose (Runner *runner)
 {
+  gboolean has_metric = FALSE;
+
   for (uint32_t i = 0; i < runner->list->samples.len; i++)
     {
       const SlSample *sample = &runner->list->samples.items[i];
@@ -40,10 +43,12 @@ choose (Runner *runner)
       gboolean counts;
       int64_t weight = weight_of (runner->rules, sample, &counts);
 
+      has_metric |= counts;
       if (counts && stack != SL_DROPPED
           && (!runner->rules->trace->profile.lacks_times || (weight != 0 && stack != SL_NONE)))
         *sl_array_add (&runner->chosen) = (Chosen){ stack, i };
     }
+  return has_metric;
 }
 
 /* Makes `leaf` the open stack, and gives how many calls stay open. It costs a step for each that is new. */
@@ -200,7 +205,7 @@ sl_find_runs (const SlRunRules *rules, const SlSampleList *list, SlRuns *runs)
 {
   Runner runner = { rules, list };
 
-  choose (&runner);
+  runs->has_metric = choose (&runner);
   if (rules->trace->profile.lacks_times)
     group_by_stack (&runner, runner.chosen.len);
   else

@@ -20,7 +20,7 @@ typedef struct
 {
   SlRows rows;
   SlSampleSums sums;
-  gboolean is_regrouped;
+  gboolean has_metric, is_regrouped;
   GError *error;
 } SlRuns;
 

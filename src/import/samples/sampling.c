@@ -4,7 +4,6 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
-#include "import/loaded-file.h"
 #include "import/samples/runs.h"
 
 /* Ordinary profiles stay far below these. */
@@ -134,9 +133,37 @@ allow_spans (const SlProfile *profile)
   return (SPARE_SPANS + SPANS_PER_SAMPLE_OR_STACK * (n_samples + (double) profile->calls.len)) / MAX (n_samples, 1);
 }
 
-gboolean
-sl_trace_derive_samples (SlTrace *trace, SlSampling sampling, uint64_t *n_regrouped, SlJob *job, GError **error)
+/* A sibling, or a shared file, comes with the notes of another sampling. */
+static void
+renew_notes (SlLoadedFile *file, const GPtrArray *transforms, const SlRuns *runs)
 {
+  SlTrace *trace = file->trace;
+  uint64_t n_kept = 0;
+
+  for (const SlNote *note = trace->notes.items; note && note < trace->notes.items + trace->notes.len; note++)
+    if (note->code == SL_NOTE_REGROUPED || note->code == SL_NOTE_LACKS_METRIC
+        || note->code == SL_NOTE_UNMATCHED_TRANSFORM)
+      g_free (note->message);
+    else
+      trace->notes.items[n_kept++] = *note;
+  trace->notes.len = n_kept;
+  for (uint64_t i = 0; i < trace->profile.lists.len; i++)
+    {
+      const SlTrack *track = &trace->tracks.items[trace->profile.lists.items[i].track];
+
+      if (runs[i].is_regrouped || !runs[i].has_metric)
+        sl_repair_count (&file->repairs[runs[i].has_metric ? SL_NOTE_REGROUPED : SL_NOTE_LACKS_METRIC], track->file,
+                         sl_trace_track (trace, track->thread)->name);
+    }
+  for (guint i = 0; transforms && i < transforms->len; i++)
+    if (!sl_transform_matches (trace, transforms->pdata[i]))
+      sl_repair_count (&file->repairs[SL_NOTE_UNMATCHED_TRANSFORM], SL_NONE, transforms->pdata[i]);
+}
+
+gboolean
+sl_loaded_file_derive_samples (SlLoadedFile *file, SlSampling sampling, SlJob *job, GError **error)
+{
+  SlTrace *trace = file->trace;
   const SlProfile *profile = &trace->profile;
   GError *failure = NULL;
 
@@ -157,6 +184,7 @@ sl_trace_derive_samples (SlTrace *trace, SlSampling sampling, uint64_t *n_regrou
   trace->transforms = join_transforms (sampling.transforms);
   trace->sample_sums = sl_new0 (SlSampleSums, trace->tracks.len);
   set_units (trace);
+  renew_notes (file, sampling.transforms, runs);
   put_rows (trace, runs);
   sl_trace_count_spans (trace);
   for (uint64_t i = 0; i < trace->tracks.len; i++)
@@ -166,7 +194,6 @@ sl_trace_derive_samples (SlTrace *trace, SlSampling sampling, uint64_t *n_regrou
     trace->duration = MAX (trace->duration, trace->counters.items[i].times[trace->counters.items[i].n_samples - 1]);
   for (uint64_t i = 0; i < profile->lists.len; i++)
     {
-      *n_regrouped += runs[i].is_regrouped != FALSE;
       sl_array_clear (&runs[i].rows);
       failure = failure ? failure : g_steal_pointer (&runs[i].error);
       g_clear_error (&runs[i].error);
@@ -176,6 +203,21 @@ sl_trace_derive_samples (SlTrace *trace, SlSampling sampling, uint64_t *n_regrou
   if (failure)
     g_propagate_error (error, failure);
   return !failure;
+}
+
+gboolean
+sl_transforms_check (const GPtrArray *transforms, const SlTrace *trace, const SlTrace *other, GError **error)
+{
+  for (guint i = 0; i < transforms->len; i++)
+    if (!sl_transform_matches (trace, transforms->pdata[i])
+        && !(other && sl_transform_matches (other, transforms->pdata[i])))
+      {
+        g_set_error (error, SL_ERROR, SL_ERROR_USAGE,
+                     _ ("%s: no sample has the function or the module that the transform “%s” names"),
+                     trace->files.items[0].name, (const char *) transforms->pdata[i]);
+        return FALSE;
+      }
+  return TRUE;
 }
 
 gboolean
@@ -194,8 +236,24 @@ sl_trace_resample (const SlTrace *trace, SlSampling sampling, SlJob *job, GError
   if (sl_trace_is_sampled_by (trace, sampling))
     return sl_trace_ref (trace);
 
-  g_autoptr (SlTrace) sibling = sl_trace_new_sibling (trace);
-  return sl_trace_derive_samples (sibling, sampling, &(uint64_t){ 0 }, job, error) ? g_steal_pointer (&sibling) : NULL;
+  g_autoptr (SlLoadedFile) sibling = sl_loaded_file_new ();
+  sl_trace_unref (sibling->trace);
+  sibling->trace = sl_trace_new_sibling (trace);
+  if (!sl_loaded_file_derive_samples (sibling, sampling, job, error))
+    return NULL;
+  sl_loaded_file_write_notes (sibling);
+  return sl_trace_ref (sibling->trace);
+}
+
+SlTrace *
+sl_trace_by_metric (const SlTrace *trace, const char *metric, SlJob *job, GError **error)
+{
+  g_auto (GStrv) lines = g_strsplit (trace->transforms ? trace->transforms : "", "\n", -1);
+  g_autoptr (GPtrArray) transforms = g_ptr_array_new ();
+
+  for (GStrv line = lines; *line && **line; line++)
+    g_ptr_array_add (transforms, *line);
+  return sl_trace_resample (trace, (SlSampling){ metric, transforms }, job, error);
 }
 
 /* Every profile has a count of samples, but in folded stacks it may stand for anything. */

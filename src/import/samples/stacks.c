@@ -97,6 +97,9 @@ apply (SlTransformed *stacks, const SlTrace *trace, SlTransform transform)
     {
       uint32_t stack = sl_transformed_stack (stacks, i);
       of_own[i] = stack >= SL_DROPPED ? stack : after[stack];
+      /* A merged function that has no caller keeps its own weight. */
+      if (transform.type == SL_TRANSFORM_MERGE && stack < SL_DROPPED && after[stack] == SL_NONE)
+        of_own[i] = call (&step, SL_NONE, stacks->calls.items[stack].label);
     }
   is_focus |= stacks->drops_empty;
   sl_pair_index_clear (&step.index);
@@ -114,6 +117,21 @@ sl_transform_stacks (const SlTrace *trace, const GPtrArray *transforms)
     if (sl_transform_parse (transforms->pdata[i], &transform, NULL))
       apply (&stacks, trace, transform);
   return stacks;
+}
+
+gboolean
+sl_transform_matches (const SlTrace *trace, const char *text)
+{
+  Step step = { trace };
+  gboolean matches = FALSE;
+
+  if (trace->profile.calls.len == 0 || !sl_transform_parse (text, &step.transform, NULL))
+    return FALSE;
+  step.is_subject = find_subjects (trace, step.transform);
+  for (uint64_t i = 0; i < trace->profile.calls.len && !matches; i++)
+    matches = is_subject (&step, trace->profile.calls.items[i].label);
+  sl_free (step.is_subject);
+  return matches;
 }
 
 void

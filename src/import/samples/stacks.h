@@ -18,6 +18,9 @@ SlTransformed sl_transform_stacks (const SlTrace *trace, const GPtrArray *transf
 void sl_transformed_clear (SlTransformed *stacks);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlTransformed, sl_transformed_clear)
 
+/* Whether any of the profile's own frames is of the function or the module that a transform names. */
+gboolean sl_transform_matches (const SlTrace *trace, const char *text);
+
 static inline uint32_t
 sl_transformed_stack (const SlTransformed *stacks, uint32_t own)
 {

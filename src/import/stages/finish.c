@@ -113,7 +113,8 @@ recognise_producer (SlSink *sink)
   if (given == &sl_producer_other)
     trace->producer = NULL;
   for (const SlProducer *const *producer = sl_producers; !trace->producer; producer++)
-    if ((!given || g_str_equal ((*producer)->name, given->name)) && (*producer)->wrote (&clues))
+    if ((!given || g_str_equal ((*producer)->name, given->name))
+        && ((*producer)->wrote ? (*producer)->wrote (&clues) : g_str_equal ((*producer)->format, clues.format)))
       trace->producer = *producer;
 }
 

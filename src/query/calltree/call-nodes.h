@@ -29,6 +29,7 @@ typedef struct
   uint32_t n_nodes;
   SlCallNode *nodes;
   int64_t *self;
+  int64_t whole;                   /* the self weights without their signs, which shares are of */
   int64_t *base_total, *base_self; /* NULL unless there is a base */
   gboolean is_reversed;            /* the two runs have changed places, so the base is the later */
   gboolean is_scaled;              /* the earlier run has been made as long as the later */

@@ -10,6 +10,7 @@ typedef struct
   gboolean inverted;
   GHashTable *expanded;  /* a set of gint64 paths, or NULL */
   const uint64_t *heavy; /* NULL, or a path below which the heaviest rows are added to `expanded`; 0 is the root's */
+  uint32_t most_heavy;   /* levels to add below it */
   uint32_t depth;        /* down to which all rows are expanded */
 } SlCallTableQuery;
 
@@ -21,5 +22,5 @@ uint64_t sl_call_table_path (const SlTable *table, uint64_t row);
 /* All their rows in one table, each before those that it expands into, with the column `depth` too. */
 SlTable *sl_call_branches_flatten (const GArray *branches);
 
-/* The direct callers, or callees, of a label at any depth. The columns are as above. */
+/* The direct callers, or callees, of a label at any depth, itself included. The columns are as above. */
 SlTable *sl_call_neighbours_new (const SlCallTree *tree, const char *label, gboolean callers);

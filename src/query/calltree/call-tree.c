@@ -7,20 +7,20 @@
 /* Turns what was collected for each node, in `total`, into its total and its self weight. Children come after their
  * parents, so going backwards `self` holds the sum of a node's children by the time it is reached. */
 static inline void
-settle (SlWeight weight, int64_t *total, int64_t *self, uint32_t node, uint32_t parent)
+settle (SlWeight weight, gboolean is_signed, int64_t *total, int64_t *self, uint32_t node, uint32_t parent)
 {
   int64_t of_children = self[node];
 
   if (weight == SL_WEIGHT_COUNT)
     *total += of_children;
-  *total = MAX (*total, of_children);
+  *total = is_signed ? *total : MAX (*total, of_children);
   self[node] = *total - of_children;
   if (node != SL_CALL_ROOT)
     self[parent] = sl_time_add (self[parent], *total);
 }
 
 static void
-link_and_weigh (SlCallTree *tree, SlWeight weight, SlWeight base_weight)
+link_and_weigh (SlCallTree *tree, SlWeight weight, SlWeight base_weight, gboolean is_signed)
 {
   tree->self = sl_new0 (int64_t, tree->n_nodes);
   tree->base_self = tree->base_total ? sl_new0 (int64_t, tree->n_nodes) : NULL;
@@ -30,9 +30,12 @@ link_and_weigh (SlCallTree *tree, SlWeight weight, SlWeight base_weight)
     {
       uint32_t parent = tree->nodes[node].parent;
 
-      settle (weight, &tree->nodes[node].total, tree->self, node, parent);
+      if (node == SL_CALL_ROOT && is_signed)
+        tree->nodes[node].total = tree->self[node];
+      settle (weight, is_signed, &tree->nodes[node].total, tree->self, node, parent);
+      tree->whole = sl_time_add (tree->whole, ABS (tree->self[node]));
       if (tree->base_total)
-        settle (base_weight, &tree->base_total[node], tree->base_self, node, parent);
+        settle (base_weight, is_signed, &tree->base_total[node], tree->base_self, node, parent);
       if (node != SL_CALL_ROOT)
         {
           tree->next_sibling[node] = tree->first_child[parent];
@@ -62,9 +65,9 @@ collect_nodes (SlCallTree *tree, const SlScope *base, SlJob *job, GError **error
   return TRUE;
 }
 
-SlCallTree *
-sl_call_tree_new (const SlScope *scope, const SlScope *base, const char *const *keys, SlWeight weight, SlJob *job,
-                  GError **error)
+static SlCallTree *
+build (const SlScope *scope, const SlScope *base, const char *const *keys, SlWeight weight, gboolean is_signed,
+       SlJob *job, GError **error)
 {
   if (base && !sl_diff_check_units (base->trace, scope->trace, error))
     return NULL;
@@ -77,8 +80,24 @@ sl_call_tree_new (const SlScope *scope, const SlScope *base, const char *const *
   if (!collect_nodes (tree, base, job, error)
       || !sl_job_reserve (job, (uint64_t) tree->n_nodes * 2 * (sizeof (int64_t) + sizeof (uint32_t)), error))
     return NULL;
-  link_and_weigh (tree, sl_collected_weight (scope, weight), base ? sl_collected_weight (base, weight) : weight);
+  link_and_weigh (tree, sl_collected_weight (scope, weight), base ? sl_collected_weight (base, weight) : weight,
+                  is_signed);
   return g_steal_pointer (&tree);
+}
+
+SlCallTree *
+sl_call_tree_new (const SlScope *scope, const SlScope *base, const char *const *keys, SlWeight weight, SlJob *job,
+                  GError **error)
+{
+  return build (scope, base, keys, weight, FALSE, job, error);
+}
+
+SlCallTree *
+sl_call_tree_new_signed (const SlScope *scope, const char *const *keys, const char *kind, SlJob *job, GError **error)
+{
+  g_autoptr (SlScope) of_kind = sl_scope_of_kind (scope, kind);
+
+  return build (of_kind, NULL, keys, SL_WEIGHT_TIME, sl_scope_main_kind (of_kind) == SL_KIND_SAMPLE, job, error);
 }
 
 static void

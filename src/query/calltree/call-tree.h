@@ -14,6 +14,9 @@ SlCallTree *sl_call_tree_new (const SlScope *scope, const SlScope *base, const c
 /* The same with the view's kind and weight, and its way to compare. */
 SlCallTree *sl_call_tree_new_for_view (const SlScope *scope, const SlScope *base, const char *const *keys,
                                        const SlView *view, SlJob *job, GError **error);
+/* For tables, by time. In the others, which are drawn, no node weighs less than its children or than nothing. */
+SlCallTree *sl_call_tree_new_signed (const SlScope *scope, const char *const *keys, const char *kind, SlJob *job,
+                                     GError **error);
 SlCallTree *sl_call_tree_ref (const SlCallTree *tree);
 void sl_call_tree_unref (SlCallTree *tree);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlCallTree, sl_call_tree_unref)

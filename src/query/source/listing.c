@@ -34,8 +34,11 @@ choose_function (SlListing *listing, const SlSummary *functions, SlListingQuery 
     {
       const char *name = sl_summary_value (functions, i, 0).bytes, *file = sl_summary_value (functions, i, 1).bytes;
 
-      if (!*file || sl_summary_totals (functions, i).kind != SL_KIND_SAMPLE
+      if (sl_summary_totals (functions, i).kind != SL_KIND_SAMPLE
           || (query.function && !g_str_equal (name, query.function)))
+        continue;
+      listing->is_sampled = TRUE;
+      if (!*file)
         continue;
 
       g_autofree char *path = sl_source_file_find (file, query.trace_path, query.mappings);

@@ -25,6 +25,7 @@ typedef struct
   SlTrace *trace;
   char *function, *file;         /* as the trace names them; NULL if there is none */
   char *path, *text;             /* on this disk, and valid UTF-8; NULL if it is not there */
+  gboolean is_sampled;           /* whether the function that was asked for is, with or without a file */
   uint32_t line;                 /* the function's heaviest, or the span's own; or 0 */
   SL_ARRAY (SlLineWeight) lines; /* of all samples in the file, ascending */
   int64_t whole;                 /* the weight of all the scope's samples */

@@ -10,6 +10,9 @@
 enum
 {
   MOST_NEIGHBOURS = 12,
+  PANEL_WIDTH = 250,
+  NARROW_PANEL_WIDTH = 160,
+  MOST_HEAVY_LEVELS = 200, /* at a time; a tree table is for few expanded rows */
 };
 
 #define SL_TYPE_CALL_TREE_PANE (sl_call_tree_pane_get_type ())
@@ -75,13 +78,12 @@ request_run (gpointer data, SlJob *job, GError **error)
 {
   Request *request = data;
   g_auto (GStrv) keys = sl_keys_in_full (request->scope->trace, (const char *const *) request->view->by, FALSE);
-  const SlCallTableQuery query
-      = { request->view->inverted, request->expanded, request->wants_heavy ? &request->heavy : NULL };
+  const SlCallTableQuery query = { request->view->inverted, request->expanded,
+                                   request->wants_heavy ? &request->heavy : NULL, MOST_HEAVY_LEVELS };
 
-  request->view->weight = SL_WEIGHT_TIME;
   if (!request->tree)
     request->tree
-        = sl_call_tree_new_for_view (request->scope, NULL, (const char *const *) keys, request->view, job, error);
+        = sl_call_tree_new_signed (request->scope, (const char *const *) keys, request->view->kind, job, error);
   request->branches = request->tree ? sl_call_branches_new (request->tree, query, job, error) : NULL;
   request->flat = request->branches ? sl_call_branches_flatten (request->branches) : NULL;
   return request->flat != NULL;
@@ -293,6 +295,21 @@ sl_call_tree_pane_attach (SlPane *pane, SlDocument *document)
   on_view_changed (SL_CALL_TREE_PANE (pane), document);
 }
 
+/* In a narrow pane the names take the room of the shares, which the menu can bring back. */
+static void
+sl_call_tree_pane_adapt (SlPane *pane)
+{
+  static const char *const shares[] = { "total_percent", "self_percent" };
+  SlTablePanePrivate *table = sl_table_pane_private (SL_TABLE_PANE (pane));
+  gboolean is_narrow = sl_pane_is_narrow (pane);
+
+  gtk_widget_set_size_request (SL_CALL_TREE_PANE (pane)->panel, is_narrow ? NARROW_PANEL_WIDTH : PANEL_WIDTH, -1);
+  for (size_t i = 0; i < G_N_ELEMENTS (shares); i++)
+    g_hash_table_insert (table->overrides, (gpointer) g_intern_static_string (shares[i]), GINT_TO_POINTER (!is_narrow));
+  if (table->state)
+    sl_table_pane_update_view (SL_TABLE_PANE (pane));
+}
+
 static void
 sl_call_tree_pane_dispose (GObject *object)
 {
@@ -314,6 +331,7 @@ sl_call_tree_pane_class_init (SlCallTreePaneClass *klass)
   G_OBJECT_CLASS (klass)->dispose = sl_call_tree_pane_dispose;
   SL_PANE_CLASS (klass)->attach = sl_call_tree_pane_attach;
   SL_PANE_CLASS (klass)->refresh = sl_call_tree_pane_refresh;
+  SL_PANE_CLASS (klass)->adapt = sl_call_tree_pane_adapt;
   SL_PANE_CLASS (klass)->add_options = NULL;
   SL_TABLE_PANE_CLASS (klass)->selected = sl_call_tree_pane_selected;
   SL_TABLE_PANE_CLASS (klass)->toggled = sl_call_tree_pane_toggled;
@@ -337,6 +355,7 @@ sl_call_tree_pane_init (SlCallTreePane *self)
   self->expanded = copy_paths (NULL);
   gtk_widget_init_template (GTK_WIDGET (self));
   sl_table_pane_add_panel (SL_TABLE_PANE (self), self->panel);
+  sl_call_tree_pane_adapt (SL_PANE (self));
 }
 
 GtkWidget *
