@@ -44,6 +44,7 @@ core_deps = [
   dependency('libpcre2-8', include_type: 'system'),
   dependency('libzstd', version: '>= 1.4', include_type: 'system'),
   dependency('pangocairo', version: '>= 1.50', include_type: 'system'),
+  dependency('sqlite3', version: '>= 3.40', include_type: 'system'),
   dependency('threads'),
   cc.find_library('iberty', has_headers: 'libiberty/demangle.h'),
   cc.find_library('m'),

@@ -31,5 +31,9 @@
       <default>[]</default>
       <summary>Recent traces, newest first, each a list of paths</summary>
     </key>
+    <key name="sql-history" type="as">
+      <default>[]</default>
+      <summary>The queries that were last run, the latest first</summary>
+    </key>
   </schema>
 </schemalist>

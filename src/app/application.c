@@ -4,6 +4,7 @@
 
 #include "app/document/runner.h"
 #include "app/document/settings.h"
+#include "app/widgets/dialog.h"
 #include "app/widgets/files.h"
 #include "app/window/window.h"
 #include "base/budget.h"
@@ -74,6 +75,7 @@ static const struct
   { "win.pane::compare", { "<Alt>8" } },
   { "win.pane::calltree", { "<Alt>0" } },
   { "win.pane::source", { "<Control>u" } },
+  { "win.pane::sql", { "<Control>l" } },
   { "win.pane::notes", { "<Alt>9" } },
 };
 
@@ -97,7 +99,7 @@ show_about (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   GtkWindow *parent = gtk_application_get_active_window (data);
 
-  if (sl_window_raise_dialog (parent, ADW_TYPE_ABOUT_WINDOW))
+  if (sl_dialog_raise (parent, ADW_TYPE_ABOUT_WINDOW))
     return;
   adw_show_about_window (parent, "application-name", "Spanlane", "application-icon", SL_APP_ID, "version", SL_VERSION,
                          "license-type", GTK_LICENSE_MIT_X11, "comments",

@@ -12,6 +12,7 @@ cli_sources += files(
   'commands/share.c',
   'commands/source.c',
   'commands/spans.c',
+  'commands/sql.c',
   'commands/summary.c',
   'commands/timeline.c',
   'commands/views.c',

@@ -17,7 +17,6 @@ enum
   TEXT_ROWS = 30,
   MARKDOWN_ROWS = 10,
   WIDTH_WITHOUT_TERMINAL = 200,
-  FILTER_CONTEXT = 36,
   LEAST_BUDGET = 64 << 20,
 };
 
@@ -114,14 +113,22 @@ add_options (GOptionContext *context, SlRequest *request, Words *words)
 static gboolean
 read_arguments (SlRequest *request, GStrv arguments, Words *words, GError **error)
 {
-  const char *const operands[] = {
-    [SL_TAKES_TRACE] = _ ("FILE|FOLDER..."), [SL_TAKES_TWO_TRACES] = _ ("BEFORE AFTER"), [SL_TAKES_NOTHING] = NULL
-  };
+  const char *const operands[] = { [SL_TAKES_TRACE] = _ ("FILE|FOLDER..."),
+                                   [SL_TAKES_QUERY] = _ ("QUERY|@FILE FILE|FOLDER..."),
+                                   [SL_TAKES_TWO_TRACES] = _ ("BEFORE AFTER"),
+                                   [SL_TAKES_NOTHING] = NULL };
   g_autofree char *program = g_strconcat ("spanlane-cli ", request->command->name, NULL);
   g_autoptr (GOptionContext) context = g_option_context_new (operands[request->command->operands]);
   g_auto (GStrv) copy = g_strdupv (arguments);
   g_autoptr (GError) cause = NULL;
 
+  /* A query may start with a comment, which is no option. */
+  for (GStrv word = copy; *word && request->command->operands == SL_TAKES_QUERY; word++)
+    if (g_str_has_prefix (*word, "--") && strcspn (*word, " \t\r\n") < strcspn (*word, "="))
+      {
+        g_autofree char *comment = *word;
+        *word = g_strconcat (" ", comment, NULL);
+      }
   g_set_prgname (program);
   g_option_context_set_summary (context, _ (request->command->summary));
   add_options (context, request, words);
@@ -136,25 +143,18 @@ check_operands (SlRequest *request, GError **error)
 
   if (command->operands == SL_TAKES_TRACE && n_paths == 0)
     return sl_usage_error (error, _ ("%s needs a file or a folder, or - for standard input"), command->name);
+  if (command->operands == SL_TAKES_QUERY && n_paths < 2)
+    return sl_usage_error (error, _ ("%s needs a query, and then a file or a folder"), command->name);
+  if (command->operands == SL_TAKES_QUERY)
+    {
+      request->query = request->paths[0];
+      memmove (request->paths, request->paths + 1, n_paths * sizeof (char *));
+    }
   if (command->operands == SL_TAKES_TWO_TRACES && n_paths != 2)
     return sl_usage_error (error, _ ("%s needs two files or folders: before and after"), command->name);
   if (command->operands == SL_TAKES_NOTHING && n_paths > 0)
     return sl_usage_error (error, _ ("%s takes no file"), command->name);
   return TRUE;
-}
-
-/* The filter around a mistake, and under it a line that points there. */
-static char *
-point_at (const char *filter, SlFilterPlace place)
-{
-  g_autofree char *before = sl_format_line ((SlText){ filter, place.offset }, SIZE_MAX);
-  g_autofree char *mistake = sl_format_line ((SlText){ filter + place.offset, place.length }, FILTER_CONTEXT);
-  g_autofree char *rest = sl_format_line (sl_text (filter + place.offset), FILTER_CONTEXT);
-  glong n_cut = MAX (g_utf8_strlen (before, -1) - FILTER_CONTEXT, 0);
-  g_autofree char *lead = g_strconcat (n_cut > 0 ? "  …" : "  ", g_utf8_offset_to_pointer (before, n_cut), NULL);
-  g_autofree char *marks = g_strnfill (MAX (sl_text_cells (mistake), 1), '^');
-
-  return g_strdup_printf ("%s%s\n%*s%s\n", lead, rest, (int) sl_text_cells (lead), "", marks);
 }
 
 static gboolean
@@ -166,7 +166,7 @@ read_filter (SlRequest *request, const char *text, GError **error)
   if (!filter)
     {
       g_prefix_error (error, _ ("wrong filter at character %ld: "), g_utf8_strlen (text, (gssize) place.offset) + 1);
-      request->explanation = point_at (text, place);
+      sl_request_point_at (request, text, (SlText){ text + place.offset, place.length });
       return FALSE;
     }
   sl_view_set (&request->view->filter, text);
@@ -260,7 +260,7 @@ choose_style (SlRequest *request, const char *limit, GError **error)
                   : g_str_equal (request->format, "csv")      ? SL_TABLE_CSV
                   : g_str_equal (request->format, "markdown") ? SL_TABLE_MARKDOWN
                                                               : SL_TABLE_TEXT;
-  style->limit = limit                                ? rows
+  style->limit = limit || request->wants_all_rows     ? rows
                  : style->format == SL_TABLE_TEXT     ? TEXT_ROWS
                  : style->format == SL_TABLE_MARKDOWN ? MARKDOWN_ROWS
                                                       : SL_ALL_ROWS;

@@ -14,7 +14,8 @@
 
 enum
 {
-  LONGEST_MESSAGE = 2000
+  LONGEST_MESSAGE = 2000,
+  AROUND_MISTAKE = 36,
 };
 
 gboolean
@@ -26,6 +27,21 @@ sl_usage_error (GError **error, const char *format, ...)
   g_propagate_error (error, g_error_new_valist (SL_ERROR, SL_ERROR_USAGE, format, arguments));
   va_end (arguments);
   return FALSE;
+}
+
+void
+sl_request_point_at (SlRequest *request, const char *text, SlText mistake)
+{
+  const char *line_end = memrchr (text, '\n', (size_t) (mistake.bytes - text)), *line = line_end ? line_end + 1 : text;
+  size_t n_left = strcspn (mistake.bytes, "\r\n");
+  g_autofree char *before = sl_format_line ((SlText){ line, (size_t) (mistake.bytes - line) }, SIZE_MAX);
+  g_autofree char *wrong = sl_format_line ((SlText){ mistake.bytes, MIN (mistake.length, n_left) }, AROUND_MISTAKE);
+  g_autofree char *rest = sl_format_line ((SlText){ mistake.bytes, n_left }, AROUND_MISTAKE);
+  glong n_cut = MAX (g_utf8_strlen (before, -1) - AROUND_MISTAKE, 0);
+  g_autofree char *lead = g_strconcat (n_cut > 0 ? "  …" : "  ", g_utf8_offset_to_pointer (before, n_cut), NULL);
+  g_autofree char *marks = g_strnfill (MAX (sl_text_cells (wrong), 1), '^');
+
+  request->explanation = g_strdup_printf ("%s%s\n%*s%s\n", lead, rest, (int) sl_text_cells (lead), "", marks);
 }
 
 static void
@@ -149,7 +165,8 @@ sl_request_load (SlRequest *request, const char *const *paths, GError **error)
   SlExcerpt excerpt = { request->command->stays_in_range && request->shortest == 0 ? request->view->range : SL_ALL_TIME,
                         request->shortest, request->run, request->only_that_run, request->shift };
   g_autoptr (SlFilter) filter = sl_filter_parse (request->view->filter, NULL, NULL);
-  gboolean infers_steps = request->command->wants_steps || (filter && filter->wanted_kinds >> SL_KIND_STEP & 1);
+  gboolean infers_steps
+      = request->wants_steps || request->command->wants_steps || (filter && filter->wanted_kinds >> SL_KIND_STEP & 1);
   SlTrace *trace
       = sl_load_less (paths,
                       (SlLoadOptions){ excerpt, .range_is_hint = TRUE, infers_steps, request->command->draws,
@@ -289,6 +306,7 @@ sl_request_clear (SlRequest *request)
   sl_view_free (request->view);
   g_free (request->view_path);
   g_strfreev (request->paths);
+  g_free (request->query);
   g_free (request->format);
   g_free (request->output_path);
   g_free (request->sort);

@@ -11,6 +11,7 @@ typedef struct SlRequest SlRequest;
 typedef enum
 {
   SL_TAKES_TRACE, /* any number of files and folders, as one trace */
+  SL_TAKES_QUERY, /* and then a trace */
   SL_TAKES_TWO_TRACES,
   SL_TAKES_NOTHING,
 } SlOperands;
@@ -38,12 +39,14 @@ struct SlRequest
 {
   const SlCommand *command;
   GStrv paths;
+  char *query;
   char *view_path;       /* the file that --view reads, or NULL */
-  const char *base_path; /* a further trace that an option names, or NULL */
+  const char *base_path; /* a further file that an argument names, or NULL */
   SlView *view;
   int64_t shortest; /* of the spans to load */
   uint32_t run;     /* from 1, or 0 for the last */
   gboolean only_that_run;
+  gboolean wants_steps;     /* though its command does not always */
   int64_t shift;            /* as in an excerpt */
   gboolean needs_metric;    /* an option names it, so a trace must have it */
   const char *first_metric; /* of the first profile that was loaded */
@@ -53,7 +56,8 @@ struct SlRequest
   SlTableStyle style;
   char *sort;
   gboolean reverse;
-  gboolean shows_notes; /* the result has the notes, on the terminal where they would be printed */
+  gboolean wants_all_rows; /* unless there is a --limit */
+  gboolean shows_notes;    /* the result has the notes, on the terminal where they would be printed */
   SlProgressLine *progress;
   SlJob *job;        /* of the step in progress */
   char *explanation; /* lines to print after an error's message, or NULL */
@@ -89,6 +93,9 @@ uint32_t sl_request_sort_column (const SlRequest *request, const SlTable *table)
 
 /* Prints a line on stderr, without its control characters. */
 void sl_request_say (SlRequest *request, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* Has the error's message followed by the line of `text` that has a mistake, and one that points at it. */
+void sl_request_point_at (SlRequest *request, const char *text, SlText mistake);
 
 /* Sets an SL_ERROR_USAGE and gives FALSE. */
 gboolean sl_usage_error (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "export/chrome/chrome.h"
 #include "export/perfetto/perfetto.h"
+#include "export/sqlite.h"
 
 const char *
 sl_conversion_for_path (const char *path)
@@ -16,6 +17,7 @@ sl_conversion_for_path (const char *path)
     return "pprof";
   return sl_perfetto_suits_path (lower)                   ? "perfetto"
          : g_str_has_suffix (lower, SL_SPEEDSCOPE_ENDING) ? "speedscope"
+         : g_str_has_suffix (lower, SL_SQLITE_ENDING)     ? "sqlite"
                                                           : NULL;
 }
 
@@ -24,6 +26,8 @@ sl_convert (const SlScope *scope, const char *format, const char *kind, SlOutput
 {
   if (!format || g_str_equal (format, "json"))
     return sl_chrome_write (scope, output, job, error);
+  if (g_str_equal (format, "sqlite"))
+    return sl_sqlite_write (scope, output, job, error);
   if (g_str_equal (format, "perfetto") && scope->trace->profile.lacks_times)
     {
       g_set_error (error, SL_ERROR, SL_ERROR_INPUT, _ ("%s has no times, so it cannot be a Perfetto trace"),

@@ -3,7 +3,8 @@
 
 #include "export/profile/profile.h"
 
-#define SL_CONVERSIONS "json|perfetto|pprof|speedscope"
+#define SL_CONVERSIONS "json|perfetto|pprof|speedscope|sqlite"
+#define SL_SQLITE_ENDING ".sqlite"
 
 /* The one that a file's ending asks for, or NULL. */
 const char *sl_conversion_for_path (const char *path);

@@ -21,6 +21,7 @@ core_sources += files(
   'profile/pprof.c',
   'profile/speedscope.c',
   'profile/stack-sums.c',
+  'sqlite.c',
   'table/table-export.c',
   'table/table-markdown.c',
   'table/table-text.c',

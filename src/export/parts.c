@@ -7,7 +7,7 @@
 static void
 mark_stacks (SlExportParts *parts, const SlScope *scope)
 {
-  const SlTrace *trace = scope->trace;
+  const SlTrace *trace = sl_trace_plain (scope->trace);
 
   for (uint32_t top = 0, n_rows; top < trace->rows.len; top += n_rows)
     {
@@ -27,7 +27,7 @@ mark_counters (SlExportParts *parts, const SlScope *scope)
 {
   const SlTrack *tracks = scope->trace->tracks.items;
 
-  for (uint32_t root = 0; root < scope->trace->tracks.len; root = tracks[root].after)
+  for (uint32_t root = 0; root < sl_trace_plain (scope->trace)->tracks.len; root = tracks[root].after)
     {
       gboolean has_spans = FALSE, is_in = FALSE;
 

@@ -153,7 +153,8 @@ move_tracks (Move *move, SlTrace *whole)
   move->counter = (uint32_t) whole->counters.len;
   *sl_array_add (&whole->files)
       = (SlFile){ keep (whole, trace->files.items[0].name), trace->producer,
-                  trace->files.items[0].path ? keep (whole, trace->files.items[0].path) : NULL };
+                  trace->files.items[0].path ? keep (whole, trace->files.items[0].path) : NULL,
+                  trace->files.items[0].is_protobuf };
   for (uint64_t i = 0; i < trace->runs.len; i++)
     *sl_array_add (&whole->runs) = trace->runs.items[i];
   whole->run = MAX (whole->run, trace->run);

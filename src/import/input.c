@@ -177,7 +177,8 @@ load (SlInput *input, const SlLoader *loader, SlSource *source, const char *name
     return FALSE;
   *sl_array_add (&file->trace->files)
       = (SlFile){ sl_trace_keep (file->trace, sl_text (name)), file->trace->producer,
-                  input->path ? sl_trace_keep (file->trace, sl_text (input->path)) : NULL };
+                  input->path ? sl_trace_keep (file->trace, sl_text (input->path)) : NULL,
+                  g_str_equal (loader->format, "perfetto") };
   g_ptr_array_add (input->files, file);
   return TRUE;
 }

@@ -1,6 +1,7 @@
 core_sources += files(
   'archive.c',
   'combine.c',
+  'extend.c',
   'input.c',
   'less/sieve.c',
   'less/trim.c',

@@ -33,7 +33,8 @@ read_file (SlTrace *trace, const SlValue *file, GHashTable *owners)
       g_hash_table_insert (owners, (gpointer) sl_trace_keep (trace, sl_value_text (&pid, scratch)),
                            GUINT_TO_POINTER (trace->files.len));
 
-  SlFile read = { keep_member (trace, file, "name"), find_producer (trace, keep_member (trace, file, "producer")) };
+  SlFile read = { keep_member (trace, file, "name"), find_producer (trace, keep_member (trace, file, "producer")),
+                  .is_protobuf = g_str_equal (keep_member (trace, file, "protobuf"), "true") };
   *sl_array_add (&trace->files) = read;
 }
 

@@ -12,6 +12,24 @@ copy_bytes (gconstpointer bytes, uint64_t length)
   return length > 0 ? memcpy (sl_new (char, length), bytes, length) : NULL;
 }
 
+static SlCacheSlot *
+new_cache (void)
+{
+  SlCacheSlot *slot = g_new0 (SlCacheSlot, 1);
+
+  pthread_mutex_init (&slot->lock, NULL);
+  return slot;
+}
+
+static void
+free_cache (SlCacheSlot *slot)
+{
+  if (slot->data)
+    slot->free_data (slot->data);
+  pthread_mutex_destroy (&slot->lock);
+  g_free (slot);
+}
+
 SlTrace *
 sl_trace_new (void)
 {
@@ -21,8 +39,8 @@ sl_trace_new (void)
   trace->read_share = 1;
   trace->texts = sl_interner_new ();
   trace->arg_stores = g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref);
-  trace->cache = g_new0 (SlCacheSlot, 1);
-  pthread_mutex_init (&trace->cache->lock, NULL);
+  trace->cache = new_cache ();
+  trace->order_cache = new_cache ();
   trace->excerpt = SL_WHOLE_TRACE;
   return trace;
 }
@@ -38,13 +56,14 @@ sl_trace_new_sibling (const SlTrace *trace)
 {
   SlTrace *sibling = g_atomic_rc_box_new (SlTrace);
 
+  trace = sl_trace_plain (trace);
   *sibling = *trace;
   sibling->original = sl_trace_ref (trace->original ? trace->original : trace);
   sibling->transforms = NULL;
   sibling->sample_sums = NULL;
   sibling->metric_units = NULL;
-  sibling->cache = g_new0 (SlCacheSlot, 1);
-  pthread_mutex_init (&sibling->cache->lock, NULL);
+  sibling->cache = new_cache ();
+  sibling->order_cache = new_cache ();
   COPY_ITEMS (sibling->tracks);
   COPY_ITEMS (sibling->rows);
   COPY_ITEMS (sibling->edges);
@@ -56,6 +75,51 @@ sl_trace_new_sibling (const SlTrace *trace)
     if (sl_trace_sample_sums (trace, trace->rows.items[i].track))
       sibling->rows.items[i] = (SlRow){ .track = trace->rows.items[i].track };
   return sibling;
+}
+
+SlTrace *
+sl_trace_new_extension (const SlTrace *plain)
+{
+  SlTrace *trace = g_atomic_rc_box_dup (sizeof *plain, (SlTrace *) plain);
+
+  trace->plain = sl_trace_ref (plain);
+  trace->texts = sl_interner_new ();
+  trace->arg_stores = g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref);
+  trace->cache = new_cache ();
+  trace->order_cache = new_cache ();
+  COPY_ITEMS (trace->tracks);
+  COPY_ITEMS (trace->rows);
+  COPY_ITEMS (trace->counters);
+  COPY_ITEMS (trace->names);
+  COPY_ITEMS (trace->arg_sets);
+  return trace;
+}
+
+/* What both an extension and a loaded trace have of their own. */
+static void
+clear_contents (SlTrace *trace)
+{
+  for (uint64_t i = trace->plain ? trace->plain->counters.len : 0; i < trace->counters.len; i++)
+    {
+      sl_free (trace->counters.items[i].times);
+      sl_free (trace->counters.items[i].values);
+    }
+  sl_array_clear (&trace->counters);
+  sl_array_clear (&trace->names);
+  sl_array_clear (&trace->arg_sets);
+  g_ptr_array_unref (trace->arg_stores);
+  sl_interner_free (trace->texts);
+}
+
+static void
+clear_extension (SlTrace *trace)
+{
+  for (uint64_t i = trace->plain->rows.len; i < trace->rows.len; i++)
+    sl_row_clear (&trace->rows.items[i]);
+  sl_array_clear (&trace->tracks);
+  sl_array_clear (&trace->rows);
+  clear_contents (trace);
+  sl_trace_unref (trace->plain);
 }
 
 /* What a sibling has of its own. */
@@ -84,33 +148,27 @@ clear_trace (gpointer data)
 {
   SlTrace *trace = data;
 
-  if (trace->cache->data)
-    trace->cache->free_data (trace->cache->data);
-  pthread_mutex_destroy (&trace->cache->lock);
-  g_free (trace->cache);
+  free_cache (trace->cache);
+  free_cache (trace->order_cache);
+  if (trace->plain)
+    {
+      clear_extension (trace);
+      return;
+    }
   clear_derived (trace);
   if (trace->original)
     {
       sl_trace_unref (trace->original);
       return;
     }
-  for (uint64_t i = 0; i < trace->counters.len; i++)
-    {
-      sl_free (trace->counters.items[i].times);
-      sl_free (trace->counters.items[i].values);
-    }
 
+  clear_contents (trace);
   sl_profile_clear (&trace->profile);
-  sl_array_clear (&trace->names);
-  sl_array_clear (&trace->arg_sets);
   sl_array_clear (&trace->files);
   sl_array_clear (&trace->disk_files);
-  sl_array_clear (&trace->counters);
   sl_edges_clear (&trace->edges);
   sl_array_clear (&trace->tallies);
   sl_array_clear (&trace->runs);
-  g_ptr_array_unref (trace->arg_stores);
-  sl_interner_free (trace->texts);
   g_free (trace->metadata);
   g_free (trace->shared_state);
 }

@@ -18,6 +18,7 @@ typedef struct
   const char *name; /* its path within the folder or archive, or else its base name */
   const SlProducer *producer;
   const char *path; /* on disk; NULL in an archive or a pipe */
+  gboolean is_protobuf;
 } SlFile;
 
 /* A file on disk that the trace was read from. An archive is one, however many SlFiles it has. */
@@ -111,9 +112,11 @@ struct SlTrace
   SlSampleSums *sample_sums; /* by track, or NULL */
   SlTrace *metric_units;     /* see sl_trace_units() */
   SlTrace *original;         /* NULL, or the trace that owns whatever does not depend on those four */
+  SlTrace *plain;            /* NULL, or the trace that this one is with the tracks of queries after its own */
 
   GPtrArray *arg_stores; /* GBytes that own what `arg_sets` points to */
-  SlCacheSlot *cache;    /* the one part that changes; see query/keys/key-cache.h */
+  /* The only parts that change: see query/keys/key-cache.h and query/sql/time-order.h. */
+  SlCacheSlot *cache, *order_cache;
 };
 
 SlTrace *sl_trace_new (void);
@@ -124,6 +127,17 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlTrace, sl_trace_unref)
 /* For the code that derives spans from samples anew: a trace that shares all else with `trace`. Its rows of such spans
  * are empty. */
 SlTrace *sl_trace_new_sibling (const SlTrace *trace);
+
+/* For the code that adds the tracks of queries: a trace that shares all with `plain`, but has its own lists of tracks,
+ * rows, counters, names and sets, and an empty interner. It owns what is added to them. */
+SlTrace *sl_trace_new_extension (const SlTrace *plain);
+
+/* Its tracks, rows and counters have the same indexes. */
+static inline const SlTrace *
+sl_trace_plain (const SlTrace *trace)
+{
+  return trace->plain ? trace->plain : trace;
+}
 
 /* For model/format.h: the trace whose unit the self and total times of this kind are in. */
 static inline const SlTrace *
@@ -136,7 +150,9 @@ sl_trace_units (const SlTrace *trace, SlKind kind)
 static inline const SlSampleSums *
 sl_trace_sample_sums (const SlTrace *trace, uint32_t track)
 {
-  return trace->sample_sums && trace->sample_sums[track].times ? &trace->sample_sums[track] : NULL;
+  return trace->sample_sums && track < sl_trace_plain (trace)->tracks.len && trace->sample_sums[track].times
+             ? &trace->sample_sums[track]
+             : NULL;
 }
 
 static inline const SlRow *

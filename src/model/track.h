@@ -21,6 +21,7 @@ typedef enum
   SL_TRACK_COUNTER,
   SL_TRACK_SLOT,    /* steps of a build that ran one after the other */
   SL_TRACK_PROCESS, /* has no spans of its own, and no parent */
+  SL_TRACK_QUERY,   /* made from a query's result; it is drawn, but counts for nothing */
   SL_N_TRACK_TYPES,
 } SlTrackType;
 

@@ -87,7 +87,7 @@ mark_tasks (const SlTrace *trace, uint8_t *is_task)
   for (uint64_t i = 0; i < trace->names.len; i++)
     {
       is_task[i] = g_strv_contains (TASKS, trace->names.items[i].name);
-      has_tasks |= is_task[i];
+      has_tasks |= is_task[i] && i < sl_trace_plain (trace)->names.len;
     }
   for (uint64_t i = 0; i < trace->names.len && !has_tasks; i++)
     is_task[i] = !sl_is_waiting (trace, sl_text (trace->names.items[i].name));

@@ -20,6 +20,7 @@ core_sources += files(
   'layout/outline-builder.c',
   'layout/outline.c',
   'layout/overview.c',
+  'layout/query-entries.c',
   'layout/series.c',
   'layout/zoom-index.c',
 )

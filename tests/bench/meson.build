@@ -20,3 +20,4 @@ benchmark('recorded', python, args: [files('recorded.py'), spanlane_cli], env: b
 benchmark('builds', python, args: [files('builds.py'), spanlane_cli, files('../data/traces/clang-before.json.gz')],
   env: bench_env, timeout: 0, verbose: true)
 benchmark('profiles', python, args: [files('profiles.py'), spanlane_cli], env: bench_env, timeout: 0, verbose: true)
+benchmark('sql', python, args: [files('sql.py'), spanlane_cli, make_trace], env: bench_env, timeout: 0, verbose: true)

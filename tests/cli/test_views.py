@@ -8,6 +8,7 @@ from support import CLANG, DATA, MIRI, CliTest
 
 VERSION_1 = Path(__file__).resolve().with_name("view-version-1.json")
 VERSION_2 = VERSION_1.with_name("view-version-2.json")
+VERSION_3 = VERSION_1.with_name("view-version-3.json")
 AS_OPTIONS = ["--filter", "kind=thread depth=0", "--from", "100us", "--to", "2ms", "--by", "cat,detail"]
 
 
@@ -24,6 +25,11 @@ class Views(CliTest):
         [saved] = [view for view in self.result("views") if view["source"] == "saved"]
         self.assertEqual(json.loads(self.cli("views", "--export", saved["name"]).stdout), json.loads(VERSION_2.read_text()))
         self.assertEqual([row["name"] for row in self.result("summary", "--view", saved["name"], MIRI)], ["frame"])
+
+    def test_version_3_is_imported_and_exported_whole(self):
+        self.cli("views", "--import", VERSION_3)
+        self.assertEqual(json.loads(self.cli("views", "--export", "Slow calls").stdout), json.loads(VERSION_3.read_text()))
+        self.assertEqual(self.result("sql", "--view", "Slow calls", "frames", MIRI), [{"n": 343}])
 
     def test_a_view_stays_readable_for_earlier_releases(self):
         self.assertEqual(json.loads(self.cli("views", "--export", VERSION_1).stdout)["version"], 1)
@@ -52,7 +58,7 @@ class Views(CliTest):
     def test_damaged_and_newer_views(self):
         path = self.folder / "view.json"
         for text, cause in (("", "damaged"), ('{"version": 1, "by": ["na', "damaged"), ("[" * 10**6, "damaged"),
-                            ("[]", "not a view"), ('{"version": 3, "lanes": 1}', "newer"),
+                            ("[]", "not a view"), ('{"version": 4, "lanes": 1}', "newer"),
                             ('{"version": 1, "by": "name"}', "“by”"), ('{"version": 1, "filter": "("}', "“filter”"),
                             ('{"version": 1, "fitler": "a"}', "“fitler”"),
                             ('{"version": 1, "added_tracks": [{"label": 3}]}', "“added_tracks”")):
@@ -72,7 +78,7 @@ class Views(CliTest):
     def test_whole_numbers_however_written(self):
         self.assertEqual(self.result("summary", "--view", '{"version": 1.0, "from_ns": 1e5, "to_ns": 2000000.0}', MIRI),
                          self.result("summary", "--from", "100us", "--to", "2ms", MIRI))
-        for view, cause in (('{"version": 3.0}', "newer"), ('{"version": 1.5}', "not a view"),
+        for view, cause in (('{"version": 99.0}', "newer"), ('{"version": 1.5}', "not a view"),
                             ('{"version": 1, "to_ns": 0.5}', "“to_ns”"),
                             ('{"version": 1, "to_ns": 1e30}', "“to_ns”")):
             self.assertIn(cause, self.cli("summary", "--view", view, MIRI, status=1).stderr)

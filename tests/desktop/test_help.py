@@ -64,7 +64,7 @@ class ManualTest(unittest.TestCase):
 class CompletionTest(unittest.TestCase):
     def test_commands(self):
         self.assertEqual(complete(CLI, ""), set(commands()))
-        self.assertEqual(complete(CLI, "s"), {"share", "source", "spans", "summary"})
+        self.assertEqual(complete(CLI, "s"), {"share", "source", "spans", "sql", "summary"})
 
     def test_options(self):
         self.assertEqual(complete(SPANLANE, "--"), options_in_help(SPANLANE))
@@ -74,7 +74,7 @@ class CompletionTest(unittest.TestCase):
     def test_values(self):
         self.assertEqual(complete(CLI, "summary", "--format", ""), {"table", "json", "csv", "markdown"})
         self.assertEqual(complete(CLI, "flamegraph", "--format", "f"), {"folded"})
-        self.assertEqual(complete(CLI, "convert", "--format", ""), {"json", "perfetto", "pprof", "speedscope"})
+        self.assertEqual(complete(CLI, "convert", "--format", ""), {"json", "perfetto", "pprof", "speedscope", "sqlite"})
         self.assertEqual(complete(CLI, "summary", "--by", "cat,de"), {"cat,detail", "cat,depth"})
         self.assertEqual(complete(CLI, "summary", "--limit", ""), set())
         self.assertEqual(complete(SPANLANE, "--memory", "5"), {"512M"})

@@ -13,6 +13,7 @@ fuzz_targets = {
   'firefox': ['loader.c', '""'],
   'container': ['loader.c', '""'],
   'filter': ['filter.c', '""'],
+  'sql': ['sql.c', '""'],
   'state': ['state.c', '""'],
 }
 foreach name, target : fuzz_targets

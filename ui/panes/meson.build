@@ -4,6 +4,7 @@ ui_files += [
   'panes/compare-pane.ui',
   'panes/notes-pane.ui',
   'panes/source-pane.ui',
+  'panes/sql-pane.ui',
   'panes/summary-pane.ui',
   'panes/table-pane.ui',
   'panes/table-view.ui',

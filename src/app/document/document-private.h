@@ -39,6 +39,8 @@ struct _SlDocument
   GStrv keys;
   gboolean keys_are_current; /* or being looked for in the current trace */
   SlRunner *key_runner;
+  SlRunner *query_runner;
+  SlView *queried_for; /* NULL, or the view whose tracks were last asked of this trace */
 
   SlSpanRef selection;
   GArray *tracks; /* those of the view's `selected` */
@@ -72,3 +74,7 @@ void sl_history_clear (SlHistory *history);
 
 /* Replaces the trace and the baseline by their siblings, if the view has another metric or other transforms. */
 void sl_document_follow_sampling (SlDocument *self);
+
+/* Gives the trace the tracks of the view's queries: when the view has changed, and when the trace has. */
+void sl_document_follow_queries (SlDocument *self);
+void sl_document_query_again (SlDocument *self);

@@ -137,6 +137,7 @@ swap (gpointer owner, gpointer data)
     }
   if (!is_sampled_as_viewed (self))
     sl_document_replace_trace (self, self->trace);
+  sl_document_query_again (self);
 }
 
 void

@@ -77,6 +77,8 @@ sl_document_finalize (GObject *object)
   sl_runner_free (self->replacer);
   sl_runner_free (self->filter_runner);
   sl_runner_free (self->key_runner);
+  sl_runner_free (self->query_runner);
+  sl_view_free (self->queried_for);
   sl_clear_later (&self->scope, sl_scope_unref);
   sl_clear_later (&self->matches, sl_scope_unref);
   sl_clear_later (&self->glimpse, sl_scope_unref);
@@ -143,8 +145,10 @@ sl_document_new (const SlTrace *trace, const char *const *paths, SlActivity *act
   self->replacer = sl_document_new_runner (self, self);
   self->filter_runner = sl_document_new_runner (self, self);
   self->key_runner = sl_document_new_runner (self, self);
+  self->query_runner = sl_document_new_runner (self, self);
   g_signal_connect (self, "view-changed", G_CALLBACK (sl_document_follow_sampling), NULL);
   g_signal_connect (self, "baseline-changed", G_CALLBACK (sl_document_follow_sampling), NULL);
+  g_signal_connect (self, "view-changed", G_CALLBACK (sl_document_follow_queries), NULL);
   return self;
 }
 

@@ -151,7 +151,7 @@ void sl_document_reveal_track (SlDocument *self, uint32_t track);
 void sl_document_reveal_span_of (SlDocument *self, const SlTrace *trace, SlSpanRef span);
 void sl_document_reveal_range_of (SlDocument *self, const SlTrace *trace, SlRange range);
 
-/* "details", "summary", "flamegraph", "spans", "gaps", "counters", "report", "compare" or "notes". */
+/* "details", "summary", "flamegraph", "spans", "gaps", "counters", "report", "compare", "notes" or "sql". */
 void sl_document_show_pane (SlDocument *self, const char *name);
 
 /* `text` is plain text, not markup. */

@@ -1,5 +1,7 @@
 #include "app/document/view-edits.h"
 
+#include <glib/gi18n-lib.h>
+
 #include "query/filter/filter.h"
 #include "query/view/view-file.h"
 
@@ -150,6 +152,11 @@ sl_edit_apply_view (SlDocument *document, const char *name_or_path)
       sl_document_toast (document, error->message);
       return;
     }
+
+  const GPtrArray *kept = sl_document_get_view (document)->queries;
+  for (guint i = 0; i < kept->len; i += 2)
+    if (!sl_view_get_query (view, kept->pdata[i]))
+      sl_view_set_query (view, kept->pdata[i], kept->pdata[i + 1]);
   sl_document_set_view (document, view);
   if (view->pane)
     sl_document_show_pane (document, view->pane);
@@ -239,4 +246,35 @@ sl_edit_show_samples (SlDocument *document)
   sl_document_select_range (document, (SlRange){ sl_trace_span (trace, ref).start, sl_trace_span (trace, ref).end },
                             tracks);
   sl_document_show_pane (document, "flamegraph");
+}
+
+void
+sl_edit_query (SlDocument *document, const char *query)
+{
+  g_autoptr (SlView) view = copy_view (document);
+
+  sl_view_set (&view->query, query);
+  sl_document_set_view (document, view);
+}
+
+static gboolean
+has_track_titled (const SlView *view, const char *title)
+{
+  for (guint i = 0; i < view->added_tracks->len; i++)
+    if (g_str_equal (((const SlAddedTrack *) view->added_tracks->pdata[i])->title, title))
+      return TRUE;
+  return FALSE;
+}
+
+void
+sl_edit_add_query_track (SlDocument *document, const char *title, const char *column)
+{
+  g_autoptr (SlView) view = copy_view (document);
+  g_autoptr (GString) numbered = g_string_new (NULL);
+
+  for (uint32_t number = 1; number == 1 || has_track_titled (view, numbered->str); number++)
+    g_string_printf (numbered, _ ("Query %u"), number);
+  sl_view_add_any_track (view, &(SlAddedTrack){ title ? (char *) title : numbered->str, view->filter,
+                                                .query = view->query, .split_column = (char *) column });
+  sl_document_set_view (document, view);
 }

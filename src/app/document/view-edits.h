@@ -40,3 +40,9 @@ void sl_edit_transform (SlDocument *document, const char *transform);
 
 /* Selects a span's time as a range, and shows the samples in it. */
 void sl_edit_show_samples (SlDocument *document);
+
+/* The SQL pane's. */
+void sl_edit_query (SlDocument *document, const char *query);
+
+/* Pins the result of that query, under the view's filter. The title may be NULL, and the column to split by empty. */
+void sl_edit_add_query_track (SlDocument *document, const char *title, const char *column);

@@ -133,7 +133,7 @@ show_baseline (SlComparePane *self, SlDocument *document)
   gtk_label_set_text (self->baseline, text);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->baseline), text);
   gtk_widget_set_visible (GTK_WIDGET (self->buttons[SHOW_COUNTERS]),
-                          sl_document_get_trace (document)->counters.len > 0
+                          sl_trace_plain (sl_document_get_trace (document))->counters.len > 0
                               || sl_document_get_baseline (document)->counters.len > 0);
 }
 

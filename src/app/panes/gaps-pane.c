@@ -7,6 +7,7 @@
 #include "query/aggregate/gap-groups.h"
 #include "query/aggregate/key-list.h"
 #include "query/keys/key.h"
+#include "query/sql/equivalents.h"
 
 #define SL_TYPE_GAPS_PANE (sl_gaps_pane_get_type ())
 G_DECLARE_FINAL_TYPE (SlGapsPane, sl_gaps_pane, SL, GAPS_PANE, SlTablePane)
@@ -130,11 +131,20 @@ sl_gaps_pane_add_options (SlPane *pane, GStrvBuilder *options)
   SL_PANE_CLASS (sl_gaps_pane_parent_class)->add_options (pane, options);
 }
 
+static char *
+sl_gaps_pane_to_sql (SlPane *pane, const SlView *view)
+{
+  g_auto (GStrv) parts = get_grouping (pane) ? sl_gap_groups_split (get_grouping (pane), NULL) : NULL;
+
+  return sl_sql_for_gaps (view, (const char *const *) parts);
+}
+
 static void
 sl_gaps_pane_class_init (SlGapsPaneClass *klass)
 {
   SL_PANE_CLASS (klass)->attach = sl_gaps_pane_attach;
   SL_PANE_CLASS (klass)->refresh = sl_gaps_pane_refresh;
+  SL_PANE_CLASS (klass)->to_sql = sl_gaps_pane_to_sql;
   SL_PANE_CLASS (klass)->add_options = sl_gaps_pane_add_options;
 }
 

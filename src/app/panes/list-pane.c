@@ -7,6 +7,7 @@
 #include "model/format.h"
 #include "query/aggregate/counters.h"
 #include "query/aggregate/span-table.h"
+#include "query/sql/equivalents.h"
 
 typedef struct
 {
@@ -116,11 +117,18 @@ sl_list_pane_attach (SlPane *pane, SlDocument *document)
   sl_pane_follow (pane, "scope-changed");
 }
 
+static char *
+sl_list_pane_to_sql (SlPane *pane, const SlView *view)
+{
+  return SL_LIST_PANE (pane)->listing == &spans ? sl_sql_for_spans (view) : NULL;
+}
+
 static void
 sl_list_pane_class_init (SlListPaneClass *klass)
 {
   SL_PANE_CLASS (klass)->attach = sl_list_pane_attach;
   SL_PANE_CLASS (klass)->refresh = sl_list_pane_refresh;
+  SL_PANE_CLASS (klass)->to_sql = sl_list_pane_to_sql;
 }
 
 static void

@@ -3,7 +3,6 @@
 #include <glib/gi18n-lib.h>
 
 #include "app/panes/flame/flame-pane.h"
-#include "app/panes/pane.h"
 #include "app/panes/panes.h"
 #include "app/widgets/rows.h"
 #include "model/format.h"
@@ -64,6 +63,7 @@ static const Pane pane_table[] = {
   { "gaps", N_ ("Gaps"), sl_gaps_pane_new, "gaps", TABLE_LABELS, has_times },
   { "counters", N_ ("Counters"), sl_counters_pane_new, "counters", TABLE_LABELS, has_counters },
   { "report", N_ ("Report"), sl_report_pane_new, "report", TABLE_LABELS, has_times },
+  { "sql", N_ ("SQL"), sl_sql_pane_new, "sql", TABLE_LABELS },
   { "compare", N_ ("Compare"), sl_compare_pane_new, "diff", TABLE_LABELS, has_baseline },
   { "notes", N_ ("Notes"), sl_notes_pane_new, "marks", TABLE_LABELS, has_marks },
 };
@@ -137,6 +137,8 @@ update_menu (SlPaneArea *self)
     g_menu_append (self->pane_section, _ ("F_olded Stacks…"), "win.export-folded");
   if (offers (self, "pane.copy"))
     g_menu_append (self->pane_section, _ (self->current->copy_label), "win.copy-pane");
+  if (is_open (self) && sl_pane_has_sql (sl_pane_area_get_pane (self)))
+    g_menu_append (self->pane_section, _ ("Copy as S_QL"), "win.copy-sql");
 }
 
 /* A pane has the figures of a preview until its work on the whole trace has ended. */
@@ -280,6 +282,12 @@ const char *
 sl_pane_area_get_shown (SlPaneArea *self)
 {
   return is_open (self) ? self->current->name : NULL;
+}
+
+SlPane *
+sl_pane_area_get_pane (SlPaneArea *self)
+{
+  return is_open (self) ? SL_PANE (gtk_stack_get_visible_child (self->stack)) : NULL;
 }
 
 const char *

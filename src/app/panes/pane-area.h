@@ -5,7 +5,7 @@
 
 #include <gtk/gtk.h>
 
-#include "app/document/document.h"
+#include "app/panes/pane.h"
 
 #define SL_TYPE_PANE_AREA (sl_pane_area_get_type ())
 G_DECLARE_FINAL_TYPE (SlPaneArea, sl_pane_area, SL, PANE_AREA, GtkBox)
@@ -33,3 +33,6 @@ gboolean sl_pane_area_activate (SlPaneArea *self, const char *action);
 const char *sl_pane_area_get_command (SlPaneArea *self, GStrvBuilder *options);
 
 void sl_pane_area_set_narrow (SlPaneArea *self, gboolean is_narrow);
+
+/* NULL while the panes are hidden. */
+SlPane *sl_pane_area_get_pane (SlPaneArea *self);

@@ -188,6 +188,22 @@ sl_pane_get_document (SlPane *self)
   return priv->document;
 }
 
+char *
+sl_pane_to_sql (SlPane *self)
+{
+  const SlPaneClass *klass = SL_PANE_GET_CLASS (self);
+
+  return klass->to_sql ? klass->to_sql (self, sl_document_get_view (sl_pane_get_document (self))) : NULL;
+}
+
+gboolean
+sl_pane_has_sql (SlPane *self)
+{
+  g_autofree char *sql = sl_pane_to_sql (self);
+
+  return sql != NULL;
+}
+
 static void
 add_track (GtkWidget *widget, const char *action, GVariant *pair)
 {

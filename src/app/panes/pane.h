@@ -22,10 +22,16 @@ struct _SlPaneClass
   void (*adapt) (SlPane *pane);
   /* Optional. Adds the options that a command needs to give what the pane shows, beyond those of the view. */
   void (*add_options) (SlPane *pane, GStrvBuilder *options);
+  /* Optional. A query that gives the rows of the pane, or NULL. */
+  char *(*to_sql) (SlPane *pane, const SlView *view);
 };
 
 GtkWidget *sl_pane_new (GType type, SlDocument *document);
 SlDocument *sl_pane_get_document (SlPane *self);
+
+/* NULL unless a query can give the pane's rows. */
+char *sl_pane_to_sql (SlPane *self);
+gboolean sl_pane_has_sql (SlPane *self);
 
 /* Whether it lacks the width for parts side by side. It then has the style class "narrow". */
 gboolean sl_pane_is_narrow (SlPane *self);

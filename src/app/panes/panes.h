@@ -20,3 +20,6 @@ GtkWidget *sl_report_pane_new (SlDocument *document);
 GtkWidget *sl_compare_pane_new (SlDocument *document);
 
 GtkWidget *sl_notes_pane_new (SlDocument *document);
+
+GtkWidget *sl_sql_pane_new (SlDocument *document);
+void sl_sql_pane_run (GtkWidget *pane, const char *query);

@@ -10,6 +10,7 @@
 #include "model/format.h"
 #include "query/aggregate/pivot.h"
 #include "query/filter/filter.h"
+#include "query/sql/equivalents.h"
 
 #define OUTERMOST "depth=0"
 
@@ -232,6 +233,17 @@ sl_summary_pane_dispose (GObject *object)
   G_OBJECT_CLASS (sl_summary_pane_parent_class)->dispose (object);
 }
 
+static char *
+sl_summary_pane_to_sql (SlPane *pane, const SlView *view)
+{
+  const SlPivot *pivot = SL_SUMMARY_PANE (pane)->pivot;
+  g_auto (GStrv) keys
+      = sl_keys_in_full (sl_document_get_trace (sl_pane_get_document (pane)), (const char *const *) view->by, FALSE);
+
+  return sl_sql_for_summary (view, (const char *const *) keys,
+                             pivot && pivot->kinds ? sl_kind_name (sl_choose_kind (pivot->kinds, pivot->kind)) : NULL);
+}
+
 static void
 sl_summary_pane_class_init (SlSummaryPaneClass *klass)
 {
@@ -240,6 +252,7 @@ sl_summary_pane_class_init (SlSummaryPaneClass *klass)
   G_OBJECT_CLASS (klass)->dispose = sl_summary_pane_dispose;
   SL_PANE_CLASS (klass)->attach = sl_summary_pane_attach;
   SL_PANE_CLASS (klass)->refresh = sl_summary_pane_refresh;
+  SL_PANE_CLASS (klass)->to_sql = sl_summary_pane_to_sql;
   SL_TABLE_PANE_CLASS (klass)->selected = sl_summary_pane_selected;
   SL_TABLE_PANE_CLASS (klass)->toggled = sl_summary_pane_toggled;
 

@@ -12,7 +12,8 @@
 
 enum
 {
-  ROOMY_TEXT = 48, /* characters, of all key columns together */
+  ROOMY_TEXT = 48,      /* characters, of all key columns together */
+  MOST_OF_A_QUERY = 50, /* columns, until the user asks for more */
 };
 
 /* These say where a row is from, and show only if that differs between rows. */
@@ -25,6 +26,15 @@ static const SlTable *
 shown_table (SlTablePane *self)
 {
   return sl_tree_table_table (sl_table_pane_private (self)->state->tree_table);
+}
+
+/* The table may change while its menu is open, or give way to a message, which ends its sorter. */
+static gboolean
+has_column (SlTablePane *self, uint32_t column)
+{
+  const SlTablePanePrivate *priv = sl_table_pane_private (self);
+
+  return priv->state && priv->sorter && column < sl_table_n_columns (shown_table (self));
 }
 
 static gboolean
@@ -66,6 +76,8 @@ sl_table_pane_shows_column (SlTablePane *self, uint32_t column)
 
   if (g_hash_table_lookup_extended (priv->overrides, g_intern_string (about->id), NULL, &shown))
     return GPOINTER_TO_INT (shown);
+  if (about->is_verbatim)
+    return column < MOST_OF_A_QUERY;
   if (is_chosen_key (shown_table (self), column) || g_strcmp0 (about->id, priv->state->sort.column) == 0)
     return TRUE;
   if (g_strv_contains (origin_columns, about->id) || tells_namesakes_apart (shown_table (self), about))
@@ -100,6 +112,8 @@ sl_table_pane_list_columns (SlTablePane *self)
       g_array_append_val (columns, i);
   if (columns->len == 0)
     g_array_set_size (columns, 1);
+  if (sl_table_column (table, 0)->is_verbatim)
+    return columns;
   move_id_to_name (table, columns, "pid", "process");
   move_id_to_name (table, columns, "pid", "crate");
   move_id_to_name (table, columns, "tid", "thread");
@@ -119,9 +133,12 @@ sl_table_pane_list_columns (SlTablePane *self)
 static void
 toggle_column (GSimpleAction *action, GVariant *shown, gpointer data)
 {
-  const char *name = g_action_get_name (G_ACTION (action));
-  const SlColumn *about = sl_table_column (shown_table (data), (uint32_t) g_ascii_strtoull (name, NULL, 10));
+  uint32_t column = (uint32_t) g_ascii_strtoull (g_action_get_name (G_ACTION (action)), NULL, 10);
 
+  if (!has_column (data, column))
+    return;
+
+  const SlColumn *about = sl_table_column (shown_table (data), column);
   g_hash_table_insert (sl_table_pane_private (data)->overrides, (gpointer) g_intern_string (about->id),
                        GINT_TO_POINTER (g_variant_get_boolean (shown)));
   g_simple_action_set_state (action, shown);
@@ -258,11 +275,11 @@ sl_table_pane_open_menu (SlTablePane *self, guint column, int x, int y)
       sl_menu_append (copies, _ ("Copy _Row"), "table.copy-row", NULL);
     }
   sl_menu_append (copies, _ ("Copy T_able"), "pane.copy", NULL);
+  if (sl_pane_has_sql (SL_PANE (self)))
+    sl_menu_append (copies, _ ("Copy as S_QL"), "win.copy-sql", NULL);
   sl_menu_append (copies, _ ("_Export as CSV…"), "pane.export", NULL);
   append_column_menus (self, sl_menu_append_section (menu));
-  gtk_popover_menu_set_menu_model (GTK_POPOVER_MENU (priv->menu), G_MENU_MODEL (menu));
-  gtk_popover_set_pointing_to (priv->menu, &(GdkRectangle){ x, y, 1, 1 });
-  gtk_popover_popup (priv->menu);
+  sl_menu_pop_up (priv->menu, G_MENU_MODEL (menu), (GdkRectangle){ x, y, 1, 1 });
 }
 
 static void
@@ -285,7 +302,8 @@ open_file (GtkWidget *widget, const char *action, GVariant *path)
 static void
 sort_by (GtkWidget *widget, const char *action, GVariant *column)
 {
-  sl_table_pane_sort (SL_TABLE_PANE (widget), g_variant_get_uint32 (column));
+  if (has_column (SL_TABLE_PANE (widget), g_variant_get_uint32 (column)))
+    sl_table_pane_sort (SL_TABLE_PANE (widget), g_variant_get_uint32 (column));
 }
 
 static void

@@ -68,10 +68,28 @@ show_message (SlTablePane *self, const char *icon, const char *title, const char
 }
 
 void
-sl_table_pane_failed (gpointer self, const GError *error)
+sl_table_pane_say (SlTablePane *self, const char *icon, const char *title, const char *advice)
 {
   g_clear_pointer (&sl_table_pane_private (self)->sorter, sl_runner_free);
-  show_message (self, "dialog-warning-symbolic", _ ("Could Not Make the Table"), error->message);
+  show_message (self, icon, title, advice);
+}
+
+void
+sl_table_pane_failed (gpointer self, const GError *error)
+{
+  sl_table_pane_say (self, "dialog-warning-symbolic", _ ("Could Not Make the Table"), error->message);
+}
+
+void
+sl_table_pane_start_afresh (SlTablePane *self)
+{
+  SlTablePanePrivate *priv = sl_table_pane_private (self);
+
+  priv->sort = (SlSort){ 0 };
+  g_hash_table_remove_all (priv->overrides);
+  g_clear_pointer (&priv->sorter, sl_runner_free);
+  show_page (self, "busy");
+  sl_pane_invalidate (SL_PANE (self));
 }
 
 void
@@ -357,6 +375,23 @@ sl_table_pane_add_panel (SlTablePane *self, GtkWidget *panel)
 
   gtk_widget_add_css_class (scroller, "side-panel");
   gtk_box_prepend (box, scroller);
+}
+
+void
+sl_table_pane_add_wide_panel (SlTablePane *self, GtkWidget *panel)
+{
+  g_autoptr (GtkWidget) table = g_object_ref (GTK_WIDGET (sl_table_pane_private (self)->box));
+
+  adw_bin_set_child (ADW_BIN (self), NULL);
+  adw_bin_set_child (ADW_BIN (self),
+                     g_object_new (GTK_TYPE_PANED, "start-child", panel, "end-child", table, "resize-start-child",
+                                   FALSE, "shrink-start-child", FALSE, "shrink-end-child", FALSE, NULL));
+}
+
+void
+sl_table_pane_resize_panel (SlTablePane *self, int32_t width)
+{
+  gtk_paned_set_position (GTK_PANED (adw_bin_get_child (ADW_BIN (self))), width);
 }
 
 /* Rows that no longer answer the view or the sort are dimmed, unless the wait is short. Those of a trace that has only

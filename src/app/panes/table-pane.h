@@ -37,9 +37,19 @@ void sl_table_pane_show (SlTablePane *self, const SlTableContent *content);
 /* For SlWork's `failed`: shows the error in place of the table. */
 void sl_table_pane_failed (gpointer self, const GError *error);
 
+/* Shows a message in place of the table. */
+void sl_table_pane_say (SlTablePane *self, const char *icon, const char *title, const char *advice);
+
+/* For a table that has nothing to do with the last: forgets the user's sort and columns, and invalidates the pane. */
+void sl_table_pane_start_afresh (SlTablePane *self);
+
 /* Another way to show a table, and a control beside the footer. */
 void sl_table_pane_add_page (SlTablePane *self, const char *name, GtkWidget *page);
 void sl_table_pane_add_to_footer (SlTablePane *self, GtkWidget *control);
 
 /* Puts a panel of controls beside the table. */
 void sl_table_pane_add_panel (SlTablePane *self, GtkWidget *panel);
+
+/* The same for one whose width the user chooses. */
+void sl_table_pane_add_wide_panel (SlTablePane *self, GtkWidget *panel);
+void sl_table_pane_resize_panel (SlTablePane *self, int32_t width);

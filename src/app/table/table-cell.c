@@ -76,12 +76,22 @@ place (GtkWidget *child, GtkAllocation area)
   gtk_widget_size_allocate (child, &area, -1);
 }
 
+/* Deep rows step in less and less, so that half of the column is left for their text. */
+static int
+text_start (const SlTableCell *self, int width)
+{
+  int at_full_steps = MAX (width / 3, 2 * ARROW_WIDTH);
+  int indent = MIN (self->indent, at_full_steps + (self->indent - at_full_steps) / 4);
+
+  return PADDING + MIN (indent, MAX (width / 2, at_full_steps));
+}
+
 static void
 sl_table_cell_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
   SlTableCell *self = SL_TABLE_CELL (widget);
   int bar = (int) round (self->share * (width - 2 * BAR_INSET));
-  int text = PADDING + self->indent;
+  int text = text_start (self, width);
 
   place (self->bar, (GtkAllocation){ BAR_INSET, BAR_INSET, bar, height - 2 * BAR_INSET });
   place (self->arrow, (GtkAllocation){ text - ARROW_WIDTH - 2, 0, ARROW_WIDTH, height });
@@ -158,7 +168,7 @@ sl_table_cell_show (SlTableCell *self, const SlTreeTable *tree_table, uint64_t p
 gboolean
 sl_table_cell_arrow_is_at (SlTableCell *self, double x)
 {
-  return gtk_widget_get_visible (self->arrow) && x < PADDING + self->indent;
+  return gtk_widget_get_visible (self->arrow) && x < text_start (self, gtk_widget_get_width (GTK_WIDGET (self)));
 }
 
 static gboolean

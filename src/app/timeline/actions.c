@@ -3,6 +3,7 @@
 
 #include "app/timeline/timeline-private.h"
 #include "app/widgets/note-dialog.h"
+#include "app/widgets/track-dialog.h"
 #include "timeline/layout/narrowing.h"
 
 /* What an action is asked to act on. */
@@ -81,6 +82,23 @@ static gboolean
 is_added (const Target *target)
 {
   return target->slot && target->entry->coloring > 0 && target->entry->parent == SL_NONE;
+}
+
+/* NULL also while the layout is of an earlier view. */
+static const SlAddedTrack *
+get_added (const Target *target)
+{
+  const SlView *view = sl_document_get_view (target->self->document);
+
+  return is_added (target) && sl_view_same_added_tracks (view, target->self->layout->view)
+             ? view->added_tracks->pdata[target->entry->coloring - 1]
+             : NULL;
+}
+
+static gboolean
+is_of_query (const Target *target)
+{
+  return get_added (target) && get_added (target)->query;
 }
 
 static gboolean
@@ -253,6 +271,20 @@ toggle_pinned (const Target *target)
 }
 
 static void
+rename_track (const Target *target)
+{
+  if (get_added (target))
+    sl_track_dialog_rename (GTK_WIDGET (target->self), target->self->document, target->entry->coloring - 1);
+}
+
+static void
+show_query (const Target *target)
+{
+  if (is_of_query (target))
+    gtk_widget_activate_action (GTK_WIDGET (target->self), "win.sql", "s", get_added (target)->query);
+}
+
+static void
 hide (const Target *target)
 {
   sl_view_list_set (target->view->hidden, target->entry->id, TRUE);
@@ -337,6 +369,8 @@ static const Action action_table[] = {
   { "timeline.extend", toggle_extended, is_deep, TRUE },
   { "timeline.rate", toggle_rate, is_counter, TRUE },
   { "timeline.pin", toggle_pinned, has_track, TRUE },
+  { "timeline.rename", rename_track, is_added },
+  { "timeline.show-query", show_query, is_of_query },
   { "timeline.hide", hide, has_track, TRUE },
   { "timeline.hide-empty", hide_empty, NULL, TRUE },
   { "timeline.show-hidden", show_hidden, has_hidden, TRUE },

@@ -103,6 +103,8 @@ add_track_items (SlTimeline *self, GMenu *menu, const SlSlot *slot, SlShelfType 
             "timeline.extend", "e", NULL);
   add_item (section, slot->rate ? _ ("Show _Value") : _ ("Show R_ate"), "timeline.rate", NULL, NULL);
   add_item (section, _ ("_Select Track"), "timeline.select-track", "t", NULL);
+  add_item (section, _ ("Show _Query"), "timeline.show-query", NULL, NULL);
+  add_item (section, _ ("Rena_me…"), "timeline.rename", NULL, NULL);
   section = sl_menu_append_section (menu);
   add_item (section, pin_label (entry, slot, shelf), "timeline.pin", "p", NULL);
   add_item (section, _ ("Move _Up"), "timeline.move-up", "<Alt>Up", NULL);
@@ -147,15 +149,13 @@ sl_timeline_show_menu (SlTimeline *self, gboolean for_span, double x, double y)
 
   sl_timeline_hide_hover (self);
   g_clear_pointer (&self->popover, gtk_widget_unparent);
-  self->popover = gtk_popover_menu_new_from_model (menu);
+  self->popover = gtk_popover_menu_new_from_model (NULL);
   gtk_widget_set_parent (self->popover, GTK_WIDGET (self));
   gtk_widget_set_halign (self->popover, GTK_ALIGN_START);
   gtk_popover_set_has_arrow (GTK_POPOVER (self->popover), FALSE);
-  gtk_popover_set_pointing_to (GTK_POPOVER (self->popover),
-                               &(GdkRectangle){ (int) (x * unit), (int) (y * unit), 1, 1 });
   g_signal_connect_object (self->popover, "closed", G_CALLBACK (gtk_widget_grab_focus), self->canvas,
                            G_CONNECT_SWAPPED);
-  gtk_popover_popup (GTK_POPOVER (self->popover));
+  sl_menu_pop_up (GTK_POPOVER (self->popover), menu, (GdkRectangle){ (int) (x * unit), (int) (y * unit), 1, 1 });
 }
 
 GMenu *

@@ -230,6 +230,25 @@ sl_timeline_show_first_view (SlTimeline *self)
                                            : _ ("A few events lie far from the rest. Press 0 to see the whole trace."));
 }
 
+/* A query's track grows a moment after it is added. */
+static gboolean
+gains_a_track (const SlLayout *old, const SlLayout *new)
+{
+  return new->view->added_tracks->len == old->view->added_tracks->len + 1
+         || (old->trace->plain && old->trace->plain == new->trace->plain
+             && old->trace->tracks.len < new->trace->tracks.len);
+}
+
+static void
+scroll_to_newest_track (SlTimeline *self)
+{
+  const SlShelf *shelf = &self->arrangement->shelves[SL_SHELF_PINNED];
+
+  for (uint64_t i = shelf->slots.len; i-- > 0;)
+    if (sl_layout_entry (self->layout, shelf->slots.items[i].entry)->coloring == self->layout->view->added_tracks->len)
+      sl_timeline_scroll_to (self, SL_SHELF_PINNED, shelf->slots.items[i].top);
+}
+
 /* Takes `new`. */
 static void
 show_layout (SlTimeline *self, SlLayout *new)
@@ -238,6 +257,7 @@ show_layout (SlTimeline *self, SlLayout *new)
   const char *group = new->view->group;
   gboolean regrouped = old && group && g_strcmp0 (old->view->group, group) != 0;
   Anchor anchor = regrouped ? anchor_for_regrouping (self) : get_anchor (self);
+  gboolean has_new_track = old && gains_a_track (old, new);
   SlRange viewport;
 
   anchor.entry = carry_over (old, new, anchor.entry);
@@ -249,6 +269,8 @@ show_layout (SlTimeline *self, SlLayout *new)
   if (!sl_document_get_viewport (self->document, &viewport))
     sl_timeline_show_first_view (self);
   arrange (self, anchor);
+  if (has_new_track)
+    scroll_to_newest_track (self);
   sl_timeline_place_first (self);
   sl_timeline_update_selection (self);
   if (self->pending_reveal != SL_NO_SPAN)

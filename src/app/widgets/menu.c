@@ -41,3 +41,21 @@ sl_menu_append_for_value (GMenu *menu, const char *key, const char *value)
   else if (fits)
     sl_menu_append (keys, _ ("Add as a _Track"), "pane.add-track", g_variant_new ("(ss)", key, value));
 }
+
+static gboolean
+pop_up (gpointer popover)
+{
+  if (gtk_widget_get_root (popover))
+    gtk_popover_popup (popover);
+  return G_SOURCE_REMOVE;
+}
+
+/* GTK adds the separators at G_PRIORITY_HIGH_IDLE. A menu that is already open by then may keep its old height on X11,
+ * which cuts off the last item. */
+void
+sl_menu_pop_up (GtkPopover *popover, GMenuModel *menu, GdkRectangle place)
+{
+  gtk_popover_menu_set_menu_model (GTK_POPOVER_MENU (popover), menu);
+  gtk_popover_set_pointing_to (popover, &place);
+  g_idle_add_full (G_PRIORITY_HIGH_IDLE + 1, pop_up, g_object_ref (popover), g_object_unref);
+}

@@ -1,7 +1,7 @@
 /* Builds the menus of values, for the Details pane and the tables alike. */
 #pragma once
 
-#include <gio/gio.h>
+#include <gtk/gtk.h>
 
 enum
 {
@@ -16,3 +16,6 @@ void sl_menu_append (GMenu *menu, const char *label, const char *action, GVarian
 
 /* Show only, hide, group by, label by, summarise by, and add as a track. */
 void sl_menu_append_for_value (GMenu *menu, const char *key, const char *value);
+
+/* Opens a GtkPopoverMenu with these items. */
+void sl_menu_pop_up (GtkPopover *popover, GMenuModel *menu, GdkRectangle place);

@@ -55,8 +55,8 @@ sl_facts_line (const SlTrace *trace)
   if (trace->metric.name && n_spans == trace->span_counts[SL_KIND_SAMPLE])
     return describe_samples (trace, producer);
 
-  gboolean counters_only = n_spans == 0 && trace->counters.len > 0;
-  uint64_t n = counters_only ? trace->counters.len : n_spans;
+  gboolean counters_only = n_spans == 0 && sl_trace_plain (trace)->counters.len > 0;
+  uint64_t n = counters_only ? sl_trace_plain (trace)->counters.len : n_spans;
   g_autofree char *count = n < 10000 ? sl_format_count (n) : sl_format_short_count (n);
   g_autofree char *size = g_strdup_printf (
       counters_only ? ngettext ("%s counter", "%s counters", n) : ngettext ("%s span", "%s spans", n), count);
@@ -156,7 +156,7 @@ add_facts (SlFacts *self, const SlTrace *trace)
                                         : trace->span_counts[SL_KIND_SAMPLE] },
     { _ ("Totals"), trace->span_counts[SL_KIND_TOTAL] },
     { _ ("Steps"), trace->span_counts[SL_KIND_STEP] },
-    { _ ("Counter series"), trace->counters.len },
+    { _ ("Counter series"), sl_trace_plain (trace)->counters.len },
     { _ ("Flows"), trace->edges.len },
   };
 

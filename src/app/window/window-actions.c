@@ -14,6 +14,8 @@
 #include <glib/gi18n-lib.h>
 
 #include "app/document/view-edits.h"
+#include "app/panes/panes.h"
+#include "app/widgets/dialog.h"
 #include "app/widgets/files.h"
 #include "app/window/views-popover.h"
 #include "app/window/window-private.h"
@@ -145,7 +147,7 @@ describe (SlWindow *self)
 static void
 show_shortcuts (SlWindow *self)
 {
-  if (sl_window_raise_dialog (GTK_WINDOW (self), g_type_from_name ("GtkShortcutsWindow")))
+  if (sl_dialog_raise (GTK_WINDOW (self), g_type_from_name ("GtkShortcutsWindow")))
     return;
 
   g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource ("/io/github/spanlane/Spanlane/shortcuts.ui");
@@ -219,6 +221,15 @@ static void
 show_pane (SlWindow *self, const char *name)
 {
   sl_pane_area_show (panes (self), name);
+  if (g_str_equal (name, "sql"))
+    gtk_widget_grab_focus (GTK_WIDGET (sl_pane_area_get_pane (panes (self))));
+}
+
+static void
+run_query (SlWindow *self, const char *query)
+{
+  show_pane (self, "sql");
+  sl_sql_pane_run (GTK_WIDGET (sl_pane_area_get_pane (panes (self))), query);
 }
 
 static void
@@ -257,6 +268,13 @@ save_for_speedscope (SlWindow *self)
 {
   sl_files_save_trace (GTK_WIDGET (self), self->document, _ ("Save Selection for speedscope"),
                        "-selection" SL_SPEEDSCOPE_ENDING);
+}
+
+static void
+save_as_sqlite (SlWindow *self)
+{
+  sl_files_save_trace (GTK_WIDGET (self), self->document, _ ("Save Selection as SQLite"),
+                       "-selection" SL_SQLITE_ENDING);
 }
 
 static void
@@ -319,7 +337,7 @@ forget (SlWindow *self, const char *response)
 static void
 ask_to_forget (SlWindow *self)
 {
-  if (sl_window_raise_dialog (GTK_WINDOW (self), ADW_TYPE_MESSAGE_DIALOG))
+  if (sl_dialog_raise (GTK_WINDOW (self), ADW_TYPE_MESSAGE_DIALOG))
     return;
 
   AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (
@@ -377,6 +395,7 @@ static const Action action_table[] = {
   { "clear-range", WITH_TRACE, clear_range },
   { "zoom-to-range", WITH_TRACE, zoom_to_range },
   { "pane", WITH_TRACE, .with_text = show_pane, .state = "''" },
+  { "sql", WITH_TRACE, .with_text = run_query },
   { "toggle-pane", WITH_TRACE, toggle_pane },
 
   { "filter", WITH_TRACE, .edit = sl_edit_filter },
@@ -410,9 +429,11 @@ static const Action action_table[] = {
   { "save-for-perfetto", WITH_TRACE, save_for_perfetto },
   { "save-for-pprof", WITH_TRACE, save_for_pprof },
   { "save-for-speedscope", WITH_TRACE, save_for_speedscope },
+  { "save-as-sqlite", WITH_TRACE, save_as_sqlite },
   { "share", WITH_TRACE, share },
   { "share-selection", WITH_RANGE, share_selection },
   { "copy-command", WITH_TRACE, sl_window_copy_command },
+  { "copy-sql", WITH_TRACE, sl_window_copy_sql },
   { "copy-select-command", WITH_SPAN, sl_window_copy_select_command },
   { "copy-text", ALWAYS, .with_text = copy_text },
 

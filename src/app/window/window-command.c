@@ -112,6 +112,18 @@ sl_window_copy_command (SlWindow *self)
 }
 
 void
+sl_window_copy_sql (SlWindow *self)
+{
+  SlPane *pane = sl_pane_area_get_pane (sl_workspace_get_panes (self->workspace));
+  g_autofree char *sql = pane ? sl_pane_to_sql (pane) : NULL;
+
+  if (sql)
+    gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), sql);
+  sl_window_toast (self,
+                   sql ? _ ("Copied a query for these rows") : _ ("Only the Summary, Spans and Gaps have a query"));
+}
+
+void
 sl_window_copy_select_command (SlWindow *self)
 {
   g_autofree char *span

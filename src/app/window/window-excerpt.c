@@ -3,6 +3,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "app/widgets/dialog.h"
 #include "model/format.h"
 
 typedef enum
@@ -145,7 +146,7 @@ make_form (Question *question)
 void
 sl_window_ask_for_excerpt (SlWindow *self)
 {
-  if (sl_window_raise_dialog (GTK_WINDOW (self), ADW_TYPE_MESSAGE_DIALOG))
+  if (sl_dialog_raise (GTK_WINDOW (self), ADW_TYPE_MESSAGE_DIALOG))
     return;
 
   AdwMessageDialog *dialog

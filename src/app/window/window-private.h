@@ -119,6 +119,7 @@ void sl_window_share (SlWindow *self, gboolean only_selected);
 
 /* window-command.c */
 void sl_window_copy_command (SlWindow *self);
+void sl_window_copy_sql (SlWindow *self);
 void sl_window_copy_select_command (SlWindow *self);
 
 /* window-palette.c */

@@ -3,6 +3,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "app/widgets/dialog.h"
 #include "model/format.h"
 
 void
@@ -30,29 +31,23 @@ sl_window_describe_shift (SlWindow *self)
 }
 
 static void
-on_response (SlWindow *self, const char *response, AdwMessageDialog *dialog)
+on_answer (AdwMessageDialog *dialog, const char *response, SlWindow *self)
 {
-  if (g_str_equal (response, "shift") && sl_window_can_reload (self))
-    sl_window_shift_samples (self, gtk_editable_get_text (GTK_EDITABLE (adw_message_dialog_get_extra_child (dialog))));
+  g_autofree char *text = sl_dialog_get_answer (dialog);
+
+  if (sl_window_can_reload (self))
+    sl_window_shift_samples (self, text);
 }
 
 void
 sl_window_ask_for_shift (SlWindow *self)
 {
-  if (sl_window_raise_dialog (GTK_WINDOW (self), ADW_TYPE_MESSAGE_DIALOG))
-    return;
-
   g_autofree char *shift = sl_window_describe_shift (self);
-  AdwMessageDialog *dialog
-      = ADW_MESSAGE_DIALOG (adw_message_dialog_new (GTK_WINDOW (self), _ ("Shift Samples"),
-                                                    _ ("Move the files with samples against the others, by a time such "
-                                                       "as -1.5s. With “start”, they start together.")));
-  adw_message_dialog_set_extra_child (
-      dialog, g_object_new (GTK_TYPE_ENTRY, "text", shift ? shift : "start", "activates-default", TRUE, NULL));
-  adw_message_dialog_add_responses (dialog, "cancel", _ ("_Cancel"), "shift", _ ("_Shift"), NULL);
-  adw_message_dialog_set_response_appearance (dialog, "shift", ADW_RESPONSE_SUGGESTED);
-  adw_message_dialog_set_default_response (dialog, "shift");
-  g_signal_connect_object (dialog, "response", G_CALLBACK (on_response), self, G_CONNECT_SWAPPED);
-  gtk_window_set_destroy_with_parent (GTK_WINDOW (dialog), TRUE);
-  gtk_window_present (GTK_WINDOW (dialog));
+  AdwMessageDialog *dialog = sl_dialog_ask (GTK_WIDGET (self), _ ("Shift Samples"),
+                                            _ ("Move the files with samples against the others, by a time such "
+                                               "as -1.5s. With “start”, they start together."),
+                                            _ ("_Shift"), shift ? shift : "start", 40);
+
+  if (dialog)
+    g_signal_connect_object (dialog, "response::accept", G_CALLBACK (on_answer), self, 0);
 }

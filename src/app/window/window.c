@@ -282,17 +282,3 @@ sl_window_set_first_selection (SlWindow *self, const char *selection)
   g_free (self->first_selection);
   self->first_selection = g_strdup (selection);
 }
-
-gboolean
-sl_window_raise_dialog (GtkWindow *parent, GType type)
-{
-  g_autoptr (GList) windows = gtk_window_list_toplevels ();
-
-  for (const GList *link = windows; link; link = link->next)
-    if (G_OBJECT_TYPE (link->data) == type && gtk_window_get_transient_for (link->data) == parent)
-      {
-        gtk_window_present (link->data);
-        return TRUE;
-      }
-  return FALSE;
-}

@@ -34,6 +34,3 @@ void sl_window_toast (SlWindow *self, const char *text);
 
 /* For SlWork's `failed`, where the window is the owner. */
 void sl_window_toast_error (gpointer owner, const GError *error);
-
-/* Presents the dialog of this type that `parent` has open. FALSE if it has none. */
-gboolean sl_window_raise_dialog (GtkWindow *parent, GType type);

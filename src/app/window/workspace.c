@@ -332,7 +332,10 @@ sl_workspace_handle_key (SlWorkspace *self, GtkEventControllerKey *controller, g
   GtkWidget *focus = gtk_root_get_focus (gtk_widget_get_root (GTK_WIDGET (self)));
 
   modifiers &= GDK_CONTROL_MASK | GDK_ALT_MASK | GDK_SUPER_MASK;
-  if (focus && gtk_widget_get_ancestor (focus, GTK_TYPE_POPOVER))
+  /* The editor passes on the Escape that closes its suggestions. */
+  if (focus
+      && (gtk_widget_get_ancestor (focus, GTK_TYPE_POPOVER)
+          || (GTK_IS_TEXT_VIEW (focus) && gtk_text_view_get_editable (GTK_TEXT_VIEW (focus)))))
     return FALSE;
   if (modifiers == 0 && key == GDK_KEY_slash)
     return sl_search_bar_start (self->search_bar);

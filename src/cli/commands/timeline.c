@@ -6,6 +6,7 @@
 #include "query/compare/diff.h"
 #include "query/keys/key.h"
 #include "query/scope/pick.h"
+#include "query/sql/query-tracks.h"
 
 static char *group, *label, *width, *title, *select_text, *base_path;
 static gboolean only_matches, marks;
@@ -80,15 +81,35 @@ line_up (SlRequest *request, const SlTrace *trace, SlPictureOptions *all, GError
   return TRUE;
 }
 
+/* A picture has little room to say what is wrong with a query. */
+static SlTrace *
+load (SlRequest *request, const char *const *paths, GError **error)
+{
+  const GPtrArray *added = request->view->added_tracks;
+  g_autoptr (SlTrace) plain = sl_request_load (request, paths, error);
+  SlTrace *trace = plain ? sl_trace_with_query_tracks (plain, request->view, request->job, error) : NULL;
+
+  for (guint i = 0; trace && i < added->len; i++)
+    {
+      const SlAddedTrack *track = added->pdata[i];
+      const char *remark
+          = sl_trace_track (trace, track->query ? sl_trace_find_query_track (trace, track) : SL_NONE)->labels;
+
+      if (*remark)
+        sl_request_say (request, _ ("note: the track “%s”: %s"), track->title, remark);
+    }
+  return trace;
+}
+
 static gboolean
 run (SlRequest *request, GError **error)
 {
   if (request->style.to_terminal && picture.format != SL_PICTURE_SVG)
     return sl_usage_error (error, _ ("a picture cannot be written to a terminal; use -o"));
 
-  g_autoptr (SlTrace) trace = sl_request_load (request, (const char *const *) request->paths, error);
+  g_autoptr (SlTrace) trace = load (request, (const char *const *) request->paths, error);
   g_autoptr (SlTrace) base
-      = trace && base_path ? sl_request_load (request, (const char *const[]){ base_path, NULL }, error) : NULL;
+      = trace && base_path ? load (request, (const char *const[]){ base_path, NULL }, error) : NULL;
   g_autoptr (SlState) state = NULL;
   SlSpanRef selection = SL_NO_SPAN;
   if (!trace || (base_path && !base) || (marks && !(state = sl_request_state (request, trace, error)))

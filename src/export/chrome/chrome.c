@@ -128,7 +128,7 @@ write_names (SlChromeWriter *writer)
 static gboolean
 write_trace (const SlScope *given, const char *state, SlOutput *output, SlJob *job, GError **error)
 {
-  g_autoptr (SlScope) scope = sl_scope_with_steps (given);
+  g_autoptr (SlScope) scope = sl_scope_with_kinds (given, 1U << SL_KIND_STEP);
   g_auto (SlChromeWriter) writer;
 
   sl_chrome_writer_init (&writer, scope, output, job);

@@ -7,6 +7,8 @@ open_file (GString *out, const SlFile *file)
   sl_json_open (out, NULL, '{');
   sl_json_add_string (out, "name", file->name);
   sl_json_add_string (out, "producer", file->producer->name);
+  if (file->is_protobuf)
+    sl_json_add_boolean (out, "protobuf", TRUE);
   sl_json_open (out, "pids", '[');
 }
 

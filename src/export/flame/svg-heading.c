@@ -63,7 +63,7 @@ describe_part (GString *text, const SlScope *scope)
       g_autofree char *to = sl_format_time_option (trace, scope->range.to);
       g_string_append_printf (text, " · from %s to %s", from, to);
     }
-  for (uint32_t track = 0; track < trace->tracks.len; track++)
+  for (uint32_t track = 0; track < sl_trace_plain (trace)->tracks.len; track++)
     if (trace->tracks.items[track].n_rows > 0 && trace->tracks.items[track].type != SL_TRACK_TOTALS)
       {
         n_tracks++;

@@ -56,7 +56,7 @@ mark_end (SlSequence *sequence, int64_t end)
 gboolean
 sl_perfetto_write (const SlScope *given, SlOutput *output, SlJob *job, GError **error)
 {
-  g_autoptr (SlScope) scope = sl_scope_with_steps (given);
+  g_autoptr (SlScope) scope = sl_scope_with_kinds (given, 1U << SL_KIND_STEP);
   const SlTrace *trace = scope->trace;
   SlExportParts parts;
   SlPackets packets;

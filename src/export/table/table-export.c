@@ -100,6 +100,8 @@ append_cell (const SlTableStyle *style, const SlColumn *column, SlCell cell, GSt
 
   if (cell.unknown || (is_number && !isfinite (cell.number)))
     g_string_append (out, style->format == SL_TABLE_JSON ? "null" : "");
+  else if (cell.is_numeral)
+    g_string_append_len (out, cell.text.bytes, (gssize) cell.text.length);
   else if (sl_column_is_text (column))
     append_text (style, column->type, cell.text, out);
   else if (is_number)
@@ -168,7 +170,7 @@ append_next_row (const Writer *writer, Batch *batch)
   batch->next++;
   if (is_json)
     sl_json_close (batch->text, '}');
-  if (is_json && batch->next < writer->n_rows)
+  if (is_json && (batch->next < writer->n_rows || writer->style->n_later_rows > 0))
     sl_json_new_line (batch->text);
   else
     g_string_append_c (batch->text, '\n');
@@ -232,7 +234,8 @@ write_heading (const Writer *writer)
         append_text (writer->style, SL_COLUMN_TEXT, id, g_string_append (heading, opening->str));
       g_ptr_array_add (writer->openings, opening);
     }
-  sl_output_printf (writer->output, "%s%s", heading->str, json && writer->n_rows == 0 ? "" : "\n");
+  if (!writer->style->is_continued)
+    sl_output_printf (writer->output, "%s%s", heading->str, json && writer->n_rows == 0 ? "" : "\n");
 }
 
 gboolean
@@ -256,7 +259,7 @@ sl_table_write (const SlTable *table, const SlTableStyle *style, SlOutput *outpu
   sl_job_expect (job, writer.n_rows);
   write_heading (&writer);
   sl_parallel_pipeline (&steps, &writer);
-  sl_output_print (output, style->format == SL_TABLE_JSON ? "]\n" : "");
+  sl_output_print (output, style->format == SL_TABLE_JSON && style->n_later_rows == 0 ? "]\n" : "");
   for (uint32_t i = 0; i < n_workers; i++)
     {
       free_string (batches[i].text);

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "export/table/table-text.h"
 #include "model/format.h"
 
 enum
@@ -34,7 +35,7 @@ is_shown (const SlTable *table, uint32_t column, uint64_t n_rows, const SlTableS
   g_string_truncate (scratch, 0);
   for (uint64_t row = 0; row < n_rows && scratch->len == 0; row++)
     sl_table_append_cell (table, row, column, LONGEST_CELL, scratch);
-  return scratch->len > 0 && (!about->minor || g_strcmp0 (about->id, style->kept_column) == 0);
+  return about->is_verbatim || (scratch->len > 0 && (!about->minor || g_strcmp0 (about->id, style->kept_column) == 0));
 }
 
 static void
@@ -54,10 +55,10 @@ end_line (GString *line, SlOutput *output)
 gboolean
 sl_table_write_markdown (const SlTable *table, const SlTableStyle *style, SlOutput *output, SlJob *job, GError **error)
 {
-  uint64_t n_rows = MIN (sl_table_n_rows (table), style->limit), n_more = sl_table_n_rows (table) - n_rows;
+  uint64_t n_rows = MIN (sl_table_n_rows (table), style->limit);
   g_autoptr (GArray) columns = g_array_new (FALSE, FALSE, sizeof (uint32_t));
   g_autoptr (GString) line = g_string_new (NULL), rule = g_string_new (NULL), cell = g_string_new (NULL);
-  g_autofree char *count = sl_format_count ((int64_t) n_more);
+  g_autofree char *remainder = sl_table_describe_remainder (table, style);
 
   for (uint32_t i = 0; i < sl_table_n_columns (table); i++)
     if (is_shown (table, i, n_rows, style, cell))
@@ -83,8 +84,7 @@ sl_table_write_markdown (const SlTable *table, const SlTableStyle *style, SlOutp
         }
       end_line (line, output);
     }
-  g_string_printf (line, g_dngettext (GETTEXT_PACKAGE, "… and %s more row", "… and %s more rows", n_more), count);
-  if (n_more > 0)
-    sl_output_printf (output, "\n%s\n", line->str);
+  if (remainder)
+    sl_output_printf (output, "\n%s\n", remainder);
   return sl_job_check (job, error);
 }

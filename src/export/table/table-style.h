@@ -21,4 +21,7 @@ typedef struct
   uint32_t width;          /* the columns that text must fit, or 0 for any */
   gboolean to_terminal;    /* then CSV loses its control characters, which a file keeps */
   const char *kept_column; /* the id of one that text never leaves out, or NULL */
+  /* For a result that comes in several tables. JSON and CSV write each, and text only the first. */
+  gboolean is_continued;
+  uint64_t n_later_rows; /* SL_ALL_ROWS for some that were not counted */
 } SlTableStyle;

@@ -51,7 +51,7 @@ measure (Layout *layout, uint64_t n_rows, SlJob *job, GError **error)
         }
     }
   for (uint32_t i = 0; i < layout->n_columns; i++)
-    if (layout->widths[i] > 0 || n_rows == 0)
+    if (layout->widths[i] > 0 || n_rows == 0 || sl_table_column (layout->table, i)->is_verbatim)
       layout->widths[i] = MAX (layout->widths[i], sl_text_cells (sl_table_column (layout->table, i)->title));
   return TRUE;
 }
@@ -78,7 +78,9 @@ line_width (const Layout *layout, uint32_t cap)
 static gboolean
 is_needed (const Layout *layout, const SlTableStyle *style, uint32_t column)
 {
-  return g_strcmp0 (sl_table_column (layout->table, column)->id, style->kept_column) == 0;
+  const SlColumn *about = sl_table_column (layout->table, column);
+
+  return about->is_verbatim || g_strcmp0 (about->id, style->kept_column) == 0;
 }
 
 static void
@@ -92,7 +94,9 @@ fit (Layout *layout, const SlTableStyle *style)
   for (uint32_t i = layout->n_columns; i-- > 1 && line_width (layout, NARROWEST_TEXT) > style->width;)
     if (!is_needed (layout, style, i))
       layout->widths[i] = 0;
-  while (cap > 1 && line_width (layout, cap) > style->width)
+  /* With all its columns, a query's result may have to be wider. */
+  uint32_t least = layout->n_columns > 0 && sl_table_column (layout->table, 0)->is_verbatim ? ROOMY_TEXT : 1;
+  for (cap = MAX (cap, least); cap > least && line_width (layout, cap) > style->width;)
     cap--;
   for (uint32_t i = 0; i < layout->n_columns; i++)
     layout->widths[i] = capped (layout, i, cap);
@@ -149,19 +153,17 @@ end_line (const Layout *layout, SlOutput *output)
   g_string_truncate (layout->line, 0);
 }
 
-static void
-write_remainder (uint64_t n_shown, uint64_t n_rows, SlOutput *output)
+char *
+sl_table_describe_remainder (const SlTable *table, const SlTableStyle *style)
 {
-  g_autofree char *count = sl_format_count ((int64_t) (n_rows - n_shown));
+  uint64_t n_more = sl_table_n_rows (table) - MIN (sl_table_n_rows (table), style->limit) + style->n_later_rows;
+  g_autofree char *count = sl_format_count ((int64_t) n_more);
 
-  if (n_rows == 0)
-    sl_output_print (output, _ ("No rows"));
-  else if (n_shown < n_rows)
-    sl_output_printf (
-        output, g_dngettext (GETTEXT_PACKAGE, "… and %s more row", "… and %s more rows", n_rows - n_shown), count);
-  else
-    return;
-  sl_output_print (output, "\n");
+  if (style->n_later_rows == SL_ALL_ROWS)
+    return g_strdup (_ ("… and many more rows"));
+  return n_more == 0 ? NULL
+                     : g_strdup_printf (
+                         g_dngettext (GETTEXT_PACKAGE, "… and %s more row", "… and %s more rows", n_more), count);
 }
 
 gboolean
@@ -190,6 +192,9 @@ sl_table_write_text (const SlTable *table, const SlTableStyle *style, SlOutput *
           append_field (&layout, i, cell_text (&layout, row, i));
       end_line (&layout, output);
     }
-  write_remainder (n_rows, sl_table_n_rows (table), output);
+
+  g_autofree char *remainder = sl_table_describe_remainder (table, style);
+  if (remainder || n_rows == 0)
+    sl_output_printf (output, "%s\n", remainder ? remainder : _ ("No rows"));
   return TRUE;
 }

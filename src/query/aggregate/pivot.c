@@ -76,7 +76,7 @@ sl_pivot_levels (const SlTrace *trace, const char *const *keys)
       g_strv_builder_add (levels, keys[i]);
   if (has_level && !g_strv_contains (keys, "name"))
     g_strv_builder_add (levels, "name");
-  if (has_level && !g_strv_contains (keys, "detail") && trace->arg_sets.len > 1)
+  if (has_level && !g_strv_contains (keys, "detail") && sl_trace_plain (trace)->arg_sets.len > 1)
     g_strv_builder_add (levels, "detail");
   return g_strv_builder_end (levels);
 }

@@ -81,7 +81,7 @@ find_series (Matching *matching, const char *process, const SlTrace *trace, cons
 static gboolean
 add_run (Matching *matching, const SlScope *scope, gboolean is_after, SlJob *job, GError **error)
 {
-  const SlTrace *trace = scope->trace;
+  const SlTrace *trace = sl_trace_plain (scope->trace);
   g_autoptr (GPtrArray) processes = identify_processes (trace, matching->one_process);
   g_autoptr (GString) identity = g_string_new (NULL);
 

@@ -313,6 +313,17 @@ keyed_by (SlKeyType type)
     }
 }
 
+/* With those on the tracks of queries, which sl_trace_n_spans() leaves out. */
+static uint64_t
+count_stored_spans (const SlTrace *trace)
+{
+  uint64_t n = 0;
+
+  for (uint64_t row = 0; row < trace->rows.len; row++)
+    n += trace->rows.items[row].n_spans;
+  return n;
+}
+
 static SlKeyValues *
 build (const SlTrace *trace, const char *key, Builder *builder, GError **error)
 {
@@ -323,7 +334,7 @@ build (const SlTrace *trace, const char *key, Builder *builder, GError **error)
     [SL_KEYED_BY_NAME_AND_ARGS] = trace->arg_sets.len,
     [SL_KEYED_BY_THREAD] = trace->tracks.len + 1,
     [SL_KEYED_BY_ROW] = trace->rows.len,
-    [SL_KEYED_BY_SPAN] = sl_trace_n_spans (trace),
+    [SL_KEYED_BY_SPAN] = count_stored_spans (trace),
   };
 
   values->trace = trace;

@@ -97,7 +97,7 @@ split_into_processes (gpointer data, SlRun run, const SlTable *table, uint64_t r
                       GError **error)
 {
   const Splitter *splitter = data;
-  const SlTrace *trace = splitter->scopes[run]->trace;
+  const SlTrace *trace = sl_trace_plain (splitter->scopes[run]->trace);
   GPtrArray *known = splitter->of_processes[run];
   g_autoptr (GString) wanted = g_string_new (NULL), other = g_string_new (NULL);
   g_autoptr (SlTable) parts = table_like (table);

@@ -17,7 +17,7 @@ counts (const SlScope *scope, SlTrackType type)
 {
   if (type == SL_TRACK_SLOT)
     return scope->wanted_kinds >> SL_KIND_STEP & 1 || scope->trace->span_counts[SL_KIND_THREAD] == 0;
-  return type != SL_TRACK_TOTALS || scope->wanted_kinds >> SL_KIND_TOTAL & 1;
+  return type != SL_TRACK_QUERY && (type != SL_TRACK_TOTALS || scope->wanted_kinds >> SL_KIND_TOTAL & 1);
 }
 
 static SlScope *
@@ -117,11 +117,11 @@ sl_scope_narrow (const SlScope *scope, SlRange range, const uint32_t *tracks, ui
 }
 
 SlScope *
-sl_scope_with_steps (const SlScope *scope)
+sl_scope_with_kinds (const SlScope *scope, uint32_t kinds)
 {
   SlScope model = *scope;
 
-  model.wanted_kinds |= 1U << SL_KIND_STEP;
+  model.wanted_kinds |= kinds;
   for (uint32_t i = 0; i < scope->trace->tracks.len; i++)
     if (scope->filter
         || (counts (scope, scope->trace->tracks.items[i].type) && scope->trace->tracks.items[i].n_rows > 0
@@ -403,7 +403,7 @@ sl_scope_position (const SlScope *scope, SlSpanRef ref)
 gboolean
 sl_scope_is_everything (const SlScope *scope)
 {
-  const SlTrace *trace = scope->trace;
+  const SlTrace *trace = sl_trace_plain (scope->trace);
 
   for (uint32_t i = 0; i < trace->tracks.len; i++)
     if (trace->tracks.items[i].n_rows > 0 && trace->tracks.items[i].type != SL_TRACK_TOTALS

@@ -49,8 +49,8 @@ SlScope *sl_scope_narrow (const SlScope *scope, SlRange range, const uint32_t *t
 /* The same with the view's range and tracks. */
 SlScope *sl_scope_narrow_to_view (const SlScope *scope, const SlView *view);
 
-/* The same scope, with the steps too if it has everything else. */
-SlScope *sl_scope_with_steps (const SlScope *scope);
+/* The same scope, with the steps or the totals too if it has everything else. `kinds` has a bit for each. */
+SlScope *sl_scope_with_kinds (const SlScope *scope, uint32_t kinds);
 
 /* The same scope, in whose walks a span of kind `sample` counts for its number of samples instead of their weight. */
 SlScope *sl_scope_counting_samples (const SlScope *scope);

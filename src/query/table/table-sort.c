@@ -39,6 +39,15 @@ typedef struct
 } Sorter;
 
 static uint64_t
+number_key (double number)
+{
+  uint64_t bits;
+
+  memcpy (&bits, &number, sizeof bits);
+  return number < 0 ? ~bits : bits | SIGN_BIT;
+}
+
+static uint64_t
 figure_key (uint32_t row, gconstpointer data)
 {
   const Sorter *sorter = data;
@@ -46,10 +55,7 @@ figure_key (uint32_t row, gconstpointer data)
   uint64_t bits = (uint64_t) cell.integer ^ SIGN_BIT;
 
   if (sorter->type == SL_COLUMN_PERCENT || sorter->type == SL_COLUMN_NUMBER)
-    {
-      memcpy (&bits, &cell.number, sizeof bits);
-      bits = cell.number < 0 ? ~bits : bits | SIGN_BIT;
-    }
+    bits = number_key (cell.number);
   return (cell.unknown ? 0 : bits) ^ sorter->flip;
 }
 
@@ -59,6 +65,17 @@ text_key (uint32_t row, gconstpointer data)
   const Sorter *sorter = data;
 
   return sorter->ranks[sorter->ids[row]] ^ sorter->flip;
+}
+
+/* A query's column may have both. As in SQL, numbers come after NULL and before texts. */
+static uint64_t
+mixed_key (uint32_t row, gconstpointer data)
+{
+  const Sorter *sorter = data;
+  SlCell cell = sl_table_cell (sorter->table, row, sorter->column, NULL);
+  uint64_t key = cell.is_numeral ? number_key (cell.number) / 2 : SIGN_BIT | sorter->ranks[sorter->ids[row]];
+
+  return (cell.unknown ? 0 : key) ^ sorter->flip;
 }
 
 static gboolean
@@ -162,7 +179,11 @@ sl_table_sorted (const SlTable *table, uint32_t column, gboolean descending, SlJ
 
   sl_autofree uint32_t *order = sl_order_new (n_rows, job, error);
   gboolean sorted = order && (!sl_column_is_text (about) || rank_texts (&sorter))
-                    && sl_sort (order, n_rows, sorter.ranks ? text_key : figure_key, &sorter, job, error);
+                    && sl_sort (order, n_rows,
+                                !sorter.ranks        ? figure_key
+                                : about->is_verbatim ? mixed_key
+                                                     : text_key,
+                                &sorter, job, error);
 
   sl_free (sorter.ids);
   sl_free (sorter.ranks);

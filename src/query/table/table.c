@@ -1,6 +1,7 @@
 #include "query/table/table.h"
 
 #include <glib/gi18n-lib.h>
+#include <math.h>
 
 #include "base/parallel.h"
 #include "model/format.h"
@@ -9,7 +10,9 @@
 
 enum
 {
-  TASK_ROWS = 1 << 18
+  TASK_ROWS = 1 << 18,
+  LONGEST_TITLE = 80,
+  LONGEST_FRACTION = 11, /* characters; of a longer one, people read the first ten digits */
 };
 
 struct SlTable
@@ -91,6 +94,8 @@ sl_table_add_row (SlTable *table, const SlCell *cells, SlTarget target)
 static char *
 column_title (const SlColumn *column)
 {
+  if (column->is_verbatim)
+    return sl_format_line (sl_text (column->id), LONGEST_TITLE);
   if (!column->title)
     return sl_key_title (column->id);
   return g_strdup (*column->title ? _ (column->title) : "");
@@ -291,7 +296,12 @@ sl_table_append_cell (const SlTable *table, uint64_t row, uint32_t column, size_
 
   if (cell.unknown || (type == SL_COLUMN_JSON && sl_text_equal (cell.text, SL_TEXT ("{}"))))
     return;
-  if (type == SL_COLUMN_KEY && cell.text.length == 0)
+  if (cell.is_numeral && cell.text.length > LONGEST_FRACTION && fabs (cell.number) < 1e9)
+    g_string_append (
+        out, g_ascii_formatd ((char[G_ASCII_DTOSTR_BUF_SIZE]){ 0 }, G_ASCII_DTOSTR_BUF_SIZE, "%.10g", cell.number));
+  else if (table->columns[column].is_verbatim)
+    sl_append_ends (out, cell.text, max_chars);
+  else if (type == SL_COLUMN_KEY && cell.text.length == 0)
     g_string_append (out, _ ("(none)"));
   else if (sl_column_is_text (&table->columns[column]))
     sl_append_ends (out, sl_respell (table->trace, sl_shorten_path (cell.text, scratch), scratch), max_chars);

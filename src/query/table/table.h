@@ -27,7 +27,8 @@ typedef struct
   const char *id;    /* in JSON, in CSV and for `--sort` */
   const char *title; /* marked with N_(), or NULL for the title of the key `id`; the table translates it */
   SlColumnType type;
-  gboolean minor; /* the first to be left out where there is no room */
+  gboolean minor;       /* the first to be left out where there is no room */
+  gboolean is_verbatim; /* a query's: its title is its id, it is never left out, and its text is shown as it is */
 } SlColumn;
 
 typedef struct
@@ -35,8 +36,9 @@ typedef struct
   SlText text;
   int64_t integer;
   double number;
-  gboolean unknown;   /* null in JSON, and blank elsewhere */
-  gboolean is_weight; /* a time that is in the unit of the trace's metric */
+  gboolean unknown;    /* null in JSON, and blank elsewhere */
+  gboolean is_weight;  /* a time that is in the unit of the trace's metric */
+  gboolean is_numeral; /* whatever the column's type, `text` is a number as JSON has it, if there was a `scratch` */
 } SlCell;
 
 #define SL_CELL_TEXT(string) ((SlCell){ .text = sl_text (string) })

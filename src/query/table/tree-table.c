@@ -61,7 +61,8 @@ find_name (const SlTable *table)
 {
   uint32_t column = sl_table_find_column (table, "full_name");
 
-  return column != SL_NONE ? column : sl_table_find_column (table, "name");
+  column = column != SL_NONE ? column : sl_table_find_column (table, "name");
+  return column != SL_NONE && sl_table_column (table, column)->is_verbatim ? SL_NONE : column;
 }
 
 gboolean

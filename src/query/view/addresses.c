@@ -20,7 +20,8 @@ sl_track_id_name (const SlTrace *trace, const SlTrack *track)
     return file->name;
   if (track->type == SL_TRACK_PROCESS)
     return track->named ? track->name : NULL;
-  if (track->type == SL_TRACK_LANE || track->type == SL_TRACK_OWN || track->type == SL_TRACK_CPU)
+  if (track->type == SL_TRACK_LANE || track->type == SL_TRACK_OWN || track->type == SL_TRACK_CPU
+      || track->type == SL_TRACK_QUERY)
     return track->name;
   return thread->named ? thread->name : NULL;
 }
@@ -154,6 +155,7 @@ sl_trace_witness (const SlTrace *trace)
 {
   uint32_t longest = 0;
 
+  trace = sl_trace_plain (trace);
   for (uint32_t i = 0; i < trace->rows.len; i++)
     longest = trace->rows.items[i].n_spans > trace->rows.items[longest].n_spans ? i : longest;
   return trace->rows.len > 0 ? sl_span_ref (longest, trace->rows.items[longest].n_spans / 2) : SL_NO_SPAN;

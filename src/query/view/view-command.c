@@ -80,13 +80,14 @@ append_tracks (GString *line, const SlView *view)
   g_autoptr (SlView) tracks = sl_view_copy (view);
   g_autoptr (SlView) plain = sl_view_new ();
   char **texts[]
-      = { &tracks->name, &tracks->description, &tracks->producer, &tracks->filter, &tracks->group, &tracks->label,
-          &tracks->pane, &tracks->kind,        &tracks->measure,  &tracks->status, &tracks->metric };
+      = { &tracks->name, &tracks->description, &tracks->producer, &tracks->filter, &tracks->group,  &tracks->label,
+          &tracks->pane, &tracks->kind,        &tracks->measure,  &tracks->status, &tracks->metric, &tracks->query };
 
   for (size_t i = 0; i < G_N_ELEMENTS (texts); i++)
     sl_view_set (texts[i], NULL);
   sl_view_set_by (tracks, NULL);
   g_ptr_array_set_size (tracks->transforms, 0);
+  g_ptr_array_set_size (tracks->queries, 0);
   tracks->range = plain->range;
   tracks->only_matches = tracks->inverted = tracks->shares = tracks->widths_before = tracks->both_timelines = FALSE;
   tracks->weight = plain->weight;

@@ -10,7 +10,7 @@
 
 enum
 {
-  VERSION = 2,
+  VERSION = 3,
 };
 
 typedef enum
@@ -28,6 +28,7 @@ typedef enum
   CHOICE,
   COLORS,
   TRANSFORMS,
+  QUERIES,
 } Type;
 
 typedef struct
@@ -69,6 +70,8 @@ static const Member view_members[] = {
   { "both_timelines", FLAG, offsetof (SlView, both_timelines) },
   { "metric", TEXT, offsetof (SlView, metric) },
   { "transforms", TRANSFORMS, offsetof (SlView, transforms) },
+  { "query", TEXT, offsetof (SlView, query) },
+  { "queries", QUERIES, offsetof (SlView, queries) },
   { NULL },
 };
 
@@ -80,6 +83,8 @@ static const Member track_members[] = {
   { "filter", FILTER, offsetof (SlAddedTrack, filter) },
   { "label", KEY, offsetof (SlAddedTrack, label) },
   { "split", KEY, offsetof (SlAddedTrack, split) },
+  { "query", TEXT, offsetof (SlAddedTrack, query) },
+  { "split_column", TEXT, offsetof (SlAddedTrack, split_column) },
   { NULL },
 };
 
@@ -120,13 +125,13 @@ write_tracks (GString *out, const char *name, const GPtrArray *tracks)
 }
 
 static void
-write_colors (GString *out, const char *name, const GPtrArray *colors)
+write_pairs (GString *out, const char *name, const GPtrArray *pairs)
 {
-  if (colors->len == 0)
+  if (pairs->len == 0)
     return;
   sl_json_open (out, name, '{');
-  for (guint i = 0; i < colors->len; i += 2)
-    sl_json_add_string (out, colors->pdata[i], colors->pdata[i + 1]);
+  for (guint i = 0; i < pairs->len; i += 2)
+    sl_json_add_string (out, pairs->pdata[i], pairs->pdata[i + 1]);
   sl_json_close (out, '}');
 }
 
@@ -148,8 +153,18 @@ write_member (GString *out, const Member *member, const SlView *view)
                    FIELD (GPtrArray *, view, member)->len);
   else if (member->type == TRACKS)
     write_tracks (out, member->name, view->added_tracks);
-  else if (member->type == COLORS)
-    write_colors (out, member->name, view->colors);
+  else if (member->type == COLORS || member->type == QUERIES)
+    write_pairs (out, member->name, FIELD (GPtrArray *, view, member));
+}
+
+/* All of that came with version 3. */
+static gboolean
+has_sql (const SlView *view)
+{
+  for (guint i = 0; i < view->added_tracks->len; i++)
+    if (((const SlAddedTrack *) view->added_tracks->pdata[i])->query)
+      return TRUE;
+  return view->query || view->queries->len > 0;
 }
 
 /* So that earlier releases read every view that they can show. */
@@ -163,7 +178,7 @@ least_version (const SlView *view)
     member++;
   for (; member->name; member++)
     write_member (newer, member, view);
-  return newer->len > 1 ? 2 : 1;
+  return has_sql (view) ? 3 : newer->len > 1 ? 2 : 1;
 }
 
 char *
@@ -257,7 +272,7 @@ read_track (JsonNode *node, SlView *view, GError **error)
       const Member *member = find_member (track_members, name, error);
       valid = member && read_text (node, member->type, &FIELD (char *, &track, member), error);
     }
-  sl_view_add_track (view, track.title, track.filter, track.label, track.split);
+  sl_view_add_any_track (view, &track);
   for (const Member *member = track_members; member->name; member++)
     g_free (FIELD (char *, &track, member));
   return valid;
@@ -302,6 +317,26 @@ read_colors (JsonNode *node, SlView *view, GError **error)
 }
 
 static gboolean
+read_queries (JsonNode *node, SlView *view, GError **error)
+{
+  JsonObjectIter iter;
+  const char *name;
+
+  if (!sl_stored_holds (node, JSON_TYPE_OBJECT, error))
+    return FALSE;
+  json_object_iter_init_ordered (&iter, json_node_get_object (node));
+  while (json_object_iter_next_ordered (&iter, &name, &node))
+    {
+      g_autofree char *valid = g_utf8_make_valid (name, -1);
+
+      if (!sl_stored_text (node, error))
+        return FALSE;
+      sl_view_set_query (view, valid, json_node_get_string (node));
+    }
+  return TRUE;
+}
+
+static gboolean
 read_member (JsonNode *node, const Member *member, SlView *view, GError **error)
 {
   switch (member->type)
@@ -327,6 +362,8 @@ read_member (JsonNode *node, const Member *member, SlView *view, GError **error)
       return read_strings (node, TRANSFORMS, view->transforms, error);
     case COLORS:
       return read_colors (node, view, error);
+    case QUERIES:
+      return read_queries (node, view, error);
     case CHOICE:
       return sl_stored_text (node, error)
              && sl_view_choose (&FIELD (char *, view, member), json_node_get_string (node), member->choices, error);

@@ -7,8 +7,9 @@
 #include "model/format.h"
 
 static const size_t lists[] = {
-  offsetof (SlView, hidden), offsetof (SlView, pinned),   offsetof (SlView, collapsed), offsetof (SlView, expanded),
-  offsetof (SlView, order),  offsetof (SlView, selected), offsetof (SlView, colors),    offsetof (SlView, transforms),
+  offsetof (SlView, hidden),   offsetof (SlView, pinned),     offsetof (SlView, collapsed),
+  offsetof (SlView, expanded), offsetof (SlView, order),      offsetof (SlView, selected),
+  offsetof (SlView, colors),   offsetof (SlView, transforms), offsetof (SlView, queries),
 };
 
 enum
@@ -19,7 +20,7 @@ enum
 static const size_t texts[] = {
   offsetof (SlView, name),    offsetof (SlView, description), offsetof (SlView, producer), offsetof (SlView, filter),
   offsetof (SlView, group),   offsetof (SlView, label),       offsetof (SlView, kind),     offsetof (SlView, pane),
-  offsetof (SlView, measure), offsetof (SlView, status),      offsetof (SlView, metric),
+  offsetof (SlView, measure), offsetof (SlView, status),      offsetof (SlView, metric),   offsetof (SlView, query),
 };
 
 const char *const sl_view_kinds[] = { "thread", "async", "instant", "sample", "total", "step", NULL };
@@ -38,6 +39,8 @@ free_added_track (gpointer data)
   g_free (track->filter);
   g_free (track->label);
   g_free (track->split);
+  g_free (track->query);
+  g_free (track->split_column);
   g_free (track);
 }
 
@@ -64,10 +67,15 @@ static gpointer
 copy_added_track (gconstpointer original, gpointer data)
 {
   const SlAddedTrack *track = original;
-  SlAddedTrack copy
-      = { g_strdup (track->title), g_strdup (track->filter), g_strdup (track->label), g_strdup (track->split) };
+  SlAddedTrack *copy = g_new0 (SlAddedTrack, 1);
 
-  return g_memdup2 (&copy, sizeof copy);
+  copy->title = g_strdup (track->title ? track->title : "");
+  sl_view_set (&copy->filter, track->filter);
+  sl_view_set (&copy->label, track->label);
+  sl_view_set (&copy->split, track->split);
+  sl_view_set (&copy->query, track->query);
+  sl_view_set (&copy->split_column, track->split_column);
+  return copy;
 }
 
 SlView *
@@ -110,7 +118,8 @@ same_added_track (gconstpointer one, gconstpointer other)
   const SlAddedTrack *a = one, *b = other;
 
   return same_text (a->title, b->title) && same_text (a->filter, b->filter) && same_text (a->label, b->label)
-         && same_text (a->split, b->split);
+         && same_text (a->split, b->split) && same_text (a->query, b->query)
+         && same_text (a->split_column, b->split_column);
 }
 
 static gboolean
@@ -157,7 +166,8 @@ sl_view_equal (const SlView *a, const SlView *b)
 {
   if (!sl_view_same_arrangement (a, b) || !sl_view_same_comparison (a, b)
       || !sl_view_same_list (a->selected, b->selected) || !sl_view_same_list (a->colors, b->colors)
-      || !same_text (a->metric, b->metric) || !sl_view_same_list (a->transforms, b->transforms))
+      || !same_text (a->metric, b->metric) || !sl_view_same_list (a->transforms, b->transforms)
+      || !same_text (a->query, b->query) || !sl_view_same_list (a->queries, b->queries))
     return FALSE;
   return same_text (a->filter, b->filter) && !a->only_matches == !b->only_matches && a->range.from == b->range.from
          && a->range.to == b->range.to && same_text (a->group, b->group) && same_text (a->label, b->label)
@@ -186,16 +196,14 @@ sl_view_set_by (SlView *view, const char *const *keys)
 void
 sl_view_add_track (SlView *view, const char *title, const char *filter, const char *label, const char *split)
 {
-  SlAddedTrack *track = g_new0 (SlAddedTrack, 1);
+  sl_view_add_any_track (view, &(SlAddedTrack){ (char *) title, (char *) filter, (char *) label, (char *) split });
+}
 
-  track->title = g_strdup (title ? title : "");
-  sl_view_set (&track->filter, filter);
-  sl_view_set (&track->label, label);
-  sl_view_set (&track->split, split);
-  if (g_ptr_array_find_with_equal_func (view->added_tracks, track, same_added_track, NULL))
-    free_added_track (track);
-  else
-    g_ptr_array_add (view->added_tracks, track);
+void
+sl_view_add_any_track (SlView *view, const SlAddedTrack *track)
+{
+  if (!g_ptr_array_find_with_equal_func (view->added_tracks, track, same_added_track, NULL))
+    g_ptr_array_add (view->added_tracks, copy_added_track (track, NULL));
 }
 
 gboolean
@@ -226,36 +234,63 @@ sl_weight_parse (const char *text, SlWeight *weight, GError **error)
   return FALSE;
 }
 
-/* The length of the list if it lacks the label. */
+/* In a list of names that are each followed by a value. The length of the list if it lacks the name. */
 static guint
-find_color (const SlView *view, const char *label)
+find_pair (const GPtrArray *pairs, const char *name)
 {
   guint i = 0;
 
-  while (i < view->colors->len && !g_str_equal (view->colors->pdata[i], label))
+  while (i < pairs->len && !g_str_equal (pairs->pdata[i], name))
     i += 2;
   return i;
+}
+
+static const char *
+get_pair (const GPtrArray *pairs, const char *name)
+{
+  guint place = find_pair (pairs, name);
+
+  return place < pairs->len ? pairs->pdata[place + 1] : NULL;
+}
+
+static void
+set_pair (GPtrArray *pairs, const char *name, const char *value)
+{
+  guint place = find_pair (pairs, name), n_before = pairs->len;
+
+  if (value)
+    {
+      g_ptr_array_add (pairs, g_strdup (name));
+      g_ptr_array_add (pairs, g_strdup (value));
+    }
+  if (place < n_before)
+    g_ptr_array_remove_range (pairs, place, 2);
 }
 
 SlHue
 sl_view_get_color (const SlView *view, const char *label)
 {
-  guint place = find_color (view, label);
+  const char *name = get_pair (view->colors, label);
 
-  return place < view->colors->len ? sl_hue_find (view->colors->pdata[place + 1]) : SL_HUE_NONE;
+  return name ? sl_hue_find (name) : SL_HUE_NONE;
 }
 
 void
 sl_view_set_color (SlView *view, const char *label, SlHue hue)
 {
-  guint place = find_color (view, label);
+  set_pair (view->colors, label, hue == SL_HUE_NONE ? NULL : sl_hue_name (hue));
+}
 
-  if (place < view->colors->len)
-    g_ptr_array_remove_range (view->colors, place, 2);
-  if (hue == SL_HUE_NONE)
-    return;
-  g_ptr_array_add (view->colors, g_strdup (label));
-  g_ptr_array_add (view->colors, g_strdup (sl_hue_name (hue)));
+const char *
+sl_view_get_query (const SlView *view, const char *name)
+{
+  return get_pair (view->queries, name);
+}
+
+void
+sl_view_set_query (SlView *view, const char *name, const char *sql)
+{
+  set_pair (view->queries, name, sql);
 }
 
 gboolean

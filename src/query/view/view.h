@@ -19,13 +19,15 @@ typedef enum
 /* Reads "time" or "count". Fails with SL_ERROR_USAGE. */
 gboolean sl_weight_parse (const char *text, SlWeight *weight, GError **error);
 
-/* A pinned track of the spans that pass a filter of its own. */
+/* A pinned track of the spans that pass a filter of its own, or of the rows that a query over those gives. */
 typedef struct
 {
   char *title;
   char *filter;
-  char *label; /* a key, or NULL for the view's */
-  char *split; /* a key that gives a track per value, or NULL */
+  char *label;        /* a key, or NULL for the view's */
+  char *split;        /* a key that gives a track per value, or NULL */
+  char *query;        /* SQL, or NULL */
+  char *split_column; /* of its result, or NULL */
 } SlAddedTrack;
 
 typedef struct
@@ -53,12 +55,15 @@ typedef struct
   GPtrArray *colors;   /* each label that the user has coloured, followed by the name of its SlHue */
 
   char *kind; /* the one that the summary and the flamegraph show, or NULL */
-  char *pane; /* "details", "summary", "flamegraph", "spans", "gaps", "counters", "report", "compare" or "notes"; NULL
-                 leaves it be */
+  char *pane; /* "details", "summary", "flamegraph", "spans", "gaps", "counters", "report", "compare", "notes" or "sql";
+                 NULL leaves it be */
 
   /* For samples. */
   char *metric;          /* NULL for the trace's own */
   GPtrArray *transforms; /* texts that sl_transform_parse() reads, in the order to apply them */
+
+  char *query;        /* the SQL pane's, or NULL */
+  GPtrArray *queries; /* each name, followed by its SQL */
 
   /* For a comparison. */
   char *measure;          /* "self" or "total"; NULL for what suits the table */
@@ -101,6 +106,13 @@ void sl_view_set_by (SlView *view, const char *const *keys);
 
 /* Does nothing if the view has just this track already. */
 void sl_view_add_track (SlView *view, const char *title, const char *filter, const char *label, const char *split);
+
+/* The same. It copies the track. */
+void sl_view_add_any_track (SlView *view, const SlAddedTrack *track);
+
+/* The SQL is NULL where there is no such query, and to remove one. */
+const char *sl_view_get_query (const SlView *view, const char *name);
+void sl_view_set_query (SlView *view, const char *name, const char *sql);
 
 /* For `hidden`, `pinned` and the other lists of tracks. A new member goes last. */
 gboolean sl_view_list_has (const GPtrArray *list, const char *identity);

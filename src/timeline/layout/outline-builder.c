@@ -145,3 +145,13 @@ sl_outline_take_display_rows (SlOutlineBuilder *builder, SlMergedTrack *merged, 
   SlEntry *entry = &outline->entries.items[builder->open];
   entry->n_sources = (uint32_t) outline->sources.len - entry->first_source;
 }
+
+void
+sl_entry_show_counter (SlEntry *entry, const SlTrace *trace, const SlTrack *track)
+{
+  const SlCounter *counter = &trace->counters.items[track->counter];
+
+  entry->type = SL_ENTRY_COUNTER;
+  entry->counter = track->counter;
+  entry->extent = (SlRange){ counter->times[0], counter->times[counter->n_samples - 1] };
+}

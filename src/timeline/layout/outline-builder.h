@@ -4,6 +4,11 @@
 #include "timeline/layout/entries.h"
 #include "timeline/layout/merged-track.h"
 
+enum
+{
+  SL_LANE_DEPTH = 8, /* async lanes and added tracks stand above the threads, and must leave them room */
+};
+
 typedef struct
 {
   SlOutline *outline;
@@ -32,3 +37,6 @@ void sl_outline_close (SlOutlineBuilder *builder);
 
 /* Moves the display rows of one group from the merged track to the open entry. */
 void sl_outline_take_display_rows (SlOutlineBuilder *builder, SlMergedTrack *merged, uint8_t group);
+
+/* Makes an entry that of a counter's track. */
+void sl_entry_show_counter (SlEntry *entry, const SlTrace *trace, const SlTrack *track);

@@ -8,10 +8,10 @@
 #include "query/view/addresses.h"
 #include "timeline/layout/job-slots.h"
 #include "timeline/layout/outline-builder.h"
+#include "timeline/layout/query-entries.h"
 
 enum
 {
-  LANE_DEPTH = 8, /* async lanes and added tracks stand above the threads, and must leave them room */
   MAX_OPEN_FILES = 2,
 };
 
@@ -89,7 +89,7 @@ add_groups (SlOutlineBuilder *builder, const SlGrouping *grouping, SlMergedTrack
       sl_outline_open (builder, SL_ENTRY_SPANS,
                        &(SlEntryName){ is_rest ? "rest" : grouping->values->key->text, value, title })
           ->usual_depth
-          = LANE_DEPTH;
+          = SL_LANE_DEPTH;
       for (uint64_t i = 0; i < n_merged_tracks; i++)
         sl_outline_take_display_rows (builder, &merged_tracks[i], group);
       sl_outline_close (builder);
@@ -129,7 +129,7 @@ add_added_track (SlOutlineBuilder *builder, const SlAddedTrack *added, SlJob *jo
 
   const char *title = added->title ? added->title : added->filter;
   SlEntryName name = { "added", title, title, merged_tracks.len == 0 ? _ ("no spans") : NULL };
-  sl_outline_open (builder, added->split ? SL_ENTRY_HEADING : SL_ENTRY_SPANS, &name)->usual_depth = LANE_DEPTH;
+  sl_outline_open (builder, added->split ? SL_ENTRY_HEADING : SL_ENTRY_SPANS, &name)->usual_depth = SL_LANE_DEPTH;
   if (added->split)
     add_groups (builder, &grouping, merged_tracks.items, merged_tracks.len);
   for (uint64_t i = 0; i < merged_tracks.len && !added->split; i++)
@@ -177,7 +177,7 @@ open_merged (SlOutlineBuilder *builder, const SlGrouping *grouping, SlMergedTrac
   SlEntry *entry = sl_outline_open (builder, split ? SL_ENTRY_HEADING : SL_ENTRY_SPANS, &name);
   entry->starts_collapsed = track->type == SL_TRACK_TOTALS && !grouping->only;
   if (track->type == SL_TRACK_LANE || track->type == SL_TRACK_OWN)
-    entry->usual_depth = LANE_DEPTH;
+    entry->usual_depth = SL_LANE_DEPTH;
   if (split)
     add_groups (builder, grouping, merged, 1);
   else
@@ -187,16 +187,14 @@ open_merged (SlOutlineBuilder *builder, const SlGrouping *grouping, SlMergedTrac
 static void
 open_counter (SlOutlineBuilder *builder, const SlTrace *trace, const SlTrack *track)
 {
-  const SlCounter *counter = &trace->counters.items[track->counter];
   const char *series = track->labels;
   gboolean says_more = *series && !g_str_equal (series, track->name) && !g_str_equal (series, "value");
   g_autofree char *title = g_strconcat (track->name, *track->id ? " " : "", track->id, NULL);
   g_autofree char *name = g_strjoin (" ", title, series, NULL);
   const char *tag = says_more ? series : *track->unit ? track->unit : _ ("counter");
-  SlEntry *entry = sl_outline_open (builder, SL_ENTRY_COUNTER, &(SlEntryName){ "counter", name, title, tag });
 
-  entry->counter = track->counter;
-  entry->extent = (SlRange){ counter->times[0], counter->times[counter->n_samples - 1] };
+  sl_entry_show_counter (sl_outline_open (builder, SL_ENTRY_COUNTER, &(SlEntryName){ "counter", name, title, tag }),
+                         trace, track);
 }
 
 static void
@@ -286,11 +284,11 @@ add_tree (SlOutlineBuilder *builder, const SlView *view, const SlScope *only, ui
   g_auto (SlMergedTracks) merged_tracks = { 0 };
   uint32_t open = SL_NONE;
 
-  merge_tracks (&merged_tracks, trace, view->merge_threads, ends + 1);
+  merge_tracks (&merged_tracks, sl_trace_plain (trace), view->merge_threads, ends + 1);
   if (!sl_grouping_init (&grouping, trace, key, only, job, error)
       || !sl_merged_tracks_regroup (&merged_tracks, &grouping, builder->outline->zoom_index->name_shades, job, error))
     return FALSE;
-  for (uint32_t i = 0; i < trace->tracks.len && !sl_job_cancelled (job); i++)
+  for (uint32_t i = 0; i < sl_trace_plain (trace)->tracks.len && !sl_job_cancelled (job); i++)
     {
       if (left_out != SL_NONE && trace->tracks.items[i].process == left_out)
         continue;
@@ -379,8 +377,12 @@ sl_outline_new (const SlZoomIndex *zoom_index, const SlView *view, const SlScope
   outline->by_id = g_hash_table_new (g_str_hash, g_str_equal);
   sl_outline_builder_init (&builder, outline);
   for (builder.coloring = 1; builder.coloring <= view->added_tracks->len; builder.coloring++)
-    if (!add_added_track (&builder, view->added_tracks->pdata[builder.coloring - 1], job, error))
-      return NULL;
+    {
+      const SlAddedTrack *added = view->added_tracks->pdata[builder.coloring - 1];
+
+      if (!(added->query ? sl_outline_add_query_track : add_added_track) (&builder, added, job, error))
+        return NULL;
+    }
   builder.coloring = 0;
   gboolean is_plain = !only && !view->group;
   if (is_plain && sl_shows_job_slots (zoom_index->trace))

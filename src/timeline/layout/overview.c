@@ -80,6 +80,7 @@ sl_overview_init (SlOverview *overview, const SlTrace *trace, const SlScope *mat
   Tally tally = { range, (double) MAX (range.to - range.from, 1) / SL_OVERVIEW_BINS };
   int64_t level = 0, highest = 1;
 
+  trace = sl_trace_plain (trace);
   for (uint32_t row = 0; row < trace->rows.len && !sl_job_cancelled (job); row++)
     if (matches || trace->rows.items[row].kind != SL_KIND_TOTAL)
       tally_row (&tally, trace, matches, row);
@@ -129,6 +130,7 @@ events_in (const SlTrace *trace, SlRange window)
 {
   Events events = { .extent = { INT64_MAX, 0 } };
 
+  trace = sl_trace_plain (trace);
   for (uint64_t i = 0; i < trace->rows.len; i++)
     add_row_events (&events, &trace->rows.items[i], window);
   for (uint64_t i = 0; i < trace->counters.len; i++)

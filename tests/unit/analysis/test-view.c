@@ -56,11 +56,11 @@ test_newer_is_untouched (void)
 
   g_autoptr (GPtrArray) entries = sl_view_list ();
   const SlViewEntry *saved = entries->pdata[entries->len - 1];
-  g_assert_true (g_file_set_contents (saved->path, "{\"version\":3}", -1, NULL));
+  g_assert_true (g_file_set_contents (saved->path, "{\"version\":99}", -1, NULL));
   g_assert_false (sl_view_save (view, &error));
   g_assert_error (error, SL_ERROR, SL_ERROR_INPUT);
   g_assert_true (g_file_get_contents (saved->path, &text, NULL, NULL));
-  g_assert_cmpstr (text, ==, "{\"version\":3}");
+  g_assert_cmpstr (text, ==, "{\"version\":99}");
   g_assert_true (sl_view_delete (view->name, NULL));
 }
 

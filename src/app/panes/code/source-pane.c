@@ -6,6 +6,7 @@
 #include "app/panes/details/source-location.h"
 #include "app/panes/pane.h"
 #include "app/panes/panes.h"
+#include "app/widgets/source-style.h"
 #include "model/format.h"
 #include "query/source/listing.h"
 
@@ -213,16 +214,6 @@ edit (GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
-follow_style (SlSourcePane *self)
-{
-  const char *scheme = adw_style_manager_get_dark (adw_style_manager_get_default ()) ? "Adwaita-dark" : "Adwaita";
-
-  gtk_source_buffer_set_style_scheme (
-      GTK_SOURCE_BUFFER (buffer_of (self)),
-      gtk_source_style_scheme_manager_get_scheme (gtk_source_style_scheme_manager_get_default (), scheme));
-}
-
-static void
 sl_source_pane_attach (SlPane *pane, SlDocument *document)
 {
   SL_SOURCE_PANE (pane)->opener = sl_document_new_runner (document, document);
@@ -292,9 +283,7 @@ sl_source_pane_init (SlSourcePane *self)
       gtk_text_buffer_create_tag (buffer_of (self), name, "paragraph-background-rgba",
                                   &(GdkRGBA){ 1, 0.47F, 0, 0.06F + 0.09F * (float) heat }, NULL);
     }
-  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark", G_CALLBACK (follow_style), self,
-                           G_CONNECT_SWAPPED);
-  follow_style (self);
+  sl_source_buffer_follow_style (GTK_SOURCE_BUFFER (buffer_of (self)));
 }
 
 GtkWidget *

@@ -1,6 +1,7 @@
 /* The pointer, the keys, the tooltip and the context menu of SlFlameView. */
 #include "app/panes/flame/flame-view-private.h"
 
+#include "app/widgets/menu.h"
 #include "app/widgets/rows.h"
 #include "app/widgets/sample-menu.h"
 #include "flame/flame-text.h"
@@ -55,9 +56,7 @@ show_menu (SlFlameView *self, GdkRectangle place)
     }
   if (sl_flame_view_get_cursor (self, &box))
     sl_menu_append_transforms (menu, self->graph->tree->scope->trace, box.frame.span);
-  gtk_popover_menu_set_menu_model (GTK_POPOVER_MENU (self->menu), G_MENU_MODEL (menu));
-  gtk_popover_set_pointing_to (self->menu, &place);
-  gtk_popover_popup (self->menu);
+  sl_menu_pop_up (self->menu, G_MENU_MODEL (menu), place);
   gtk_widget_trigger_tooltip_query (GTK_WIDGET (self));
 }
 
