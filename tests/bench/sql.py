@@ -14,6 +14,8 @@ QUERIES: dict[str, dict[str, str]] = {
     "clang": {"By name": "select name, count(*), sum(dur) from slice group by name"},
     "miri": {
         "With its parent": "SELECT p.name, count(*), sum(c.dur) FROM slice c JOIN slice p ON p.id = c.parent_id GROUP BY 1",
+        "With what overlaps it": "SELECT count(*) FROM slice a JOIN slice b ON b.ts < a.ts + a.dur AND b.ts + b.dur > a.ts "
+                                 "WHERE a.name = 'step' AND b.name = 'borrow_tracker'",
         "With `args`: every argument": f"SELECT count(*), sum(s.dur), sum(length(a.display_value)) {WITH_ARGS}",
         "With `args`: one name, by value":
             f"SELECT a.string_value, count(*), sum(dur) {WITH_ARGS} WHERE a.key = 'args.' || s.name AND s.name = 'borrow_tracker' GROUP BY 1",

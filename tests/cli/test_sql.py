@@ -3,44 +3,16 @@ import csv
 import json
 import random
 import re
-import sqlite3
 import subprocess
 import unittest
 from pathlib import Path
 
 import builds
 import profiles
-from support import CLANG, CLI, DATA, MIRI, CliTest
+from sql_support import EVENTS, FOR_EVER, SANITIZED, SqlTest
+from support import CLANG, CLI, DATA, MIRI
 
 MANUAL = (Path(__file__).resolve().parents[2] / "docs/sql.md").read_text(encoding="utf-8")
-FOR_EVER = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) "
-SANITIZED = b"__asan_init" in Path(CLI).read_bytes()
-EVENTS = [
-    {"ph": "M", "name": "thread_name", "pid": 7, "tid": 8, "args": {"name": "worker"}},
-    {"ph": "X", "name": "outer", "cat": "c", "pid": 7, "tid": 8, "ts": 100, "dur": 10, "tdur": 4,
-     "args": {"detail": "x\ny", "n": -3, "r": 0.5, "big": 2**63, "o": {"list": [True, {"z": None}], "none": {}}}},
-    {"ph": "X", "name": "inner", "pid": 7, "tid": 8, "ts": 102, "dur": 3},
-    {"ph": "i", "name": "tick", "pid": 7, "tid": 8, "ts": 103},
-    {"ph": "B", "name": "open", "pid": 7, "tid": 7, "ts": 111},
-    {"ph": "b", "name": "load", "cat": "c", "id": 1, "pid": 7, "tid": 8, "ts": 104},
-    {"ph": "e", "name": "load", "cat": "c", "id": 1, "pid": 7, "tid": 8, "ts": 120},
-    {"ph": "s", "name": "f", "id": 2, "pid": 7, "tid": 8, "ts": 108}, {"ph": "f", "name": "f", "id": 2, "pid": 7, "tid": 7, "ts": 111},
-    {"ph": "C", "name": "heap", "pid": 7, "tid": 7, "ts": 101, "args": {"used": 1.5}}, {"ph": "C", "name": "heap", "pid": 7, "tid": 7, "ts": 115, "args": {"used": 4}},
-]
-
-
-class SqlTest(CliTest):
-    def rows(self, query, *arguments):
-        return [tuple(row.values()) for row in self.result("sql", query, *(arguments or [self.write_trace(EVENTS)]))]
-
-    def refusal(self, query, *options, status=2):
-        done = self.cli("sql", *options, query, MIRI, status=status)
-        self.assertEqual(done.stdout, "")
-        return done.stderr
-
-    def write(self, name, content):
-        (self.folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return self.folder / name
 
 
 class Tables(SqlTest):
@@ -100,6 +72,24 @@ class Tables(SqlTest):
                              {row["name"]: row["self_ns"] for row in self.result("summary", path)})
         self.assertEqual(self.rows("SELECT count(ts), count(dur) FROM slice", path), [(0, 0)])
 
+    def test_the_tree_of_samples(self):
+        path = self.write("a.folded", "main;read 2\nmain;parse;read 3\nmain 1\nidle 4\n")
+        tree = "SELECT t.name, p.name, t.self_count, t.cumulative_count FROM {0} t LEFT JOIN {0} p ON p.id = t.parent_id".format("cpu_profiling_summary_tree")
+        self.assertCountEqual(self.rows(tree, path), [("main", None, 1, 6), ("read", "main", 2, 2), ("parse", "main", 0, 3), ("read", "parse", 3, 3), ("idle", None, 4, 4)])
+        self.assertCountEqual(self.rows(tree, "--filter", "name=parse", path), [("main", None, 0, 3), ("parse", "main", 0, 3), ("read", "parse", 3, 3)])
+        self.assertEqual(self.rows("SELECT count(callsite_id), count(tid) FROM cpu_profiling_samples", self.write("perf.txt", profiles.perf())), [(6, 6)])
+
+    def test_flows_are_followed(self):
+        spans = {"a": (1, 0, 10), "b": (2, 20, 10), "in b": (2, 24, 4), "c": (3, 40, 10), "d": (4, 60, 10), "e": (5, 0, 10)}
+        events = [{"ph": "X", "name": name, "pid": 1, "tid": tid, "ts": ts, "dur": dur} for name, (tid, ts, dur) in spans.items()]
+        for number, ends in enumerate([("a", "b"), ("in b", "c"), ("c", "d"), ("e", "d")]):
+            events += [{"ph": phase, "bp": "e", "name": "f", "id": number, "pid": 1, "tid": spans[end][0], "ts": spans[end][1] + 1} for phase, end in zip("sf", ends)]
+        for table, start, found in (("following_flow", "a", ["a", "c", "in b"]), ("following_flow", "d", []), ("preceding_flow", "c", ["a", "in b"]),
+                                    ("preceding_flow", "d", ["a", "c", "e", "in b"]), ("directly_connected_flow", "c", ["c", "in b"]),
+                                    ("directly_connected_flow", "b", ["a"])):
+            query = f"SELECT o.name FROM slice s, {table}(s.id) JOIN slice o ON o.id = slice_out WHERE s.name = '{start}' ORDER BY 1"
+            self.assertEqual([name for name, in self.rows(query, self.write_trace(events))], found, query)
+
     def test_steps(self):
         builds.write_ninja(self.folder / "build")
         steps = self.result("report", "--table", "steps", "build")["steps"]
@@ -117,7 +107,7 @@ class Tables(SqlTest):
                         [(row["kind"], row["name"], row["count"], row["self_ns"]) for row in self.result("summary", trace)])
 
 
-class Dialect(SqlTest):
+class Queries(SqlTest):
     def test_functions(self):
         numbers = "WITH t(x) AS (VALUES (4), (1), (NULL), (10), (2)) "
         self.assertEqual(self.rows(numbers + "SELECT median(x), percentile(x, 0), percentile(x, 100), percentile(x, 25) FROM t"), [(3, 1, 10, 1.75)])
@@ -125,23 +115,6 @@ class Dialect(SqlTest):
         self.assertEqual(self.rows("""SELECT sqrt(16), "text", str_split('a::b', '::', 1), str_split('a', ',', 1), 'abc' REGEXP 'b.$',
                                       time_from_ms(2), time_to_us(2500), during(track_id, ts + 2000, 'load') FROM slice WHERE id = 1"""),
                          [(4, "text", "b", None, 1, 2000000, 2, "load")])
-
-    def test_perfettos_statements(self):
-        self.assertEqual(self.rows("""-- a comment; first
-            INCLUDE PERFETTO MODULE slices.with_context;
-            CREATE PERFETTO TABLE t(id JOINID(slice.id)) AS SELECT 9 AS id;
-            CREATE OR REPLACE PERFETTO TABLE t AS SELECT id FROM slice WHERE name != ';';
-            CREATE PERFETTO INDEX i ON t(id);
-            DROP VIEW IF EXISTS slices;
-            CREATE VIEW thread_slice AS SELECT * FROM t;
-            CREATE PERFETTO FUNCTION below(id LONG, unused STRING) RETURNS LONG AS SELECT count(*) FROM descendant_slice($id);
-            SELECT below(id, '') FROM thread_slice LIMIT 3;"""), [(2,), (1,), (0,)])
-
-    def test_what_is_missing_is_named(self):
-        for query, name in (("INCLUDE PERFETTO MODULE android.startup; SELECT 1", "android.startup"), ("SELECT to_timecode(1)", "to_timecode"),
-                            ("SELECT * FROM sched", "sched"), ("SELECT * FROM graph_scan!(a)", "graph_scan"),
-                            ("CREATE VIRTUAL TABLE j USING span_join(a, b)", "span_join"), ("SELECT nam FROM slice", "nam")):
-            self.assertIn(f"“{name}” is missing", self.refusal(query))
 
     def test_a_mistake_is_pointed_at(self):
         self.assertRegex(self.refusal("SELECT 'é';\nCREATE PERFETTO VIEW v AS SELECT 'é' FORM slice"),
@@ -239,18 +212,12 @@ class Limits(SqlTest):
 
 
 class Database(SqlTest):
-    def convert(self, *arguments):
-        self.cli("convert", "-o", "trace.sqlite", *arguments)
-        database = sqlite3.connect(self.folder / "trace.sqlite")
-        self.addCleanup(database.close)
-        return database
-
     def test_it_has_the_same_tables(self):
         for trace in self.write_trace(EVENTS), DATA / "traces/node.cpuprofile", DATA / "traces/cargo-build":
             database = self.convert(trace)
             self.assertEqual(database.execute("PRAGMA integrity_check").fetchall(), [("ok",)])
-            for table, _ in self.rows(".tables", trace):
-                if table not in ("ancestor_slice", "descendant_slice"):
+            for table, about in self.rows(".tables", trace):
+                if not about.startswith("Called"):
                     self.assertCountEqual(database.execute(f"SELECT * FROM {table}").fetchall(), self.rows(f"SELECT * FROM {table}", trace), table)
 
     def test_our_indexes_give_what_sqlites_own_tables_do(self):

@@ -21,5 +21,5 @@ typedef struct
 /* The rows that have a value of the column's type, or NULL, in ascending order. A few others may be among them. */
 SlFoundRows sl_column_index_find (const SlColumnIndex *index, SlSqlValue value);
 
-/* For a column of text: all rows, in SQL's order of that. */
+/* All rows, of which those that are found are a stretch. For a column of text they are in SQL's order of that. */
 SlFoundRows sl_column_index_sorted (const SlColumnIndex *index);

@@ -81,7 +81,8 @@ set_up (SlDatabase *database)
   for (const SlSqlTable *const *table = sl_sql_tables; *table; table++)
     if (!sl_sql_add_table (database, *table))
       return FALSE;
-  return sl_sql_add_views (connection) && sqlite3_set_authorizer (connection, authorize, NULL) == SQLITE_OK;
+  return sl_sql_add_views (connection) && sl_sql_add_flow_searches (database)
+         && sqlite3_set_authorizer (connection, authorize, NULL) == SQLITE_OK;
 }
 
 SlDatabase *

@@ -66,6 +66,7 @@ sl_database_free (SlDatabase *database)
   sl_free (database->set_ids);
   sl_array_clear (&database->sets);
   sl_interner_free (database->frames);
+  sl_free (database->counts);
   sl_free (database->stacks);
   sl_array_clear (&database->leaves.list);
   sl_array_clear (&database->leaves.flat_keys);

@@ -13,6 +13,11 @@ typedef struct
   uint64_t id;
 } SlKnownStack;
 
+typedef struct
+{
+  int64_t self, total; /* of the samples in the view */
+} SlStackCounts;
+
 /* A value in a set of arguments that holds no others. */
 typedef struct
 {
@@ -39,7 +44,7 @@ typedef struct
   GString *scratch;
   SlArgumentWalk arguments;
   GHashTable *keys, *hosts; /* the SlKeyValues and the SlDuring that functions have asked for, by name */
-  uint32_t n_steps, n_open_calls;
+  uint32_t n_steps, n_open_calls, n_hints;
   int64_t allowed_bytes;
 
   /* The first table that needs one of these makes it. */
@@ -48,6 +53,7 @@ typedef struct
   uint32_t *set_ids;        /* the arg_set_id of each set, or 0 */
   SL_ARRAY (uint32_t) sets; /* the reverse */
   SlInterner *frames;       /* of labels */
+  SlStackCounts *counts;    /* for each of the profile's calls */
   SlKnownStack *stacks;     /* the last asked for on each row */
   SlLeaves leaves;
 } SlDatabase;

@@ -150,6 +150,24 @@ str_split (sqlite3_context *context, int n_values, sqlite3_value **values)
     }
 }
 
+/* Perfetto's queries use it to make an integer of a text. It is 64 bits of FNV-1a. */
+static void
+hash (sqlite3_context *context, int n_values, sqlite3_value **values)
+{
+  uint64_t sum = 0xCBF29CE484222325;
+
+  for (int32_t i = 0; i < n_values; i++)
+    {
+      int64_t integer = GINT64_TO_LE (sqlite3_value_int64 (values[i]));
+      gboolean is_integer = sqlite3_value_type (values[i]) == SQLITE_INTEGER;
+      const uint8_t *bytes = is_integer ? (const uint8_t *) &integer : sqlite3_value_text (values[i]);
+
+      for (int32_t k = 0; bytes && k < (is_integer ? (int32_t) sizeof integer : sqlite3_value_bytes (values[i])); k++)
+        sum = (sum ^ bytes[k]) * 0x100000001B3;
+    }
+  sqlite3_result_int64 (context, (int64_t) sum);
+}
+
 /* For `text REGEXP pattern`. */
 static void
 regexp (sqlite3_context *context, int n_values, sqlite3_value **values)
@@ -178,6 +196,7 @@ const SlSqlFunction sl_sql_functions[] = {
   { "trace_end", "()", 0, trace_end },
   { "trace_dur", "()", 0, trace_dur },
   { "str_split", "(text, separator, index)", 3, str_split },
+  { "hash", "(value, …)", -1, hash },
   { "regexp", "(pattern, text)", 2, regexp },
   { "percentile", "(value, 0…100)", 2 },
   { "median", "(value)", 1 },

@@ -1,7 +1,8 @@
 #include "query/sql/module.h"
 
 #include "base/sort.h"
-#include "query/sql/column-index.h"
+#include "query/sql/dialect/end-hints.h"
+#include "query/sql/end-index.h"
 #include "query/sql/plan.h"
 
 enum
@@ -18,7 +19,9 @@ typedef struct
   int32_t n_columns;
   gboolean is_open;
   SlSqlRows rows;
-  SlColumnIndex **indexes; /* by column; each is made when it is first used */
+  /* By column; each is made when it is first used. An SlEndIndex is over that column's index, or the last over all. */
+  SlColumnIndex **indexes;
+  SlEndIndex **end_indexes;
 } Table;
 
 /* A value that a row must have. */
@@ -36,6 +39,10 @@ typedef struct
   const uint32_t *list; /* NULL for all rows */
   uint64_t first, end;  /* what is left of it, besides that row */
   gboolean goes_backwards, is_done;
+  int32_t indexed;        /* the column whose index the list is a part of, or the number of columns */
+  uint64_t offset;        /* of that part */
+  const SlEndIndex *ends; /* NULL, or what skips the rows that end before `least_end` */
+  int64_t least_end;
   SlSqlRowList listed;
   Test tests[SL_PLAN_MOST_STEPS];
   uint32_t n_tests;
@@ -76,6 +83,7 @@ connect_table (sqlite3 *connection, gpointer data, int n_words, const char *cons
     return result;
   g_assert (table.n_columns < MOST_COLUMNS);
   table.indexes = g_new0 (SlColumnIndex *, table.n_columns + 1);
+  table.end_indexes = g_new0 (SlEndIndex *, table.n_columns + 1);
   *made = g_memdup2 (&table, sizeof table);
   return SQLITE_OK;
 }
@@ -85,9 +93,13 @@ disconnect_table (sqlite3_vtab *base)
 {
   g_autofree Table *table = (Table *) base;
 
-  for (int32_t i = 0; i < table->n_columns; i++)
-    sl_column_index_free (table->indexes[i]);
+  for (int32_t i = 0; i <= table->n_columns; i++)
+    {
+      sl_column_index_free (table->indexes[i]);
+      sl_end_index_free (table->end_indexes[i]);
+    }
   g_free (table->indexes);
+  g_free (table->end_indexes);
   sl_free (table->rows.bits);
   return SQLITE_OK;
 }
@@ -151,6 +163,15 @@ passes (const Cursor *cursor)
   return is_in;
 }
 
+static gboolean
+has_more (Cursor *cursor)
+{
+  if (cursor->ends && cursor->first < cursor->end)
+    cursor->first
+        = sl_end_index_next (cursor->ends, cursor->offset + cursor->first, cursor->least_end) - cursor->offset;
+  return cursor->first < cursor->end;
+}
+
 static int
 advance (sqlite3_vtab_cursor *base)
 {
@@ -159,7 +180,7 @@ advance (sqlite3_vtab_cursor *base)
 
   cursor->known_columns = 0;
   cursor->is_done = TRUE;
-  for (uint32_t n_seen = 1; cursor->is_done && cursor->first < cursor->end; n_seen++)
+  for (uint32_t n_seen = 1; cursor->is_done && has_more (cursor); n_seen++)
     {
       cursor->row = row_at (cursor, cursor->goes_backwards ? --cursor->end : cursor->first++);
       cursor->is_done = !passes (cursor);
@@ -239,6 +260,28 @@ cut (Cursor *cursor, SlPlanStep step, uint32_t field, sqlite3_value *bound)
     cursor->end = search (cursor, field, sqlite3_value_int64 (bound), FALSE);
 }
 
+/* No span ends before it starts. Unlike a column, a sum turns no text into a number. */
+static void
+cut_by_end (Cursor *cursor, SlPlanStep step, uint32_t field, sqlite3_value *bound)
+{
+  Table *table = table_of (cursor);
+  SlEndIndex **ends = &table->end_indexes[cursor->indexed];
+
+  if (sqlite3_value_type (bound) == SQLITE_TEXT || sqlite3_value_type (bound) == SQLITE_BLOB)
+    return;
+  if (step == SL_PLAN_ENDS_BY || sqlite3_value_type (bound) == SQLITE_NULL)
+    cut (cursor, SL_PLAN_TO, field, bound);
+  else if (!cursor->goes_backwards && cursor->first < cursor->end)
+    {
+      SlFoundRows all = cursor->list ? sl_column_index_sorted (table->indexes[cursor->indexed])
+                                     : (SlFoundRows){ NULL, table->rows.n };
+
+      cursor->least_end = MAX (cursor->ends ? cursor->least_end : INT64_MIN, sqlite3_value_int64 (bound));
+      cursor->offset = cursor->list ? (uint64_t) (cursor->list - all.rows) : 0;
+      cursor->ends = *ends = *ends ? *ends : sl_end_index_new (table->database, table->about, &table->rows, all);
+    }
+}
+
 /* The value as the column would compare it, or NULL if it equals none of the column's. */
 static SlSqlValue
 convert (sqlite3_value *value, SlSqlType type)
@@ -284,6 +327,7 @@ match (Cursor *cursor, SlPlanStep step, int32_t column, sqlite3_value *given)
     {
       found = sl_column_index_find (table->indexes[column], value);
       use_list (cursor, found);
+      cursor->indexed = column;
     }
   if (found.has_others && cursor->first < cursor->end
       && sl_job_reserve_text (table->database->job, value.type == SQLITE_TEXT ? value.text.length : 0,
@@ -306,6 +350,8 @@ take_step (Cursor *cursor, SlPlanStep step, int32_t column, sqlite3_value *value
     }
   else if (step == SL_PLAN_FROM || step == SL_PLAN_TO || step == SL_PLAN_AT)
     cut (cursor, step, table->about->columns[column].field, value);
+  else if (step == SL_PLAN_ENDS_FROM || step == SL_PLAN_ENDS_BY)
+    cut_by_end (cursor, step, table->about->columns[column].field, value);
   else
     match (cursor, step, column, value);
 }
@@ -317,6 +363,8 @@ start (sqlite3_vtab_cursor *base, int order, const char *steps, int n_values, sq
   Table *table = table_of (cursor);
 
   cursor->first = cursor->n_tests = 0;
+  cursor->indexed = table->n_columns;
+  cursor->ends = NULL;
   cursor->goes_backwards = order == SL_PLAN_BACKWARDS;
   use_list (cursor, order >= 0 && get_index (table, order) ? sl_column_index_sorted (table->indexes[order])
                                                            : (SlFoundRows){ NULL, table->rows.n });
@@ -369,6 +417,7 @@ sl_sql_add_table (SlDatabase *database, const SlSqlTable *table)
     .xEof = is_done,
     .xColumn = read_column,
     .xRowid = read_rowid,
+    .xFindFunction = sl_sql_find_end_hint,
   };
   Table model = { .database = database, .about = table };
 

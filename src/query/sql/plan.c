@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "query/sql/dialect/end-hints.h"
+
 /* Guesses, in rows and in shares of the rows. They only need to rank plans. */
 #define FEW_ROWS 8.0
 #define SHARE_OF_A_VALUE 0.1
@@ -127,6 +129,36 @@ choose_call (Planner *planner)
   return FALSE;
 }
 
+/* Whether it is a hint on `ts` that has its twin on `dur`. */
+static gboolean
+bounds_the_end (const Planner *planner, int32_t constraint)
+{
+  const struct sqlite3_index_constraint *all = planner->info->aConstraint;
+
+  if (all[constraint].op >= SQLITE_INDEX_CONSTRAINT_FUNCTION && !planner->table->list
+      && all[constraint].iColumn == sl_sql_find_column (planner->table, "ts"))
+    for (int32_t i = 0; i < planner->info->nConstraint; i++)
+      if (all[i].op == all[constraint].op && all[i].iColumn >= 0
+          && all[i].iColumn == sl_sql_find_column (planner->table, "dur"))
+        return TRUE;
+  return FALSE;
+}
+
+/* 0 if it is none. */
+static SlPlanStep
+read_bound (const Planner *planner, int32_t constraint)
+{
+  uint8_t op = planner->info->aConstraint[constraint].op;
+
+  if (bounds_the_end (planner, constraint))
+    return sl_sql_hint_is_latest_end (op) ? SL_PLAN_ENDS_BY : SL_PLAN_ENDS_FROM;
+  if (op == SQLITE_INDEX_CONSTRAINT_GT || op == SQLITE_INDEX_CONSTRAINT_GE)
+    return SL_PLAN_FROM;
+  if (op == SQLITE_INDEX_CONSTRAINT_LT || op == SQLITE_INDEX_CONSTRAINT_LE)
+    return SL_PLAN_TO;
+  return op == SQLITE_INDEX_CONSTRAINT_EQ ? SL_PLAN_AT : 0;
+}
+
 static void
 add_bounds (Planner *planner)
 {
@@ -135,16 +167,13 @@ add_bounds (Planner *planner)
   for (int32_t i = 0; i < planner->info->nConstraint; i++)
     {
       const SlSqlColumn *column = column_of (planner, i);
-      uint8_t op = planner->info->aConstraint[i].op;
-      gboolean is_from = op == SQLITE_INDEX_CONSTRAINT_GT || op == SQLITE_INDEX_CONSTRAINT_GE;
-      gboolean is_to = op == SQLITE_INDEX_CONSTRAINT_LT || op == SQLITE_INDEX_CONSTRAINT_LE;
+      SlPlanStep step = read_bound (planner, i);
 
-      if (!column || !(column->traits & SL_SQL_ASCENDS) || planner->info->aConstraintUsage[i].argvIndex > 0
-          || !(is_from || is_to || op == SQLITE_INDEX_CONSTRAINT_EQ))
+      if (!column || !(column->traits & SL_SQL_ASCENDS) || planner->info->aConstraintUsage[i].argvIndex > 0 || !step)
         continue;
-      take (planner, i, is_from ? SL_PLAN_FROM : is_to ? SL_PLAN_TO : SL_PLAN_AT);
-      has_from |= !is_to;
-      has_to |= !is_from;
+      take (planner, i, step);
+      has_from |= step != SL_PLAN_TO && step != SL_PLAN_ENDS_BY;
+      has_to |= step != SL_PLAN_FROM && step != SL_PLAN_ENDS_FROM;
     }
   if (has_from || has_to)
     planner->n_rows = FEW_ROWS + planner->n_rows * (has_from && has_to ? SHARE_OF_TWO_BOUNDS : SHARE_OF_A_BOUND);
@@ -155,7 +184,8 @@ static void
 add_tests (Planner *planner)
 {
   for (int32_t i = 0; i < planner->info->nConstraint; i++)
-    if (column_of (planner, i) && planner->info->aConstraintUsage[i].argvIndex == 0)
+    if (column_of (planner, i) && planner->info->aConstraintUsage[i].argvIndex == 0
+        && planner->info->aConstraint[i].op < SQLITE_INDEX_CONSTRAINT_FUNCTION)
       {
         planner->n_rows *= SHARE_OF_A_TEST;
         if (is_plain (planner, i, SQLITE_INDEX_CONSTRAINT_EQ) && !may_be_in (planner, i)

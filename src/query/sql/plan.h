@@ -18,6 +18,8 @@ typedef enum
   SL_PLAN_FROM = '>',
   SL_PLAN_TO = '<',
   SL_PLAN_AT = '=',
+  SL_PLAN_ENDS_FROM = 'e', /* the two bounds on `ts + dur` */
+  SL_PLAN_ENDS_BY = 'b',
 } SlPlanStep;
 
 enum

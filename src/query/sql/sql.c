@@ -1,14 +1,14 @@
 #include "query/sql/sql.h"
 
 #include "query/sql/connection.h"
+#include "query/sql/dialect/script.h"
 #include "query/sql/result.h"
-#include "query/sql/script.h"
 #include "query/sql/tokens.h"
 
 struct SlSql
 {
   SlDatabase *database;
-  sqlite3_stmt *statement; /* or NULL */
+  sqlite3_stmt *statement, *names; /* or NULL; see script.h */
   gboolean has_row;
 };
 
@@ -49,7 +49,7 @@ sl_sql_start (const SlScope *scope, const char *text, SlText *mistake, SlJob *jo
 
   *mistake = (SlText){ NULL };
   if (!(sql->database = sl_database_open (widened, job, error))
-      || !sl_script_run (sql->database, text, &sql->statement, mistake, error) || !step (sql, error))
+      || !sl_script_run (sql->database, text, &sql->statement, &sql->names, mistake, error) || !step (sql, error))
     return NULL;
   return g_steal_pointer (&sql);
 }
@@ -65,7 +65,7 @@ sl_sql_free (SlSql *sql)
 SlTable *
 sl_sql_fetch (SlSql *sql, uint64_t most_rows, GError **error)
 {
-  g_autoptr (SlResult) result = sl_result_new (sql->statement);
+  g_autoptr (SlResult) result = sl_result_new (sql->names);
 
   for (uint64_t i = 0; i < most_rows && sql->has_row; i++)
     if (!sl_result_add_row (result, sql->statement, sql->database->job, error) || !step (sql, error))

@@ -47,3 +47,12 @@ sl_sql_type_name (SlSqlType type)
 {
   return type == SL_SQL_STRING ? "TEXT" : type == SL_SQL_FLOAT ? "REAL" : "INTEGER";
 }
+
+int32_t
+sl_sql_find_column (const SlSqlTable *table, const char *name)
+{
+  for (int32_t i = 0; table->columns[i].name; i++)
+    if (g_str_equal (table->columns[i].name, name))
+      return i;
+  return -1;
+}

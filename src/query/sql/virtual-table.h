@@ -140,3 +140,6 @@ sl_sql_table_has (const SlSqlTable *table, const SlSqlColumn *column)
 {
   return column->name && !(table->list && column->traits & SL_SQL_HIDDEN);
 }
+
+/* -1 if it has none of that name. */
+int32_t sl_sql_find_column (const SlSqlTable *table, const char *name);

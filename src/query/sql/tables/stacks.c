@@ -1,4 +1,4 @@
-/* The tables of the samples' stacks and frames. Like tracks, they are whole whatever the view is. */
+/* The tables of the samples' stacks and frames, which like tracks are whole whatever the view is, and of their sums. */
 #include <glib/gi18n-lib.h>
 
 #include "query/sql/tables/tables.h"
@@ -18,6 +18,8 @@ typedef enum
   MODULE,
   SOURCE,
   LINE,
+  SELF,
+  TOTAL,
 } Field;
 
 static uint64_t
@@ -118,4 +120,75 @@ const SlSqlTable sl_sql_frame = {
   count_calls,
   open_frames,
   read_frame,
+};
+
+/* A call comes after its caller. */
+static void
+add_up (SlDatabase *database, const SlSqlRows *samples, SlSqlRows *rows)
+{
+  const SlSqlTable *table = &sl_sql_sample;
+  uint32_t stack = table->columns[sl_sql_find_column (table, "callsite_id")].field;
+  uint32_t count = table->columns[sl_sql_find_column (table, "count")].field;
+  SlStackCounts *counts = database->counts = sl_new0 (SlStackCounts, rows->n + 1);
+
+  for (uint32_t row = 0; row < samples->n; row++)
+    {
+      SlSqlValue call = sl_sql_rows_have (samples, row) ? table->read (database, row, stack) : SL_SQL_NULL;
+
+      if (call.type != SQLITE_NULL)
+        counts[call.integer].self = sl_time_add (counts[call.integer].self, table->read (database, row, count).integer);
+    }
+  for (uint32_t call = rows->n; call-- > 0;)
+    {
+      uint32_t caller = database->trace->profile.calls.items[call].caller;
+
+      counts[call].total = sl_time_add (counts[call].total, counts[call].self);
+      if (caller != SL_NONE)
+        counts[caller].total = sl_time_add (counts[caller].total, counts[call].total);
+      if (counts[call].total != 0)
+        sl_sql_rows_add (rows, call);
+    }
+}
+
+static gboolean
+open_sums (SlDatabase *database, SlSqlRows *rows)
+{
+  SlSqlRows samples = { (uint32_t) sl_sql_sample.count (database->trace) };
+  gboolean is_open = open_stacks (database, rows) && sl_sql_sample.open (database, &samples)
+                     && sl_sql_rows_narrow (database, rows)
+                     && sl_job_reserve (database->job, rows->n * sizeof (SlStackCounts), &database->failure);
+
+  g_clear_pointer (&database->counts, sl_free);
+  if (is_open)
+    add_up (database, &samples, rows);
+  sl_free (samples.bits);
+  return is_open;
+}
+
+static SlSqlValue
+read_sum (SlDatabase *database, uint32_t row, uint32_t field)
+{
+  if (field == SELF || field == TOTAL)
+    return SL_SQL_INTEGER (field == SELF ? database->counts[row].self : database->counts[row].total);
+  return field == ID || field == PARENT ? read_stack (database, row, field)
+                                        : read_frame (database, frame_of (database, row), field);
+}
+
+const SlSqlTable sl_sql_summary_tree = {
+  "cpu_profiling_summary_tree",
+  N_ ("The stacks of the samples in the view, with their frames and counts"),
+  (const SlSqlColumn[]){
+      { "id", SL_SQL_INT, ID, SL_SQL_IS_ROW },
+      { "parent_id", SL_SQL_INT, PARENT, SL_SQL_IS_RARE },
+      { "name", SL_SQL_STRING, NAME, SL_SQL_IS_RARE },
+      { "mapping_name", SL_SQL_STRING, MODULE },
+      { "source_file", SL_SQL_STRING, SOURCE },
+      { "line_number", SL_SQL_INT, LINE },
+      { "self_count", SL_SQL_INT, SELF },
+      { "cumulative_count", SL_SQL_INT, TOTAL, 0, N_ ("With the stacks on top of it") },
+      { NULL },
+  },
+  count_calls,
+  open_sums,
+  read_sum,
 };

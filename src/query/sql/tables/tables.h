@@ -6,7 +6,8 @@
 extern const SlSqlTable sl_sql_slice, sl_sql_ancestor_slice, sl_sql_descendant_slice, sl_sql_args, sl_sql_track,
     sl_sql_thread_track, sl_sql_process_track, sl_sql_counter_track, sl_sql_thread_counter_track,
     sl_sql_process_counter_track, sl_sql_thread, sl_sql_process, sl_sql_trace_bounds, sl_sql_counter, sl_sql_flow,
-    sl_sql_sample, sl_sql_sample_weight, sl_sql_stack, sl_sql_frame, sl_sql_step, sl_sql_step_dependency;
+    sl_sql_sample, sl_sql_sample_weight, sl_sql_stack, sl_sql_frame, sl_sql_summary_tree, sl_sql_step,
+    sl_sql_step_dependency;
 
 /* Makes the database's `slices`. */
 gboolean sl_sql_number_slices (SlDatabase *database);
