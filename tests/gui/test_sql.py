@@ -42,6 +42,11 @@ class Sql(tables.PaneTest):
         self.expect_clipboard(lambda text: text.startswith("spanlane-cli sql"))
         self.assertEqual(self.command_csv(*shlex.split(self.app.clipboard())[1:]), self.export())
 
+    def test_null_is_told_from_empty_text(self):
+        self.run_query("VALUES ('first', ''), ('second', NULL)")
+        self.expect_names(["first", "second"])
+        self.assertEqual(len(self.app.widgets("NULL", kind="GtkLabel")), 1)
+
     def test_completion(self):
         self.enter("SELECT count(*) FROM trace_b")
         self.app.find("trace_bounds")

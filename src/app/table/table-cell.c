@@ -104,11 +104,11 @@ show_text (SlTableCell *self, const SlTreeTable *tree_table, const SlTreeTableRo
   const SlColumn *about = sl_table_column (row->table, column);
   gboolean is_text = sl_column_is_text (about);
   g_autoptr (GString) text = g_string_new (NULL);
-  gboolean is_blank = is_text ? sl_table_cell (row->table, row->row, column, text).text.length == 0
-                              : sl_tree_table_number (row, column) == 0;
+  SlCell cell = sl_table_cell (row->table, row->row, column, text);
+  gboolean is_blank = is_text ? cell.text.length == 0 : sl_tree_table_number (row, column) == 0;
 
   sl_tree_table_append_cell (tree_table, row, column, MAX_CHARS, g_string_truncate (text, 0));
-  gtk_label_set_text (GTK_LABEL (self->label), text->str);
+  gtk_label_set_text (GTK_LABEL (self->label), about->is_verbatim && cell.unknown ? "NULL" : text->str);
   gtk_label_set_xalign (GTK_LABEL (self->label), is_text ? 0.0F : 1.0F);
 
   gboolean is_path = g_str_equal (about->id, "under") || sl_text_is_path (sl_text (text->str));
@@ -146,9 +146,10 @@ sl_table_cell_show (SlTableCell *self, const SlTreeTable *tree_table, uint64_t p
 {
   SlTreeTableRow row = sl_tree_table_row (tree_table, position);
   const SlTreeTableColumn *measured = sl_tree_table_column (tree_table, role.column);
-  int chars = (int) measured->chars;
+  const SlColumn *about = sl_table_column (row.table, role.column);
+  int chars = (int) MAX (measured->chars, about->is_verbatim ? sizeof "NULL" : 0);
 
-  if (sl_column_is_text (sl_table_column (row.table, role.column)))
+  if (sl_column_is_text (about))
     {
       self->natural_chars = MIN (chars + (role.leads ? 6 : 0), MAX_NATURAL_CHARS);
       self->min_chars = MIN (self->natural_chars, MIN_TEXT_CHARS);
