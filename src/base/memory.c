@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 #include <malloc.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -41,9 +42,22 @@ limit_arenas (void)
     mallopt (M_ARENA_MAX, 1);
 }
 
+/* Under `ulimit -s unlimited` a thread would get only 2 MiB, which a deep query can overflow. */
+static void
+size_stacks (void)
+{
+  pthread_attr_t attributes;
+
+  pthread_attr_init (&attributes);
+  pthread_attr_setstacksize (&attributes, 8 << 20);
+  pthread_setattr_default_np (&attributes);
+  pthread_attr_destroy (&attributes);
+}
+
 void
 sl_memory_init (void)
 {
+  size_stacks ();
   mallopt (M_MMAP_THRESHOLD, MAPPED_FROM);
   mallopt (M_TRIM_THRESHOLD, 4 * MAPPED_FROM);
   limit_arenas ();

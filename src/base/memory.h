@@ -8,7 +8,7 @@
 #include <glib.h>
 #include <stdint.h>
 
-/* Tunes the allocator for large traces. Call it early in main(), before any thread starts. */
+/* Tunes the allocator for large traces, and sizes the stacks. Call it early in main(), before any thread starts. */
 void sl_memory_init (void);
 
 /* The most that the process allocates, or UINT64_MAX to follow what is free. Call it before any work starts. */

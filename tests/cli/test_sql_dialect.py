@@ -1,6 +1,5 @@
 """What Perfetto adds to SQL, and joins by time."""
 import itertools
-import json
 import random
 import unittest
 
@@ -33,11 +32,20 @@ class Statements(SqlTest):
         self.assertEqual(self.rows(below + "SELECT s.name, a.name, b.name FROM slice s, below(s.id, 1) a, below(s.id, 0) b"),
                          [("outer", "inner", "inner"), ("outer", "inner", "tick")])
         self.assertIn("lacks an argument", self.refusal(below + "SELECT * FROM below(0)"))
-        self.assertIn("columns", self.refusal("CREATE PERFETTO FUNCTION f() RETURNS TABLE(a LONG) AS SELECT 1, 2"))
-        self.assertIn("malformed JSON", self.refusal("CREATE PERFETTO FUNCTION f() RETURNS TABLE(a LONG) AS SELECT json('{'); SELECT * FROM f"))
+        for returned in "TABLE(a LONG)", "TABLE(b LONG, a LONG)", "LONG":
+            self.assertIn("columns", self.refusal(f"CREATE PERFETTO FUNCTION f() RETURNS {returned} AS SELECT 1 a, 2 b"))
+        self.assertIn("malformed JSON", self.refusal("CREATE PERFETTO FUNCTION f() RETURNS TABLE(a LONG) AS SELECT json('{') a; SELECT * FROM f"))
         again = "CREATE OR REPLACE PERFETTO FUNCTION f() RETURNS TABLE(a LONG) AS SELECT {};"
-        self.assertEqual(self.rows(again.format(1) + "SELECT * FROM f();" + again.format(2) + "SELECT * FROM f()"), [(2,)])
-        self.assertIn("too deeply", self.refusal(again.format(1) + again.format("a FROM f()") + "SELECT * FROM f()"))
+        self.assertEqual(self.rows(again.format("1 a") + "SELECT * FROM f();" + again.format("2 a") + "SELECT * FROM f()"), [(2,)])
+        self.assertIn("too deeply", self.refusal(again.format("1 a") + again.format("a FROM f()") + "SELECT * FROM f()"))
+
+    def test_the_most_parameters(self):
+        def listed(n):
+            return ", ".join(f"p{i} LONG" for i in range(n))
+
+        self.assertEqual(self.rows(f'CREATE PERFETTO FUNCTION "f"({listed(16)}) RETURNS TABLE(a LONG) AS SELECT $p15 a; SELECT * FROM f{tuple(range(16))}'), [(15,)])
+        for what in "FUNCTION", "MACRO":
+            self.assertIn("at most 16", self.refusal(f"CREATE PERFETTO {what} f({listed(17)}) RETURNS LONG AS SELECT 1"))
 
     @unittest.skipIf(SANITIZED, "the sanitizer's own memory counts")
     def test_an_endless_table_stops_at_the_budget(self):
@@ -60,6 +68,13 @@ class Macros(SqlTest):
             CREATE PERFETTO FUNCTION f(x LONG) RETURNS LONG AS SELECT less!(1, $x);
             SELECT *, less !(less!(9, max(1, 2)), -1), f(5), cast_int!(2.7), cast_string!(1), cast_double!('0.5'), 1!=(2)
             FROM longest!((SELECT name, dur FROM slice WHERE name != 'a!(,'), 1)"""), [("load", "$n", 8, -4, 2, "1", 0.5, 1)])
+
+    def test_a_body_stays_apart_from_its_neighbours(self):
+        self.assertEqual(self.rows("CREATE PERFETTO MACRO m(x Expr) RETURNS Expr AS -$x; SELECT 10-m!(3), m!(dur)FROM slice LIMIT 1"), [(13, -10000)])
+
+    def test_one_can_look_for_totals(self):
+        self.assertEqual(self.rows("CREATE PERFETTO MACRO n(k Expr) RETURNS Expr AS (SELECT count(*) FROM slice WHERE kind = $k); SELECT n!('total')", CLANG),
+                         [(self.result("info", CLANG)["spans"]["total"],)])
 
     def test_overlaps_are_counted(self):
         self.assertEqual(self.rows("""INCLUDE PERFETTO MODULE intervals.overlap; WITH t(at, took) AS (VALUES (1, 4), (3, 2), (5, 1), (4, -1))
@@ -104,6 +119,13 @@ class SpanJoins(SqlTest):
     def test_spans_of_no_length(self):
         sides = [(0, 10, 0, 1), (20, 0, 0, 2)], [(0, 0, 0, 1), (4, 0, 0, 2), (10, 0, 0, 3), (20, 0, 0, 4)]
         self.assertEqual(self.join("span_join", sides, (True, True)), [(0, 0, 0, 1, 1), (4, 0, 0, 1, 2), (20, 0, 0, 2, 4)])
+        self.assertEqual(self.join("span_outer_join", sides, (True, True)),
+                         [(0, 0, 0, 1, 1), (0, 4, 0, 1, None), (4, 0, 0, 1, 2), (4, 6, 0, 1, None), (10, 0, 0, None, 3), (20, 0, 0, 2, 4)])
+
+    def test_partitions_of_any_type_and_spelling(self):
+        self.assertEqual(self.rows("""CREATE VIEW a AS SELECT 0 ts, 5 dur, CAST(1 AS INT) p, 'a' x; CREATE VIEW b AS SELECT 0 ts, 5 dur, CAST(1 AS TEXT) p, 'b' y;
+                                      CREATE VIRTUAL TABLE j USING span_outer_join(a PARTITIONED 'p', b PARTITIONED "P"); SELECT * FROM j"""),
+                         [(0, 5, 1, "a", None), (0, 5, "1", None, "b")])
 
     def test_two_in_a_row_on_a_trace(self):
         self.assertEqual(self.rows("""
@@ -127,7 +149,7 @@ class Ends(SqlTest):
         view = "--filter", "name!=ParseClass", CLANG
         database = self.convert(*view)
         inner = ["slice", "thread_or_process_slice", "(SELECT id, name, ts, dur * 9 AS dur FROM slice WHERE ts + dur > 0)",
-                 "(SELECT id, name, ts, -dur AS dur FROM slice)", "(SELECT id, name, ts - 5000000 AS ts, dur FROM slice)"]
+                 "(SELECT id, name, ts, -dur AS dur FROM slice)", "(SELECT id, name, dur AS ts, ts AS dur FROM slice)", "(SELECT id, name, ts - 5000000 AS ts, dur FROM slice)"]
         tests = ["b.ts >= a.ts AND b.ts + b.dur <= a.ts + a.dur", "b.ts < a.ts + a.dur AND (b.ts + b.dur) > a.ts", "a.ts + a.dur / 2.5 <= b.ts + b.dur AND b.name = a.name",
                  "(a.ts + 0.5 < b.ts + b.dur AND b.ts + b.dur >= a.ts + a.dur AND b.ts <= a.ts)", "b.ts + b.dur < a.ts OR b.ts + b.dur > a.ts + 9000000",
                  "b.ts + b.dur < a.name", "b.ts + b.dur > a.parent_id * 400000", "b.ts + b.dur > a.ts = 0", "b.id BETWEEN 0 AND b.ts + b.dur > a.ts",
@@ -138,6 +160,19 @@ class Ends(SqlTest):
             for query, row in zip(queries, self.rows(" UNION ALL ".join(queries), *view), strict=True):
                 self.assertEqual(row, database.execute(query).fetchone(), query)
 
+    def test_they_leave_outer_joins_whole(self):
+        chance = random.Random(1)
+        trace = self.write_trace([{"ph": "X", "name": "n", "pid": 1, "tid": i % 4, "ts": 10 * i, "dur": chance.choice([0, 5, 25, 39])} for i in range(40)])
+        database, joins = self.convert(trace), ("JOIN", "LEFT JOIN", "LEFT OUTER JOIN", "RIGHT JOIN", "FULL JOIN")
+        for first, second, table in itertools.product(joins, joins, "abc"):
+            queries = []
+            for test in f"{table}.ts + {table}.dur < 200000", f"(SELECT 1 WHERE 1) AND ({table}.ts + {table}.dur > 200000)":
+                for places in [("1", test, "1"), ("1", "1", test)] + [(test, "1", "1")] * (table != "c"):
+                    queries.append("SELECT count(*), sum(a.id), sum(b.id), sum(c.id) FROM slice a {} slice b ON a.id = b.id + 3 AND {} {} slice c ON c.id = b.id + 1 AND {} WHERE {}"
+                                   .format(first, places[0], second, *places[1:]))
+            for query, row in zip(queries, self.rows(" UNION ALL ".join(queries), trace), strict=True):
+                self.assertEqual(row, database.execute(query).fetchone(), query)
+
     def test_a_join_reads_only_the_rows_nearby(self):
         """json() fails on the name of any other."""
         names = ["0" if 50 <= i < 70 or i < 8 else "no" for i in range(200)]
@@ -145,11 +180,15 @@ class Ends(SqlTest):
         query = "SELECT count(*) FROM slice a CROSS JOIN thread_slice b WHERE json(b.name) NOTNULL AND a.id = 60 AND "
         self.assertEqual(self.rows(query + "b.ts >= a.ts AND b.ts + b.dur <= a.ts + a.dur", trace), [(1,)])
         self.assertEqual(self.rows(query + "b.ts < a.ts + a.dur AND b.ts + b.dur > a.ts", trace), [(2,)])
+        self.assertEqual(self.rows("".join(f"CREATE VIEW v{i} AS SELECT 1 FROM slice WHERE ts + dur > 0;" for i in range(99)) +
+                                   "SELECT count(*) FROM slice a LEFT JOIN slice b ON json(b.name) NOTNULL AND b.ts <= a.ts AND b.ts + b.dur > a.ts WHERE a.id = 60", trace), [(2,)])
         self.assertIn("malformed JSON", self.cli("sql", query + "b.ts < a.ts + a.dur AND b.ts + b.dur + 0 > a.ts", trace, status=2).stderr)
 
     def test_a_column_keeps_its_name(self):
         column = "(SELECT count(*) FROM slice WHERE ts + dur > 0)"
-        self.assertEqual(list(json.loads(self.cli("sql", "--format", "json", "SELECT " + column, CLANG).stdout)[0]), [column])
+        self.assertEqual(list(self.result("sql", "SELECT " + column, CLANG)[0]), [column])
+        column = "dur > 0 AND ts + dur > 5"
+        self.assertEqual(list(self.result("sql", f"CREATE VIEW v AS SELECT {column} FROM slice; SELECT * FROM v", CLANG)[0]), [column])
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """The SQL pane, the tracks that it makes, and Copy as SQL."""
 
 import json
+import resource
 import shlex
 import sqlite3
 from pathlib import Path
@@ -46,6 +47,15 @@ class Sql(tables.PaneTest):
         self.run_query("VALUES ('first', ''), ('second', NULL)")
         self.expect_names(["first", "second"])
         self.assertEqual(len(self.app.widgets("NULL", kind="GtkLabel")), 1)
+
+    def test_a_deep_query_does_not_depend_on_the_stack_limit(self):
+        self.app.quit()
+        limits = resource.getrlimit(resource.RLIMIT_STACK)
+        self.addCleanup(resource.setrlimit, resource.RLIMIT_STACK, limits)
+        resource.setrlimit(resource.RLIMIT_STACK, (1 << 20, limits[1]))
+        self.app = self.start(MIRI)
+        self.run_query("WITH a0 AS (SELECT 1 x)" + "".join(f", a{i + 1} AS (SELECT x{'+1' * 980} x FROM a{i})" for i in range(4)) + " SELECT 'deep', x FROM a4")
+        self.expect_names(["deep"])
 
     def test_completion(self):
         self.enter("SELECT count(*) FROM trace_b")

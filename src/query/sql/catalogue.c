@@ -2,7 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "query/sql/dialect/defined-function.h"
+#include "query/sql/tables/flow-searches.h"
 #include "query/sql/tables/tables.h"
 #include "query/sql/tokens.h"
 
@@ -65,41 +65,6 @@ static const struct
     "SELECT DISTINCT coalesce(module, '') AS id, module AS name FROM frame" },
 };
 
-/* The slices that are reached from `$id`, by the recursive terms that follow. */
-#define REACHED(name) name "(id) AS (SELECT $id"
-#define ALONG(name, from, to) " UNION SELECT " to " FROM " name " r CROSS JOIN main.flow ON " from " = r.id"
-#define FLOWS_OF(name, end) " SELECT flow.* FROM " name " r CROSS JOIN main.flow ON " end " = r.id"
-#define LATER REACHED ("later") ALONG ("later", "slice_out", "slice_in")
-#define EARLIER REACHED ("earlier") ALONG ("earlier", "slice_in", "slice_out")
-
-static const struct
-{
-  const char *name, *about, *query;
-} flow_searches[] = {
-  { "following_flow", N_ ("Called with an id: the flows that lead on from that slice and those inside it"),
-    "WITH " LATER
-    " UNION SELECT s.id FROM later r CROSS JOIN main.slice s ON s.parent_id = r.id)" FLOWS_OF ("later", "slice_out") },
-  { "preceding_flow", N_ ("Called with an id: the flows that lead up to that slice and those around it"),
-    "WITH " EARLIER
-    " UNION SELECT parent_id FROM earlier r CROSS JOIN main.slice USING (id))" FLOWS_OF ("earlier", "slice_in") },
-  { "directly_connected_flow", N_ ("Called with an id: the chains of flows from and to that slice"),
-    "WITH " LATER "), " EARLIER ")" FLOWS_OF ("later", "slice_out") " UNION" FLOWS_OF ("earlier", "slice_in") },
-};
-
-gboolean
-sl_sql_add_flow_searches (SlDatabase *database)
-{
-  static const char *const columns[]
-      = { "id INTEGER", "slice_out " SL_SQL_SLICE_ID_TYPE, "slice_in " SL_SQL_SLICE_ID_TYPE, NULL };
-  static const char *const parameters[] = { "$id", NULL };
-  gboolean is_fine = TRUE;
-
-  for (size_t i = 0; i < G_N_ELEMENTS (flow_searches); i++)
-    is_fine &= sl_sql_define_function (
-        database, &(SlDefinition){ flow_searches[i].name, parameters, columns, flow_searches[i].query });
-  return is_fine;
-}
-
 gboolean
 sl_sql_add_views (sqlite3 *connection)
 {
@@ -132,8 +97,8 @@ sl_sql_describe_tables (void)
     add_row (rows, (const char *const[]){ (*table)->name, _ ((*table)->about), NULL });
   for (size_t i = 0; i < G_N_ELEMENTS (views); i++)
     add_row (rows, (const char *const[]){ views[i].name, _ (views[i].about), NULL });
-  for (size_t i = 0; i < G_N_ELEMENTS (flow_searches); i++)
-    add_row (rows, (const char *const[]){ flow_searches[i].name, _ (flow_searches[i].about), NULL });
+  for (const SlFlowSearch *search = sl_sql_flow_searches; search->name; search++)
+    add_row (rows, (const char *const[]){ search->name, _ (search->about), NULL });
   return g_strdup_printf ("SELECT column1 AS name, column2 AS description FROM (VALUES %s)", rows->str);
 }
 
@@ -170,8 +135,8 @@ sl_sql_describe_columns (SlDatabase *database, const char *name)
                                               column->about ? _ (column->about) : "", NULL });
   for (size_t i = 0; i < G_N_ELEMENTS (views) && !name; i++)
     add_columns_by_asking (database, views[i].name, rows);
-  for (size_t i = 0; i < G_N_ELEMENTS (flow_searches) && !name; i++)
-    add_columns_by_asking (database, flow_searches[i].name, rows);
+  for (const SlFlowSearch *search = sl_sql_flow_searches; search->name && !name; search++)
+    add_columns_by_asking (database, search->name, rows);
   if (name && rows->len == 0)
     add_columns_by_asking (database, name, rows);
   return rows->len == 0 ? NULL

@@ -9,9 +9,6 @@ extern const SlSqlTable *const sl_sql_tables[];
 /* The views are plain SQL over the tables, so a converted file has them too. */
 gboolean sl_sql_add_views (sqlite3 *connection);
 
-/* The tables that are called with a slice, and have rows of `flow`. */
-gboolean sl_sql_add_flow_searches (SlDatabase *database);
-
 /* Queries for `.tables`, and for `.schema` with a table's name or NULL. The second is NULL for a wrong name. */
 char *sl_sql_describe_tables (void);
 char *sl_sql_describe_columns (SlDatabase *database, const char *name);

@@ -6,6 +6,7 @@
 #include "query/sql/functions.h"
 #include "query/sql/memory-files.h"
 #include "query/sql/module.h"
+#include "query/sql/tables/flow-searches.h"
 
 enum
 {

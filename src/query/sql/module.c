@@ -1,7 +1,6 @@
 #include "query/sql/module.h"
 
 #include "base/sort.h"
-#include "query/sql/dialect/end-hints.h"
 #include "query/sql/end-index.h"
 #include "query/sql/plan.h"
 
@@ -417,7 +416,7 @@ sl_sql_add_table (SlDatabase *database, const SlSqlTable *table)
     .xEof = is_done,
     .xColumn = read_column,
     .xRowid = read_rowid,
-    .xFindFunction = sl_sql_find_end_hint,
+    .xFindFunction = sl_sql_find_hint,
   };
   Table model = { .database = database, .about = table };
 

@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "query/sql/dialect/end-hints.h"
-
 /* Guesses, in rows and in shares of the rows. They only need to rank plans. */
 #define FEW_ROWS 8.0
 #define SHARE_OF_A_VALUE 0.1
@@ -13,9 +11,15 @@
 #define SHARE_OF_A_TEST 0.5
 #define COST_OF_A_SCATTERED_ROW 1.5
 
+/* A hint's name ends with the `op` of its constraints. */
+#define HINT "spanlane_hint_"
+
 enum
 {
   IN_IS_KNOWN_BELOW = 32, /* constraints */
+  HINTS_OF_A_SORT = 50,   /* that can be told apart */
+  OP_OF_EARLIEST_END = SQLITE_INDEX_CONSTRAINT_FUNCTION,
+  OP_OF_LATEST_END = OP_OF_EARLIEST_END + HINTS_OF_A_SORT,
 };
 
 typedef struct
@@ -151,7 +155,7 @@ read_bound (const Planner *planner, int32_t constraint)
   uint8_t op = planner->info->aConstraint[constraint].op;
 
   if (bounds_the_end (planner, constraint))
-    return sl_sql_hint_is_latest_end (op) ? SL_PLAN_ENDS_BY : SL_PLAN_ENDS_FROM;
+    return op >= OP_OF_LATEST_END ? SL_PLAN_ENDS_BY : SL_PLAN_ENDS_FROM;
   if (op == SQLITE_INDEX_CONSTRAINT_GT || op == SQLITE_INDEX_CONSTRAINT_GE)
     return SL_PLAN_FROM;
   if (op == SQLITE_INDEX_CONSTRAINT_LT || op == SQLITE_INDEX_CONSTRAINT_LE)
@@ -233,4 +237,33 @@ sl_sql_plan (const SlSqlTable *table, int32_t n_columns, double n_rows, sqlite3_
   info->idxStr = sqlite3_mprintf ("%s", steps->str);
   info->needToFreeIdxStr = TRUE;
   return info->idxStr ? SQLITE_OK : SQLITE_NOMEM;
+}
+
+static void
+hold (sqlite3_context *context, int n_values, sqlite3_value **values)
+{
+  sqlite3_result_int (context, TRUE);
+}
+
+char *
+sl_sql_new_hint (SlDatabase *database, gboolean is_latest_end)
+{
+  uint32_t op = (is_latest_end ? OP_OF_LATEST_END : OP_OF_EARLIEST_END) + database->n_hints++ % HINTS_OF_A_SORT;
+  char *name = g_strdup_printf (HINT "%u", op);
+
+  sqlite3_create_function (database->connection, name, 2, SQLITE_UTF8 | SQLITE_DETERMINISTIC, NULL, hold, NULL, NULL);
+  return name;
+}
+
+int
+sl_sql_find_hint (sqlite3_vtab *table, int n_values, const char *name,
+                  void (**function) (sqlite3_context *, int, sqlite3_value **), gpointer *data)
+{
+  guint64 op;
+
+  if (!g_str_has_prefix (name, HINT)
+      || !g_ascii_string_to_unsigned (name + strlen (HINT), 10, OP_OF_EARLIEST_END, UINT8_MAX, &op, NULL))
+    return 0;
+  *function = hold;
+  return (int) op;
 }

@@ -33,3 +33,11 @@ enum
 
 /* As xBestIndex. The column after the table's own is its argument. */
 int sl_sql_plan (const SlSqlTable *table, int32_t n_columns, double n_rows, sqlite3_index_info *info);
+
+/* A hint is a function of a column and a bound, which is always true. A table that gets the same one on `ts` and on
+ * `dur` may leave out the rows whose sum of those is beyond the bound. This makes one, and gives its name. */
+char *sl_sql_new_hint (SlDatabase *database, gboolean is_latest_end);
+
+/* As xFindFunction. */
+int sl_sql_find_hint (sqlite3_vtab *table, int n_values, const char *name,
+                      void (**function) (sqlite3_context *, int, sqlite3_value **), gpointer *data);

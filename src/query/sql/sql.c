@@ -45,11 +45,12 @@ SlSql *
 sl_sql_start (const SlScope *scope, const char *text, SlText *mistake, SlJob *job, GError **error)
 {
   g_autoptr (SlSql) sql = g_new0 (SlSql, 1);
-  g_autoptr (SlScope) widened = sl_scope_with_kinds (scope, find_wanted_kinds (text));
+  g_autoptr (SlExpansion) script = sl_script_read (text, mistake, error);
+  g_autoptr (SlScope) widened
+      = script ? sl_scope_with_kinds (scope, find_wanted_kinds (sl_expansion_text (script))) : NULL;
 
-  *mistake = (SlText){ NULL };
-  if (!(sql->database = sl_database_open (widened, job, error))
-      || !sl_script_run (sql->database, text, &sql->statement, &sql->names, mistake, error) || !step (sql, error))
+  if (!widened || !(sql->database = sl_database_open (widened, job, error))
+      || !sl_script_run (sql->database, script, &sql->statement, &sql->names, mistake, error) || !step (sql, error))
     return NULL;
   return g_steal_pointer (&sql);
 }

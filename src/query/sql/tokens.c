@@ -48,6 +48,14 @@ sl_sql_token_is (SlText token, const char *word)
          && g_ascii_strncasecmp (token.bytes + n_quotes, word, strlen (word)) == 0;
 }
 
+char *
+sl_sql_token_name (SlText token)
+{
+  size_t n_quotes = token.length > 1 && is_quote (token.bytes[0]);
+
+  return g_strndup (token.bytes + n_quotes, token.length - 2 * n_quotes);
+}
+
 gboolean
 sl_sql_accept (SlText *token, const char *word)
 {

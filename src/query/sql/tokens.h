@@ -16,6 +16,9 @@ sl_sql_token_after (SlText token)
 /* In any case, and quoted or not. */
 gboolean sl_sql_token_is (SlText token, const char *word);
 
+/* Without its quotes. */
+char *sl_sql_token_name (SlText token);
+
 /* Moves past the token if it is that word. */
 gboolean sl_sql_accept (SlText *token, const char *word);
 

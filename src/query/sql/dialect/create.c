@@ -2,13 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "query/sql/dialect/defined-function.h"
+#include "query/sql/defined-function.h"
 #include "query/sql/dialect/span-join.h"
-
-enum
-{
-  MOST_PARAMETERS = 100,
-};
 
 static gboolean
 prepare_body (SlStatement *statement, SlText token, const char *const *parameters)
@@ -21,32 +16,45 @@ prepare_body (SlStatement *statement, SlText token, const char *const *parameter
          || sl_statement_refuse_token (statement, token);
 }
 
+/* `columns` is NULL for a single value. */
+static gboolean
+has_columns (sqlite3_stmt *body, GStrv columns)
+{
+  if (sqlite3_column_count (body) != (columns ? (int) g_strv_length (columns) : 1))
+    return FALSE;
+  for (int32_t i = 0; columns && columns[i]; i++)
+    if (!sqlite3_column_name (body, i) || !sl_sql_token_is (sl_text (columns[i]), sqlite3_column_name (body, i)))
+      return FALSE;
+  return TRUE;
+}
+
 static gboolean
 create_function (SlStatement *statement, SlText name)
 {
-  g_autofree char *text = g_strndup (name.bytes, name.length);
+  g_autofree char *text = sl_sql_token_name (name);
   SlText token = sl_sql_token_after (name);
-  g_auto (GStrv) parameters = sl_statement_read_names (statement, &token, "$");
+  g_auto (GStrv) parameters = NULL;
 
-  if (g_strv_length (parameters) > MOST_PARAMETERS || !sl_sql_accept (&token, "returns")
-      || token.bytes >= statement->end)
-    return sl_statement_refuse_token (statement, token);
+  if (!sl_statement_read_parameters (statement, &token, &parameters))
+    return FALSE;
 
   const SlText type = token;
   token = sl_sql_token_after (type);
-  g_auto (GStrv) columns = sl_statement_read_names (statement, &token, "");
-  gboolean is_table = sl_sql_token_is (type, "table");
+  g_auto (GStrv) listed = sl_statement_read_names (statement, &token, "");
+  GStrv columns = sl_sql_token_is (type, "table") ? listed : NULL;
 
   if (!prepare_body (statement, token, (const char *const *) parameters))
     return FALSE;
-  if (is_table && (int) g_strv_length (columns) != sqlite3_column_count (statement->prepared))
-    return sl_statement_refuse (statement, type, _ ("the function’s query has more or fewer columns than this table"));
+  if (!has_columns (statement->written, columns))
+    return sl_statement_refuse (statement, type,
+                                _ ("the function’s query does not have the columns that it is to return"));
 
   const SlDefinition definition
-      = { text, (const char *const *) parameters, is_table ? (const char *const *) columns : NULL,
-          sqlite3_sql (statement->prepared) };
-  statement->prepared = statement->written = NULL;
-  return sl_sql_define_function (statement->database, &definition) || sl_statement_fail (statement, name.bytes, 0);
+      = { text, (const char *const *) parameters, (const char *const *) columns, sqlite3_sql (statement->prepared) };
+  if (!sl_sql_define_function (statement->database, &definition))
+    return sl_statement_fail (statement, name.bytes, 0);
+  sl_statement_drop (statement);
+  return TRUE;
 }
 
 /* An index only saves time, so one that cannot be made is no mistake. The trace's tables make their own. */

@@ -1,14 +1,15 @@
 #include "query/sql/dialect/end-hints.h"
 
+#include "query/sql/plan.h"
 #include "query/sql/tokens.h"
 
-/* The `op` of its constraints follows. */
-#define HINT "spanlane_hint_"
-
-enum
+/* Where a token is, within one pair of brackets. */
+typedef struct
 {
-  MOST_HINTS = (UINT8_MAX + 1 - SQLITE_INDEX_CONSTRAINT_FUNCTION) / 2,
-};
+  gboolean is_condition;
+  gboolean is_outer, keeps_right; /* of the last join */
+  SlText joined;                  /* the name of that join's table */
+} Clause;
 
 static gboolean
 is_keyword (SlText token)
@@ -32,10 +33,14 @@ read_arithmetic (SlText *token, SlText *text)
 
   for (*text = *token; token->length > 0; *token = sl_sql_token_after (*token))
     {
-      if (wants_value ? *token->bytes == '(' : *token->bytes == ')' && depth > 0)
-        depth = wants_value ? depth + 1 : depth - 1;
-      else if (wants_value ? is_name_or_number (*token) : strchr (".+-*/", *token->bytes) != NULL)
-        wants_value = !wants_value;
+      if (wants_value && *token->bytes == '(')
+        depth++;
+      else if (wants_value && is_name_or_number (*token))
+        wants_value = FALSE;
+      else if (!wants_value && *token->bytes == ')' && depth > 0)
+        depth--;
+      else if (!wants_value && strchr (".+-*/", *token->bytes))
+        wants_value = TRUE;
       else
         break;
       text->length = (size_t) (token->bytes + token->length - text->bytes);
@@ -81,64 +86,88 @@ read_comparison (SlText token, SlText sides[2], gboolean *is_less)
              || (is_keyword (token) && !sl_sql_token_is (token, "collate") && !sl_sql_token_is (token, "escape")));
 }
 
-static void
-hold (sqlite3_context *context, int n_values, sqlite3_value **values)
+static gboolean
+is_one_of (SlText token, const char *const *words)
 {
-  sqlite3_result_int (context, TRUE);
+  while (*words && !sl_sql_accept (&token, *words))
+    words++;
+  return *words != NULL;
 }
 
+#define IS_ONE_OF(token, ...) is_one_of ((token), (const char *const[]){ __VA_ARGS__, NULL })
+
+/* `before` are the two tokens before this one. */
 static void
-add_hint (SlDatabase *database, GString *out, SlText table, SlText bound, gboolean is_latest)
+follow_clause (Clause *clause, const SlText before[2], SlText token)
 {
-  if (database->n_hints == MOST_HINTS)
-    return;
+  SlText side = IS_ONE_OF (before[0], "outer") ? before[1] : before[0];
 
-  uint8_t op = (uint8_t) (SQLITE_INDEX_CONSTRAINT_FUNCTION + 2 * database->n_hints++);
-  g_autofree char *name = g_strdup_printf (HINT "%d", op + (sl_sql_hint_is_latest_end (op) != is_latest));
+  if (IS_ONE_OF (token, "join"))
+    *clause = (Clause){ FALSE, IS_ONE_OF (side, "left", "right", "full"), IS_ONE_OF (side, "right", "full") };
+  else if (IS_ONE_OF (token, "on"))
+    *clause = (Clause){ !clause->keeps_right, clause->is_outer, clause->keeps_right, before[0] };
+  else if (IS_ONE_OF (token, "where", "select", "group", "order", "limit"))
+    *clause = (Clause){ IS_ONE_OF (token, "where") };
+}
 
-  sqlite3_create_function (database->connection, name, 2, SQLITE_UTF8 | SQLITE_DETERMINISTIC, NULL, hold, NULL, NULL);
-  g_string_append_printf (out, " AND %s(%.*sts, %.*s) AND %s(%.*sdur, 0)", name, (int) table.length, table.bytes,
-                          (int) bound.length, bound.bytes, name, (int) table.length, table.bytes);
+/* From the ON of an outer join, SQLite would hand a hint also to a table whose rows are to be kept. */
+static gboolean
+may_hint (const Clause *clause, SlText side, SlText *table)
+{
+  return is_an_end (side, table)
+         && (!clause->is_outer || (table->length > 0 && sl_text_equal (sl_sql_token (table->bytes), clause->joined)));
+}
+
+/* Adds the text up to the end of a comparison that starts with `token`, if that gets a hint, and gives the rest. */
+static const char *
+add_comparison (SlDatabase *database, const Clause *clause, const char *text, SlText token, GString *out)
+{
+  g_autoptr (GString) hints = g_string_new (NULL);
+  SlText sides[2], table;
+  gboolean is_less;
+
+  if (!read_comparison (token, sides, &is_less))
+    return text;
+  for (uint32_t i = 0; i < 2; i++)
+    if (may_hint (clause, sides[i], &table))
+      {
+        g_autofree char *hint = sl_sql_new_hint (database, is_less == (i == 0));
+
+        for (uint32_t k = 0; k < 2; k++)
+          g_string_append_printf (hints, " AND %s(%.*s%s, %.*s)", hint, (int) table.length, table.bytes,
+                                  k == 0 ? "ts" : "dur", (int) sides[1 - i].length, sides[1 - i].bytes);
+      }
+  if (hints->len == 0)
+    return text;
+
+  const char *end = sides[1].bytes + sides[1].length;
+  g_string_append_printf (out, "%.*s(%.*s%s)", (int) (token.bytes - text), text, (int) (end - token.bytes), token.bytes,
+                          hints->str);
+  return end;
 }
 
 char *
 sl_sql_add_end_hints (SlDatabase *database, const char *text)
 {
   g_autoptr (GString) out = g_string_new (NULL);
-  gboolean starts_condition = FALSE, is_less;
-  SlText sides[2], tables[2];
+  g_autoptr (GArray) around = g_array_new (FALSE, FALSE, sizeof (Clause));
+  SlText before[2] = { SL_TEXT (""), SL_TEXT ("") };
+  Clause clause = { FALSE };
 
   for (SlText token = sl_sql_token (text); token.length > 0; token = sl_sql_token_after (token))
     {
-      gboolean compares = starts_condition && token.bytes >= text && read_comparison (token, sides, &is_less);
-      const gboolean is_end[2]
-          = { compares && is_an_end (sides[0], &tables[0]), compares && is_an_end (sides[1], &tables[1]) };
-
-      if (is_end[0] || is_end[1])
+      if (clause.is_condition && token.bytes >= text && IS_ONE_OF (before[0], "on", "where", "and", "("))
+        text = add_comparison (database, &clause, text, token, out);
+      follow_clause (&clause, before, token);
+      if (*token.bytes == '(')
+        g_array_append_val (around, clause);
+      else if (*token.bytes == ')' && around->len > 0)
         {
-          g_string_append_c (g_string_append_len (out, text, token.bytes - text), '(');
-          text = sides[1].bytes + sides[1].length;
-          g_string_append_len (out, token.bytes, text - token.bytes);
-          for (uint32_t i = 0; i < 2; i++)
-            if (is_end[i])
-              add_hint (database, out, tables[i], sides[1 - i], is_less == (i == 0));
-          g_string_append_c (out, ')');
+          clause = g_array_index (around, Clause, around->len - 1);
+          g_array_set_size (around, around->len - 1);
         }
-      starts_condition = sl_sql_token_is (token, "on") || sl_sql_token_is (token, "where")
-                         || sl_sql_token_is (token, "and") || (starts_condition && *token.bytes == '(');
+      before[1] = before[0];
+      before[0] = token;
     }
   return out->len > 0 ? g_strconcat (out->str, text, NULL) : NULL;
-}
-
-int
-sl_sql_find_end_hint (sqlite3_vtab *table, int n_values, const char *name,
-                      void (**function) (sqlite3_context *, int, sqlite3_value **), gpointer *data)
-{
-  guint64 op;
-
-  if (!g_str_has_prefix (name, HINT)
-      || !g_ascii_string_to_unsigned (name + strlen (HINT), 10, SQLITE_INDEX_CONSTRAINT_FUNCTION, UINT8_MAX, &op, NULL))
-    return 0;
-  *function = hold;
-  return (int) op;
 }

@@ -73,6 +73,14 @@ add_written (const SlExpansion *expansion, Traced *traced, const char *from, con
                          call ? origin_of (expansion, call) : &(uint32_t){ (uint32_t) (from - expansion->source) }, 1);
 }
 
+/* Two words would run together, and two minus signs would start a comment. */
+static void
+add_space (const SlExpansion *expansion, Traced *traced, const char *call)
+{
+  g_string_append_c (traced->text, ' ');
+  g_array_append_vals (traced->origins, origin_of (expansion, call), 1);
+}
+
 /* `token` is its name. */
 static gboolean
 define (SlExpansion *expansion, const SlStatement *statement, SlText token, gboolean is_built_in)
@@ -81,11 +89,10 @@ define (SlExpansion *expansion, const SlStatement *statement, SlText token, gboo
 
   *macro = (Macro){ token, .is_built_in = is_built_in };
   token = sl_sql_token_after (token);
-  macro->parameters = sl_statement_read_names (statement, &token, "$");
   if (macro->name.bytes >= statement->end)
     return sl_statement_refuse_token (statement, macro->name);
-  if (!sl_sql_accept (&token, "returns"))
-    return sl_statement_refuse_token (statement, token);
+  if (!sl_statement_read_parameters (statement, &token, &macro->parameters))
+    return FALSE;
   token = sl_sql_token_after (token);
   if (!sl_sql_accept (&token, "as") || token.bytes >= statement->end)
     return sl_statement_refuse_token (statement, token);
@@ -135,9 +142,8 @@ fill_in (const SlExpansion *expansion, const Macro *macro, const char *call, con
       if (sl_sql_token_is (token, macro->parameters[i]))
         {
           add_written (expansion, filled, copied, token.bytes, blamed);
-          /* Two minus signs would start a comment. */
           if (*arguments[i].bytes == '-')
-            add_written (expansion, filled, " ", &" "[1], call);
+            add_space (expansion, filled, call);
           g_string_append_len (filled->text, arguments[i].bytes, (gssize) arguments[i].length);
           g_array_append_vals (filled->origins, origin_of (expansion, arguments[i].bytes), (guint) arguments[i].length);
           copied = token.bytes + token.length;
@@ -161,7 +167,9 @@ replace_call (SlExpansion *expansion, SlText name, SlText bracket)
     return _ ("Perfetto’s macro “%s” is missing");
   if (!end || arguments.len != g_strv_length (macro->parameters))
     return _ ("this call does not have the arguments that the macro “%s” takes");
+  add_space (expansion, &filled, name.bytes);
   fill_in (expansion, macro, name.bytes, texts, &filled);
+  add_space (expansion, &filled, name.bytes);
   if (++expansion->n_calls > MOST_CALLS || all->text->len + filled.text->len > SL_SQL_MOST_BYTES)
     return _ ("the macro “%s” is called too often, or makes the query too long");
   g_array_remove_range (all->origins, from, (guint) (end - name.bytes));

@@ -5,7 +5,6 @@
 #include "base/error.h"
 #include "query/sql/catalogue.h"
 #include "query/sql/dialect/create.h"
-#include "query/sql/dialect/macros.h"
 
 /* What there is of them is always there. */
 static const char *const modules[] = {
@@ -126,24 +125,25 @@ run_all (SlStatement *statement)
   return TRUE;
 }
 
-gboolean
-sl_script_run (SlDatabase *database, const char *text, sqlite3_stmt **last, sqlite3_stmt **names, SlText *mistake,
-               GError **error)
+SlExpansion *
+sl_script_read (const char *text, SlText *mistake, GError **error)
 {
-  *last = *names = NULL;
   *mistake = (SlText){ NULL };
 
-  g_autoptr (SlExpansion) expansion = check_text (text, error) ? sl_expansion_new (text, mistake, error) : NULL;
-  if (!expansion || !check_text (sl_expansion_text (expansion), error))
-    return FALSE;
+  g_autoptr (SlExpansion) script = check_text (text, error) ? sl_expansion_new (text, mistake, error) : NULL;
+  return script && check_text (sl_expansion_text (script), error) ? g_steal_pointer (&script) : NULL;
+}
 
-  SlStatement statement = { database, .end = sl_expansion_text (expansion), .mistake = mistake, error };
-  if (!run_all (&statement))
-    {
-      *mistake = sl_expansion_trace_back (expansion, *mistake);
-      return FALSE;
-    }
+gboolean
+sl_script_run (SlDatabase *database, const SlExpansion *script, sqlite3_stmt **last, sqlite3_stmt **names,
+               SlText *mistake, GError **error)
+{
+  SlText place = { NULL };
+  SlStatement statement = { database, .end = sl_expansion_text (script), .mistake = &place, error };
+  gboolean has_run = run_all (&statement);
+
+  *mistake = sl_expansion_trace_back (script, place);
   *last = statement.prepared;
   *names = statement.written;
-  return TRUE;
+  return has_run;
 }

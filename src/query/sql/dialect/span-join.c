@@ -22,6 +22,7 @@ typedef struct
   GString *columns;  /* of the result, after its times and partition */
   GHashTable *names; /* of those, in lower case */
   GString *script;
+  char *partition; /* quoted, or NULL */
 } Join;
 
 static void
@@ -32,6 +33,7 @@ join_clear (Join *join)
   g_string_free (join->columns, TRUE);
   g_hash_table_unref (join->names);
   g_string_free (join->script, TRUE);
+  g_free (join->partition);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Join, join_clear)
@@ -57,7 +59,7 @@ read_columns (Join *join, uint32_t index)
 {
   SlStatement *statement = join->statement;
   Side *side = &join->sides[index];
-  g_autofree char *query = g_strdup_printf ("SELECT * FROM %.*s LIMIT 0", (int) side->table.length, side->table.bytes);
+  g_autofree char *query = g_strdup_printf ("SELECT * FROM %.*s", (int) side->table.length, side->table.bytes);
   uint32_t n_times = 0;
   gboolean has_partition = side->partition.length == 0;
 
@@ -89,23 +91,24 @@ read_columns (Join *join, uint32_t index)
   if (!has_partition)
     return sl_statement_refuse (statement, side->partition,
                                 _ ("the column “%s” is missing; .schema lists those that there are"));
-  return sl_statement_run (statement);
+  sl_statement_drop (statement);
+  return TRUE;
 }
 
-/* `last` is a span's last nanosecond; one of no length has its first. */
+/* `last` is a span's last nanosecond; one of no length has its first. A gap has `taken`, the latest `last` before it.
+ */
 static void
 add_copy (Join *join, uint32_t index)
 {
   const Side *side = &join->sides[index];
-  SlText partition = side->partition.length > 0 ? side->partition : SL_TEXT ("(0)");
+  const char *partition = side->partition.length > 0 ? join->partition : "0";
 
   g_string_append_printf (join->script,
-                          "CREATE TEMP TABLE [side %u] AS SELECT %.*s AS part, CAST(ts AS INT) AS ts, "
+                          "CREATE TEMP TABLE [side %u] AS SELECT +%s AS part, CAST(ts AS INT) AS ts, "
                           "CAST(ts AS INT) + coalesce(CAST(dur AS INT), 0) AS stop, "
-                          "CAST(ts AS INT) + max(coalesce(CAST(dur AS INT), 0) - 1, 0) AS last, 1 AS is_span%s "
-                          "FROM %.*s WHERE ts NOTNULL AND %.*s NOTNULL;",
-                          index, (int) partition.length, partition.bytes, side->copied->str, (int) side->table.length,
-                          side->table.bytes, (int) partition.length, partition.bytes);
+                          "CAST(ts AS INT) + max(coalesce(CAST(dur AS INT), 0) - 1, 0) AS last, NULL AS taken%s "
+                          "FROM %.*s WHERE ts NOTNULL AND %s NOTNULL;",
+                          index, partition, side->copied->str, (int) side->table.length, side->table.bytes, partition);
 }
 
 static void
@@ -119,59 +122,66 @@ add_gaps (Join *join, uint32_t index)
 
   g_string_append_printf (
       join->script,
-      "INSERT INTO [side %u] (part, ts, stop, last, is_span) SELECT part, since, ts, ts - 1, 0 FROM ("
-      "SELECT part, ts, coalesce(max(max(ts, stop)) OVER "
-      "(PARTITION BY part ORDER BY ts ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING), " BEGINNING ") AS since "
-      "FROM (SELECT part, ts, stop FROM [side %u] UNION ALL SELECT part, " END ", 0 FROM (%s))) WHERE since < ts;",
+      "INSERT INTO [side %u] (part, ts, stop, last, taken) SELECT part, since, ts, ts - 1, taken FROM ("
+      "  SELECT part, ts, coalesce(max(max(ts, stop)) OVER earlier, " BEGINNING ") AS since,"
+      "    coalesce(max(last) OVER earlier, " BEGINNING ") AS taken"
+      "  FROM (SELECT part, ts, stop, last FROM [side %u] UNION ALL SELECT part, " END ", 0, 0 FROM (%s))"
+      "  WINDOW earlier AS (PARTITION BY part ORDER BY ts ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)) "
+      "WHERE since < ts;",
       index, index, partitions);
 }
 
-/* The pairs in which the other side starts inside this one. Those that start together are the first side's. */
+/* Two gaps are no pair. Nor is a gap that starts at an instant, with an instant that has met that one. */
 static void
-add_pairs (Join *join, uint32_t index, gboolean matches_partitions)
+add_pairs (Join *join, const char *search, gboolean matches_partitions)
 {
-  uint32_t other = 1 - index, parted = join->sides[0].partition.length > 0 ? 0 : 1;
-  SlText partition = join->sides[parted].partition;
+  g_string_append (join->script, "SELECT max(s0.ts, s1.ts) AS ts, min(s0.stop, s1.stop) - max(s0.ts, s1.ts) AS dur");
+  if (join->partition)
+    g_string_append_printf (join->script, ", s%d.part AS %s", join->sides[0].partition.length == 0, join->partition);
+  g_string_append_printf (
+      join->script,
+      "%s FROM %s%s WHERE CASE WHEN s0.taken ISNULL THEN s1.taken ISNULL OR max(s0.ts, s0.stop) > s1.taken "
+      "ELSE s1.taken ISNULL AND max(s1.ts, s1.stop) > s0.taken END",
+      join->columns->str, search, matches_partitions ? " AND s0.part = s1.part" : "");
+}
 
-  g_string_append_printf (join->script, "SELECT s%u.ts AS ts, min(s0.stop, s1.stop) - s%u.ts AS dur", other, other);
-  if (partition.length > 0)
-    g_string_append_printf (join->script, ", s%u.part AS %.*s", parted, (int) partition.length, partition.bytes);
-  g_string_append_printf (join->script,
-                          "%s FROM [side %u] s%u CROSS JOIN [side %u] s%u INDEXED BY [side %u by time] "
-                          "ON s%u.ts BETWEEN s%u.ts + %u AND s%u.last%s WHERE s0.is_span + s1.is_span",
-                          join->columns->str, index, index, other, other, other, other, index, index, index,
-                          matches_partitions ? " AND s0.part = s1.part" : "");
+static gboolean
+read_partition (Join *join)
+{
+  SlText first = join->sides[0].partition, second = join->sides[1].partition;
+
+  if (first.length + second.length == 0)
+    return TRUE;
+
+  g_autofree char *name = sl_sql_token_name (first.length > 0 ? first : second);
+  join->partition = sl_sql_quote_name (name);
+  g_hash_table_add (join->names, g_ascii_strdown (join->partition, -1));
+  return second.length == 0 || sl_sql_token_is (second, name)
+         || sl_statement_refuse (join->statement, second, _ ("both tables must be partitioned by the same column"));
 }
 
 static gboolean
 run_join (Join *join, SlText name)
 {
-  SlText first = join->sides[0].partition, second = join->sides[1].partition;
-  gboolean matches_partitions = first.length > 0 && second.length > 0;
+  gboolean matches_partitions = join->sides[0].partition.length > 0 && join->sides[1].partition.length > 0;
 
-  if (matches_partitions
-      && (first.length != second.length || g_ascii_strncasecmp (first.bytes, second.bytes, first.length)))
-    return sl_statement_refuse (join->statement, second, _ ("both tables must be partitioned by the same column"));
-  if (first.length + second.length > 0)
-    g_hash_table_add (join->names, first.length > 0 ? g_ascii_strdown (first.bytes, (gssize) first.length)
-                                                    : g_ascii_strdown (second.bytes, (gssize) second.length));
-  if (!read_columns (join, 0) || !read_columns (join, 1))
-    return FALSE;
   add_copy (join, 0);
   add_copy (join, 1);
   for (uint32_t i = 0; i < 2; i++)
     {
       if (join->sides[i].has_gaps)
         add_gaps (join, i);
-      g_string_append_printf (join->script, "CREATE INDEX [side %u by time] ON [side %u] (%sts);", i, i,
+      g_string_append_printf (join->script, "CREATE INDEX [by time %u] ON [side %u] (%sts);", i, i,
                               matches_partitions ? "part, " : "");
     }
   g_string_append_printf (join->script, "CREATE TEMP TABLE %.*s AS ", (int) name.length, name.bytes);
-  add_pairs (join, 0, matches_partitions);
+  add_pairs (join, "[side 0] s0 CROSS JOIN [side 1] s1 INDEXED BY [by time 1] ON s1.ts BETWEEN s0.ts AND s0.last",
+             matches_partitions);
   g_string_append (join->script, " UNION ALL ");
-  add_pairs (join, 1, matches_partitions);
+  add_pairs (join, "[side 1] s1 CROSS JOIN [side 0] s0 INDEXED BY [by time 0] ON s0.ts > s1.ts AND s0.ts <= s1.last",
+             matches_partitions);
   g_string_append_printf (join->script, " ORDER BY %s1, 2; DROP TABLE [side 0]; DROP TABLE [side 1]",
-                          first.length + second.length > 0 ? "3, " : "");
+                          join->partition ? "3, " : "");
   return sqlite3_exec (join->statement->database->connection, join->script->str, NULL, NULL, NULL) == SQLITE_OK
          || sl_statement_fail (join->statement, name.bytes, 0);
 }
@@ -197,5 +207,5 @@ sl_sql_create_span_join (SlStatement *statement, SlText token)
   if (!read_side (statement, &token, "(", &join.sides[0]) || !read_side (statement, &token, ",", &join.sides[1])
       || !sl_sql_accept (&token, ")") || token.bytes < statement->end)
     return sl_statement_refuse_token (statement, token);
-  return run_join (&join, name);
+  return read_partition (&join) && read_columns (&join, 0) && read_columns (&join, 1) && run_join (&join, name);
 }

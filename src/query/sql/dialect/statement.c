@@ -46,6 +46,18 @@ sl_statement_read_names (const SlStatement *statement, SlText *token, const char
 }
 
 gboolean
+sl_statement_read_parameters (const SlStatement *statement, SlText *token, GStrv *parameters)
+{
+  const SlText bracket = *token;
+
+  *parameters = sl_statement_read_names (statement, token, "$");
+  if (g_strv_length (*parameters) > SL_SQL_MOST_PARAMETERS)
+    return sl_statement_refuse (statement, bracket, _ ("a function or a macro may have at most 16 parameters"));
+  return (sl_sql_accept (token, "returns") && token->bytes < statement->end)
+         || sl_statement_refuse_token (statement, *token);
+}
+
+gboolean
 sl_statement_refuse (const SlStatement *statement, SlText text, const char *format)
 {
   g_autofree char *shown = sl_format_line (text, LONGEST_NAME);
@@ -154,9 +166,15 @@ sl_statement_run (SlStatement *statement)
     result = sqlite3_step (statement->prepared);
   if (result != SQLITE_DONE)
     return sl_statement_fail (statement, statement->start, -1);
+  sl_statement_drop (statement);
+  return TRUE;
+}
+
+void
+sl_statement_drop (SlStatement *statement)
+{
   if (statement->written != statement->prepared)
     sqlite3_finalize (statement->written);
   sqlite3_finalize (statement->prepared);
   statement->prepared = statement->written = NULL;
-  return TRUE;
 }

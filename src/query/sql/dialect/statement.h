@@ -9,8 +9,9 @@ enum
 {
   SL_SQL_MOST_BYTES = 128 << 10,
   /* Names, keywords and operators. When SQLite expands views, each can add a level to its recursion, which no limit of
-   * its own bounds. So many fit in 2 MiB, the smallest stack that a thread gets by default. */
+   * its own bounds. So many fit in half the usual stack of 8 MiB. */
   SL_SQL_MOST_WORDS = 4000,
+  SL_SQL_MOST_PARAMETERS = 16, /* SQLite leaves no more of its constraints to a table */
 };
 
 typedef struct
@@ -29,6 +30,9 @@ gboolean sl_statement_next (SlStatement *statement);
 /* Moves past a list such as `(a LONG, b JOINID(slice.id))`, if there is one, and gives its names after a prefix. */
 GStrv sl_statement_read_names (const SlStatement *statement, SlText *token, const char *prefix);
 
+/* Moves past a function's or a macro's parameters, and RETURNS. They start with `$`, and are set even on failure. */
+gboolean sl_statement_read_parameters (const SlStatement *statement, SlText *token, GStrv *parameters);
+
 /* `format` may have a %s for the text. */
 gboolean sl_statement_refuse (const SlStatement *statement, SlText text, const char *format);
 gboolean sl_statement_refuse_token (const SlStatement *statement, SlText token);
@@ -42,5 +46,6 @@ gboolean sl_statement_prepare (SlStatement *statement, const char *head, const c
 /* SQLite would take an unknown one for NULL. `known` ends with NULL. */
 gboolean sl_statement_check_parameters (const SlStatement *statement, const char *const *known);
 
-/* Runs what is prepared, if anything is. */
+/* Runs what is prepared, if anything is, and then drops it. */
 gboolean sl_statement_run (SlStatement *statement);
+void sl_statement_drop (SlStatement *statement);

@@ -131,7 +131,7 @@ add_up (SlDatabase *database, const SlSqlRows *samples, SlSqlRows *rows)
   uint32_t count = table->columns[sl_sql_find_column (table, "count")].field;
   SlStackCounts *counts = database->counts = sl_new0 (SlStackCounts, rows->n + 1);
 
-  for (uint32_t row = 0; row < samples->n; row++)
+  for (uint32_t row = 0; row < samples->n && !sl_database_must_stop (database); row++)
     {
       SlSqlValue call = sl_sql_rows_have (samples, row) ? table->read (database, row, stack) : SL_SQL_NULL;
 
@@ -162,7 +162,7 @@ open_sums (SlDatabase *database, SlSqlRows *rows)
   if (is_open)
     add_up (database, &samples, rows);
   sl_free (samples.bits);
-  return is_open;
+  return is_open && !database->failure;
 }
 
 static SlSqlValue

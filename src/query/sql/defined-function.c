@@ -1,4 +1,4 @@
-#include "query/sql/dialect/defined-function.h"
+#include "query/sql/defined-function.h"
 
 #include <glib/gi18n-lib.h>
 
