@@ -65,6 +65,17 @@ append_grouped (GString *out, uint64_t value)
     }
 }
 
+/* Only two units have a singular, since the others are a file's own words. */
+static char *
+finish_with_unit (GString *text, const SlScale *scale, uint64_t value)
+{
+  gboolean is_one = value == 1 && (g_str_equal (scale->name, "samples") || g_str_equal (scale->name, "bytes"));
+
+  if (*scale->name)
+    g_string_append_printf (text, " %.*s", (int) strlen (scale->name) - is_one, scale->name);
+  return g_string_free (text, FALSE);
+}
+
 static char *
 three_figures (Scales scales, const char *sign, uint64_t value)
 {
@@ -76,9 +87,7 @@ three_figures (Scales scales, const char *sign, uint64_t value)
     append_grouped (text, scale->factor == 1 ? value : (uint64_t) (scaled + 0.5));
   else
     g_string_append_printf (text, "%.*f", scaled >= 9.995 ? 1 : 2, scaled);
-  if (*scale->name)
-    g_string_append_printf (text, " %s", scale->name);
-  return g_string_free (text, FALSE);
+  return finish_with_unit (text, scale, value);
 }
 
 char *
@@ -114,9 +123,7 @@ sl_format_moment (const SlTrace *trace, int64_t time, int64_t step)
   append_grouped (text, rounded / per_whole);
   if (decimals > 0)
     g_string_append_printf (text, "%s%0*" PRIu64, nl_langinfo (RADIXCHAR), decimals, rounded % per_whole);
-  if (*scale->name)
-    g_string_append_printf (text, " %s", scale->name);
-  return g_string_free (text, FALSE);
+  return finish_with_unit (text, scale, magnitude (time));
 }
 
 SlTimeStyle
@@ -149,9 +156,7 @@ sl_format_styled (SlTimeStyle style, int64_t time, const char *plus)
   append_grouped (text, rounded / per_whole);
   if (style.decimals > 0)
     g_string_append_printf (text, "%s%0*" PRIu64, nl_langinfo (RADIXCHAR), style.decimals, rounded % per_whole);
-  if (*style.scale.name)
-    g_string_append_printf (text, " %s", style.scale.name);
-  return g_string_free (text, FALSE);
+  return finish_with_unit (text, &style.scale, magnitude (time));
 }
 
 char *

@@ -223,6 +223,17 @@ class Questions(ProfileTest):
         for arguments in [self.path], [moved, "--map", f"/elsewhere={self.folder}"]:
             self.assertEqual([(row["line"], row["self_ns"], row["text"]) for row in self.result("source", *arguments) if row["self_ns"]], wanted)
 
+    def test_the_heaviest_line_chooses_the_function(self):
+        def write(*places):
+            return self.write("".join(f"app 7/7 {100 + i / 1000:.6f}: 1 cycles:\n\t40{i:02x} {name}+0x1 (/bin/app)\n  {place}\n\n" for i, (name, place) in enumerate(places)))
+
+        here = self.write(profiles.SOURCE, "here.c")
+        places = [("wide", f"{here}:{line}") for line in (1, 2, 3)] + [("hot", f"{here}:7")] * 2
+        self.assertEqual([row["line"] for row in self.result("source", write(*places))], [7])
+        done = self.cli("source", write(*places, *[("far", "/elsewhere/far.c:9")] * 3))
+        self.assertIn("/* line 7 */", done.stdout)
+        self.assertIn("/elsewhere/far.c:9 is heavier", done.stderr)
+
     def test_the_gate_by_a_metric(self):
         before, after = self.write("main;a 10\nmain;b 10\n", "before"), self.write("main;a 20\nmain;b 10\n", "after")
         self.cli("diff", before, after, "--fail-above", "60")

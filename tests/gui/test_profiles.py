@@ -24,18 +24,34 @@ class Profiles(tables.PaneTest):
         app.click("Source")
         app.find(lambda text: "work.c:3 has 83.3%" in (text or ""))
 
-    def test_the_editor_opens_at_the_line(self):
+    def test_the_line_is_in_view_and_the_editor_opens_there(self):
         editor = self.write("gedit", '#!/bin/sh\necho "$@" > "$0.part" && mv "$0.part" "$0.said"\n')
         editor.chmod(0o755)
         (self.desktop.home / "data/applications").mkdir(parents=True)
         self.write("data/applications/editor.desktop", f"[Desktop Entry]\nType=Application\nName=Editor\nExec={editor} %f\n")
         self.write("data/applications/mimeapps.list", "[Default Applications]\ntext/plain=editor.desktop\n")
-        app = self.start(self.recording(), env={"XDG_DATA_HOME": str(self.desktop.home / "data")})
+        recording = self.write("perf.txt", profiles.perf(self.write("work.c", profiles.SOURCE * 200)).replace(".c:3\n", ".c:1500\n"))
+        app = self.start(recording, env={"XDG_DATA_HOME": str(self.desktop.home / "data")})
         app.click("Source")
-        app.find(lambda text: "work.c:3 has" in (text or ""))
-        app.click("Open in Editor")
-        harness.wait(editor.with_suffix(".said").exists, "the editor")
-        self.assertEqual(editor.with_suffix(".said").read_text(), f"+3 {self.desktop.home}/work.c\n")
+        app.find(lambda text: "work.c:1500 has" in (text or ""))
+
+        def edit():
+            editor.with_suffix(".said").unlink(missing_ok=True)
+            app.click("Open in Editor")
+            harness.wait(editor.with_suffix(".said").exists, "the editor")
+            return editor.with_suffix(".said").read_text()
+
+        self.assertEqual(edit(), f"+1500 {self.desktop.home}/work.c\n")
+        view = app.find(kind="GtkSourceView")
+        harness.wait(lambda: any(part.y > view.y + view.height / 2 and part.height > part.width for part in app.widgets(kind="GtkGizmo", within="GtkScrollbar")),
+                     "the scroll")
+        app.click(view.at(0.5, 0.2))
+        self.assertIn(int(edit().split()[0]), range(1490, 1500))
+
+    def test_a_missing_file_still_has_its_figures(self):
+        app = self.start(self.write("perf.txt", profiles.perf("/elsewhere/gone.c")))
+        app.click("Source")
+        app.find(lambda text: "/elsewhere/gone.c cannot be read" in (text or "") and text.endswith("Line 3: 83.3% · Line 4: 16.7%"))
 
     def test_the_call_tree_follows_a_transform(self):
         app = self.start(self.recording())
@@ -50,7 +66,7 @@ class Profiles(tables.PaneTest):
         app = self.start(self.write("deep.folded", ";".join(f"level{i}" for i in range(20)) + " 1\n"))
         app.click("Call Tree")
         self.assertGreater(self.cell("level19").width, 70)
-        self.assertEqual(self.rows()[0], ["level0", "1 samples", "0 samples"])
+        self.assertEqual(self.rows()[0], ["level0", "1 sample", "0 samples"])
 
     def test_notes_follow_the_metric(self):
         faults = profiles.perf().replace("cpu-clock", "page-faults")

@@ -8,7 +8,8 @@ static char *function;
 static GStrv mappings;
 
 static const GOptionEntry options[] = {
-  { "function", 0, 0, SL_OPTION_TEXT, &function, N_ ("Give this function; the default is the heaviest"), N_ ("NAME") },
+  { "function", 0, 0, SL_OPTION_TEXT, &function, N_ ("Give this function; the default has the heaviest line"),
+    N_ ("NAME") },
   { "map", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &mappings, N_ ("Look under TO for paths that start with FROM"),
     N_ ("FROM=TO") },
   G_OPTION_ENTRY_NULL,
@@ -38,6 +39,8 @@ run (SlRequest *request, GError **error)
                     function ? _ ("no sample of that function has a source file") : _ ("no sample has a source file"));
   else if (listing && !listing->text)
     sl_request_say (request, _ ("%s cannot be read here; --map says where it is"), listing->file);
+  else if (listing && listing->elsewhere)
+    sl_request_say (request, _ ("%s is heavier, but cannot be read here; --map says where it is"), listing->elsewhere);
   return sl_request_write_table (request, table, error);
 }
 

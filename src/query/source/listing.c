@@ -26,29 +26,42 @@ read_file (SlListing *listing, SlListingQuery query)
     listing->text = g_utf8_make_valid (bytes, (gssize) length);
 }
 
-/* `functions` is by name and file, the heaviest first. */
-static void
-choose_function (SlListing *listing, const SlSummary *functions, SlListingQuery query)
+static char *
+name_line (const char *file, const char *line)
 {
-  for (uint64_t i = 0, n_sought = 0; i < sl_summary_n_groups (functions) && n_sought < MOST_FILES_SOUGHT; i++)
-    {
-      const char *name = sl_summary_value (functions, i, 0).bytes, *file = sl_summary_value (functions, i, 1).bytes;
+  return g_strconcat (file, *line ? ":" : "", line, NULL);
+}
 
-      if (sl_summary_totals (functions, i).kind != SL_KIND_SAMPLE
+/* `lines` is by name, file and line, the heaviest first. */
+static void
+choose_function (SlListing *listing, const SlSummary *lines, SlListingQuery query)
+{
+  g_autoptr (GHashTable) sought = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autofree char *heaviest = NULL;
+
+  for (uint64_t i = 0; i < sl_summary_n_groups (lines) && g_hash_table_size (sought) < MOST_FILES_SOUGHT; i++)
+    {
+      const char *name = sl_summary_value (lines, i, 0).bytes, *file = sl_summary_value (lines, i, 1).bytes;
+
+      if (sl_summary_totals (lines, i).kind != SL_KIND_SAMPLE
           || (query.function && !g_str_equal (name, query.function)))
         continue;
       listing->is_sampled = TRUE;
-      if (!*file)
+      if (!*file || !g_hash_table_add (sought, g_strdup (file)))
         continue;
 
       g_autofree char *path = sl_source_file_find (file, query.trace_path, query.mappings);
-      if (n_sought++ == 0 || path)
+      if (!heaviest || path)
         {
           sl_view_set (&listing->function, name);
           sl_view_set (&listing->file, file);
         }
       if (path)
-        return;
+        {
+          listing->elsewhere = g_steal_pointer (&heaviest);
+          return;
+        }
+      heaviest = heaviest ? heaviest : name_line (file, sl_summary_value (lines, i, 2).bytes);
     }
 }
 
@@ -122,11 +135,11 @@ sl_listing_new (const SlScope *scope, SlListingQuery query, SlJob *job, GError *
     }
   else if (samples)
     {
-      g_autoptr (SlSummary) functions
-          = sl_summary_new (samples, (const char *const[]){ "name", "frame.file", NULL }, job, error);
-      if (!functions)
+      g_autoptr (SlSummary) lines
+          = sl_summary_new (samples, (const char *const[]){ "name", "frame.file", "frame.line", NULL }, job, error);
+      if (!lines)
         return NULL;
-      choose_function (listing, functions, query);
+      choose_function (listing, lines, query);
     }
   if (listing->file)
     read_file (listing, query);
@@ -143,6 +156,7 @@ sl_listing_free (SlListing *listing)
   g_free (listing->file);
   g_free (listing->path);
   g_free (listing->text);
+  g_free (listing->elsewhere);
   sl_array_clear (&listing->lines);
   g_free (listing);
 }

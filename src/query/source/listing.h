@@ -4,7 +4,7 @@
 #include "query/scope/scope.h"
 #include "query/table/table.h"
 
-/* With neither a span nor a function, it is of the function that weighs most itself, among those whose file is here. */
+/* With neither a span nor a function, it is of the function with the heaviest line, among those whose file is here. */
 typedef struct
 {
   SlSpanRef span;       /* or SL_NO_SPAN */
@@ -25,6 +25,7 @@ typedef struct
   SlTrace *trace;
   char *function, *file;         /* as the trace names them; NULL if there is none */
   char *path, *text;             /* on this disk, and valid UTF-8; NULL if it is not there */
+  char *elsewhere;               /* NULL, or a heavier line that was passed over since its file is not here */
   gboolean is_sampled;           /* whether the function that was asked for is, with or without a file */
   uint32_t line;                 /* the function's heaviest, or the span's own; or 0 */
   SL_ARRAY (SlLineWeight) lines; /* of all samples in the file, ascending */

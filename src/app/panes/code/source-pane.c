@@ -1,4 +1,4 @@
-/* The Source pane: the file of the selected span, or of the heaviest function, with each line's weight beside it. */
+/* The Source pane: the file of the selected span, or of the heaviest line, with each line's weight beside it. */
 #include <glib/gi18n-lib.h>
 #include <gtksourceview/gtksource.h>
 
@@ -9,6 +9,12 @@
 #include "app/widgets/source-style.h"
 #include "model/format.h"
 #include "query/source/listing.h"
+
+enum
+{
+  MOST_CHARS = 300,
+  MOST_LISTED = 40, /* lines of a file that is missing */
+};
 
 #define SL_TYPE_SOURCE_PANE (sl_source_pane_get_type ())
 G_DECLARE_FINAL_TYPE (SlSourcePane, sl_source_pane, SL, SOURCE_PANE, SlPane)
@@ -106,7 +112,7 @@ tint_lines (SlSourcePane *self)
 
       gtk_source_gutter_renderer_text_measure (GTK_SOURCE_GUTTER_RENDERER_TEXT (self->figures[0]), text, &line_width,
                                                NULL);
-      width = MAX (width, line_width + 28);
+      width = MAX (width, line_width + 20);
       if (!gtk_text_buffer_get_iter_at_line (buffer_of (self), &start, (int) MIN (line->line - 1, INT_MAX)))
         continue;
       end = start;
@@ -115,6 +121,25 @@ tint_lines (SlSourcePane *self)
     }
   for (size_t i = 0; i < G_N_ELEMENTS (self->figures); i++)
     g_object_set (self->figures[i], "width-request", width, "visible", width > 0, NULL);
+}
+
+static gboolean
+scroll_to_cursor (gpointer view)
+{
+  if (gtk_widget_get_realized (view))
+    gtk_text_view_scroll_to_mark (view, gtk_text_buffer_get_insert (gtk_text_view_get_buffer (view)), 0, TRUE, 0, 0.5);
+  return G_SOURCE_REMOVE;
+}
+
+/* GTK scrolls only as far as it has measured the lines. It does that once the view has a size, before other idle work.
+ */
+static gboolean
+scroll_once_measured (GtkWidget *view, GdkFrameClock *clock, gpointer data)
+{
+  if (gtk_widget_get_height (view) == 0)
+    return G_SOURCE_CONTINUE;
+  g_idle_add_full (G_PRIORITY_DEFAULT_IDLE, scroll_to_cursor, g_object_ref (view), g_object_unref);
+  return G_SOURCE_REMOVE;
 }
 
 static void
@@ -130,24 +155,63 @@ show_text (SlSourcePane *self)
   tint_lines (self);
   gtk_text_buffer_get_iter_at_line (buffer, &place, (int) CLAMP (self->listing->line, 1, INT_MAX) - 1);
   gtk_text_buffer_place_cursor (buffer, &place);
-  gtk_text_view_scroll_to_mark (GTK_TEXT_VIEW (self->view), gtk_text_buffer_get_insert (buffer), 0, TRUE, 0, 0.5);
+  gtk_widget_add_tick_callback (GTK_WIDGET (self->view), scroll_once_measured, NULL, NULL);
 }
 
+static char *
+format_name (const char *path)
+{
+  return sl_format_line (sl_text (strrchr (path, '/') ? strrchr (path, '/') + 1 : path), MOST_CHARS);
+}
+
+static char *
+format_share (const SlListing *listing, const SlLineWeight *line)
+{
+  return sl_format_percent (100 * (double) line->self / (double) MAX (listing->whole, 1));
+}
+
+/* What matters least comes last, where a narrow window cuts it. */
 static char *
 describe_place (const SlListing *listing)
 {
   const SlLineWeight *weight = sl_listing_find (listing, listing->line);
-  g_autofree char *file = sl_format_line (sl_text (listing->path   ? listing->path
-                                                   : listing->file ? listing->file
-                                                                   : ""),
-                                          300);
+  g_autofree char *file = format_name (listing->file ? listing->file : "");
   g_autofree char *place = listing->line > 0 ? g_strdup_printf ("%s:%u", file, listing->line) : g_strdup (file);
-  g_autofree char *share
-      = weight ? sl_format_percent (100 * (double) weight->self / (double) MAX (listing->whole, 1)) : NULL;
+  g_autofree char *share = weight ? format_share (listing, weight) : NULL;
+  g_autofree char *elsewhere = listing->elsewhere ? format_name (listing->elsewhere) : NULL;
 
+  if (!share)
+    return g_steal_pointer (&place);
   /* Translators: a file and a line, and then a percentage */
-  return share ? g_strdup_printf (_ ("%s has %s itself. The margin has each line’s total and self."), place, share)
-               : g_steal_pointer (&place);
+  return g_strdup_printf (elsewhere       ? _ ("%s has %s itself. %s is heavier, but not on this computer.")
+                          : listing->text ? _ ("%s has %s itself. The margin has each line’s total and self.")
+                                          : _ ("%s has %s itself."),
+                          place, share, elsewhere);
+}
+
+/* For a file that is missing, the function's lines that weigh something themselves. */
+static char *
+explain_no_text (const SlListing *listing)
+{
+  if (!listing->file)
+    return g_strdup (listing->function     ? _ ("The trace does not say where this is in the source.")
+                     : listing->is_sampled ? _ ("No sample has a source file. perf script gives them with -F +srcline.")
+                                           : _ ("Select a span or a function that has a source file."));
+
+  g_autofree char *file = sl_format_line (sl_text (listing->file), MOST_CHARS);
+  GString *text = g_string_new (NULL);
+  uint32_t n_listed = 0;
+
+  g_string_printf (text, _ ("%s cannot be read on this computer. Paths can say where it is."), file);
+  for (uint64_t i = 0; i < listing->lines.len && n_listed < MOST_LISTED; i++)
+    if (listing->lines.items[i].is_of_function && listing->lines.items[i].self > listing->whole / 1000)
+      {
+        g_autofree char *share = format_share (listing, &listing->lines.items[i]);
+
+        g_string_append (text, n_listed++ == 0 ? "\n\n" : " · ");
+        g_string_append_printf (text, _ ("Line %u: %s"), listing->lines.items[i].line, share);
+      }
+  return g_string_free (text, FALSE);
 }
 
 static void
@@ -155,17 +219,16 @@ request_done (gpointer owner, gpointer data)
 {
   SlSourcePane *self = owner;
   const SlListing *listing = ((Request *) data)->listing;
-  g_autofree char *title = sl_format_line (sl_text (listing->function ? listing->function : ""), 300),
-                  *place = describe_place (listing);
+  g_autofree char *title = sl_format_line (sl_text (listing->function ? listing->function : ""), MOST_CHARS);
+  g_autofree char *place = describe_place (listing), *message = explain_no_text (listing);
+  g_autofree char *path = listing->path ? g_filename_display_name (listing->path) : NULL;
 
   sl_clear_later (&self->listing, sl_listing_free);
   self->listing = g_steal_pointer (&((Request *) data)->listing);
   gtk_label_set_text (self->title, title);
   gtk_label_set_text (self->place, place);
-  gtk_label_set_text (self->message, listing->file
-                                         ? _ ("The file cannot be read on this computer. Paths can say where it is.")
-                                     : listing->function ? _ ("The trace does not say where this is in the source.")
-                                                         : _ ("Select a span or a function that has a source file."));
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->place), path);
+  gtk_label_set_text (self->message, message);
   gtk_stack_set_visible_child_name (self->stack, listing->text ? "text" : "message");
   gtk_widget_action_set_enabled (owner, "source.edit", listing->path != NULL);
   if (listing->text)
