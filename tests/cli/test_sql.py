@@ -139,8 +139,21 @@ class Queries(SqlTest):
         [(found, n_steps)] = self.rows("SELECT count(*), (SELECT count(*) FROM step) FROM slice WHERE kind = 'step'", DATA / "traces/cargo-build")
         self.assertEqual((found, n_steps > 0), (n_steps, True))
 
+    def test_samples_beside_spans_are_there_when_told_apart(self):
+        trace = DATA / "traces/chromium.json.gz"
+        spans = self.result("info", trace)["spans"]
+        self.assertGreater(spans["sample"], 0)
+        self.assertEqual(self.rows("SELECT count(*) FROM slice", trace), [(sum(spans.values()) - spans["sample"],)])
+        self.assertEqual(self.rows("SELECT count(*) FROM slice WHERE kind = 'sample'", trace), [(spans["sample"],)])
+        self.assertEqual(self.rows("SELECT count(*) FROM slice", "--filter", "kind=sample", trace), [(spans["sample"],)])
+
+    def test_a_task_has_its_source_under_perfettos_key(self):
+        trace = self.write_trace([{"ph": "X", "name": "RunTask", "pid": 1, "tid": 1, "ts": 0, "dur": 1, "args": {"src_file": "a.cc", "src_func": "Post"}}])
+        self.assertEqual(self.rows("SELECT extract_arg(arg_set_id, 'task.posted_from.file_name'), extract_arg(arg_set_id, 'source.function_name') FROM slice", trace),
+                         [("a.cc", "Post")])
+
     def test_sets_of_arguments_are_numbered_by_first_use(self):
-        sets = [set_id for set_id, in self.rows("SELECT arg_set_id FROM slice WHERE arg_set_id GROUP BY 1 ORDER BY min(id)", DATA / "traces/chromium.pftrace.gz")]
+        sets = [set_id for set_id, in self.rows("SELECT arg_set_id FROM slice WHERE arg_set_id AND kind NOTNULL GROUP BY 1 ORDER BY min(id)", DATA / "traces/chromium.pftrace.gz")]
         self.assertEqual(sets, list(range(1, max(len(sets), 100) + 1)))
 
     def test_a_file_as_people_save_it(self):

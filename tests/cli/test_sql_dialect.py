@@ -52,11 +52,23 @@ class Statements(SqlTest):
         query = "CREATE PERFETTO FUNCTION f() RETURNS TABLE(i LONG) AS " + FOR_EVER + "SELECT i FROM n; SELECT * FROM f"
         self.assertIn("memory", self.refusal(query, "--memory", "128M", status=1))
 
-    def test_tables_have_indexes(self):
-        table = "CREATE PERFETTO TABLE t AS SELECT * FROM slice; CREATE PERFETTO INDEX a ON t(dur); CREATE PERFETTO INDEX b ON slice(dur);"
-        for column in "ts", "dur":
-            [step] = self.rows(table + f"EXPLAIN QUERY PLAN SELECT * FROM t WHERE {column} BETWEEN 1 AND 2")
-            self.assertIn("SEARCH", step[-1])
+    def test_a_function_may_call_itself(self):
+        self.assertEqual(self.rows("CREATE PERFETTO FUNCTION fib(n LONG) RETURNS LONG AS SELECT iif($n < 2, $n, fib($n - 1) + fib($n - 2)); SELECT fib(15)"), [(610,)])
+
+    def test_tables_have_indexes_and_keep_their_order(self):
+        table = "CREATE PERFETTO TABLE t AS SELECT * FROM thread_slice ORDER BY ts DESC; CREATE PERFETTO INDEX a ON t(dur); CREATE PERFETTO INDEX b ON slice(dur);"
+        for test, search in (("b.ts BETWEEN a.ts AND a.ts + a.dur", "(ts>? AND ts<?)"), ("b.utid = a.utid AND b.ts BETWEEN a.ts AND 5", "(utid=? AND ts>? AND ts<?)"),
+                             ("b.dur BETWEEN a.dur AND 5", "(dur>? AND dur<?)"), ("b.id = a.parent_id", "(id=?)")):
+            self.assertIn(search, self.rows(table + f"EXPLAIN QUERY PLAN SELECT (SELECT count(*) FROM t b WHERE {test}) FROM t a")[-1][-1])
+        self.assertEqual(self.rows(table + "SELECT t.ts FROM t LIMIT 2"), [(111000,), (103000,)])
+
+    def test_a_query_may_take_our_names(self):
+        self.assertEqual(self.rows("DROP VIEW IF EXISTS frame; CREATE VIEW frame AS SELECT 1; DROP VIEW IF EXISTS frame; "
+                                   "DROP TABLE IF EXISTS slices; CREATE OR REPLACE PERFETTO TABLE frame AS SELECT 2; SELECT * FROM frame"), [(2,)])
+
+    def test_a_missing_name_is_underlined_where_it_stands(self):
+        self.assertRegex(self.refusal("CREATE VIEW v AS SELECT ts, durr FROM slice;\nSELECT ts FROM v"), r"(?s)line 1, column 29:.* \^{4}\n$")
+        self.assertRegex(self.refusal("SELECT s.ts, s.thx FROM slice s"), r"(?s)line 1, column 14:.* \^{5}\n$")
 
 
 class Macros(SqlTest):

@@ -48,15 +48,6 @@ class Sql(tables.PaneTest):
         self.expect_names(["first", "second"])
         self.assertEqual(len(self.app.widgets("NULL", kind="GtkLabel")), 1)
 
-    def test_a_deep_query_does_not_depend_on_the_stack_limit(self):
-        self.app.quit()
-        limits = resource.getrlimit(resource.RLIMIT_STACK)
-        self.addCleanup(resource.setrlimit, resource.RLIMIT_STACK, limits)
-        resource.setrlimit(resource.RLIMIT_STACK, (1 << 20, limits[1]))
-        self.app = self.start(MIRI)
-        self.run_query("WITH a0 AS (SELECT 1 x)" + "".join(f", a{i + 1} AS (SELECT x{'+1' * 980} x FROM a{i})" for i in range(4)) + " SELECT 'deep', x FROM a4")
-        self.expect_names(["deep"])
-
     def test_completion(self):
         self.enter("SELECT count(*) FROM trace_b")
         self.app.find("trace_bounds")
@@ -206,6 +197,16 @@ class Sql(tables.PaneTest):
         database = sqlite3.connect(self.app.save("t.sqlite", lambda: self.app.action("win.save-as-sqlite")))
         self.addCleanup(database.close)
         self.assertEqual(database.execute("SELECT count(*) FROM slices").fetchone(), (343,))
+
+
+class Stack(tables.PaneTest):
+    def test_a_deep_query_does_not_depend_on_the_stack_limit(self):
+        limits = resource.getrlimit(resource.RLIMIT_STACK)
+        self.addCleanup(resource.setrlimit, resource.RLIMIT_STACK, limits)
+        resource.setrlimit(resource.RLIMIT_STACK, (1 << 20, limits[1]))
+        self.start(MIRI)
+        self.app.action("win.sql", "WITH a0 AS (SELECT 1 x)" + "".join(f", a{i + 1} AS (SELECT x{'+1' * 980} x FROM a{i})" for i in range(4)) + " SELECT 'deep', x FROM a4")
+        self.expect_names(["deep"])
 
 
 if __name__ == "__main__":

@@ -44,8 +44,9 @@ typedef struct
   GString *scratch;
   SlArgumentWalk arguments;
   GHashTable *keys, *hosts; /* the SlKeyValues and the SlDuring that functions have asked for, by name */
-  uint32_t n_steps, n_open_calls, n_hints;
+  uint32_t n_steps, n_open_calls, n_hints, n_indexes;
   int64_t allowed_bytes;
+  gboolean tells_kinds; /* the query does, so it can have samples among the spans */
 
   /* The first table that needs one of these makes it. */
   const SlTimeOrder *slices; /* the trace keeps it */

@@ -16,8 +16,8 @@ typedef struct
   GStrv parameters;
   char *text, *declaration;
   int32_t n_columns;
-  sqlite3_stmt *body; /* the database finalises it */
-  gboolean is_running;
+  sqlite3_stmt *bodies[MOST_OPEN_CALLS]; /* for each of its calls that are open at once; the database finalises them */
+  uint32_t n_open;
 } Defined;
 
 typedef SL_ARRAY (sqlite3_value *) Values;
@@ -43,18 +43,37 @@ values_clear (Values *values)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Values, values_clear)
 
 static int
-read_rows (const Defined *function, uint64_t most_rows, Values *cells)
+read_rows (sqlite3_stmt *body, int32_t n_columns, uint64_t most_rows, Values *cells)
 {
   int result = SQLITE_ROW;
 
-  for (uint64_t row = 0; row < most_rows && (result = sqlite3_step (function->body)) == SQLITE_ROW; row++)
-    for (int32_t i = 0; i < function->n_columns; i++)
-      if (!(*sl_array_add (cells) = sqlite3_value_dup (sqlite3_column_value (function->body, i))))
+  for (uint64_t row = 0; row < most_rows && (result = sqlite3_step (body)) == SQLITE_ROW; row++)
+    for (int32_t i = 0; i < n_columns; i++)
+      if (!(*sl_array_add (cells) = sqlite3_value_dup (sqlite3_column_value (body, i))))
         return SQLITE_NOMEM;
   return result == SQLITE_ROW ? SQLITE_DONE : result;
 }
 
-/* Rows are read at once, so that one statement serves all calls. On failure the database has a `failure`. */
+static int
+run_body (Defined *function, sqlite3_value **arguments, uint64_t most_rows, Values *cells)
+{
+  sqlite3_stmt **body = &function->bodies[function->n_open];
+
+  if (!*body && sqlite3_prepare_v2 (function->database->connection, function->text, -1, body, NULL) != SQLITE_OK)
+    return SQLITE_ERROR;
+  for (uint32_t i = 0; function->parameters[i]; i++)
+    sqlite3_bind_value (*body, sqlite3_bind_parameter_index (*body, function->parameters[i]), arguments[i]);
+  function->n_open++;
+  function->database->n_open_calls++;
+
+  int result = read_rows (*body, function->n_columns, most_rows, cells);
+  function->database->n_open_calls--;
+  function->n_open--;
+  sqlite3_reset (*body);
+  return result;
+}
+
+/* Rows are read at once, so that a statement is free for the next call. On failure the database has a `failure`. */
 static gboolean
 call (Defined *function, sqlite3_value **arguments, uint64_t most_rows, Values *cells)
 {
@@ -62,21 +81,10 @@ call (Defined *function, sqlite3_value **arguments, uint64_t most_rows, Values *
   g_autoptr (GError) error = NULL;
   int result = SQLITE_ERROR;
 
-  if (function->is_running || database->n_open_calls >= MOST_OPEN_CALLS)
+  if (database->n_open_calls >= MOST_OPEN_CALLS)
     g_set_error_literal (&error, SL_ERROR, SL_ERROR_USAGE, _ ("functions call each other too deeply"));
-  else if (function->body
-           || sqlite3_prepare_v2 (database->connection, function->text, -1, &function->body, NULL) == SQLITE_OK)
-    {
-      for (uint32_t i = 0; function->parameters[i]; i++)
-        sqlite3_bind_value (function->body, sqlite3_bind_parameter_index (function->body, function->parameters[i]),
-                            arguments[i]);
-      function->is_running = TRUE;
-      database->n_open_calls++;
-      result = read_rows (function, most_rows, cells);
-      database->n_open_calls--;
-      function->is_running = FALSE;
-      sqlite3_reset (function->body);
-    }
+  else
+    result = run_body (function, arguments, most_rows, cells);
   if (result == SQLITE_DONE)
     return TRUE;
   if (result == SQLITE_NOMEM)

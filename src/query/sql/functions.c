@@ -27,6 +27,22 @@ finish (sqlite3_context *context, SlSqlValue value)
     sl_sql_give (context, value);
 }
 
+/* Ours for the parts of a source location, or the same. */
+static const char *
+rename_key (const char *key)
+{
+  static const char *const names[][2] = {
+    { "task.posted_from.file_name", "src_file" },     { "source.file_name", "src_file" },
+    { "task.posted_from.function_name", "src_func" }, { "source.function_name", "src_func" },
+    { "task.posted_from.line_number", "src_line" },   { "source.line_number", "src_line" },
+  };
+
+  for (size_t i = 0; i < G_N_ELEMENTS (names); i++)
+    if (g_str_equal (key, names[i][0]))
+      return names[i][1];
+  return key;
+}
+
 /* A trace does not keep which of its arguments were debug annotations, so either prefix will do, or none. */
 static void
 extract_arg (sqlite3_context *context, int n_values, sqlite3_value **values)
@@ -42,9 +58,11 @@ extract_arg (sqlite3_context *context, int n_values, sqlite3_value **values)
       return;
     }
   key += g_str_has_prefix (key, "args.") || g_str_has_prefix (key, "debug.") ? strcspn (key, ".") + 1 : 0;
+
+  const char *renamed = rename_key (key);
   for (sl_argument_walk_start (walk, database->trace, database->sets.items[id], SL_TEXT (""));
        sl_argument_walk_next (walk, database->scratch);)
-    if (g_str_equal (walk->key->str, key))
+    if (g_str_equal (walk->key->str, key) || (renamed != key && g_str_equal (walk->key->str, renamed)))
       {
         finish (context, sl_sql_argument (database, &walk->value));
         return;

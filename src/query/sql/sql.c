@@ -49,8 +49,10 @@ sl_sql_start (const SlScope *scope, const char *text, SlText *mistake, SlJob *jo
   g_autoptr (SlScope) widened
       = script ? sl_scope_with_kinds (scope, find_wanted_kinds (sl_expansion_text (script))) : NULL;
 
-  if (!widened || !(sql->database = sl_database_open (widened, job, error))
-      || !sl_script_run (sql->database, script, &sql->statement, &sql->names, mistake, error) || !step (sql, error))
+  if (!widened || !(sql->database = sl_database_open (widened, job, error)))
+    return NULL;
+  sql->database->tells_kinds = sl_sql_find_word (sl_expansion_text (script), "kind").length > 0;
+  if (!sl_script_run (sql->database, script, &sql->statement, &sql->names, mistake, error) || !step (sql, error))
     return NULL;
   return g_steal_pointer (&sql);
 }

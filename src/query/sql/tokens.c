@@ -48,6 +48,16 @@ sl_sql_token_is (SlText token, const char *word)
          && g_ascii_strncasecmp (token.bytes + n_quotes, word, strlen (word)) == 0;
 }
 
+SlText
+sl_sql_find_word (const char *at, const char *word)
+{
+  SlText token = sl_sql_token (at);
+
+  while (token.length > 0 && !sl_sql_token_is (token, word))
+    token = sl_sql_token_after (token);
+  return token;
+}
+
 char *
 sl_sql_token_name (SlText token)
 {

@@ -16,6 +16,9 @@ sl_sql_token_after (SlText token)
 /* In any case, and quoted or not. */
 gboolean sl_sql_token_is (SlText token, const char *word);
 
+/* The first token from `at` on that is this word, or the empty one at the end. */
+SlText sl_sql_find_word (const char *at, const char *word);
+
 /* Without its quotes. */
 char *sl_sql_token_name (SlText token);
 

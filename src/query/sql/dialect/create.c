@@ -42,28 +42,31 @@ create_function (SlStatement *statement, SlText name)
   token = sl_sql_token_after (type);
   g_auto (GStrv) listed = sl_statement_read_names (statement, &token, "");
   GStrv columns = sl_sql_token_is (type, "table") ? listed : NULL;
+  SlDefinition definition = { text, (const char *const *) parameters, (const char *const *) columns, "" };
 
+  /* The first definition lets the body name the function itself. */
+  if (!sl_sql_define_function (statement->database, &definition))
+    return sl_statement_fail (statement, name.bytes, 0);
   if (!prepare_body (statement, token, (const char *const *) parameters))
     return FALSE;
   if (!has_columns (statement->written, columns))
     return sl_statement_refuse (statement, type,
                                 _ ("the function’s query does not have the columns that it is to return"));
-
-  const SlDefinition definition
-      = { text, (const char *const *) parameters, (const char *const *) columns, sqlite3_sql (statement->prepared) };
+  definition.body = sqlite3_sql (statement->prepared);
   if (!sl_sql_define_function (statement->database, &definition))
     return sl_statement_fail (statement, name.bytes, 0);
   sl_statement_drop (statement);
   return TRUE;
 }
 
-/* An index only saves time, so one that cannot be made is no mistake. The trace's tables make their own. */
+/* An index only saves time, so one that cannot be made is no mistake; the trace's tables make their own. It is partial,
+ * so that it is used only for a search, and a scan keeps the order of the rows. */
 static void
-try_index (const SlStatement *statement, const char *name, SlText table, SlText columns)
+try_index (const SlStatement *statement, SlText table, const char *columns, const char *first)
 {
-  g_autofree char *quoted = sl_sql_quote_name (name);
-  g_autofree char *sql = g_strdup_printf ("CREATE INDEX temp.%s ON %.*s %.*s", quoted, (int) table.length, table.bytes,
-                                          (int) columns.length, columns.bytes);
+  g_autofree char *sql
+      = g_strdup_printf ("CREATE INDEX temp.[index %u] ON %.*s %s WHERE %s NOTNULL", statement->database->n_indexes++,
+                         (int) table.length, table.bytes, columns, first);
 
   sqlite3_exec (statement->database->connection, sql, NULL, NULL, NULL);
 }
@@ -76,20 +79,55 @@ create_index (const SlStatement *statement, SlText name)
   if (!sl_sql_accept (&table, "on") || table.bytes >= statement->end)
     return sl_statement_refuse_token (statement, table);
 
-  const char *columns = table.bytes + table.length;
-  g_autofree char *text = g_strdup_printf ("index %.*s", (int) (statement->end - table.bytes), table.bytes);
-  try_index (statement, text, table, (SlText){ columns, (size_t) (statement->end - columns) });
+  SlText bracket = sl_sql_token_after (table), token = bracket;
+  g_auto (GStrv) names = sl_statement_read_names (statement, &token, "");
+  if (!*names || token.bytes < statement->end)
+    return sl_statement_refuse_token (statement, token);
+
+  g_autofree char *columns = g_strndup (bracket.bytes, (size_t) (statement->end - bracket.bytes));
+  try_index (statement, table, columns, names[0]);
   return TRUE;
 }
 
-/* Tables and views are made temporary, so that they can take the name of one that is built in. Perfetto searches its
- * own tables by time. */
+/* Perfetto searches its own tables by id and by time. A join by time names the table of its `ts`. */
+static void
+index_for_what_follows (const SlStatement *statement, SlText table)
+{
+  static const struct
+  {
+    const char *first, *columns;
+  } indexes[] = { { "id", "(id)" },         { "parent_id", "(parent_id)" }, { "ts", "(ts)" },
+                  { "utid", "(utid, ts)" }, { "upid", "(upid, ts)" },       { "track_id", "(track_id, ts)" } };
+  gboolean joins_by_time = strcasestr (statement->end, ".ts") != NULL;
+
+  for (size_t i = 0; i < G_N_ELEMENTS (indexes); i++)
+    if (sl_sql_find_word (statement->end, indexes[i].first).length > 0
+        && (joins_by_time || !g_str_has_suffix (indexes[i].columns, "ts)")))
+      try_index (statement, table, indexes[i].columns, indexes[i].first);
+}
+
+/* SQLite would find the trace's table of that name too, and refuse. */
+gboolean
+sl_sql_drop_own (SlStatement *statement, SlText type, SlText name)
+{
+  g_autofree char *plain = sl_sql_token_name (name), *text = sl_sql_quote_text (plain);
+  g_autofree char *search = g_strdup_printf ("SELECT 1 FROM temp.sqlite_master WHERE name = %s COLLATE NOCASE", text);
+  g_autofree char *drop
+      = g_strdup_printf ("DROP %.*s temp.%.*s", (int) type.length, type.bytes, (int) name.length, name.bytes);
+  gboolean is_there
+      = sl_statement_prepare (statement, search, statement->end) && sqlite3_step (statement->prepared) == SQLITE_ROW;
+
+  if (!statement->prepared)
+    return FALSE;
+  sl_statement_drop (statement);
+  return !is_there || (sl_statement_prepare (statement, drop, statement->end) && sl_statement_run (statement));
+}
+
+/* Tables and views are made temporary, so that they can take the name of one that is built in. */
 static gboolean
 create_relation (SlStatement *statement, SlText type, gboolean replaces, gboolean is_perfettos)
 {
   SlText name = sl_sql_token_after (type), token = sl_sql_token_after (name);
-  g_autofree char *drop
-      = g_strdup_printf ("DROP %.*s IF EXISTS temp.%.*s", (int) type.length, type.bytes, (int) name.length, name.bytes);
   g_autofree char *head
       = g_strdup_printf ("CREATE TEMP %.*s %.*s ", (int) type.length, type.bytes, (int) name.length, name.bytes);
 
@@ -97,12 +135,12 @@ create_relation (SlStatement *statement, SlText type, gboolean replaces, gboolea
     return sl_statement_refuse_token (statement, name);
   if (is_perfettos)
     g_strfreev (sl_statement_read_names (statement, &token, ""));
-  if ((replaces && !(sl_statement_prepare (statement, drop, statement->end) && sl_statement_run (statement)))
+  if ((replaces && !sl_sql_drop_own (statement, type, name))
       || !sl_statement_prepare (statement, head, MIN (token.bytes, statement->end))
       || !sl_statement_check_parameters (statement, (const char *const[]){ NULL }) || !sl_statement_run (statement))
     return FALSE;
   if (is_perfettos)
-    try_index (statement, head, name, SL_TEXT ("(ts)"));
+    index_for_what_follows (statement, name);
   return TRUE;
 }
 

@@ -51,6 +51,20 @@ describe (SlStatement *statement, SlText command)
                                       _ ("the table “%s” is missing; .tables lists those that there are"));
 }
 
+/* An index changes no result, so it may stay. IF EXISTS asks after the query's own tables, which may have our names. */
+static gboolean
+drop (SlStatement *statement, SlText type)
+{
+  SlText token = sl_sql_token_after (type);
+
+  if (sl_sql_token_is (type, "perfetto") && sl_sql_token_is (token, "index"))
+    return TRUE;
+  if ((sl_sql_token_is (type, "table") || sl_sql_token_is (type, "view")) && sl_sql_accept (&token, "if")
+      && sl_sql_accept (&token, "exists") && token.bytes + token.length == statement->end)
+    return sl_sql_drop_own (statement, type, token);
+  return sl_statement_prepare (statement, "", statement->start);
+}
+
 static gboolean
 translate (SlStatement *statement)
 {
@@ -69,10 +83,8 @@ translate (SlStatement *statement)
     return sl_sql_accept (&token, "perfetto") && sl_sql_accept (&token, "module")
                ? include (statement, token)
                : sl_statement_refuse_token (statement, token);
-  /* An index changes no result, so it may stay. */
-  if (sl_sql_accept (&token, "drop") && sl_sql_accept (&token, "perfetto") && sl_sql_accept (&token, "index"))
-    return TRUE;
-  return sl_statement_prepare (statement, "", statement->start);
+  return sl_sql_accept (&token, "drop") ? drop (statement, token)
+                                        : sl_statement_prepare (statement, "", statement->start);
 }
 
 /* Lists of values may be long, since they do not nest. A bracket counts if it goes deeper. */
@@ -139,7 +151,8 @@ sl_script_run (SlDatabase *database, const SlExpansion *script, sqlite3_stmt **l
                SlText *mistake, GError **error)
 {
   SlText place = { NULL };
-  SlStatement statement = { database, .end = sl_expansion_text (script), .mistake = &place, error };
+  SlStatement statement
+      = { database, .end = sl_expansion_text (script), sl_expansion_text (script), .mistake = &place, error };
   gboolean has_run = run_all (&statement);
 
   *mistake = sl_expansion_trace_back (script, place);

@@ -76,20 +76,33 @@ sl_statement_refuse_token (const SlStatement *statement, SlText token)
                                                            : _ ("the statement is not complete"));
 }
 
-/* SQLite gives no place for a name that it finds missing, unless that is in an expression. */
+/* A name such as `s.dur`, from `at` on. */
 static SlText
-find_name (const SlStatement *statement, const char *path)
+find_path (const char *at, const char *path)
 {
-  const char *name = strrchr (path, '.') ? strrchr (path, '.') + 1 : path;
+  g_autofree char *first = g_strndup (path, strcspn (path, "."));
+  SlText token = sl_sql_find_word (at, first);
 
-  for (SlText token = sl_sql_token (statement->start); token.bytes < statement->end; token = sl_sql_token_after (token))
-    if (sl_sql_token_is (token, name))
-      return token;
-  return sl_sql_token (statement->start);
+  while (token.length > 0 && strchr (path, '.') && g_ascii_strncasecmp (token.bytes, path, strlen (path)) != 0)
+    token = sl_sql_find_word (token.bytes + token.length, first);
+  return token.length > 0 && strchr (path, '.') ? (SlText){ token.bytes, strlen (path) } : token;
+}
+
+/* SQLite gives a place only for a name in an expression of this statement, and not of a view that it uses. */
+static SlText
+find_name (const SlStatement *statement, const char *from, const char *path)
+{
+  SlText place = find_path (from, path);
+
+  if (place.bytes >= statement->end)
+    place = find_path (statement->start, path);
+  if (place.bytes >= statement->end)
+    place = find_path (statement->script, path);
+  return place.bytes < statement->end ? place : sl_sql_token (from);
 }
 
 static void
-name_what_is_missing (const SlStatement *statement, gboolean has_place)
+name_what_is_missing (const SlStatement *statement)
 {
   static const char *const causes[][2] = {
     { "no such table: ", N_ ("the table “%s” is missing; .tables lists those that there are") },
@@ -105,7 +118,7 @@ name_what_is_missing (const SlStatement *statement, gboolean has_place)
     if (g_str_has_prefix (message, causes[i][0]))
       {
         const char *name = message + strlen (causes[i][0]);
-        SlText place = has_place ? *statement->mistake : find_name (statement, name);
+        SlText place = find_name (statement, statement->mistake->bytes, name);
 
         sl_statement_refuse (statement, sl_text (name), _ (causes[i][1]));
         *statement->mistake = place;
@@ -123,7 +136,7 @@ sl_statement_fail (const SlStatement *statement, const char *from, int64_t offse
                         : g_str_equal (message, "incomplete input") ? (SlText){ statement->end, 0 }
                                                                     : sl_sql_token (statement->start);
   sl_database_fail (statement->database, statement->error);
-  name_what_is_missing (statement, has_place);
+  name_what_is_missing (statement);
   return FALSE;
 }
 
@@ -151,7 +164,7 @@ sl_statement_check_parameters (const SlStatement *statement, const char *const *
       const char *name = sqlite3_bind_parameter_name (statement->prepared, i);
 
       if (!name || !g_strv_contains (known, name))
-        return sl_statement_refuse (statement, find_name (statement, name ? name : "?"),
+        return sl_statement_refuse (statement, find_name (statement, statement->start, name ? name : "?"),
                                     _ ("the parameter “%s” has no value"));
     }
   return TRUE;

@@ -18,6 +18,7 @@ typedef struct
 {
   SlDatabase *database;
   const char *start, *end;
+  const char *script;     /* the text that it is a part of */
   sqlite3_stmt *prepared; /* what it comes to, if it has still to be run */
   sqlite3_stmt *written;  /* the same without hints, so it has the columns' own names */
   SlText *mistake;

@@ -61,14 +61,26 @@ sl_sql_number_slices (SlDatabase *database)
   return database->slices != NULL;
 }
 
+/* They would count the time of the spans beside them twice, in a query that was written for Perfetto. */
+static gboolean
+hides_samples (const SlDatabase *database)
+{
+  const uint32_t spans = 1U << SL_KIND_THREAD | 1U << SL_KIND_ASYNC;
+  const SlScope *scope = database->scope;
+
+  return scope->trace->span_counts[SL_KIND_SAMPLE] > 0 && !database->tells_kinds
+         && !(scope->wanted_kinds >> SL_KIND_SAMPLE & 1) && sl_scope_kinds (scope) & spans;
+}
+
 static gboolean
 open_slices (SlDatabase *database, SlSqlRows *rows)
 {
   const SlScope *scope = database->scope;
+  gboolean hides = hides_samples (database);
 
   if (!sl_sql_number_slices (database))
     return FALSE;
-  if (sl_scope_count (scope) == rows->n)
+  if (!hides && sl_scope_count (scope) == rows->n)
     return TRUE;
   if (!sl_sql_rows_narrow (database, rows))
     return FALSE;
@@ -76,6 +88,8 @@ open_slices (SlDatabase *database, SlSqlRows *rows)
     {
       uint64_t index, end;
 
+      if (hides && database->trace->rows.items[row].kind == SL_KIND_SAMPLE)
+        continue;
       sl_scope_row_bounds (scope, row, &index, &end);
       for (; (index = sl_scope_next_in_row (scope, row, index, end)) < end; index++)
         sl_sql_rows_add (rows, sl_time_order_id (database->slices, sl_span_ref (row, index)));
