@@ -18,6 +18,8 @@ class Sql(tables.PaneTest):
     trace = "miri-shaped.json"
 
     def enter(self, text):
+        # With no window manager, a dialog that closes gives the focus to nobody, and suggestions need it.
+        self.app.xdotool("search", "--onlyvisible", "--name", self.trace, "windowfocus", "--sync")
         self.app.key("ctrl+l")
         self.app.find(kind="GtkSourceView")
         self.app.key("ctrl+a")
