@@ -19,14 +19,18 @@ typedef struct
 {
   GInputStream *text;
   SlJob *job;
+  uint64_t allowed; /* bytes more */
 } Printing;
 
 static int64_t
 read_text (gpointer state, char *buffer, uint64_t size, GError **error)
 {
-  const Printing *printing = state;
+  Printing *printing = state;
+  int64_t length = g_input_stream_read (printing->text, buffer, MIN (size, printing->allowed),
+                                        sl_job_read_cancellable (printing->job), error);
 
-  return g_input_stream_read (printing->text, buffer, size, sl_job_cancellable (printing->job), error);
+  printing->allowed -= (uint64_t) MAX (length, 0);
+  return length;
 }
 
 /* perf may not download symbols, and what it says goes to `complaints`. */
@@ -58,14 +62,16 @@ explain_failure (int complaints, GError **error)
   g_set_error (error, SL_ERROR, SL_ERROR_NOT_A_TRACE, _ ("“perf script” cannot read it: %s"), g_strstrip (valid));
 }
 
+/* A preview has no source lines, which can take perf seconds for even a small file. */
 gboolean
 sl_load_perf_data (SlInput *input, SlSource *source, const char *name, GError **error)
 {
   g_autoptr (GError) cause = NULL;
-  uint64_t size;
+  uint64_t size, allowed = sl_job_bytes_allowed (input->job);
+  gboolean is_preview = allowed != UINT64_MAX;
 
   input->looks_like_trace = TRUE;
-  if (!input->path || sl_source_file (source, &size) < 0 || sl_job_bytes_allowed (input->job) != UINT64_MAX)
+  if (!input->path || sl_source_file (source, &size) < 0)
     {
       g_set_error (error, SL_ERROR, SL_ERROR_NOT_A_TRACE, _ ("perf reads its recordings only from plain files; %s"),
                    _ (ADVICE));
@@ -73,15 +79,18 @@ sl_load_perf_data (SlInput *input, SlSource *source, const char *name, GError **
     }
 
   int complaints = memfd_create ("perf", MFD_CLOEXEC);
-  g_autoptr (GSubprocess) perf = start_perf (input->path, size <= LARGEST_WITH_LINES, complaints, error);
-  Printing printing = { perf ? g_subprocess_get_stdout_pipe (perf) : NULL, input->job };
+  g_autoptr (GSubprocess) perf = start_perf (input->path, size <= LARGEST_WITH_LINES && !is_preview, complaints, error);
+  Printing printing = { perf ? g_subprocess_get_stdout_pipe (perf) : NULL, input->job, allowed };
   g_autoptr (SlSource) text = sl_source_new (read_text, &printing, NULL);
   gboolean is_read = perf && sl_input_read (input, text, name, &cause);
 
-  if (perf && cause && !g_error_matches (cause, SL_ERROR, SL_ERROR_NOT_A_TRACE))
+  if (is_preview)
+    sl_source_set_stopped (source);
+  if (perf && (is_preview || (cause && !g_error_matches (cause, SL_ERROR, SL_ERROR_NOT_A_TRACE))))
     {
       g_subprocess_force_exit (perf);
-      g_propagate_error (error, g_steal_pointer (&cause));
+      if (cause)
+        g_propagate_error (error, g_steal_pointer (&cause));
     }
   else if (perf
            && (!g_input_stream_close (printing.text, NULL, NULL) || !g_subprocess_wait_check (perf, NULL, NULL)
