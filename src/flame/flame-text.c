@@ -73,16 +73,20 @@ char *
 sl_flame_frame_facts (const SlCallTree *tree, const SlFlameFrame *frame)
 {
   GString *facts = g_string_new (NULL);
+  /* A run that has been scaled has only shares. */
+  gboolean has_amounts = !tree->is_scaled || !tree->is_reversed;
 
-  add_fact (facts, "%s", sl_flame_format_weight (tree, frame->total));
+  if (has_amounts)
+    add_fact (facts, "%s", sl_flame_format_weight (tree, frame->total));
   add_fact (facts, "%s", sl_flame_format_share (tree, frame->total));
-  if (frame->self >= 0)
+  if (frame->self >= 0 && has_amounts)
     add_fact (facts, _ ("self %s"), sl_flame_format_weight (tree, frame->self));
   if (tree->weight == SL_WEIGHT_TIME && !tree->is_reversed && tree->kind != SL_KIND_SAMPLE)
     add_fact (facts, g_dngettext (GETTEXT_PACKAGE, "%s span", "%s spans", frame->count),
               sl_format_count ((int64_t) frame->count));
   if (frame->base > 0)
-    add_fact (facts, tree->is_reversed ? _ ("after %s") : _ ("before %s"), sl_flame_format_weight (tree, frame->base));
+    add_fact (facts, tree->is_reversed ? _ ("after %s") : _ ("before %s"),
+              (tree->is_scaled ? sl_flame_format_share : sl_flame_format_weight) (tree, frame->base));
   if (tree->base_total)
     add_fact (facts, "%s", sl_flame_format_change (tree, frame));
   return g_string_free (facts, FALSE);

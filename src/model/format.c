@@ -65,11 +65,12 @@ append_grouped (GString *out, uint64_t value)
     }
 }
 
-/* Only two units have a singular, since the others are a file's own words. */
+/* Only the usual units have a singular, since the others are a file's own words. */
 static char *
 finish_with_unit (GString *text, const SlScale *scale, uint64_t value)
 {
-  gboolean is_one = value == 1 && (g_str_equal (scale->name, "samples") || g_str_equal (scale->name, "bytes"));
+  gboolean is_one
+      = value == 1 && g_strv_contains ((const char *const[]){ "samples", "bytes", "objects", NULL }, scale->name);
 
   if (*scale->name)
     g_string_append_printf (text, " %.*s", (int) strlen (scale->name) - is_one, scale->name);
@@ -129,7 +130,9 @@ sl_format_moment (const SlTrace *trace, int64_t time, int64_t step)
 SlTimeStyle
 sl_time_style (const SlTrace *trace, double largest, double typical)
 {
-  const SlScale *scale = scale_for (scales_of (trace), largest / 10);
+  /* With its prefix, a count of a few hundred thousand is no shorter, and less exact. */
+  gboolean counts = trace && !g_str_equal (trace->unit, "ns") && !g_str_equal (trace->unit, "bytes");
+  const SlScale *scale = scale_for (scales_of (trace), counts && largest < 1e7 ? 0 : largest / 10);
   SlTimeStyle style = { *scale };
 
   for (int64_t place = scale->factor; place >= 10 && (double) place * (place == scale->factor ? 100 : 30) > typical;

@@ -240,6 +240,10 @@ class Questions(ProfileTest):
         self.assertIn("self weight went from 20 samples to 30 samples", self.cli("diff", before, after, "--fail-above", "40", status=3).stderr)
         self.assertIn("share went from 50.0% to 66.7%", self.cli("diff", before, after, "--fail-above", "30", "--shares", "--filter", "name=a", status=3).stderr)
 
+    def test_a_run_that_is_scaled_shows_only_shares(self):
+        before, after = self.write("main;a 10\nmain;b 10\n", "before"), self.write("main;a 30\nmain;b 10\n", "after")
+        self.assertIn("30 samples · 75.0% · self 30 samples · before 50.0%", self.cli("flamegraph", "--base", before, "--shares", after).stdout)
+
     def test_two_runs_are_compared_by_one_metric(self):
         other = self.write(profiles.pprof() + profiles.message((14, 3)), "other")
         self.assertEqual({row["change_ns"] for row in self.result("diff", self.write(profiles.pprof(), "one"), other)}, {0})

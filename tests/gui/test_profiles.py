@@ -1,6 +1,7 @@
 """Sampled profiles in the window: the way to a source line, metrics, transforms, and the samples inside a span."""
 
 import json
+import os
 import sys
 from pathlib import Path
 
@@ -47,6 +48,72 @@ class Profiles(tables.PaneTest):
                      "the scroll")
         app.click(view.at(0.5, 0.2))
         self.assertIn(int(edit().split()[0]), range(1490, 1500))
+
+    def expect_source(self, place):
+        self.app.find(lambda text: (text or "").startswith(place), within="SlSourcePane")
+
+    def test_source_follows_every_way_to_select_a_function(self):
+        app = self.start(self.recording())
+        app.click("Summary")
+        app.click(self.cell("walk"))
+        app.click("Source")
+        self.expect_source("work.c:6 has 33.3% in what it calls")
+        app.click("Flamegraph")
+        app.find(lambda text: (text or "").startswith("6.00 ms"))
+        flame = app.find(kind="SlFlameView")
+        app.click((flame.x + 40, flame.y + 30))
+        app.click("Source")
+        self.expect_source("work.c:9 has")
+        app.click("Call Tree")
+        app.click(self.cell("main"))
+        app.click("spin", within="neighbours")
+        app.click("Source")
+        self.expect_source("work.c:3 has 83.3% itself")
+        selected = app.state()["selection"]
+        app.click(app.find(kind="SlTimeline").at(0.5, 0.95))
+        app.wait_state(selection=None)
+        app.key("Right")
+        app.wait_state(lambda state: state["selection"] not in (None, selected), pane="source")
+
+    def test_a_function_opens_at_its_weight_in_another_file(self):
+        inlined = self.write("inlined.h", profiles.SOURCE)
+        text = self.recording().read_text().replace(f"{self.desktop.home}/work.c:3", f"{inlined}:3")
+        app = self.start(self.write("perf.txt", text))
+        app.action("win.filter", "name=spin arg.line=4")
+        app.wait_state(matches=1)
+        app.action("win.next-match")
+        app.wait_state(lambda state: state["selection"])
+        app.action("win.filter", "")
+        app.click("Source")
+        self.expect_source("inlined.h:3 has")
+
+    def test_a_frame_has_weights_and_no_times(self):
+        app = self.start(self.write("heap.pb", profiles.pprof()))
+        app.action("win.metric", "space")
+        app.click("Summary")
+        app.find(lambda text: "bytes" in (text or ""), within="SlTableCell")
+        app.click(self.cell("walk"))
+        app.click("Details")
+        self.expect_details("Weight", "1.02 kB", "1.02 kB  (33.3%)", "0 bytes  (0.0%)")
+        self.assertEqual({"Start", "Duration", "Thread"} & set(app.texts("SlDetailsPane")), set())
+
+    def test_compared_counts_are_exact(self):
+        app = self.start(self.write("after.folded", "big 600000\nsmall 21\n"))
+        app.action("win.answer-chooser", self.write("before.folded", "big 500000\nsmall 20\n"))
+        app.action("win.compare")
+        self.expect_names(["big", "small"])
+        self.assertEqual([text for text in self.rows()[1] if text], ["small", "20 samples", "21 samples", "+1 sample", "+5.0%"])
+
+    def test_a_recording_is_on_screen_before_perf_has_its_lines(self):
+        plain = self.write("plain.txt", "".join(line for line in profiles.perf().splitlines(True) if "work.c" not in line))
+        self.write("perf", f'#!/bin/sh\ncase "$*" in *srcline*) until [ -e "$0.go" ]; do sleep 0.05; done; cat "{self.recording()}";; *) cat "{plain}";; esac\n').chmod(0o755)
+        app = self.app = harness.App(self.desktop, self.write("perf.data", b"PERFILE2" + bytes(200)), env={"PATH": f"{self.desktop.home}:{os.environ['PATH']}"})
+        self.addCleanup(app.quit)
+        self.addCleanup(self.write, "perf.go", "")
+        app.click("Source")
+        app.find(lambda text: "source lines" in (text or ""), within="SlSourcePane")
+        self.write("perf.go", "")
+        self.expect_source("work.c:3 has")
 
     def test_a_missing_file_still_has_its_figures(self):
         app = self.start(self.write("perf.txt", profiles.perf("/elsewhere/gone.c")))

@@ -150,6 +150,13 @@ class Sql(tables.PaneTest):
         self.app.click("Counters")
         self.expect_names(["async", "thread"])
 
+    def test_a_counter_keeps_a_value_from_just_before_the_trace(self):
+        self.run_query("SELECT trace_start() - 5 AS ts, 4711 AS value UNION ALL SELECT trace_end() - 5, 1")
+        self.app.click("Add as Counter")
+        self.expect_tracks("Query 1")
+        self.app.click("Counters")
+        self.cell("4,711")
+
     def test_a_view_brings_its_query_and_tracks(self):
         self.app.action("win.apply-view", VIEW)
         self.expect_names(["5288"])

@@ -437,6 +437,13 @@ sl_document_reveal_track (SlDocument *self, uint32_t track)
 }
 
 void
+sl_document_select_function (SlDocument *self, const SlTrace *trace, SlSpanRef span)
+{
+  if (trace == self->trace && span != SL_NO_SPAN && sl_trace_row (trace, span)->kind == SL_KIND_SAMPLE)
+    sl_document_select (self, span);
+}
+
+void
 sl_document_reveal_span_of (SlDocument *self, const SlTrace *trace, SlSpanRef span)
 {
   g_autoptr (SlCarry) carry = trace == self->trace ? NULL : sl_carry_new (trace, self->trace);

@@ -90,6 +90,10 @@ const char *const *sl_document_get_keys (SlDocument *self);
 SlSpanRef sl_document_get_selection (SlDocument *self);
 void sl_document_select (SlDocument *self, SlSpanRef span);
 
+/* For a row or a frame that stands for many spans of `trace`. If it is a sampled function, `span` is selected for it,
+ * so that Source and Details follow. */
+void sl_document_select_function (SlDocument *self, const SlTrace *trace, SlSpanRef span);
+
 /* FALSE if no range is selected; `range` is then the whole trace. */
 gboolean sl_document_get_range (SlDocument *self, SlRange *range);
 

@@ -245,6 +245,7 @@ sl_edit_show_samples (SlDocument *document)
     return;
   sl_document_select_range (document, (SlRange){ sl_trace_span (trace, ref).start, sl_trace_span (trace, ref).end },
                             tracks);
+  sl_document_reveal_track (document, g_array_index (tracks, uint32_t, 0));
   sl_document_show_pane (document, "flamegraph");
 }
 

@@ -80,6 +80,10 @@ sl_table_pane_shows_column (SlTablePane *self, uint32_t column)
     return column < MOST_OF_A_QUERY;
   if (is_chosen_key (shown_table (self), column) || g_strcmp0 (about->id, priv->state->sort.column) == 0)
     return TRUE;
+  /* For samples they count boxes, which says little. */
+  if ((g_str_equal (about->id, "before_count") || g_str_equal (about->id, "after_count"))
+      && sl_table_has_weights (shown_table (self)))
+    return FALSE;
   if (g_strv_contains (origin_columns, about->id) || tells_namesakes_apart (shown_table (self), about))
     return measured->varies;
   return measured->chars > 0

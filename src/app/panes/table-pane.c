@@ -341,6 +341,9 @@ on_selected (SlTablePane *self)
 
   if (has_rows && !sl_table_pane_get_row (self, &row))
     row = sl_tree_table_row (state->tree_table, 0);
+  else if (has_rows && gtk_widget_get_focus_child (GTK_WIDGET (self)))
+    sl_document_select_function (sl_pane_get_document (SL_PANE (self)), sl_table_trace (row.table),
+                                 sl_table_target (row.table, row.row).span);
   if (SL_TABLE_PANE_GET_CLASS (self)->selected)
     SL_TABLE_PANE_GET_CLASS (self)->selected (self, has_rows ? &row : NULL, state->context);
 }

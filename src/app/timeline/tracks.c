@@ -213,6 +213,16 @@ sl_timeline_first_view (SlTimeline *self, const SlLayout *layout)
       (SlRange){ 0, edge > 0 && edge < duration / MAX_PARTIAL_VIEW ? edge * MAX_PARTIAL_VIEW : duration }, duration);
 }
 
+static const char *
+explain_distance (const SlTrace *trace)
+{
+  for (uint64_t i = 0; i < trace->notes.len; i++)
+    if (trace->notes.items[i].code == SL_NOTE_OTHER_CLOCK)
+      return _ ("The samples are on another clock. The metric’s menu has Shift Samples.");
+  return sl_trace_has_steps (trace) ? _ ("Traces of other runs lie outside. Press 0 to see them.")
+                                    : _ ("A few events lie far from the rest. Press 0 to see the whole trace.");
+}
+
 void
 sl_timeline_show_first_view (SlTimeline *self)
 {
@@ -225,9 +235,7 @@ sl_timeline_show_first_view (SlTimeline *self)
     sl_motion_reset (self->motion, sl_timeline_first_view (self, self->layout));
   if (!sl_scene_is_partial (&self->scene) && sl_range_is_all (self->layout->trace->excerpt.range)
       && first.to - first.from < duration / 2)
-    sl_document_toast (self->document, sl_trace_has_steps (self->layout->trace)
-                                           ? _ ("Traces of other runs lie outside. Press 0 to see them.")
-                                           : _ ("A few events lie far from the rest. Press 0 to see the whole trace."));
+    sl_document_toast (self->document, explain_distance (self->layout->trace));
 }
 
 /* A query's track grows a moment after it is added. */

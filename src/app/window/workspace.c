@@ -103,11 +103,14 @@ timeline_has_focus (SlWorkspace *self)
   return focus && gtk_widget_is_ancestor (focus, self->timelines);
 }
 
-/* A span picked in the timeline wants its details. One picked in a pane leaves that pane in place. */
+/* A span picked in the timeline wants its details, unless its source is on show. One picked in a pane leaves that pane
+ * in place. */
 static void
 follow_selection (SlWorkspace *self)
 {
-  if (sl_document_get_selection (self->document) != SL_NO_SPAN && sl_pane_area_get_shown (self->panes)
+  const char *shown = sl_pane_area_get_shown (self->panes);
+
+  if (sl_document_get_selection (self->document) != SL_NO_SPAN && shown && !g_str_equal (shown, "source")
       && timeline_has_focus (self))
     sl_pane_area_show (self->panes, "details");
 }

@@ -170,6 +170,9 @@ sl_report_describe_changes (const SlTable *changes)
 {
   gboolean by_share = sl_table_find_column (changes, "change_points") != SL_NONE;
 
+  if (sl_table_has_weights (changes)
+      && !g_str_equal (sl_trace_units (sl_table_trace (changes), SL_KIND_SAMPLE)->unit, "ns"))
+    return _ ("Before and after, largest change first.");
   if (sl_table_find_column (changes, "before_self_ns") != SL_NONE)
     return by_share ? _ ("Self time as a share of each run, largest change first.")
                     : _ ("Self time before and after, largest change first.");

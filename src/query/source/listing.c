@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "base/sort.h"
+#include "model/full-names.h"
 #include "query/aggregate/summary.h"
 #include "query/source/location.h"
 
@@ -34,7 +35,7 @@ name_line (const char *file, const char *line)
 
 /* `lines` is by name, file and line, the heaviest first. */
 static void
-choose_function (SlListing *listing, const SlSummary *lines, SlListingQuery query)
+choose_function (SlListing *listing, const SlSummary *lines, const char *wanted, SlListingQuery query)
 {
   g_autoptr (GHashTable) sought = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autofree char *heaviest = NULL;
@@ -43,8 +44,7 @@ choose_function (SlListing *listing, const SlSummary *lines, SlListingQuery quer
     {
       const char *name = sl_summary_value (lines, i, 0).bytes, *file = sl_summary_value (lines, i, 1).bytes;
 
-      if (sl_summary_totals (lines, i).kind != SL_KIND_SAMPLE
-          || (query.function && !g_str_equal (name, query.function)))
+      if (sl_summary_totals (lines, i).kind != SL_KIND_SAMPLE || (wanted && !g_str_equal (name, wanted)))
         continue;
       listing->is_sampled = TRUE;
       if (!*file || !g_hash_table_add (sought, g_strdup (file)))
@@ -88,7 +88,8 @@ weigh_lines (SlListing *listing, const SlScope *samples, SlJob *job, GError **er
   g_autoptr (SlSummary) lines
       = sl_summary_new (samples, (const char *const[]){ "frame.file", "frame.line", NULL }, job, error);
   g_autoptr (SlSummary) owners
-      = lines ? sl_summary_new (samples, (const char *const[]){ "frame.file", "frame.line", "name", NULL }, job, error)
+      = lines ? sl_summary_new (samples, (const char *const[]){ "frame.file", "frame.line", "full_name", NULL }, job,
+                                error)
               : NULL;
   SlGroupTotals heaviest = { .self = INT64_MIN };
 
@@ -129,17 +130,21 @@ sl_listing_new (const SlScope *scope, SlListingQuery query, SlJob *job, GError *
   if (query.span != SL_NO_SPAN)
     {
       g_autofree char *location = sl_location_of_span (trace, query.span);
+      g_autoptr (GString) scratch = g_string_new (NULL);
 
-      listing->function = g_strdup (sl_trace_name (trace, sl_trace_span (trace, query.span))->name);
+      listing->function
+          = g_strdup (sl_full_name (trace, sl_trace_name (trace, sl_trace_span (trace, query.span)), scratch).bytes);
       listing->file = location ? sl_location_split (location, &listing->line) : NULL;
     }
-  else if (samples)
+  /* A frame stands for its function, whose weight may be in another file, as that of an inlined call is. */
+  if (samples && (query.span == SL_NO_SPAN || sl_trace_row (trace, query.span)->kind == SL_KIND_SAMPLE))
     {
-      g_autoptr (SlSummary) lines
-          = sl_summary_new (samples, (const char *const[]){ "name", "frame.file", "frame.line", NULL }, job, error);
+      g_autofree char *selected = g_strdup (listing->function);
+      g_autoptr (SlSummary) lines = sl_summary_new (
+          samples, (const char *const[]){ "full_name", "frame.file", "frame.line", NULL }, job, error);
       if (!lines)
         return NULL;
-      choose_function (listing, lines, query);
+      choose_function (listing, lines, selected ? selected : query.function, query);
     }
   if (listing->file)
     read_file (listing, query);

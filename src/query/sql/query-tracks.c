@@ -137,7 +137,7 @@ make_label (const Filler *filler, const SlTable *page, uint64_t row, Columns col
                    sl_sink_args (filler->sink, sl_json_close_args (args)));
 }
 
-/* As in Perfetto, a span of negative length never ends. */
+/* As in Perfetto, a span of negative length never ends. A value from shortly before the trace holds at its start. */
 static gboolean
 add_row (const Filler *filler, const SlTable *page, uint64_t row, Columns columns, gboolean is_counter)
 {
@@ -147,12 +147,13 @@ add_row (const Filler *filler, const SlTable *page, uint64_t row, Columns column
   int64_t start = sl_time_add (ts.integer, -filler->trace->origin);
   int64_t end = dur.integer < 0 ? last : sl_time_add (start, dur.integer);
 
-  if (!ts.is_numeral || start > last || end < 0 || (is_counter ? !value.is_numeral : !dur.is_numeral && !dur.unknown))
+  if (!ts.is_numeral || start > last || end < (is_counter ? -last : 0)
+      || (is_counter ? !value.is_numeral : !dur.is_numeral && !dur.unknown))
     return FALSE;
 
   uint32_t track = get_track (filler, read_cell (filler, page, row, columns.split), is_counter);
   if (is_counter)
-    sl_sink_counter (filler->sink, track, start, value.number);
+    sl_sink_counter (filler->sink, track, MAX (start, 0), value.number);
   else if (dur.integer == 0)
     sl_sink_instant (filler->sink, track, start, make_label (filler, page, row, columns), SL_NONE);
   else

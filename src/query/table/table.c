@@ -347,3 +347,12 @@ sl_table_shown (const SlTable *table, uint64_t row, const char *column_id)
   sl_table_append_cell (table, row, sl_table_find_column (table, column_id), most_chars, text);
   return g_string_free (text, FALSE);
 }
+
+gboolean
+sl_table_has_weights (const SlTable *table)
+{
+  for (uint32_t i = 0; sl_table_n_rows (table) > 0 && i < sl_table_n_columns (table); i++)
+    if (sl_table_column (table, i)->type == SL_COLUMN_TIME && sl_table_cell (table, 0, i, NULL).is_weight)
+      return TRUE;
+  return FALSE;
+}

@@ -99,6 +99,9 @@ void sl_table_prepare (const SlTable *table, SlJob *job);
 /* By id, or SL_NONE. */
 uint32_t sl_table_find_column (const SlTable *table, const char *id);
 
+/* Whether its first row is of samples. */
+gboolean sl_table_has_weights (const SlTable *table);
+
 /* Text lasts until the table is freed or `scratch` is used again. For other cells `scratch` may be NULL. */
 SlCell sl_table_cell (const SlTable *table, uint64_t row, uint32_t column, GString *scratch);
 SlTarget sl_table_target (const SlTable *table, uint64_t row);

@@ -307,6 +307,8 @@ find_busiest (const SlOutline *outline)
   const SlEntry *entries = outline->entries.items;
   const SlTrace *trace = outline->zoom_index->trace;
   uint32_t busiest = SL_NONE, main_thread = sl_trace_main_thread (trace);
+  /* Beside a trace of spans, a profile explains those. */
+  gboolean has_both = trace->files.len > 1 && trace->span_counts[SL_KIND_THREAD] > 0;
 
   for (uint32_t i = 0; i < outline->entries.len; i++)
     if (entries[i].coloring == 0 && entries[i].parent != SL_NONE && entries[i].n_sources > 0
@@ -314,8 +316,8 @@ find_busiest (const SlOutline *outline)
       {
         uint32_t track = outline->sources.items[entries[i].first_source];
         SlTrackType type = trace->tracks.items[track].type;
-        gboolean may_be
-            = main_thread != SL_NONE ? track == main_thread : type == SL_TRACK_THREAD || type == SL_TRACK_SAMPLES;
+        gboolean may_be = main_thread != SL_NONE ? track == main_thread
+                                                 : type == SL_TRACK_THREAD || (type == SL_TRACK_SAMPLES && !has_both);
 
         busiest = may_be ? i : busiest;
       }

@@ -33,6 +33,7 @@ struct _SlCallTreePane
   gboolean wants_heavy;
   uint64_t heavy;
   SlRunner *finder;
+  SlTrace *listed; /* that the neighbours are of, or NULL */
 };
 
 G_DEFINE_FINAL_TYPE (SlCallTreePane, sl_call_tree_pane, SL_TYPE_TABLE_PANE)
@@ -199,7 +200,8 @@ new_neighbour (const SlTable *table, uint64_t row)
   gtk_box_append (GTK_BOX (box), new_label (name, NULL));
   gtk_box_append (GTK_BOX (box), g_object_new (GTK_TYPE_LABEL, "label", total, "css-classes",
                                                (const char *const[]){ "dim-label", "numeric", NULL }, NULL));
-  gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "s", sl_table_cell (table, row, 0, NULL).text.bytes);
+  gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "(st)", sl_table_cell (table, row, 0, NULL).text.bytes,
+                                    (guint64) sl_table_target (table, row).span);
   gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "calltree.neighbours");
   return button;
 }
@@ -211,6 +213,8 @@ neighbours_done (gpointer owner, gpointer data)
   const Neighbours *neighbours = data;
   g_autofree char *name = sl_format_line (sl_text (neighbours->label), 100);
 
+  sl_clear_later (&SL_CALL_TREE_PANE (owner)->listed, sl_trace_unref);
+  SL_CALL_TREE_PANE (owner)->listed = sl_trace_ref (neighbours->tree->scope->trace);
   for (GtkWidget *child; (child = gtk_widget_get_first_child (GTK_WIDGET (box)));)
     gtk_box_remove (box, child);
   for (size_t i = 0; i < G_N_ELEMENTS (neighbours->tables); i++)
@@ -238,9 +242,16 @@ find_neighbours (SlCallTreePane *self, const char *label)
 }
 
 static void
-show_neighbours (GtkWidget *widget, const char *action, GVariant *label)
+show_neighbours (GtkWidget *widget, const char *action, GVariant *function)
 {
-  find_neighbours (SL_CALL_TREE_PANE (widget), g_variant_get_string (label, NULL));
+  SlCallTreePane *self = SL_CALL_TREE_PANE (widget);
+  const char *label;
+  guint64 span;
+
+  g_variant_get (function, "(&st)", &label, &span);
+  if (self->listed)
+    sl_document_select_function (sl_pane_get_document (SL_PANE (self)), self->listed, span);
+  find_neighbours (self, label);
 }
 
 /* The row's longest span stands for it in Details and Source. */
@@ -319,6 +330,7 @@ sl_call_tree_pane_dispose (GObject *object)
   G_OBJECT_CLASS (sl_call_tree_pane_parent_class)->dispose (object);
   sl_clear_later (&self->tree, sl_call_tree_unref);
   sl_clear_later (&self->scope, sl_scope_unref);
+  sl_clear_later (&self->listed, sl_trace_unref);
   g_clear_pointer (&self->settings, sl_view_free);
   g_clear_pointer (&self->expanded, g_hash_table_unref);
 }
@@ -336,7 +348,7 @@ sl_call_tree_pane_class_init (SlCallTreePaneClass *klass)
   SL_TABLE_PANE_CLASS (klass)->selected = sl_call_tree_pane_selected;
   SL_TABLE_PANE_CLASS (klass)->toggled = sl_call_tree_pane_toggled;
   gtk_widget_class_install_action (widget_class, "calltree.expand-heaviest", NULL, expand_heaviest);
-  gtk_widget_class_install_action (widget_class, "calltree.neighbours", "s", show_neighbours);
+  gtk_widget_class_install_action (widget_class, "calltree.neighbours", "(st)", show_neighbours);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_asterisk, 0, "calltree.expand-heaviest", NULL);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_KP_Multiply, 0, "calltree.expand-heaviest", NULL);
 

@@ -165,9 +165,9 @@ format_name (const char *path)
 }
 
 static char *
-format_share (const SlListing *listing, const SlLineWeight *line)
+format_share (const SlListing *listing, int64_t weight)
 {
-  return sl_format_percent (100 * (double) line->self / (double) MAX (listing->whole, 1));
+  return sl_format_percent (100 * (double) weight / (double) MAX (listing->whole, 1));
 }
 
 /* What matters least comes last, where a narrow window cuts it. */
@@ -177,22 +177,30 @@ describe_place (const SlListing *listing)
   const SlLineWeight *weight = sl_listing_find (listing, listing->line);
   g_autofree char *file = format_name (listing->file ? listing->file : "");
   g_autofree char *place = listing->line > 0 ? g_strdup_printf ("%s:%u", file, listing->line) : g_strdup (file);
-  g_autofree char *share = weight ? format_share (listing, weight) : NULL;
-  g_autofree char *elsewhere = listing->elsewhere ? format_name (listing->elsewhere) : NULL;
 
-  if (!share)
+  if (!weight)
     return g_steal_pointer (&place);
+
+  g_autofree char *share = format_share (listing, weight->self != 0 ? weight->self : weight->total);
+  g_autofree char *elsewhere = listing->elsewhere ? sl_format_line (sl_text (listing->elsewhere), MOST_CHARS) : NULL;
+  GString *text = g_string_new (NULL);
+
   /* Translators: a file and a line, and then a percentage */
-  return g_strdup_printf (elsewhere       ? _ ("%s has %s itself. %s is heavier, but not on this computer.")
-                          : listing->text ? _ ("%s has %s itself. The margin has each line’s total and self.")
-                                          : _ ("%s has %s itself."),
-                          place, share, elsewhere);
+  g_string_printf (text, weight->self != 0 ? _ ("%s has %s itself.") : _ ("%s has %s in what it calls."), place, share);
+  if (listing->text)
+    g_string_append_printf (g_string_append_c (text, ' '),
+                            elsewhere ? _ ("%s is heavier, but not on this computer.")
+                                      : _ ("The margin has each line’s total and self."),
+                            elsewhere);
+  return g_string_free (text, FALSE);
 }
 
 /* For a file that is missing, the function's lines that weigh something themselves. */
 static char *
 explain_no_text (const SlListing *listing)
 {
+  if (!listing->file && listing->trace->unread != SL_UNREAD_NONE)
+    return g_strdup (_ ("No source lines have been read so far."));
   if (!listing->file)
     return g_strdup (listing->function     ? _ ("The trace does not say where this is in the source.")
                      : listing->is_sampled ? _ ("No sample has a source file. perf script gives them with -F +srcline.")
@@ -206,7 +214,7 @@ explain_no_text (const SlListing *listing)
   for (uint64_t i = 0; i < listing->lines.len && n_listed < MOST_LISTED; i++)
     if (listing->lines.items[i].is_of_function && listing->lines.items[i].self > listing->whole / 1000)
       {
-        g_autofree char *share = format_share (listing, &listing->lines.items[i]);
+        g_autofree char *share = format_share (listing, listing->lines.items[i].self);
 
         g_string_append (text, n_listed++ == 0 ? "\n\n" : " · ");
         g_string_append_printf (text, _ ("Line %u: %s"), listing->lines.items[i].line, share);

@@ -182,7 +182,8 @@ request_run (gpointer data, SlJob *job, GError **error)
   sl_details_describe_span (request->details, request->scope->trace, request->span);
   if (request->note)
     sl_details_add (request->details->columns[0], SL_DETAIL_VALUE, _ ("Note"), g_steal_pointer (&request->note));
-  return sl_details_add_samples (request->details->columns[1], request->scope->trace, request->span, job, error);
+  return sl_details_add_function (request->details->columns[0], request->scope->trace, request->span, job, error)
+         && sl_details_add_samples (request->details->columns[2], request->scope->trace, request->span, job, error);
 }
 
 static void

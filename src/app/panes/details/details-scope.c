@@ -3,6 +3,7 @@
 
 #include "app/panes/details/details.h"
 #include "model/format.h"
+#include "model/full-names.h"
 #include "query/aggregate/gaps.h"
 #include "query/aggregate/summary.h"
 
@@ -25,7 +26,8 @@ add_facts (GArray *column, const SlScope *scope, gboolean is_range)
       sl_details_add (column, SL_DETAIL_VALUE, _ ("Start"), sl_details_format_exact (trace, range.from));
       sl_details_add (column, SL_DETAIL_VALUE, _ ("End"), sl_details_format_exact (trace, range.to));
     }
-  sl_details_add (column, SL_DETAIL_VALUE, _ ("Duration"), sl_details_format_exact (trace, range.to - range.from));
+  if (!trace->profile.lacks_times)
+    sl_details_add (column, SL_DETAIL_VALUE, _ ("Duration"), sl_details_format_exact (trace, range.to - range.from));
   sl_details_add (column, SL_DETAIL_VALUE, scope->filter ? _ ("Matches") : _ ("Spans"),
                   sl_format_count ((int64_t) sl_scope_count (scope)));
   if (!is_range)
@@ -75,6 +77,40 @@ add_top_names (GArray *column, const SlScope *scope, SlJob *job, GError **error)
   return TRUE;
 }
 
+static void
+add_share (GArray *column, const char *title, const SlTrace *trace, int64_t weight, int64_t whole)
+{
+  g_autofree char *amount = sl_format_time (sl_trace_units (trace, SL_KIND_SAMPLE), weight);
+  g_autofree char *share = sl_format_percent (100 * (double) weight / (double) MAX (whole, 1));
+
+  sl_details_add (column, SL_DETAIL_VALUE, title, g_strdup_printf ("%s  (%s)", amount, share));
+}
+
+gboolean
+sl_details_add_function (GArray *column, const SlTrace *trace, SlSpanRef ref, SlJob *job, GError **error)
+{
+  if (sl_trace_row (trace, ref)->kind != SL_KIND_SAMPLE || sl_trace_n_spans (trace) > MAX_SUMMARISED)
+    return TRUE;
+
+  g_autoptr (SlScope) scope = sl_scope_new (trace, NULL, NULL, NULL);
+  g_autoptr (GString) scratch = g_string_new (NULL);
+  g_autoptr (SlSummary) summary = sl_summary_new (scope, (const char *const[]){ "full_name", NULL }, job, error);
+  SlText name = sl_full_name (trace, sl_trace_name (trace, sl_trace_span (trace, ref)), scratch);
+
+  for (uint64_t group = 0; summary && group < sl_summary_n_groups (summary); group++)
+    if (sl_summary_totals (summary, group).kind == SL_KIND_SAMPLE
+        && sl_text_equal (sl_summary_value (summary, group, 0), name))
+      {
+        SlGroupTotals totals = sl_summary_totals (summary, group);
+        int64_t whole = sl_summary_self_time (summary, SL_KIND_SAMPLE);
+
+        sl_details_add (column, SL_DETAIL_HEADING, _ ("The Function in All Stacks"), NULL);
+        add_share (column, _ ("Total"), trace, totals.total, whole);
+        add_share (column, _ ("Self"), trace, totals.self, whole);
+      }
+  return summary != NULL;
+}
+
 gboolean
 sl_details_add_samples (GArray *column, const SlTrace *trace, SlSpanRef ref, SlJob *job, GError **error)
 {
@@ -107,10 +143,11 @@ sl_details_describe_scope (SlDetails *details, const SlScope *scope, gboolean is
 {
   add_facts (details->columns[0], scope, is_range);
   sl_details_add_counters (details->columns[2], scope->trace, scope->range);
-  if (details->columns[2]->len == 0)
+  if (details->columns[2]->len == 0 && !scope->trace->profile.lacks_times)
     add_hints (details->columns[2]);
 
-  sl_details_add (details->columns[1], SL_DETAIL_HEADING, _ ("Most Self Time"), NULL);
+  sl_details_add (details->columns[1], SL_DETAIL_HEADING,
+                  sl_scope_main_kind (scope) == SL_KIND_SAMPLE ? _ ("Heaviest Functions") : _ ("Most Self Time"), NULL);
   if (sl_scope_count (scope) <= MAX_SUMMARISED)
     return add_coverage (details->columns[0], scope, job, error)
            && add_top_names (details->columns[1], scope, job, error);

@@ -67,6 +67,14 @@ add_times (GArray *column, const SlTrace *trace, SlSpanRef ref)
     sl_details_add (column, SL_DETAIL_VALUE, _ ("CPU time"), format_share (trace, cpu, duration));
 }
 
+/* A frame's length is not what it weighs. */
+static void
+add_weight (GArray *column, const SlTrace *trace, SlSpanRef ref)
+{
+  sl_details_add (column, SL_DETAIL_VALUE, _ ("Weight"),
+                  sl_format_time (sl_trace_units (trace, SL_KIND_SAMPLE), sl_span_weight (trace, ref, SL_ALL_TIME)));
+}
+
 static void
 add_facts (GArray *column, const SlTrace *trace, SlSpanRef ref)
 {
@@ -75,9 +83,10 @@ add_facts (GArray *column, const SlTrace *trace, SlSpanRef ref)
   SlTrackType type = sl_trace_track (trace, sl_trace_row (trace, ref)->track)->type;
 
   sl_details_add (column, SL_DETAIL_HEADING,
-                  kind == SL_KIND_INSTANT ? _ ("Instant")
-                  : kind == SL_KIND_STEP  ? _ ("Step")
-                                          : _ ("Span"),
+                  kind == SL_KIND_INSTANT  ? _ ("Instant")
+                  : kind == SL_KIND_STEP   ? _ ("Step")
+                  : kind == SL_KIND_SAMPLE ? _ ("Frame")
+                                           : _ ("Span"),
                   NULL);
   add_key (column, trace, ref, sl_trace_has_asides (trace) ? SL_KEY_FULL_NAME : SL_KEY_NAME)->location
       = sl_location_from_text (sl_text (name->name));
@@ -85,7 +94,12 @@ add_facts (GArray *column, const SlTrace *trace, SlSpanRef ref)
     g_array_set_size (column, column->len - 1);
   if (*name->cat)
     add_key (column, trace, ref, SL_KEY_CAT);
-  add_times (column, trace, ref);
+  if (!trace->profile.lacks_times)
+    add_times (column, trace, ref);
+  if (kind == SL_KIND_SAMPLE)
+    add_weight (column, trace, ref);
+  if (trace->profile.lacks_times && trace->profile.lists.len == 1)
+    return;
   if (sl_trace_span_thread (trace, ref) != SL_NONE)
     add_key (column, trace, ref, trace->producer->thread_works ? SL_KEY_FULL_THREAD : SL_KEY_THREAD);
   if (*sl_trace_track (trace, sl_trace_span_thread (trace, ref))->id)

@@ -75,6 +75,8 @@ counter_title (const SlTrace *trace, const SlTrack *counter)
     g_string_append_printf (title, " %s", counter->id);
   if (*counter->labels && !g_str_equal (counter->labels, counter->name))
     g_string_append_printf (title, " · %s", counter->labels);
+  if (counter->thread != SL_NONE)
+    g_string_append_printf (title, " · %s", sl_trace_track (trace, counter->thread)->full_name);
   if (counter->process != SL_NONE && !sl_counters_are_of_one_process (trace))
     g_string_append_printf (title, " (%s%s%s)", process->name, process->named ? " " : "",
                             process->named ? process->id : "");

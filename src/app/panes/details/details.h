@@ -49,6 +49,9 @@ gboolean sl_details_describe_scope (SlDetails *details, const SlScope *scope, gb
 /* The functions that were sampled most while a span ran. Nothing unless the trace has samples beside it. */
 gboolean sl_details_add_samples (GArray *column, const SlTrace *trace, SlSpanRef ref, SlJob *job, GError **error);
 
+/* For a frame of samples, what its function weighs in the whole trace. */
+gboolean sl_details_add_function (GArray *column, const SlTrace *trace, SlSpanRef ref, SlJob *job, GError **error);
+
 char *sl_details_to_text (const SlDetails *details);
 
 /* For the two describers. `value` is taken, and the result lasts until the column's next line is added. */

@@ -123,6 +123,12 @@ reveal (SlFlamePane *self)
 }
 
 static void
+select_function (SlFlamePane *self)
+{
+  sl_document_select_function (document_of (self), self->shown->tree->scope->trace, cursor_of (self).frame.span);
+}
+
+static void
 show_source (SlFlamePane *self)
 {
   reveal (self);
@@ -231,14 +237,23 @@ typedef struct
 } Action;
 
 static const Action actions[] = {
-  { "flame.zoom", zoom_in, has_graph },          { "flame.zoom-out", zoom_out, is_zoomed },
-  { "flame.reset", reset, is_zoomed },           { "flame.back", go_back, is_zoomed_or_focused },
-  { "flame.focus", focus, has_label },           { "flame.unfocus", unfocus },
-  { "flame.toggle-inverted", toggle_inverted },  { "flame.reveal", reveal, has_span },
-  { "flame.source", show_source, has_span },     { "flame.search", start_search },
-  { "flame.highlight", highlight, has_label },   { "flame.hide", hide_spans, has_span },
-  { "flame.copy-label", copy_label, has_label }, { "flame.export-folded", export_folded },
-  { "pane.copy", copy_frame, has_graph },        { "pane.export", export_svg },
+  { "flame.zoom", zoom_in, has_graph },
+  { "flame.zoom-out", zoom_out, is_zoomed },
+  { "flame.reset", reset, is_zoomed },
+  { "flame.back", go_back, is_zoomed_or_focused },
+  { "flame.focus", focus, has_label },
+  { "flame.unfocus", unfocus },
+  { "flame.toggle-inverted", toggle_inverted },
+  { "flame.reveal", reveal, has_span },
+  { "flame.source", show_source, has_span },
+  { "flame.search", start_search },
+  { "flame.highlight", highlight, has_label },
+  { "flame.hide", hide_spans, has_span },
+  { "flame.copy-label", copy_label, has_label },
+  { "flame.export-folded", export_folded },
+  { "flame.select", select_function, has_span },
+  { "pane.copy", copy_frame, has_graph },
+  { "pane.export", export_svg },
 };
 
 static void

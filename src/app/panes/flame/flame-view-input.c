@@ -31,6 +31,13 @@ on_leave (SlFlameView *self)
   sl_flame_view_repoint (self);
 }
 
+static void
+choose (SlFlameView *self, const SlFlameBox *box)
+{
+  sl_flame_view_set_cursor (self, &box->frame);
+  gtk_widget_activate_action (GTK_WIDGET (self), "flame.select", NULL);
+}
+
 static gboolean
 put_cursor_at (SlFlameView *self, double x, double y)
 {
@@ -39,7 +46,7 @@ put_cursor_at (SlFlameView *self, double x, double y)
   gtk_widget_grab_focus (GTK_WIDGET (self));
   if (!sl_flame_view_box_at (self, x, y, &box))
     return FALSE;
-  sl_flame_view_set_cursor (self, &box.frame);
+  choose (self, &box);
   return TRUE;
 }
 
@@ -130,7 +137,7 @@ move_cursor (GtkWidget *widget, GVariant *arguments, gpointer unused)
   g_variant_get (arguments, "(ii)", &across, &down);
   self->has_pointer = FALSE;
   if (sl_flame_view_get_cursor (self, &from) && find_neighbour (self, &from, across, down, &to))
-    sl_flame_view_set_cursor (self, &to.frame);
+    choose (self, &to);
   return TRUE;
 }
 
