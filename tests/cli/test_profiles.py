@@ -233,6 +233,8 @@ class Questions(ProfileTest):
         done = self.cli("source", write(*places, *[("far", "/elsewhere/far.c:9")] * 3))
         self.assertIn("/* line 7 */", done.stdout)
         self.assertIn("/elsewhere/far.c:9 is heavier", done.stderr)
+        only_callers_here = self.write(profiles.perf(here).replace(f"{here}:3", "gone.c:3").replace(f"{here}:4", "gone.c:4"))
+        self.assertEqual([(row["file"], row["line"]) for row in self.result("source", only_callers_here)], [("gone.c", 3), ("gone.c", 4)])
 
     def test_the_gate_by_a_metric(self):
         before, after = self.write("main;a 10\nmain;b 10\n", "before"), self.write("main;a 20\nmain;b 10\n", "after")

@@ -47,7 +47,9 @@ choose_function (SlListing *listing, const SlSummary *lines, const char *wanted,
       if (sl_summary_totals (lines, i).kind != SL_KIND_SAMPLE || (wanted && !g_str_equal (name, wanted)))
         continue;
       listing->is_sampled = TRUE;
-      if (!*file || !g_hash_table_add (sought, g_strdup (file)))
+      /* A line that only calls is a last resort. */
+      if (!*file || (listing->file && sl_summary_totals (lines, i).self == 0)
+          || !g_hash_table_add (sought, g_strdup (file)))
         continue;
 
       g_autofree char *path = sl_source_file_find (file, query.trace_path, query.mappings);
