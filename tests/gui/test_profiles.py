@@ -107,11 +107,12 @@ class Profiles(tables.PaneTest):
     def test_a_recording_is_on_screen_before_perf_has_its_lines(self):
         plain = self.write("plain.txt", "".join(line for line in profiles.perf().splitlines(True) if "work.c" not in line))
         self.write("perf", f'#!/bin/sh\ncase "$*" in *srcline*) until [ -e "$0.go" ]; do sleep 0.05; done; cat "{self.recording()}";; *) cat "{plain}";; esac\n').chmod(0o755)
-        app = self.app = harness.App(self.desktop, self.write("perf.data", b"PERFILE2" + bytes(200)), env={"PATH": f"{self.desktop.home}:{os.environ['PATH']}"})
+        app = self.app = harness.App(self.desktop, self.write("perf.data", b"PERFILE2" + bytes(200_000)), env={"PATH": f"{self.desktop.home}:{os.environ['PATH']}"})
         self.addCleanup(app.quit)
         self.addCleanup(self.write, "perf.go", "")
         app.click("Source")
         app.find(lambda text: "source lines" in (text or ""), within="SlSourcePane")
+        self.assertLess(app.state()["viewport"][1], 7_000_000)
         self.write("perf.go", "")
         self.expect_source("work.c:3 has")
 

@@ -11,6 +11,7 @@ enum
   /* perf asks addr2line about every frame of every sample, which takes minutes for a large file. */
   LARGEST_WITH_LINES = 8 << 20,
   LONGEST_COMPLAINT = 400,
+  TEXT_PER_BYTE = 5, /* roughly, to guess how much of a recording a preview has */
 };
 
 #define ADVICE N_ ("run “perf script -i FILE > FILE.txt” where it was recorded, and open that")
@@ -85,7 +86,10 @@ sl_load_perf_data (SlInput *input, SlSource *source, const char *name, GError **
   gboolean is_read = perf && sl_input_read (input, text, name, &cause);
 
   if (is_preview)
-    sl_source_set_stopped (source);
+    {
+      sl_source_set_stopped (source);
+      sl_job_advance (input->job, printing.allowed > 0 ? size : MIN (allowed / TEXT_PER_BYTE, size / 2));
+    }
   if (perf && (is_preview || (cause && !g_error_matches (cause, SL_ERROR, SL_ERROR_NOT_A_TRACE))))
     {
       g_subprocess_force_exit (perf);
